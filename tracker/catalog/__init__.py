@@ -1,0 +1,1 @@
+"""Reading and checking rules files, rosters and published tables."""

@@ -1,0 +1,89 @@
+"""Finding rules files, and laying one over the game that it extends."""
+
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from tracker.catalog.files import read_text
+from tracker.catalog.folders import config_folder, tables_folder
+from tracker.catalog.schema import RULES_FORMAT, faces_of
+from tracker.model.errors import Refusal
+from tracker.model.shapes import Fault
+from tracker.model.text import quoted, spans, suggestion
+
+Document = dict[str, Any]
+DEFAULT_BASE = "parts/hex"
+
+
+def shipped_games() -> list[str]:
+    return sorted(path.stem for path in tables_folder().glob("*.toml"))
+
+
+def club_files() -> list[Path]:
+    return sorted(config_folder().glob("*.toml"))
+
+
+def find_rules(game: str) -> Path:
+    if game.lower() in shipped_games():
+        return tables_folder() / f"{game.lower()}.toml"
+    path = Path(game)
+    if path.suffix or len(path.parts) > 1 or path.is_file():
+        return path
+    raise Refusal(f"There is no game or rules file {quoted(game)}. {suggestion(game, shipped_games())}")
+
+
+def read_document(path: Path, faults: list[Fault]) -> Document:
+    """The file with all that it inherits, so that it stands alone."""
+    document = _parse(path)
+    version = document.get("format")
+    if isinstance(version, int) and version > RULES_FORMAT:
+        raise Refusal(f"{path} is in rules format {version}, and this Hitbox reads up to {RULES_FORMAT}. Upgrade it.")
+    is_shipped = tables_folder() in path.resolve().parents
+    base_name = document.pop("extends", "" if is_shipped else DEFAULT_BASE)
+    if is_shipped:
+        return (
+            _extend(read_document(tables_folder() / f"{base_name}.toml", faults), document) if base_name else document
+        )
+    if base_name not in (*shipped_games(), DEFAULT_BASE):
+        remedy = suggestion(str(base_name), shipped_games())
+        faults.append(Fault(("extends",), f"names no shipped game: {quoted(base_name)}. {remedy}"))
+        base_name = DEFAULT_BASE
+    base = read_document(tables_folder() / f"{base_name}.toml", faults) | {"title": path.stem}
+    if not document.get("keep_roster", base.get("keep_roster")):
+        base.pop("roster", None)
+    return _extend(base, document)
+
+
+def _parse(path: Path) -> Document:
+    text = read_text(path)
+    try:
+        return tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        advice = " Use straight quotes, not curly ones." if "“" in text or "”" in text else ""
+        raise Refusal(f"{path} is not valid TOML: {error}.{advice}") from None
+
+
+def _extend(base: Document, own: Document, where: tuple[str, ...] = ()) -> Document:
+    """Tables merge key by key, `false` drops an inherited one, and any other value replaces."""
+    merged = dict(base)
+    is_table = len(where) == 2 and where[0] == "tables"
+    if is_table and own.get("dice", base.get("dice")) != base.get("dice"):
+        merged.pop("rows", None)
+    for key, value in own.items():
+        inherited = merged.get(key)
+        if isinstance(inherited, dict) and value is False:
+            del merged[key]
+        elif isinstance(inherited, dict) and isinstance(value, dict):
+            is_rows = is_table and key == "rows"
+            merged[key] = _replace_rows(inherited, value) if is_rows else _extend(inherited, value, (*where, key))
+        else:
+            merged[key] = value
+    return merged
+
+
+def _replace_rows(inherited: Document, own: Document) -> Document:
+    """A new row takes its faces from whichever inherited rows had them."""
+    taken = {face for name in own for face in faces_of(name) or ()}
+    left = {spans(set(faces_of(name) or ()) - taken): row for name, row in inherited.items()}
+    rows = {name: row for name, row in left.items() if name} | own
+    return dict(sorted(rows.items(), key=lambda item: min(faces_of(item[0]) or [0])))

@@ -1,0 +1,1 @@
+"""The game file, undo and redo, corrections, and who may see what."""

@@ -1,0 +1,88 @@
+"""Starting a game file."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from attrs import evolve
+
+from tracker.catalog.files import write_whole
+from tracker.catalog.library import find_rules
+from tracker.catalog.roster import RosterRow, read_roster
+from tracker.journal import own_sheets
+from tracker.journal.game import Game
+from tracker.journal.records import FORMAT, now, seal
+from tracker.journal.store import DamagedFile
+from tracker.model.errors import Refusal
+from tracker.model.events import patch_between
+from tracker.model.shapes import unstructure
+from tracker.model.state import Aircraft, Sheet, State
+from tracker.model.text import clean
+from tracker.rules.base import Rules
+from tracker.rules.commands.roster import join
+from tracker.rules.games.raid.onward import survivors
+from tracker.rules.loading import choose_switches, read_rules, rules_class
+from tracker.rules.play import Play
+
+
+def create_game(
+    game: str,
+    path: Path,
+    *,
+    dice: str = "app",
+    seed: int | None = None,
+    rulings: Mapping[str, str] | None = None,
+    roster: Path | None = None,
+    after: Path | None = None,
+) -> None:
+    source = find_rules(game)
+    book = read_rules(source)
+    rules = rules_class(book)(book, choose_switches(book, rulings or {}))
+    header = {"app": "hitbox", "format": FORMAT, "game": clean(source.stem), "at": now(), "dice": dice, "seed": seed}
+    state = patch_between(State(), _first_state(rules, roster, after))
+    write_whole(path, seal({**header, "switches": rules.switches, "rules": unstructure(book), "state": state}, 0)[0])
+
+
+def _first_state(rules: Rules, roster: Path | None, after: Path | None) -> State:
+    book, kept = rules.book, own_sheets.kept()
+    sheets = {name: kept[name] for name, sheet in book.aircraft.items() if sheet.stand_in and name in kept}
+    play = Play(rules, State(turn=rules.first_turn, sheets=sheets), lambda _need: None)
+    if after:
+        raid = Game(after).state
+        play.update(sheets=sheets | {name: sheet for name, sheet in raid.sheets.items() if name in book.aircraft})
+        for bomber in survivors(raid, rules):
+            join(play, bomber)
+    if roster:
+        rows = read_roster(roster, book.aircraft)
+    else:
+        units = {} if after else book.roster
+        rows = [RosterRow("", number, unit.type, group=name) for name, unit in units.items() for number in unit.stands]
+    for row in rows:
+        try:
+            join(play, _enlist(rules, play.state, row, kept))
+        except Refusal as refusal:
+            raise Refusal(f"{row.where}: {refusal}" if row.where else str(refusal)) from None
+    return play.state
+
+
+def _enlist(rules: Rules, state: State, row: RosterRow, kept: dict[str, Sheet]) -> Aircraft:
+    sheet = rules.sheet_of(state, row.type)
+    if rules.book.aircraft[row.type].stand_in:
+        sheet = kept.get(own_sheets.stand_key(row.number, row.type), sheet)
+    if row.boxes is not None or row.speed is not None:
+        if not rules.has_sheets:
+            raise Refusal("Aircraft in this game have no boxes or speed. Leave those columns empty.")
+        speed = sheet.speed if row.speed is None else row.speed
+        sheet = evolve(sheet, boxes=row.boxes or sheet.boxes, speed=speed, stand_in=False)
+    return evolve(rules.enlist(state, row.number, row.type, sheet, row.group), name=row.name, player=row.player)
+
+
+def recover(damaged: Path, copy: Path) -> int:
+    """Copy the part of a file that is whole, and return the number of the line at which it stops."""
+    try:
+        Game(damaged)
+    except DamagedFile as damage:
+        if not damage.good_part:
+            raise
+        write_whole(copy, damage.good_part)
+        return damage.line
+    raise Refusal(f"{damaged} is not damaged: it opens as it is.")

@@ -1,0 +1,40 @@
+"""The referee's own aircraft figures, kept from game to game."""
+
+import json
+from pathlib import Path
+
+from tracker.catalog.checks import SHEET_RANGES
+from tracker.catalog.files import make_folder, read_text, write_whole
+from tracker.catalog.folders import config_folder
+from tracker.model.errors import Refusal
+from tracker.model.shapes import strictly, unstructure
+from tracker.model.state import Sheet
+
+
+def stand_key(number: int, type_name: str) -> str:
+    return f"{type_name} {number}"
+
+
+def _path() -> Path:
+    return config_folder() / "sheets.json"
+
+
+def kept() -> dict[str, Sheet]:
+    """By type, or by `stand_key` for one aircraft."""
+    if not _path().exists():
+        return {}
+    try:
+        sheets: dict[str, Sheet] = strictly(dict[str, Sheet], json.loads(read_text(_path())))
+        for key, sheet in sheets.items():
+            for figure, (low, high) in SHEET_RANGES.items():
+                if not low <= getattr(sheet, figure) <= high:
+                    raise ValueError(f"{key}.{figure} must be from {low} to {high}.")
+    except (ValueError, RecursionError) as error:
+        raise Refusal(f"Your kept figures in {_path()} cannot be read, so mend or delete it: {error}") from None
+    return sheets
+
+
+def keep(key: str, sheet: Sheet | None) -> None:
+    sheets = {name: each for name, each in {**kept(), key: sheet}.items() if each}
+    make_folder(_path().parent)
+    write_whole(_path(), json.dumps(unstructure(sheets), indent=2).encode(), overwrite=True)

@@ -1,0 +1,1 @@
+"""Dice, the state of a game, and the events that change it."""

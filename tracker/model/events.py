@@ -1,0 +1,77 @@
+"""What an action leaves behind: log entries, the answers it was given, and a patch to the state."""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from attrs import evolve
+
+from tracker.model.shapes import fields_of, strictly, unstructure
+from tracker.model.state import Aircraft, State
+
+Patch = dict[str, Any]
+"""New values of fields of the state, as JSON; under "aircraft", new values of each aircraft's fields."""
+
+
+class Entry(NamedTuple):
+    """A line of the log. One with `faces` is a roll."""
+
+    text: str = ""
+    number: int | None = None
+    depth: int = 0
+    kind: str = ""
+    """Empty, or one of turn, loss, verdict, note and correction."""
+    purpose: str = ""
+    dice: str = ""
+    faces: tuple[int, ...] = ()
+    by_app: tuple[bool, ...] = ()
+    total: int | None = None
+    """None for a handful of dice that are read one by one."""
+    results: tuple[str, ...] = ()
+    secret: str = ""
+    """A key of the state's secrets. While it is there, `text` stands in for `secret_text`."""
+    secret_text: str = ""
+
+
+class Answer(NamedTuple):
+    """A die face or a choice, with the aircraft and purpose that it belongs to. A choice has no sides."""
+
+    number: int | None
+    purpose: str
+    sides: int
+    value: str
+    by_app: bool
+
+
+def patch_between(before: State, after: State) -> Patch:
+    patch = _changed_fields(before, evolve(after, aircraft=before.aircraft))
+    aircraft = {
+        str(number): _changed_fields(old, new) if old else unstructure(new)
+        for number, new in after.aircraft.items()
+        if (old := before.aircraft.get(number)) is not new and old != new
+    }
+    return {**patch, "aircraft": aircraft} if aircraft else patch
+
+
+def fold(state: State, patches: Iterable[Patch]) -> State:
+    """The state after the patches. Only the last value of each field is read, which keeps a long game quick to open."""
+    latest: Patch = {}
+    latest_aircraft: dict[str, Patch] = {}
+    for patch in patches:
+        latest.update(patch)
+        for key, values in patch.get("aircraft", {}).items():
+            latest_aircraft.setdefault(key, {}).update(values)
+    latest.pop("aircraft", None)
+    aircraft = dict(state.aircraft)
+    for key, values in latest_aircraft.items():
+        old = aircraft.get(int(key))
+        aircraft[int(key)] = evolve(old, **_read_fields(Aircraft, values)) if old else strictly(Aircraft, values)
+    return evolve(state, aircraft=aircraft, **_read_fields(State, latest))
+
+
+def _changed_fields(old: object, new: object) -> Patch:
+    pairs = ((name, getattr(old, name), getattr(new, name)) for name in fields_of(type(new)))
+    return {name: unstructure(value) for name, was, value in pairs if was is not value and was != value}
+
+
+def _read_fields(kind: type, values: Patch) -> dict[str, Any]:
+    return {name: strictly(fields_of(kind)[name].type, value) for name, value in values.items()}

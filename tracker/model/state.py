@@ -1,0 +1,101 @@
+"""The state of a game. It is never changed in place, its dictionaries included.
+
+A game file leaves out values that equal the defaults here, so a default may never change.
+"""
+
+from typing import Any, Literal
+
+from attrs import field, frozen
+
+PILOT_SEATS = ("pilot", "copilot")
+
+
+@frozen(kw_only=True)
+class Sheet:
+    """The figures of a type of aircraft."""
+
+    label: str = ""
+    role: Literal["fighter", "bomber"] = "fighter"
+    engines: int = 0
+    speed: int = 0
+    boxes: int = 0
+    crew: tuple[str, ...] = ()
+    crew_boxes: int = 3
+    gunners: tuple[str, ...] = ()
+    engine_order: tuple[int, ...] = ()
+    stand_in: bool = False
+    ruling: str = ""
+
+
+@frozen
+class Crewman:
+    seat: str
+    hits: int = 0
+    panicked: bool = False
+    came_from: str = ""
+
+
+@frozen
+class Condition:
+    """Stored in turn `since`; true from turn `begins` to the end of turn `until`, or until it is cleared."""
+
+    since: int
+    begins: int = 0
+    until: int | None = None
+
+
+@frozen(kw_only=True)
+class Aircraft:
+    number: int
+    type: str
+    sheet: Sheet
+    name: str = ""
+    group: str = ""
+    player: str = ""
+    hits: int = 0
+    altitude: int | None = None
+    ceiling: int | None = None
+    speed_lost: int = 0
+    engines_out: tuple[int, ...] = ()
+    crew: tuple[Crewman, ...] = ()
+    marks: dict[str, int] = field(factory=dict)
+    conditions: dict[str, Condition] = field(factory=dict)
+    blame: dict[str, int] = field(factory=dict)
+    """The attacker who brought about each condition, stored or derived."""
+    pinned: tuple[str, ...] = ()
+    facts: dict[str, Any] = field(factory=dict)
+    """What one game's procedure keeps, as JSON values."""
+
+    @property
+    def engines_running(self) -> int:
+        return self.sheet.engines - len(self.engines_out)
+
+    @property
+    def label(self) -> str:
+        return self.sheet.label or self.type
+
+    @property
+    def title(self) -> str:
+        return f"{self.number} {self.label} {self.name}".rstrip()
+
+    def state_of(self, man: Crewman) -> Literal["ok", "panicked", "dead"]:
+        if man.hits >= self.sheet.crew_boxes:
+            return "dead"
+        return "panicked" if man.panicked else "ok"
+
+
+@frozen(kw_only=True)
+class State:
+    turn: int = 0
+    aircraft: dict[int, Aircraft] = field(factory=dict)
+    owed: tuple[tuple[int, str], ...] = ()
+    """After-movement rolls still to make this turn: a stand number and the condition that causes the roll."""
+    sheets: dict[str, Sheet] = field(factory=dict)
+    """The referee's own figures, by type."""
+    facts: dict[str, Any] = field(factory=dict)
+    secrets: dict[str, Any] = field(factory=dict)
+    """What the players may not see yet. A secret is revealed by taking its key out."""
+
+    @property
+    def roster(self) -> list[Aircraft]:
+        return [self.aircraft[number] for number in sorted(self.aircraft)]

@@ -1,0 +1,87 @@
+"""Handling words that people wrote."""
+
+import re
+from collections.abc import Iterable
+
+from tracker.model.errors import Refusal
+
+_BREAKS = re.compile(r"[\t\n\r\v\f\x85\u2028\u2029]+")
+# Controls, bidirectional overrides and lone surrogates would act on a terminal or break a file.
+_UNSAFE = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff\ufffe\uffff]")
+_WHOLE_NUMBER = re.compile(r"[+-]?[0-9]{1,9}")
+
+
+def clean(text: str) -> str:
+    """One line of text that is safe to show anywhere."""
+    return text if text.isprintable() else _UNSAFE.sub("", _BREAKS.sub(" ", text))
+
+
+def bounded(text: str, most: int, what: str) -> str:
+    if len(text) > most:
+        raise Refusal(f"{what} can have at most {most:,} characters, and this has {len(text):,}.")
+    return text
+
+
+def whole_number(word: str) -> int | None:
+    return int(word) if _WHOLE_NUMBER.fullmatch(word) else None
+
+
+def quoted(text: object) -> str:
+    """Input repeated in a message, cut to a readable length."""
+    shown = clean(str(text))
+    return f"'{shown[:40]}…'" if len(shown) > 40 else f"'{shown}'"
+
+
+def squashed(text: str) -> str:
+    """The letters and digits alone, so that "Me 109" and "me-109" compare equal."""
+    return "".join(filter(str.isalnum, text.casefold()))
+
+
+def listing(words: Iterable[object], joiner: str = "and") -> str:
+    *others, last = [str(word) for word in words] or ["none"]
+    return f"{', '.join(others)} {joiner} {last}" if others else last
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    return f"{count} {noun if count == 1 else plural or noun + 's'}"
+
+
+def sentence_case(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def suggestion(word: str, known: Iterable[str]) -> str:
+    """A sentence that offers the nearest known name, or lists them if none is near."""
+    from difflib import get_close_matches
+
+    names = list(known)
+    if near := get_close_matches(word[:60].casefold(), names, n=1, cutoff=0.5):
+        return f"Did you mean {quoted(near[0])}?"
+    if not names:
+        return "There are none."
+    return f"Choose from {listing([*names[:24], '…'] if len(names) > 24 else names, 'or')}."
+
+
+def spans(numbers: Iterable[int]) -> str:
+    """Numbers as runs: 1-3, 5."""
+    runs: list[list[int]] = []
+    for number in sorted(numbers):
+        if runs and runs[-1][1] == number - 1:
+            runs[-1][1] = number
+        else:
+            runs.append([number, number])
+    return ", ".join(str(low) if low == high else f"{low}-{high}" for low, high in runs)
+
+
+def read_spans(text: str, most: int) -> list[int] | None:
+    """The numbers that `spans` would write so, or None if the text is anything else."""
+    numbers: list[int] = []
+    for part in text.split(","):
+        found = re.fullmatch(r"\s*([0-9]{1,6})\s*(?:-\s*([0-9]{1,6})\s*)?", part)
+        if not found:
+            return None
+        low, high = int(found[1]), int(found[2] or found[1])
+        if high < low or len(numbers) + high - low >= most:
+            return None
+        numbers.extend(range(low, high + 1))
+    return numbers

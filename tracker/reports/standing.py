@@ -1,0 +1,81 @@
+"""The game as it stands: for scripts, for reading, and for reading aloud."""
+
+from typing import Any
+
+from tracker.journal.view import View
+from tracker.model.state import Aircraft
+from tracker.rules import describe
+
+
+def state_json(view: View) -> dict[str, Any]:
+    rules, state = view.rules, view.state
+    return {
+        "game": view.game,
+        "turn": state.turn,
+        "winners": rules.winners(state),
+        "owed": rules.owing(state),
+        "rulings": rules.switches,
+        **rules.game_json(state),
+        "aircraft": [_aircraft_json(view, aircraft) for aircraft in state.roster],
+    }
+
+
+def _aircraft_json(view: View, aircraft: Aircraft) -> dict[str, Any]:
+    rules, state = view.rules, view.state
+    altitude = rules.altitude_of(state, aircraft)
+    shown: dict[str, Any] = {
+        "number": aircraft.number,
+        "type": aircraft.type,
+        "name": aircraft.name,
+        "group": aircraft.group,
+        "player": aircraft.player,
+        "altitude": rules.altitude_name(altitude) if altitude else None,
+        "marks": aircraft.marks,
+        "flags": describe.flags(rules, state, aircraft),
+        "pinned": list(aircraft.pinned),
+        "kills": [victim for by, victim in rules.kills(state) if by == aircraft.number],
+    }
+    if rules.has_sheets:
+        shown |= {
+            "hits": aircraft.hits,
+            "boxes": aircraft.sheet.boxes,
+            "speed": rules.status.speed(aircraft, state.turn),
+            "engines_out": list(aircraft.engines_out),
+            "crew": [{"seat": man.seat, "hits": man.hits, "state": aircraft.state_of(man)} for man in aircraft.crew],
+        }
+    return shown | rules.tally(aircraft) | rules.aircraft_json(state, aircraft)
+
+
+def title_line(view: View) -> str:
+    turn = f"turn {view.state.turn}" if view.state.turn else "before the start"
+    return " · ".join(filter(None, (view.rules.book.title, turn, view.rules.headline(view.state))))
+
+
+def aircraft_line(view: View, aircraft: Aircraft) -> str:
+    return f"{aircraft.title}: {', '.join(describe.summary(view.rules, view.state, aircraft)) or 'undamaged'}"
+
+
+def state_text(view: View) -> str:
+    lines = [title_line(view), view.rules.reminder(view.state)]
+    lines += [aircraft_line(view, aircraft) for aircraft in view.rules.line_up(view.state)]
+    return "\n".join(filter(None, lines))
+
+
+def by_player(aircraft: list[Aircraft]) -> dict[str, list[Aircraft]]:
+    """By player, or by group where no player is named."""
+    grouped: dict[str, list[Aircraft]] = {}
+    for each in aircraft:
+        grouped.setdefault(each.player or each.group, []).append(each)
+    return grouped
+
+
+def briefing(view: View, *, advice: bool = True) -> dict[str, list[tuple[Aircraft, str]]]:
+    """What each player has to be told, for the aircraft on the table that have something to say."""
+    rules, state = view.rules, view.state
+    told = {}
+    for aircraft in rules.line_up(state):
+        has_left_something = any(held.until for held in aircraft.conditions.values()) and "lost" in aircraft.conditions
+        if rules.in_play(state, aircraft) or has_left_something:
+            told[aircraft.number] = ", ".join(describe.restrictions(rules, state, aircraft, advice=advice))
+    grouped = by_player([state.aircraft[number] for number, text in told.items() if text])
+    return {heading: [(each, told[each.number]) for each in members] for heading, members in grouped.items()}

@@ -1,0 +1,1 @@
+"""Commands and their resolution. Nothing here rolls, prompts or prints."""

@@ -1,0 +1,88 @@
+"""Replacing the stand-in figures with the referee's own."""
+
+import re
+from typing import Any
+
+from attrs import evolve
+
+from tracker.catalog.checks import SHEET_RANGES
+from tracker.catalog.schema import ROLES
+from tracker.model import limits
+from tracker.model.errors import Refusal
+from tracker.model.state import Aircraft, Crewman, Sheet
+from tracker.model.text import whole_number
+from tracker.rules import conditions
+from tracker.rules.play import Play
+from tracker.rules.words import Command, Words, by_word
+
+FIGURES = ("boxes", "speed", "engines", "crew-boxes", "role", "crew", "gunners")
+
+
+def sheet(play: Play, words: Words) -> None:
+    state, rules = play.state, play.rules
+    if whole_number(words.peek()) is not None:
+        aircraft = words.aircraft(state)
+        subject, type_name, chosen = aircraft.number, "", [aircraft]
+    else:
+        subject, type_name = None, words.name("type", rules.book.aircraft)
+        chosen = [aircraft for aircraft in state.roster if aircraft.type == type_name]
+    figures = _read_figures(words)
+    listed = ", ".join(f"{name.replace('_', ' ')} {figure_text(value)}" for name, value in figures.items())
+    if type_name:
+        own = evolve(rules.sheet_of(state, type_name), stand_in=False, **figures)
+        play.update(sheets={**state.sheets, type_name: own})
+        play.say(None, f"Every {own.label or type_name} now has {listed}")
+    else:
+        play.say(subject, f"now has {listed}")
+    for aircraft in chosen:
+        _refit(play, aircraft, evolve(aircraft.sheet, stand_in=False, **figures))
+
+
+def figure_text(value: object) -> str:
+    return (",".join(value) or "none") if isinstance(value, tuple) else str(value)
+
+
+def _read_figures(words: Words) -> dict[str, Any]:
+    figures: dict[str, Any] = {}
+    while words or not figures:
+        name = words.one_of(FIGURES).replace("-", "_")
+        if name in SHEET_RANGES:
+            figures[name] = words.number(name.replace("_", " "), *SHEET_RANGES[name])
+        elif name == "role":
+            figures[name] = words.one_of(ROLES)
+        else:
+            figures[name] = _read_seats(words.word("the seats, like pilot,gunner"))
+    return figures
+
+
+def _read_seats(text: str) -> tuple[str, ...]:
+    seats = () if text == "none" else tuple(text.split(","))
+    is_named = all(re.fullmatch(r"[^\W\d_][\w-]{0,23}", seat) for seat in seats)
+    if not is_named or len(set(seats)) < len(seats) or len(seats) > limits.SEATS:
+        raise Refusal(f"List up to {limits.SEATS} different seats with commas and no spaces, like pilot,top-turret.")
+    return seats
+
+
+def _refit(play: Play, aircraft: Aircraft, new: Sheet) -> None:
+    """Keep the damage: the dead stay dead and the living alive, whatever their boxes now."""
+    if aircraft.hits >= new.boxes and "lost" not in aircraft.conditions:
+        raise Refusal(f"{aircraft.number} has {aircraft.hits} hits, so it needs more than {new.boxes} boxes.")
+    men = {
+        man.seat: evolve(
+            man, hits=new.crew_boxes if aircraft.state_of(man) == "dead" else min(man.hits, new.crew_boxes - 1)
+        )
+        for man in aircraft.crew
+    }
+    conditions.change(
+        play,
+        aircraft.number,
+        sheet=new,
+        hits=min(aircraft.hits, new.boxes),
+        crew=tuple(men.get(seat, Crewman(seat)) for seat in new.crew),
+        engines_out=tuple(engine for engine in aircraft.engines_out if engine <= new.engines),
+    )
+
+
+COMMANDS = by_word(
+    Command("sheet 25|TYPE FIGURE VALUE...", f"Your own figures for an aircraft or a type: {', '.join(FIGURES)}", sheet)
+)

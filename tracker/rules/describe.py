@@ -1,0 +1,89 @@
+"""An aircraft's state in words, to be read aloud."""
+
+from tracker.model.state import Aircraft, Condition, State
+from tracker.model.text import counted, listing
+from tracker.rules.base import Rules
+
+
+def flags(rules: Rules, state: State, aircraft: Aircraft) -> list[str]:
+    return sorted(name for name, rule in rules.status.conditions(aircraft, state.turn).items() if rule.listed)
+
+
+def symbols(rules: Rules, state: State, aircraft: Aircraft) -> str:
+    """The gravest first."""
+    held = rules.status.conditions(aircraft, state.turn)
+    ordered = sorted(held.items(), key=lambda item: (item[0] != "lost", not item[1].out_of_play))
+    is_over = "lost" in held or not rules.in_play(state, aircraft)
+    found = "".join(rule.symbol for _, rule in ordered)
+    if is_over:
+        return found[:1] + "".join(rule.symbol for name, rule in ordered[1:] if rule.on_wrecks and name != "lost")
+    return found + "!" * bool(aircraft.pinned)
+
+
+def conditions(rules: Rules, state: State, aircraft: Aircraft, *, advice: bool = False) -> dict[str, str]:
+    """Each condition that is worth saying, with how long it has left. Of a wreck, only what made it one."""
+    truths, phrases = rules.truths(state, aircraft), {}
+    is_in_play = rules.in_play(state, aircraft)
+    for name, rule in rules.book.conditions.items():
+        stored = aircraft.conditions.get(name)
+        if name not in truths and not stored:
+            continue
+        is_moot = "lost" in truths and not (rule.on_wrecks or rule.out_of_play or rule.part_of == "lost")
+        text = rule.text or (name if rule.listed else "")
+        if text and not is_moot:
+            remarks = [
+                _time_left(stored, state.turn),
+                *(rule.advice if advice and (is_in_play or stored and stored.until) else ()),
+            ]
+            phrases[name] = text + (f" ({'; '.join(filter(None, remarks))})" if any(remarks) else "")
+    return phrases
+
+
+def _time_left(stored: Condition | None, turn: int) -> str:
+    if stored is None or stored.until is None:
+        return ""
+    if stored.begins > turn:
+        return "next turn"
+    return "this turn" if stored.until <= turn else f"{counted(stored.until - turn, 'more turn')}"
+
+
+def restrictions(rules: Rules, state: State, aircraft: Aircraft, *, advice: bool = False) -> list[str]:
+    """What its player has to allow for."""
+    said = list(conditions(rules, state, aircraft, advice=advice).values())
+    if "lost" in aircraft.conditions or not rules.in_play(state, aircraft):
+        return said + rules.notes(state, aircraft)
+    speed = rules.status.speed(aircraft, state.turn)
+    unmanned = [
+        man.seat for man in aircraft.crew if man.seat in aircraft.sheet.gunners and aircraft.state_of(man) != "ok"
+    ]
+    said = [f"speed {speed}"] * (speed != aircraft.sheet.speed) + said
+    return [
+        *said,
+        *[f"{listing(unmanned)} guns silent"] * bool(unmanned),
+        *rules.notes(state, aircraft),
+        *aircraft.pinned,
+    ]
+
+
+def damage(rules: Rules, aircraft: Aircraft) -> list[str]:
+    """What is crossed off on its sheet."""
+    sheet, said = aircraft.sheet, []
+    if aircraft.hits:
+        said.append(f"{aircraft.hits}/{sheet.boxes} hits")
+    if aircraft.engines_out:
+        said.append(f"engine {listing(aircraft.engines_out)} out")
+    for name, count in aircraft.marks.items():
+        mark = rules.book.marks[name]
+        said.append(f"{mark.text or name} {count}/{mark.needed_by(sheet.role)}")
+    for man in aircraft.crew:
+        state = aircraft.state_of(man)
+        said += [f"{man.seat} {state}"] * (state != "ok")
+        said += [f"{man.seat} wounded {man.hits}/{sheet.crew_boxes}"] * (state != "dead" and man.hits > 0)
+    return said
+
+
+def summary(rules: Rules, state: State, aircraft: Aircraft) -> list[str]:
+    altitude = rules.altitude_of(state, aircraft)
+    height = [rules.altitude_name(altitude)] if altitude else []
+    tally = [f"{name} {value}" for name, value in rules.tally(aircraft).items()]
+    return [*height, *tally, *damage(rules, aircraft), *restrictions(rules, state, aircraft)]

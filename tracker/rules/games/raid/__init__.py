@@ -1,0 +1,1 @@
+"""The Ploesti raid: secret plans, entries, exits and the verdict."""

@@ -1,0 +1,158 @@
+"""The raid's commands, victory clock and verdict."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from attrs import evolve
+
+from tracker.catalog.schema import Rulebook
+from tracker.model.altitude import altitude_name, read_altitude
+from tracker.model.errors import Refusal
+from tracker.model.shapes import Fault
+from tracker.model.state import Aircraft, Condition, Sheet, State
+from tracker.model.text import listing
+from tracker.rules import conditions, turn
+from tracker.rules.commands.common import require_not_started
+from tracker.rules.commands.damage import require_below_ceiling
+from tracker.rules.games.hex import HexRules
+from tracker.rules.games.raid import entries, plans, scenario
+from tracker.rules.play import Play
+from tracker.rules.words import Command, Words, by_word, match_name
+
+
+class Clock(NamedTuple):
+    through: int
+    out: int
+    running: list[Aircraft]
+    spare: int
+
+
+def _scenario(play: Play) -> scenario.Scenario:
+    assert isinstance(play.rules, RaidRules)
+    return play.rules.scenario
+
+
+def _start(play: Play, words: Words) -> None:
+    words.end()
+    require_not_started(play)
+    plans.require_complete(_scenario(play), play.state)
+    turn.begin_turn(play)
+
+
+def _exit(play: Play, words: Words) -> None:
+    aircraft, lowest = words.aircraft(play.state), _scenario(play).settings.lowest_exit
+    number, is_wide = aircraft.number, bool(words.take("wide"))
+    altitude = read_altitude(words.word("")) if words else aircraft.altitude
+    words.end()
+    play.rules.require_in_play(play.state, aircraft)
+    is_bomber = aircraft.sheet.role == "bomber"
+    if altitude is None and is_bomber and not is_wide:
+        raise words.refusal("Give the altitude")
+    require_below_ceiling(aircraft, altitude or 1)
+    failings = [name.replace("-", " ") for name in ("aborting", "out-of-control", "lost") if play.has(number, name)]
+    failings += ["wide of the gap"] if is_wide else [f"below {lowest}"] * ((altitude or 0) < read_altitude(lowest))
+    where = f" at {altitude_name(altitude)}" if altitude else ""
+    play.say(number, f"exits{where}" + (f": an abort ({listing(failings)})" if is_bomber and failings else ""))
+    play.put(evolve(aircraft, altitude=altitude))
+    conditions.add(play, number, "through" if is_bomber and not failings else "exited")
+
+
+class RaidRules(HexRules):
+    first_turn = 0
+    commands = HexRules.commands | by_word(
+        Command(
+            "plan 44th turn 1 M5 | flight 3 group 2 H1",
+            "A unit's secret plan; several can be joined with ';'",
+            lambda play, words: plans.plan(_scenario(play), play, words),
+        ),
+        Command("route 2", "The secret route", lambda play, words: plans.route(_scenario(play), play, words)),
+        Command("start", "Begin turn 1, once both plans are in", _start),
+        Command("exit 25 M5|wide", "Leave by the marked gap at that altitude, or wide of it", _exit),
+    )
+
+    def __init__(self, book: Rulebook, switches: dict[str, str]) -> None:
+        super().__init__(book, switches)
+        self.scenario = scenario.Scenario(book, switches)
+
+    @classmethod
+    def find_faults(cls, book: Rulebook) -> Iterator[Fault]:
+        return scenario.find_faults(book)
+
+    def enlist(self, state: State, number: int, type_name: str, sheet: Sheet, group: str = "") -> Aircraft:
+        """It waits with its unit. One added once the raid is on is in play at once."""
+        units = self.book.roster
+        if group:
+            group = match_name(group, "bomber group or flight", units)
+        elif not state.turn:
+            group = self._unit_for(number, type_name)
+        kin = [name for name, unit in units.items() if unit.type == type_name]
+        shared_ceilings = {self.scenario.ceilings.get(name) for name in kin}
+        ceiling = shared_ceilings.pop() if len(shared_ceilings) == 1 else None
+        aircraft = super().enlist(state, number, type_name, sheet, group)
+        aircraft = evolve(aircraft, ceiling=self.scenario.ceilings.get(group, ceiling))
+        if state.turn:
+            return aircraft
+        if ceiling and self.scenario.entry_altitudes(group)[-1] > ceiling:
+            raise Refusal(f"{number} cannot be in {group}, which may enter above a {aircraft.label}'s ceiling.")
+        return evolve(aircraft, conditions={"waiting": Condition(0)}, facts={"unit": group})
+
+    def _unit_for(self, number: int, type_name: str) -> str:
+        """The unit of that type whose stand numbers are nearest."""
+        units = {name: unit for name, unit in self.book.roster.items() if unit.type == type_name}
+        if not units:
+            raise Refusal(
+                f"No unit flies the {type_name}: name {number}'s group in a roster, or add it after the start."
+            )
+        return min(units, key=lambda name: min(abs(number - stand) for stand in units[name].stands))
+
+    def open_turn(self, play: Play) -> None:
+        entries.run_entries(self.scenario, play)
+
+    def clock(self, state: State) -> Clock:
+        bombers = [aircraft for aircraft in state.aircraft.values() if aircraft.sheet.role == "bomber"]
+        through = sum("through" in aircraft.conditions for aircraft in bombers)
+        ended = ("lost", "aborting", "exited", "removed")
+        running = [aircraft for aircraft in bombers if self.truths(state, aircraft).isdisjoint(ended)]
+        out = len(bombers) - through - len(running)
+        return Clock(through, out, running, through + len(running) - self.scenario.to_win)
+
+    def winners(self, state: State) -> list[Any]:
+        clock = self.clock(state)
+        if clock.through >= self.scenario.to_win:
+            return ["us"]
+        return ["axis"] if clock.spare < 0 and state.turn else []
+
+    def verdict(self, state: State) -> str:
+        needed, winners = self.scenario.to_win, self.winners(state)
+        if winners == ["us"]:
+            return f"The US wins: the {needed} bombers needed are through"
+        return f"The Axis wins: {needed} bombers can no longer get through" if winners else ""
+
+    def headline(self, state: State) -> str:
+        clock, winners = self.clock(state), self.winners(state)
+        if winners:
+            return f"{'US' if winners == ['us'] else 'AXIS'} WINS: {clock.out} lost; {clock.through} through"
+        return f"US: {clock.out} lost, {max(clock.spare, 0)} to spare; {clock.through} through"
+
+    def reminder(self, state: State) -> str:
+        if state.turn:
+            return super().reminder(state)
+        missing = plans.unplanned(self.scenario, state)
+        return f"Waiting for the {listing(missing)} plan" if missing else "Both plans are in: ready to start"
+
+    def altitude_of(self, state: State, aircraft: Aircraft) -> int | None:
+        plan = state.secrets.get(aircraft.facts.get("unit", ""))
+        return int(plan["altitude"]) if plan else aircraft.altitude
+
+    def notes(self, state: State, aircraft: Aircraft) -> list[str]:
+        plan = state.secrets.get(aircraft.facts.get("unit", ""))
+        route = state.secrets.get(plans.ROUTE)
+        return [f"secret plan: {plans.describe_plan(plan)}" + (f", route {route}" if route else "")] if plan else []
+
+    def game_json(self, state: State) -> dict[str, Any]:
+        clock = self.clock(state)
+        route = state.facts.get(plans.ROUTE) or state.secrets.get(plans.ROUTE)
+        return {"route": route, "clock": {"through": clock.through, "lost": clock.out, "to_spare": clock.spare}}
+
+    def aircraft_json(self, state: State, aircraft: Aircraft) -> dict[str, Any]:
+        return {"entry": aircraft.facts.get("entry")}

@@ -1,0 +1,84 @@
+"""The scenario's numbers, as a rules file gives them under [settings]."""
+
+from collections.abc import Iterator
+
+from attrs import frozen
+
+from tracker.catalog.checks import bad_altitude, out_of_range, unknown
+from tracker.catalog.schema import Rulebook
+from tracker.model import limits
+from tracker.model.altitude import HIGHEST, read_altitude
+from tracker.model.shapes import Fault, strictly, structure
+
+
+@frozen
+class Wave:
+    turn: int
+    rows: tuple[int, int]
+
+
+@frozen
+class BomberGroup:
+    lowest: str
+    highest: str
+    force: str = ""
+
+
+@frozen
+class Settings:
+    last_entry_turn: int
+    offset_die: int
+    arrival_die: int
+    arrives_on: int
+    side_die: int
+    right_up_to: int
+    lowest_exit: str
+    next_game: str
+    waves: tuple[Wave, ...]
+    bombers: dict[str, BomberGroup]
+
+
+class Scenario:
+    def __init__(self, book: Rulebook, switches: dict[str, str]) -> None:
+        self.settings: Settings = strictly(Settings, book.settings)
+        self.bombers = list(self.settings.bombers)
+        self.flights = [unit for unit in book.roster if unit not in self.settings.bombers]
+        self.one_per_turn = switches.get("bomber-entry") == "one-per-turn"
+        self.side_by_group = switches.get("side-roll") == "group"
+        self.to_win = int(switches["bombers-to-win"])
+        self.last_entry_turn = len(self.bombers) if self.one_per_turn else self.settings.last_entry_turn
+        self.fighter_groups = len(self.settings.waves)
+        self.ceilings = {name: read_altitude(unit.ceiling) for name, unit in book.roster.items() if unit.ceiling}
+
+    def entry_altitudes(self, unit: str) -> range:
+        group, ceiling = self.settings.bombers.get(unit), self.ceilings.get(unit, HIGHEST)
+        if group is None:
+            return range(1, ceiling + 1)
+        return range(read_altitude(group.lowest), min(read_altitude(group.highest), ceiling) + 1)
+
+
+def find_faults(book: Rulebook) -> Iterator[Fault]:
+    faults: list[Fault] = []
+    settings = structure(Settings, book.settings, faults)
+    yield from (fault._replace(where=("settings", *fault.where)) for fault in faults)
+    for name in ("waiting", "exited", "through"):
+        yield from unknown(("conditions",), "condition that the raid needs:", name, book.conditions)
+    if not getattr(book.switches.get("bombers-to-win"), "range", None):
+        yield Fault(("switches",), "must keep bombers-to-win, with its range.")
+    if settings is None:
+        return
+    for die in ("offset_die", "arrival_die", "side_die"):
+        yield from out_of_range(("settings", die), getattr(settings, die), 2, limits.DIE_SIDES)
+    yield from out_of_range(("settings", "arrives_on"), settings.arrives_on, 1, settings.arrival_die)
+    yield from out_of_range(("settings", "last_entry_turn"), settings.last_entry_turn, 1, 99)
+    yield from bad_altitude(("settings", "lowest_exit"), settings.lowest_exit)
+    flights = len(book.roster.keys() - settings.bombers.keys())
+    if not 1 <= len(settings.waves) <= flights:
+        yield Fault(("settings", "waves"), f"must number from 1 to the {flights} flights in the roster.")
+    for name, group in settings.bombers.items():
+        where, ceiling = ("settings", "bombers", name), getattr(book.roster.get(name), "ceiling", "") or group.highest
+        yield from unknown(where, "roster unit", name, book.roster)
+        unreadable = [fault for text in (group.lowest, group.highest, ceiling) for fault in bad_altitude(where, text)]
+        yield from unreadable
+        if not unreadable and read_altitude(group.lowest) > min(map(read_altitude, (group.highest, ceiling))):
+            yield Fault(where, "has its lowest altitude above its highest or its ceiling. Lower it.")

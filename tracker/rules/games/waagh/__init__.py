@@ -1,0 +1,1 @@
+"""WAAGH! Air Ace."""

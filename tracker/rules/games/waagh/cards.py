@@ -1,0 +1,109 @@
+"""The event cards that need more than a table."""
+
+from tracker.model.dice import read_dice
+from tracker.rules import conditions, effects
+from tracker.rules.games.waagh import damage, shooting
+from tracker.rules.games.waagh.planes import GROUND, level, roll_inches, rules_of
+from tracker.rules.games.waagh.settings import Strike
+from tracker.rules.play import Cause, Play
+from tracker.rules.rolls import D6, passes, roll
+
+
+def draw(play: Play, number: int) -> None:
+    card = effects.roll_result(play, "events", number, Cause())
+    if level(play[number]) > GROUND or card in rules_of(play).settings.cards_for_grounded:
+        effects.apply_row(play, "events", card, number, Cause())
+    else:
+        play.report(number, "no matter on the ground")
+
+
+def _ask(play: Play, number: int, purpose: str, *, several: bool = False, besides: tuple[int, ...] = ()) -> list[int]:
+    others = rules_of(play).airborne(play.state, besides=(number, *besides))
+    return play.choose(number, purpose, others, several=several)
+
+
+def loose_part(play: Play, number: int, _cause: Cause) -> None:
+    for follower in _ask(play, number, "one plane in the rear arc"):
+        damage.strike(play, follower, rules_of(play).settings.loose_part_strength)
+
+
+def flames(play: Play, number: int, _cause: Cause) -> None:
+    for follower in _ask(play, number, "planes in the rear arc", several=True):
+        damage.strike(play, follower, rules_of(play).settings.flame_strength)
+
+
+def squig(play: Play, number: int, cause: Cause) -> None:
+    table = play.rules.book.critical_table
+    effects.apply_row(play, table, effects.roll_result(play, table, number, cause, ignoring=(1,)), number, cause)
+
+
+def spray(play: Play, number: int, _cause: Cause) -> None:
+    rules = rules_of(play)
+    if reason := rules.why_silent(play.state, play[number], "spray"):
+        play.report(number, f"nothing comes out ({reason})")
+        return
+    others = [each for each in rules.pilots(play.state) if each.number != number]
+    in_reach = [each.number for each in others if shooting.to_hit(rules, play[number], each, "front")]
+    conditions.add(play, number, "out-of-shots", until=play.state.turn)
+    for target in play.choose(number, "planes in the front arc and in range", in_reach, several=True):
+        shots = roll(play, number, read_dice(rules.settings.spray_shots), "shots")
+        play.annotate(f"at {target}")
+        damage.take_damage(play, target, shooting.volley(play, number, target, "front", shots), Cause(number, True))
+
+
+def wind(play: Play, number: int, _cause: Cause) -> None:
+    quarter = rules_of(play).settings.wind[roll(play, number, D6, "wind", read=sum) - 1]
+    play.annotate(f"from the {quarter}, for this turn's moves")
+    play.remember(None, wind=[play.state.turn, quarter])
+
+
+def lightning(play: Play, _number: int, _cause: Cause) -> None:
+    first, *arcs = rules_of(play).settings.lightning
+    for number in rules_of(play).airborne(play.state):
+        if level(play[number]) > GROUND and passes(play, number, first.on, "lightning", "struck", "spared"):
+            damage.strike(play, number, first.strength)
+            _arc(play, number, arcs, ())
+
+
+def _arc(play: Play, source: int, arcs: list[Strike], earlier: tuple[int, ...]) -> None:
+    if arcs and passes(play, source, arcs[0].on, "lightning arc", "it jumps", "it fizzles"):
+        with play.step(indent=True):
+            struck = _ask(play, source, "nearest plane, or all that are equally near", several=True, besides=earlier)
+            for number in struck:
+                damage.strike(play, number, arcs[0].strength)
+            for number in struck:
+                _arc(play, number, arcs[1:], (*earlier, source))
+
+
+def cloud(play: Play, _number: int, cause: Cause) -> None:
+    rules = rules_of(play)
+    play.remember(None, cloud=play.state.turn)
+    play.say(None, f"Level {rules.settings.top_level} is closed this turn, and guns just below it have half range")
+    for number in rules.airborne(play.state):
+        if level(play[number]) == rules.settings.top_level:
+            play.say(number, "drops out of the cloud")
+            damage.change_level(play, number, -1, cause)
+
+
+def methane(play: Play, _number: int, _cause: Cause) -> None:
+    rules, turn = rules_of(play), play.state.turn
+    for number in rules.airborne(play.state):
+        if level(play[number]) == GROUND:
+            continue
+        face = roll(play, number, D6, "methane")
+        pocket = next((each for each in reversed(rules.settings.methane) if face >= each.on), None)
+        play.annotate("a pocket of gas" if pocket else "clean air")
+        if pocket:
+            gas_turn, gas = play[number].facts.get("methane", (0, 0))
+            inches = roll_inches(play, number, pocket.inches, "methane boost", "+")
+            play.remember(number, methane=[turn, inches + (gas if gas_turn == turn else 0)])
+        if pocket and pocket.blast:
+            for follower in _ask(play, number, "planes in the rear arc", several=True):
+                if passes(play, follower, pocket.blast.on, "methane blast", "caught in it", "clear of it"):
+                    damage.strike(play, follower, pocket.blast.strength)
+
+
+def chute(play: Play, number: int, cause: Cause) -> None:
+    for follower in _ask(play, number, "nearest plane in the rear arc"):
+        damage.spin(play, follower, cause)
+        conditions.add(play, follower, "tangled", until=play.state.turn)

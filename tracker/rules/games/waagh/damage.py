@@ -1,0 +1,116 @@
+"""Damage results, falls and forced landings."""
+
+from tracker.model.dice import read_dice
+from tracker.model.text import counted
+from tracker.rules import conditions, effects
+from tracker.rules.games.waagh.planes import GROUND, LOW, level, roll_inches, rules_of, scatter
+from tracker.rules.play import Cause, Play
+from tracker.rules.rolls import D6, passes, roll, successes
+
+
+def unsaved_hits(play: Play, target: int, hits: int, strength: int, shooter: int | None = None) -> int:
+    settings = rules_of(play).settings
+    through = successes(play, shooter or target, hits, settings.armour - strength, "armour", "through")
+    return through - successes(play, target, through, settings.save, "ramshackle save", "saved")
+
+
+def take_damage(play: Play, target: int, count: int, cause: Cause) -> None:
+    for _ in range(count):
+        if level(play[target]) > GROUND:
+            effects.roll_table(play, play.rules.book.critical_table, target, cause)
+
+
+def strike(play: Play, target: int, strength: int) -> None:
+    """An event's hit, which is nobody's gunfire."""
+    if level(play[target]) > GROUND:
+        play.say(target, f"takes a Strength {strength} hit")
+        with play.step(indent=True):
+            take_damage(play, target, unsaved_hits(play, target, 1, strength), Cause())
+
+
+def engine_trouble(play: Play, number: int, cause: Cause) -> None:
+    turn = play.state.turn
+    pending = [due for due in play[number].facts.get("trouble", []) if due >= turn]
+    play.remember(number, trouble=[*pending, turn + 1])
+    conditions.add(play, number, "engine-trouble", cause, begins=turn + 1, until=turn + 1)
+
+
+def spin(play: Play, number: int, cause: Cause) -> None:
+    settings = rules_of(play).settings
+    scatter(play, number, settings.spin_inches)
+    limit = settings.spin_climbs_up_to
+    climbs = roll(play, number, D6, "height", outcome=lambda total: total <= limit) <= limit
+    play.annotate("climbs" if climbs else "drops")
+    change_level(play, number, 1 if climbs else -1, cause)
+
+
+def change_level(play: Play, number: int, levels: int, cause: Cause) -> None:
+    target = level(play[number]) + levels
+    if target > rules_of(play).ceiling(play[number]):
+        play.report(number, "above its ceiling")
+        stall(play, number, cause)
+    elif target <= GROUND:
+        _land(play, number, cause, LOW)
+    else:
+        play.report(number, f"level {target}")
+        conditions.change(play, number, altitude=target)
+
+
+def engine_failure(play: Play, number: int, cause: Cause) -> None:
+    rules = rules_of(play)
+    earlier = play[number].marks.get("engine-failure", 0)
+    conditions.add(play, number, "engine-failure", cause)
+    if earlier >= len(rules.settings.ceilings):
+        forced_landing(play, number, cause)
+        return
+    inches = roll_inches(play, number, rules.settings.failure_inches, "speed lost for good", "-")
+    play.remember(number, failures=[*play[number].facts.get("failures", [])[:earlier], inches])
+    ceiling = rules.ceiling(play[number])
+    play.report(number, f"ceiling {ceiling}")
+    if level(play[number]) > ceiling:
+        change_level(play, number, ceiling - level(play[number]), cause)
+
+
+def stall(play: Play, number: int, cause: Cause) -> None:
+    if not play.has(number, "stalled"):
+        conditions.add(play, number, "stalled", cause)
+    fall(play, number, cause)
+
+
+def fall(play: Play, number: int, cause: Cause) -> None:
+    scatter(play, number, rules_of(play).settings.stall_inches)
+    change_level(play, number, -1, cause)
+
+
+def forced_landing(play: Play, number: int, cause: Cause) -> None:
+    _land(play, number, cause, level(play[number]))
+
+
+def _land(play: Play, number: int, cause: Cause, height: int) -> None:
+    rules, plane = rules_of(play), play[number]
+    klan = rules.klan(plane)
+    shooter = plane.blame.get("stalled") if "stalled" in plane.conditions else cause.by
+    if klan.shrugs_on and passes(play, number, klan.shrugs_on, "too fikk to notice", "flies on", "he noticed"):
+        conditions.clear(play, number, "stalled")
+        return
+    most, dice = klan.safe_landing - height, read_dice(rules.settings.landing_dice)
+    total = roll(play, number, dice, "landing", outcome=lambda total: total <= most, detail=f"{most} or less is safe")
+    play.annotate(f"{total + height} from level {height}, " + ("a safe landing" if total <= most else "a CRASH"))
+    conditions.clear(play, number, "stalled")
+    conditions.change(play, number, altitude=GROUND)
+    conditions.add(play, number, "needs-repair")
+    play.remember(number, repair_from=play.state.turn + 2)
+    if total > most:
+        _crash(play, number, shooter)
+
+
+def _crash(play: Play, number: int, shooter: int | None) -> None:
+    rules = rules_of(play)
+    left = rules.score(play[number]).repairs - 1
+    play.remember(number, repairs=max(left, 0), crashes=[*play[number].facts.get("crashes", []), shooter])
+    play.report(number, f"{counted(max(left, 0), 'repair point')} left", kind="loss")
+    if left < (1 if rules.switches.get("scrap") == "third-crash" else 0):
+        conditions.add(play, number, "scrap")
+    if shooter is not None:
+        play.remember(shooter, vp=rules.score(play[shooter]).vp + 1)
+        play.say(shooter, f"scores a victory point for downing {number}")

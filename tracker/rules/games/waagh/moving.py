@@ -1,0 +1,171 @@
+"""Manoeuvre cards, moves, take-offs and voluntary landings."""
+
+from typing import NamedTuple
+
+from tracker.model.dice import Dice
+from tracker.model.errors import Refusal
+from tracker.model.events import Entry
+from tracker.model.state import Aircraft
+from tracker.model.text import listing
+from tracker.rules import conditions
+from tracker.rules.games.waagh import damage, planes
+from tracker.rules.games.waagh.planes import GROUND, LOW, level, require_playing, roll_inches, rules_of
+from tracker.rules.play import Cause, Play
+from tracker.rules.rolls import passes, roll
+from tracker.rules.words import Words
+
+WHEN = ("start", "end")
+HEADINGS = ("against", "along", "across")
+LEADERSHIP_DICE = Dice(2, 6)
+
+
+class Order(NamedTuple):
+    speed: str
+    card: int
+    when: str
+    levels: int
+    heading: str
+
+
+def card_key(plane: Aircraft) -> str:
+    """One key for each move, so that a new note does not hide the old ones again."""
+    return f"card {plane.number}/{plane.facts.get('moves', 0)}"
+
+
+def note_card(play: Play, words: Words) -> None:
+    plane, names = words.aircraft(play.state), rules_of(play).settings.cards
+    card, when = words.number("the card", 1, len(names)), words.take(*WHEN)
+    words.end()
+    play.rules.require_in_play(play.state, plane)
+    told = f"notes card {card}" + (f" at the {when}" if when else "")
+    play.remember(plane.number, noted=True)
+    play.keep_secret(card_key(plane), [card, when], Entry("notes a manoeuvre card", plane.number, secret_text=told))
+
+
+def _begin_move(play: Play, plane: Aircraft) -> tuple[int, str]:
+    """Use up the plane's move, and turn its card over."""
+    require_playing(play)
+    if reason := rules_of(play).why_not_moving(play.state, plane):
+        raise Refusal(f"{plane.number} cannot move: {reason}.")
+    card, when = play.reveal(card_key(plane)) or (0, "")
+    play.remember(plane.number, moved=play.state.turn, moves=plane.facts.get("moves", 0) + 1, noted=None)
+    return card, when
+
+
+def _read_order(play: Play, words: Words) -> Order:
+    settings = rules_of(play).settings
+    order = Order(words.one_of(settings.speeds), 0, "", 0, "")
+    while words:
+        word = words.one_of(("card", "up", "down", "at", *WHEN, "wind"))
+        if word == "card":
+            order = order._replace(card=words.number("the card", 1, len(settings.cards)))
+        elif word in ("up", "down"):
+            order = order._replace(levels=words.number("the levels", 0, 9) * (1 if word == "up" else -1))
+        elif word == "wind":
+            order = order._replace(heading=words.one_of(HEADINGS))
+        else:
+            order = order._replace(when=words.one_of(WHEN) if word == "at" else word)
+    return order
+
+
+def describe_levels(levels: int) -> str:
+    return f"{'up' if levels > 0 else 'down'} {abs(levels)}" if levels else "level"
+
+
+def _require_allowed(play: Play, plane: Aircraft, order: Order) -> None:
+    settings = rules_of(play).settings
+    allowed = settings.speeds[order.speed].levels
+    if str(order.card) not in allowed:
+        raise Refusal(f"At {order.speed} speed the card must be {listing(allowed, 'or')}, not {order.card}.")
+    if order.levels not in allowed[str(order.card)]:
+        options = listing(map(describe_levels, allowed[str(order.card)]), "or")
+        raise Refusal(f"Card {order.card} at {order.speed} speed goes {options}, not {describe_levels(order.levels)}.")
+    if level(plane) + order.levels <= GROUND:
+        raise Refusal(f"A move cannot go down to the ground: 'land {plane.number}' lands from level {LOW}.")
+    if planes.is_cloudy(play.state) and order.levels > 0 and level(plane) + order.levels == settings.top_level:
+        raise Refusal(f"Cloud closes level {settings.top_level} this turn.")
+
+
+def move(play: Play, words: Words) -> None:
+    rules, plane = rules_of(play), words.aircraft(play.state)
+    number, order = plane.number, _read_order(play, words)
+    noted, noted_when = _begin_move(play, plane)
+    if order.heading and not planes.wind_from(play.state):
+        raise Refusal("There is no wind this turn.")
+    takes_off = level(plane) == GROUND or play.has(number, "taking-off")
+    order = order._replace(card=order.card or (1 if takes_off else noted or 1), when=order.when or noted_when)
+    if takes_off and (order.speed != "basic" or order.card != 1 or order.levels not in (0, LOW - level(plane))):
+        raise Refusal(f"A take-off is at basic speed on card 1, to level {LOW}.")
+    if not takes_off:
+        _require_allowed(play, plane, order)
+    card = f"card {order.card}, {rules.settings.cards[order.card - 1].lower()}"
+    card += (f", at the {order.when}" if order.when else "") + (f" (noted {noted})" * (noted not in (0, order.card)))
+    play.say(number, f"{'takes off' if takes_off else f'moves {order.speed}'}: {card}")
+    with play.step(indent=True):
+        _work_out_inches(play, number, _speed_flown(play, number, order.speed), order.heading)
+        if level(plane) == GROUND:
+            conditions.change(play, number, altitude=LOW)
+            conditions.add(play, number, "taking-off", until=play.state.turn)
+        elif order.levels:
+            damage.change_level(play, number, order.levels, Cause())
+
+
+def _speed_flown(play: Play, number: int, speed: str) -> str:
+    if speed == "slow":
+        most = rules_of(play).settings.slow_test
+        if roll(play, number, LEADERSHIP_DICE, "slow test", detail=f"{most} or less") > most:
+            play.annotate("too excited: basic speed")
+            return "basic"
+        play.annotate("he holds it back")
+    if speed in play.rules.book.conditions:
+        conditions.add(play, number, speed, until=play.state.turn)
+    return speed
+
+
+def _work_out_inches(play: Play, number: int, speed_name: str, heading: str) -> None:
+    rules, plane, turn = rules_of(play), play[number], play.state.turn
+    speed, klan, changes = rules.settings.speeds[speed_name], rules.klan(plane), list[tuple[int, str]]()
+
+    def rolled(dice: str, sign: int, reason: str) -> None:
+        changes.append((sign * roll_inches(play, number, dice, reason, "+" if sign > 0 else "-"), reason))
+
+    if speed.dice:
+        rolled(speed.dice, 1, speed_name)
+    if klan.boost_on and passes(play, number, klan.boost_on, "speed freek", "red ones go faster", "no faster"):
+        rolled(klan.boost_inches, 1, plane.label)
+    for change in rules.settings.move_changes:
+        if play.has(number, change.condition):
+            times = plane.facts.get("trouble", []).count(turn) if change.condition == "engine-trouble" else 1
+            for _ in range(max(times, 1)):
+                rolled(change.dice, change.sign, rules.book.conditions[change.condition].text)
+    gas_turn, gas = plane.facts.get("methane", (0, 0))
+    changes += [(-planes.inches_lost(plane), "engine failure"), (gas if gas_turn == turn else 0, "methane")]
+    wind, drift = planes.wind_from(play.state), ""
+    if heading == "across":
+        drift = f', then drifts {roll_inches(play, number, rules.settings.wind_inches, "drift")}" away from the {wind}'
+    elif heading:
+        rolled(rules.settings.wind_inches, 1 if heading == "along" else -1, "wind")
+    elif wind:
+        drift = f"; the wind from the {wind} is still to be allowed for"
+    adjustment = sum(inches for inches, _ in changes)
+    parts = "".join(f" {inches:+} {reason}" for inches, reason in changes if inches)
+    working = f" ({_span(speed.inches, 0)}{parts})" if parts else ""
+    play.say(number, f'flies {_span(speed.inches, adjustment)}"{working} plus the card{drift}')
+
+
+def _span(inches: tuple[int, int], adjustment: int) -> str:
+    low, high = (max(end + adjustment, 0) for end in inches)
+    return str(low) if low == high else f"{low}-{high}"
+
+
+def land(play: Play, words: Words) -> None:
+    plane = words.aircraft(play.state)
+    words.end()
+    _begin_move(play, plane)
+    if level(plane) != LOW or play.has(plane.number, "taking-off"):
+        raise Refusal(f"{plane.number} can land only from level {LOW}, and not in the turn that it takes off.")
+    due = play.state.turn + 2
+    play.say(plane.number, f"lands, straight ahead at basic speed, and can take off in turn {due}")
+    conditions.change(play, plane.number, altitude=GROUND)
+    conditions.add(play, plane.number, "refitting")
+    play.remember(plane.number, repair_from=due)

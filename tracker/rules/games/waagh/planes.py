@@ -1,0 +1,128 @@
+"""What is true of a plane and its pilot."""
+
+from typing import NamedTuple
+
+from attrs import evolve
+
+from tracker.catalog.schema import Rulebook
+from tracker.model.dice import Dice, read_dice
+from tracker.model.errors import Refusal
+from tracker.model.shapes import strictly, unstructure
+from tracker.model.state import Aircraft, State
+from tracker.rules.base import Rules
+from tracker.rules.commands.common import require_started
+from tracker.rules.games.waagh.settings import Klan, Settings
+from tracker.rules.play import Play
+from tracker.rules.rolls import immaterial, roll
+
+GROUND, LOW = 1, 2
+CLOCK_FACE = Dice(1, 12)
+NO_MOVE = ("scrap", "removed", "stalled", "restarting", "tangled", "needs-repair", "refitting")
+
+
+class Score(NamedTuple):
+    vp: int
+    laps: int
+    repairs: int
+
+
+class PlaneRules(Rules):
+    """The questions that every part of the game asks."""
+
+    def __init__(self, book: Rulebook, switches: dict[str, str]) -> None:
+        super().__init__(book, switches)
+        self.settings: Settings = strictly(Settings, book.settings)
+
+    def klan(self, plane: Aircraft) -> Klan:
+        klans = self.settings.klans
+        return evolve(klans["any"], **unstructure(klans.get(plane.type, Klan())))
+
+    def line_up(self, state: State) -> list[Aircraft]:
+        """In turn order. A pilot who joins late goes last."""
+        order = state.facts.get("order", [])
+        return [state.aircraft[number] for number in order] + [
+            each for each in state.roster if each.number not in order
+        ]
+
+    def pilots(self, state: State) -> list[Aircraft]:
+        return [plane for plane in self.line_up(state) if self.in_play(state, plane)]
+
+    def airborne(self, state: State, *, besides: tuple[int, ...] = ()) -> list[int]:
+        return [each.number for each in self.pilots(state) if level(each) > GROUND and each.number not in besides]
+
+    def ceiling(self, plane: Aircraft) -> int:
+        ceilings = (self.settings.top_level, *self.settings.ceilings)
+        return ceilings[min(plane.marks.get("engine-failure", 0), len(ceilings) - 1)]
+
+    def score(self, plane: Aircraft) -> Score:
+        facts = plane.facts
+        return Score(facts.get("vp", 0), facts.get("laps", 0), facts.get("repairs", self.settings.repair_points))
+
+    def why_not_moving(self, state: State, plane: Aircraft) -> str:
+        if plane.facts.get("moved") == state.turn:
+            return "moved already this turn"
+        held = self.status.conditions(plane, state.turn)
+        return next((held[name].text for name in NO_MOVE if name in held), "")
+
+    def why_silent(self, state: State, plane: Aircraft, gun: str) -> str:
+        if state.turn <= 1:
+            return "no shooting in the take-off turn"
+        for name, rule in self.status.conditions(plane, state.turn).items():
+            if rule.silences or rule.out_of_play:
+                return rule.text or name
+        return "fired already this turn" if plane.facts.get(f"fired_{gun}") == state.turn else ""
+
+    def range_in_force(self, state: State, plane: Aircraft) -> str:
+        in_cloud = is_cloudy(state) and level(plane) == self.settings.top_level - 1
+        reach = self.settings.range / (2 if in_cloud else 1)
+        smoking = [str(each.number) for each in self.pilots(state) if each is not plane and "diesel" in each.conditions]
+        smoke = f', {reach / 2:g}" behind {" or ".join(smoking)}' if smoking else ""
+        return f'range {reach:g}"{" in cloud" if in_cloud else ""}{smoke}'
+
+    def repair_due(self, plane: Aircraft) -> int:
+        """The turn of its first repair roll."""
+        held = plane.conditions.get("needs-repair") or plane.conditions.get("refitting")
+        return int(plane.facts.get("repair_from", held.since + 2)) if held else 0
+
+    def repair_needs(self, plane: Aircraft, turn: int) -> int:
+        return self.klan(plane).first_repair - max(turn - self.repair_due(plane), 0)
+
+
+def rules_of(play: Play) -> PlaneRules:
+    assert isinstance(play.rules, PlaneRules)
+    return play.rules
+
+
+def level(plane: Aircraft) -> int:
+    return plane.altitude or GROUND
+
+
+def inches_lost(plane: Aircraft) -> int:
+    return sum(plane.facts.get("failures", [])[: plane.marks.get("engine-failure", 0)])
+
+
+def is_cloudy(state: State) -> bool:
+    return bool(state.facts.get("cloud") == state.turn)
+
+
+def wind_from(state: State) -> str:
+    turn, quarter = state.facts.get("wind", (None, ""))
+    return str(quarter) if turn == state.turn else ""
+
+
+def require_playing(play: Play) -> None:
+    require_started(play)
+    if play.state.facts.get("ended"):
+        raise Refusal("The game is over. Undo its end to play on.")
+
+
+def roll_inches(play: Play, number: int, dice: str, purpose: str, sign: str = "") -> int:
+    inches = roll(play, number, read_dice(dice), purpose, outcome=immaterial)
+    play.annotate(f'{sign}{inches}"')
+    return inches
+
+
+def scatter(play: Play, number: int, dice: str) -> None:
+    hour = roll(play, number, CLOCK_FACE, "direction", outcome=immaterial, read=sum)
+    play.annotate(f"{hour} o'clock")
+    roll_inches(play, number, dice, "distance")

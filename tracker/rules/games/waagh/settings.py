@@ -1,0 +1,137 @@
+"""The game's numbers, as a rules file gives them under [settings]."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from attrs import frozen
+
+from tracker.catalog.checks import bad_dice, out_of_range, unknown
+from tracker.catalog.schema import Rulebook
+from tracker.model.shapes import Fault, Where, structure
+
+NEEDED_CONDITIONS = (
+    *("scrap", "grounded", "needs-repair", "refitting", "stalled", "restarting", "tangled", "guns-jammed"),
+    *("engine-trouble", "diesel", "low-fuel", "out-of-shots", "turbo", "slow", "taking-off"),
+)
+_DICE_KEYS = ("dice", "inches", "shots")
+
+
+@frozen
+class Gun:
+    shots: int
+    strength: int
+    hits_on: tuple[int, ...]
+    twin_linked: bool = False
+
+
+@frozen
+class Speed:
+    inches: tuple[int, int]
+    levels: dict[str, tuple[int, ...]]
+    dice: str = ""
+
+
+@frozen
+class Klan:
+    safe_landing: int = 0
+    first_repair: int = 0
+    shrugs_on: int = 0
+    boost_on: int = 0
+    boost_inches: str = "d6"
+    throws_snakes: bool = False
+
+
+@frozen
+class Strike:
+    on: int
+    strength: int
+
+
+@frozen
+class Pocket:
+    on: int
+    inches: str
+    blast: Strike | None = None
+
+
+@frozen
+class Snake:
+    range: int
+    dice: str
+    eaten_on: int
+
+
+@frozen
+class MoveChange:
+    condition: str
+    dice: str
+    sign: int
+
+
+@frozen
+class Settings:
+    pilots: tuple[int, int]
+    top_level: int
+    repair_points: int
+    armour: int
+    save: int
+    range: int
+    strafe_on: int
+    extra_shots: str
+    slow_test: int
+    restart_on: int
+    ceilings: tuple[int, ...]
+    spin_inches: str
+    spin_climbs_up_to: int
+    stall_inches: str
+    failure_inches: str
+    landing_dice: str
+    cards_for_grounded: tuple[int, ...]
+    wind: tuple[str, str, str, str, str, str]
+    wind_inches: str
+    loose_part_strength: int
+    flame_strength: int
+    spray_shots: str
+    lightning: tuple[Strike, ...]
+    methane: tuple[Pocket, ...]
+    snake: Snake
+    cards: tuple[str, ...]
+    move_changes: tuple[MoveChange, ...]
+    guns: dict[str, Gun]
+    speeds: dict[str, Speed]
+    klans: dict[str, Klan]
+
+
+def find_faults(book: Rulebook) -> Iterator[Fault]:
+    faults: list[Fault] = []
+    settings = structure(Settings, book.settings, faults)
+    yield from (fault._replace(where=("settings", *fault.where)) for fault in faults)
+    yield from _bad_values(("settings",), book.settings)
+    needed: dict[str, tuple[Any, tuple[str, ...]]] = {
+        "conditions": (book.conditions, NEEDED_CONDITIONS),
+        "marks": (book.marks, ("engine-failure",)),
+        "tables": (book.tables, ("events",)),
+    }
+    if settings:
+        needed["guns"], needed["klans"] = (settings.guns, ("front", "rear")), (settings.klans, ("any",))
+        needed["speeds"] = (settings.speeds, ("basic", "turbo", "slow"))
+        for change in settings.move_changes:
+            yield from unknown(("settings", "move_changes"), "condition", change.condition, book.conditions)
+        if not settings.lightning or not settings.cards:
+            yield Fault(("settings",), "need at least one step of lightning and one card.")
+    for part, (present, names) in needed.items():
+        yield from (
+            Fault((part, name), "is needed by this game. Do not drop it.") for name in names if name not in present
+        )
+    if book.critical_table in book.tables and len(book.tables[book.critical_table].row_names) < 2:
+        yield Fault(("critical",), "must name a table with at least two results.")
+
+
+def _bad_values(where: Where, value: Any) -> Iterator[Fault]:
+    if isinstance(value, dict | list):
+        for key, item in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from _bad_values((*where, key), item)
+    elif isinstance(value, str) and str(where[-1]).endswith(_DICE_KEYS):
+        yield from bad_dice(where, value)
+    elif isinstance(value, int):
+        yield from out_of_range(where, value, -10, 100)

@@ -1,0 +1,103 @@
+"""Guns and snakes."""
+
+import re
+from math import ceil
+
+from tracker.model.dice import read_dice
+from tracker.model.errors import Refusal
+from tracker.model.state import Aircraft
+from tracker.model.text import quoted
+from tracker.rules import conditions
+from tracker.rules.games.waagh import damage
+from tracker.rules.games.waagh.planes import GROUND, LOW, PlaneRules, level, require_playing, rules_of
+from tracker.rules.play import Cause, Play
+from tracker.rules.rolls import passes, roll, successes
+from tracker.rules.words import Words
+
+
+def to_hit(rules: PlaneRules, shooter: Aircraft, target: Aircraft, gun: str) -> int | None:
+    """The number needed, or None if that gun cannot bear."""
+    if level(target) == GROUND:
+        return rules.settings.strafe_on if gun == "front" and level(shooter) == LOW else None
+    needed, apart = rules.settings.guns[gun].hits_on, abs(level(shooter) - level(target))
+    return needed[apart] if apart < len(needed) else None
+
+
+def _two_planes(play: Play, words: Words) -> tuple[Aircraft, Aircraft]:
+    first, second = words.aircraft(play.state), words.aircraft(play.state)
+    require_playing(play)
+    for plane in (first, second):
+        play.rules.require_in_play(play.state, plane)
+    if first is second:
+        raise Refusal(f"{first.number} cannot attack itself.")
+    return first, second
+
+
+def open_fire(play: Play, words: Words) -> tuple[int, int, int]:
+    """Everything up to the damage dice: the shooter, the target, and how many of them there are."""
+    rules = rules_of(play)
+    shooter, target = _two_planes(play, words)
+    gun = words.take("front", "rear") or "front"
+    words.end()
+    if reason := rules.why_silent(play.state, shooter, gun):
+        raise Refusal(f"{shooter.number}'s {gun} gun cannot fire: {reason}.")
+    if to_hit(rules, shooter, target, gun) is None:
+        raise Refusal(f"{shooter.number}'s {gun} gun cannot reach level {level(target)} from level {level(shooter)}.")
+    play.remember(shooter.number, **{f"fired_{gun}": play.state.turn})
+    verb = "strafes" if level(target) == GROUND else f"fires the {gun} gun at"
+    play.say(shooter.number, f"{verb} {target.number} ({rules.range_in_force(play.state, shooter)})")
+    with play.step(indent=True):
+        shots = rules.settings.guns[gun].shots
+        if gun == "front" and play.has(shooter.number, "slow"):
+            shots += roll(play, shooter.number, read_dice(rules.settings.extra_shots), "extra shots")
+        return shooter.number, target.number, volley(play, shooter.number, target.number, gun, shots)
+
+
+def shoot(play: Play, words: Words) -> None:
+    shooter, target, unsaved = open_fire(play, words)
+    with play.step(indent=True):
+        damage.take_damage(play, target, unsaved, Cause(shooter, gunfire=True))
+
+
+def volley(play: Play, shooter: int, target: int, gun_name: str, shots: int) -> int:
+    """The number of damage dice that the shots earn."""
+    rules = rules_of(play)
+    gun, needed = rules.settings.guns[gun_name], to_hit(rules, play[shooter], play[target], gun_name)
+    if needed is None:
+        return 0
+    hits = successes(play, shooter, shots, needed, "to hit", "hit")
+    if gun.twin_linked:
+        hits += successes(play, shooter, shots - hits, needed, "twin-linked", "hit", carry=hits)
+    if level(play[target]) > GROUND:
+        return damage.unsaved_hits(play, target, hits, gun.strength, shooter)
+    if hits:
+        due = max(play.state.turn + 1, rules.repair_due(play[target]))
+        play.say(target, f"is shot up on the ground: repair rolls start afresh in turn {due}")
+        play.remember(target, repair_from=due)
+        conditions.add(play, target, "needs-repair")
+    return 0
+
+
+def snake(play: Play, words: Words) -> None:
+    rules = rules_of(play)
+    thrower, victim = _two_planes(play, words)
+    text, reach = words.word("the distance in inches").removesuffix('"'), rules.settings.snake
+    words.end()
+    if not re.fullmatch(r"[0-9]{1,4}([.,][0-9]{1,4})?", text):
+        raise Refusal(f"{quoted(text)} is not a distance in inches, like 7.5.")
+    distance = ceil(float(text.replace(",", ".")))
+    objections = {
+        f"{thrower.label} do not carry snakes": not rules.klan(thrower).throws_snakes,
+        "he has thrown one this turn": thrower.facts.get("threw") == play.state.turn,
+        "both planes must be in the air": GROUND in (level(thrower), level(victim)),
+        "the target must be on his level or one below": level(thrower) - level(victim) not in (0, 1),
+        f'a snake flies at most {reach.range}"': distance > reach.range,
+    }
+    if objection := next((reason for reason, holds in objections.items() if holds), ""):
+        raise Refusal(f"{thrower.number} cannot throw a snake: {objection}.")
+    play.remember(thrower.number, threw=play.state.turn)
+    lands = roll(play, thrower.number, read_dice(reach.dice), "snake", detail=f"{distance}+") >= distance
+    play.annotate(f"into {victim.number}'s cockpit" if lands else f'falls short of {distance}"')
+    with play.step(indent=True):
+        if lands and not passes(play, victim.number, reach.eaten_on, "eat the snake", "tasty", "he stamps about"):
+            damage.spin(play, victim.number, Cause())

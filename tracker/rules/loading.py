@@ -1,0 +1,74 @@
+"""From a rules file to rules that can be played."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from tracker.catalog.checks import describe_fault, find_faults
+from tracker.catalog.schema import VERBS, Rulebook, Switch
+from tracker.model.errors import Refusal
+from tracker.model.shapes import Fault, strictly, structure
+from tracker.model.text import clean, listing, quoted, whole_number
+from tracker.rules.base import Rules
+from tracker.rules.words import match_name
+
+MOST_FAULTS_SHOWN = 200
+
+
+def rules_class(book: Rulebook) -> type[Rules]:
+    # Imported on demand, so that a launch pays for one game only.
+    if book.procedure == "raid":
+        from tracker.rules.games.raid.rules import RaidRules
+
+        return RaidRules
+    if book.procedure == "waagh":
+        from tracker.rules.games.waagh.rules import WaaghRules
+
+        return WaaghRules
+    from tracker.rules.games.hex import HexRules
+
+    return HexRules
+
+
+def read_rules(path: Path) -> Rulebook:
+    """A checked rulebook, or a refusal that lists every fault."""
+    from tracker.catalog.library import read_document
+
+    faults: list[Fault] = []
+    book = structure(Rulebook, read_document(path, faults), faults)
+    assert book is not None, "a document is always a table"
+    kind, misread = rules_class(book), {fault.where for fault in faults}
+    # A value that could not be read is missing from the book. That is not a second fault.
+    misread |= {where[:-1] for where in misread if where and where[-1] in (*VERBS, "text")}
+    found = (*find_faults(book, kind.calls), *kind.find_faults(book))
+    faults += [fault for fault in found if not (fault.is_omission and fault.where in misread)]
+    if faults:
+        lines = list(dict.fromkeys(clean(describe_fault(path, fault)) for fault in faults))
+        more = [f"…and {len(lines) - MOST_FAULTS_SHOWN:,} more."] if len(lines) > MOST_FAULTS_SHOWN else []
+        raise Refusal("\n".join(lines[:MOST_FAULTS_SHOWN] + more))
+    return book
+
+
+def saved_rules(document: dict[str, Any], switches: dict[str, str]) -> Rules:
+    """The rules in a game file, which were checked when the game began."""
+    book = strictly(Rulebook, document)
+    return rules_class(book)(book, switches)
+
+
+def choose_switches(book: Rulebook, chosen: Mapping[str, str]) -> dict[str, str]:
+    switches = {name: default_of(switch) for name, switch in book.switches.items()}
+    for word, text in chosen.items():
+        name, value = match_name(word, "switch", book.switches), text.strip().lower()
+        switch, number = book.switches[name], whole_number(value)
+        if switch.range and number is not None and switch.range[0] <= number <= switch.range[1]:
+            switches[name] = str(number)
+        elif value in switch.values:
+            switches[name] = value
+        else:
+            allowed = "a number from {} to {}".format(*switch.range) if switch.range else listing(switch.values, "or")
+            raise Refusal(f"The switch {name} can be {allowed}, not {quoted(text)}.")
+    return switches
+
+
+def default_of(switch: Switch) -> str:
+    return switch.values[0] if switch.values else str(switch.default)

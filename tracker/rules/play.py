@@ -1,0 +1,120 @@
+"""One action in the course of being resolved."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from attrs import evolve
+
+from tracker.model import limits
+from tracker.model.errors import Refusal
+from tracker.model.events import Answer, Entry
+from tracker.model.state import Aircraft, State
+from tracker.rules.needs import NONE, Need, Supplier
+
+if TYPE_CHECKING:
+    from tracker.rules.base import Rules
+
+
+class Cause(NamedTuple):
+    by: int | None = None
+    gunfire: bool = False
+
+
+NO_CAUSE = Cause()
+
+
+class Unanswered(Exception):
+    def __init__(self, need: Need) -> None:
+        self.need = need
+
+
+class Play:
+    """Changes take effect here as they are made, so the second hit of a chain sees the first."""
+
+    def __init__(self, rules: "Rules", state: State, supplier: Supplier) -> None:
+        self.rules, self.state, self._supplier = rules, state, supplier
+        self.entries: list[Entry] = []
+        self.answers: list[Answer] = []
+        self.before_movement = False
+        self.depth = self.last_roll = 0
+        self._nesting = self._steps = self._unfinished = 0
+
+    def __getitem__(self, number: int) -> Aircraft:
+        return self.state.aircraft[number]
+
+    def has(self, number: int, *names: str) -> bool:
+        """Whether any of the names is true of the aircraft."""
+        return not self.rules.truths(self.state, self[number]).isdisjoint(names)
+
+    def update(self, **fields: Any) -> None:
+        self.state = evolve(self.state, **fields)
+
+    def put(self, aircraft: Aircraft) -> None:
+        self.update(aircraft={**self.state.aircraft, aircraft.number: aircraft})
+
+    def remember(self, number: int | None, **facts: Any) -> None:
+        """Keep facts about an aircraft, or about the game. None forgets one."""
+        held = self.state.facts if number is None else self[number].facts
+        merged = {key: value for key, value in (held | facts).items() if value is not None}
+        if number is None:
+            self.update(facts=merged)
+        else:
+            self.put(evolve(self[number], facts=merged))
+
+    def keep_secret(self, key: str, value: Any, entry: Entry) -> None:
+        self.update(secrets={**self.state.secrets, key: value})
+        self.entries.append(entry._replace(secret=key))
+
+    def reveal(self, key: str) -> Any:
+        secrets = dict(self.state.secrets)
+        value = secrets.pop(key, None)
+        self.update(secrets=secrets)
+        return value
+
+    def ask(self, need: Need) -> Answer:
+        if len(self.answers) >= limits.ANSWERS_IN_AN_ACTION:
+            raise Refusal(f"This action needs more than the limit of {limits.ANSWERS_IN_AN_ACTION:,} dice.")
+        given = self._supplier(need)
+        if given is None:
+            raise Unanswered(need)
+        self.answers.append(Answer(need.number, need.purpose, need.sides, need.accept(given.text), given.by_app))
+        return self.answers[-1]
+
+    def choose(self, number: int, purpose: str, among: Iterable[int], *, several: bool = False) -> list[int]:
+        """Ask for what can only be seen on the table."""
+        value = self.ask(Need(number, purpose, options=(*map(str, among), NONE), several=several)).value
+        self.say(number, f"{purpose}: {value.replace(',', ', ')}")
+        return [] if value == NONE else [int(part) for part in value.split(",")]
+
+    def say(self, number: int | None, text: str, kind: str = "") -> None:
+        self.entries.append(Entry(text, number, self.depth, kind))
+
+    def annotate(self, text: str) -> None:
+        """Say what the roll just made means."""
+        self.entries[self.last_roll] = self.entries[self.last_roll]._replace(text=text)
+
+    def report(self, number: int, result: str, kind: str = "") -> None:
+        """Add a consequence to the line that caused it."""
+        if not self.entries or self.entries[-1].number != number:
+            self.say(number, result, kind)
+        else:
+            last = self.entries[-1]
+            self.entries[-1] = last._replace(results=(*last.results, result), kind=kind or last.kind)
+
+    @property
+    def is_last_step(self) -> bool:
+        """Nothing that led here has anything left to do."""
+        return not self._unfinished
+
+    @contextmanager
+    def step(self, *, indent: bool = False, last: bool = False) -> Iterator[None]:
+        self._steps += 1
+        if self._nesting >= limits.CHAIN_DEPTH * 2 or self._steps > limits.STEPS_IN_AN_ACTION:
+            raise Refusal("This chain of results goes on too long to follow, so nothing was done.")
+        before = self._nesting, self.depth, self._unfinished
+        self._nesting, self.depth, self._unfinished = before[0] + 1, before[1] + indent, before[2] + (not last)
+        try:
+            yield
+        finally:
+            self._nesting, self.depth, self._unfinished = before

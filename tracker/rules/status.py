@@ -1,0 +1,88 @@
+"""What follows from an aircraft's engines, crew, marks and conditions. None of it is stored."""
+
+from math import ceil
+
+from tracker.catalog.schema import ConditionRule, Guard, Mark, Rulebook
+from tracker.model.state import PILOT_SEATS, Aircraft
+
+
+class Status:
+    def __init__(self, book: Rulebook, switches: dict[str, str]) -> None:
+        self._book = book
+        self._switches = {f"{name}={value}" for name, value in switches.items()}
+        givers: dict[str, Mark | ConditionRule] = {**book.marks, **book.conditions}
+        self._derivations = [(name, guard) for name, rule in book.conditions.items() for guard in rule.when]
+        self._derivations += [(given, Guard(if_=name)) for name, rule in givers.items() for given in rule.gives]
+        self._known: dict[int, tuple[Aircraft, int, frozenset[str]]] = {}
+
+    def truths(self, aircraft: Aircraft, turn: int) -> frozenset[str]:
+        """Every name that a guard would find true."""
+        known = self._known.get(aircraft.number)
+        if known and known[0] is aircraft and (known[1] == turn or not aircraft.conditions):
+            return known[2]
+        truths = self._derive(aircraft, turn)
+        self._known[aircraft.number] = (aircraft, turn, truths)
+        return truths
+
+    def _derive(self, aircraft: Aircraft, turn: int) -> frozenset[str]:
+        role, stored = aircraft.sheet.role, aircraft.conditions
+        if "lost" in stored:
+            turn = stored["lost"].since
+        true = self._switches | _facts(aircraft)
+        true.update(name for name, condition in stored.items() if condition.begins <= turn)
+        true.update(
+            name for name, mark in self._book.marks.items() if aircraft.marks.get(name, 0) >= mark.needed_by(role)
+        )
+        size = 0
+        while size != len(true):
+            size = len(true)
+            for name, guard in self._derivations:
+                if (guard.if_ in true or not guard.if_) and guard.unless not in true:
+                    true.add(name)
+        return frozenset(true)
+
+    def conditions(self, aircraft: Aircraft, turn: int) -> dict[str, ConditionRule]:
+        truths = self.truths(aircraft, turn)
+        return {name: rule for name, rule in self._book.conditions.items() if name in truths}
+
+    def powered_speed(self, aircraft: Aircraft, turn: int) -> int:
+        """With no engine left, the speed that it had on its last one."""
+        sheet, speed = aircraft.sheet, aircraft.sheet.speed
+        for rule in self.conditions(aircraft, turn).values():
+            if rule.speed == "half":
+                speed = ceil(speed / 2)
+            elif rule.speed == "by-engines":
+                speed = ceil(speed * max(aircraft.engines_running, 1) / max(sheet.engines, 1))
+            elif rule.speed is not None:
+                speed = min(speed, rule.speed)
+        return speed
+
+    def speed(self, aircraft: Aircraft, turn: int) -> int:
+        return max(self.powered_speed(aircraft, turn) - aircraft.speed_lost, 0)
+
+    def silent_guns(self, aircraft: Aircraft, turn: int) -> list[str]:
+        silenced = {seat for rule in self.conditions(aircraft, turn).values() for seat in rule.silences}
+        gunners = (man for man in aircraft.crew if man.seat in aircraft.sheet.gunners)
+        return [man.seat for man in gunners if man.seat in silenced or aircraft.state_of(man) != "ok"]
+
+
+def _facts(aircraft: Aircraft) -> set[str]:
+    fitted, running, damaged = aircraft.sheet.engines, aircraft.engines_running, bool(aircraft.engines_out)
+    pilots = [aircraft.state_of(man) for man in aircraft.crew if man.seat in PILOT_SEATS]
+    living, working = len(pilots) - pilots.count("dead"), pilots.count("ok")
+    facts = {
+        aircraft.type: True,
+        aircraft.sheet.role: True,
+        "single-engine": fitted == 1,
+        "engine-out": damaged,
+        "three-engines-left": damaged and running == 3,
+        "two-engines-left": damaged and running == 2,
+        "down-to-one-engine": fitted > 1 and running <= 1,
+        "all-engines-out": damaged and running == 0,
+        "no-living-pilot": pilots and not living,
+        "no-working-pilot": pilots and not working,
+        "two-living-pilots": living > 1,
+        "two-working-pilots": working > 1,
+        "lowest-level": aircraft.altitude == 1,
+    }
+    return {name for name, holds in facts.items() if holds}
