@@ -100,6 +100,10 @@ class Rules:
     def force_height(self, play: Play, number: int, levels: int, cause: Cause) -> None:
         harm.force_height(play, number, levels, cause)
 
+    def margin(self, state: State) -> tuple[list[Aircraft], int, str] | None:
+        """In a game that is lost by losses: the aircraft that count, how many can be spared, and the goal at stake."""
+        return None
+
     def trials(self) -> dict[str, Trial]:
         """The odds questions that this game adds, by their first word."""
         return {}
@@ -140,6 +144,10 @@ class Rules:
     def tally(self, aircraft: Aircraft) -> dict[str, int]:
         """Its pilot's line on the scoreboard, in a game that keeps one."""
         return {}
+
+    def figures(self) -> list[tuple[str, str]]:
+        """The procedure's own numbers by topic, for a quick reference."""
+        return []
 
     def kills(self, state: State) -> list[tuple[int, int]]:
         """Each attacker and victim."""

@@ -58,6 +58,8 @@ def _act(play: Play, number: int, name: str, moment: str) -> None:
 
 
 def run_one_turn_of(play: Play, number: int, name: str) -> None:
-    """All that one condition does to one aircraft in a turn."""
+    """All that one condition does to one aircraft in a turn. The clock moves only if it can end the condition."""
+    if getattr(play[number].conditions.get(name), "until", None) is not None:
+        _advance_clock(play)
     for moment in ("start_of_turn", "after_move", "end_of_turn"):
         _act(play, number, name, moment)

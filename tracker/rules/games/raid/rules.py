@@ -116,6 +116,10 @@ class RaidRules(HexRules):
         out = len(bombers) - through - len(running)
         return Clock(through, out, running, through + len(running) - self.scenario.to_win)
 
+    def margin(self, state: State) -> tuple[list[Aircraft], int, str]:
+        clock = self.clock(state)
+        return clock.running, clock.spare, f"{self.scenario.to_win} out of reach"
+
     def winners(self, state: State) -> list[Any]:
         clock = self.clock(state)
         if clock.through >= self.scenario.to_win:
@@ -148,6 +152,17 @@ class RaidRules(HexRules):
         plan = state.secrets.get(aircraft.facts.get("unit", ""))
         route = state.secrets.get(plans.ROUTE)
         return [f"secret plan: {plans.describe_plan(plan)}" + (f", route {route}" if route else "")] if plan else []
+
+    def figures(self) -> list[tuple[str, str]]:
+        settings = self.scenario.settings
+        half = settings.offset_die // 2
+        waves = "; ".join("from turn {}, hex rows {}-{}".format(wave.turn, *wave.rows) for wave in settings.waves)
+        return [
+            ("Bomber entry", f"A d{settings.offset_die}: 1-{half} hexes right of centre, or less {half} to the left."),
+            ("Fighter entry", f"{settings.arrives_on}+ on a d{settings.arrival_die}: {waves}."),
+            ("Fighter side", f"A d{settings.side_die}: 1-{settings.right_up_to} right of the bombers, otherwise left."),
+            ("Exit", f"By the marked gap, at {settings.lowest_exit} or higher."),
+        ]
 
     def game_json(self, state: State) -> dict[str, Any]:
         clock = self.clock(state)

@@ -149,11 +149,11 @@ def _work_out_inches(play: Play, number: int, speed_name: str, heading: str) -> 
         drift = f"; the wind from the {wind} is still to be allowed for"
     adjustment = sum(inches for inches, _ in changes)
     parts = "".join(f" {inches:+} {reason}" for inches, reason in changes if inches)
-    working = f" ({_span(speed.inches, 0)}{parts})" if parts else ""
-    play.say(number, f'flies {_span(speed.inches, adjustment)}"{working} plus the card{drift}')
+    working = f" ({inches_text(speed.inches, 0)}{parts})" if parts else ""
+    play.say(number, f'flies {inches_text(speed.inches, adjustment)}"{working} plus the card{drift}')
 
 
-def _span(inches: tuple[int, int], adjustment: int) -> str:
+def inches_text(inches: tuple[int, int], adjustment: int) -> str:
     low, high = (max(end + adjustment, 0) for end in inches)
     return str(low) if low == high else f"{low}-{high}"
 

@@ -208,6 +208,26 @@ class WaaghRules(PlaneRules):
             notes.append(f"secret card {card[0]} {card[1]}".rstrip() if card else "card noted")
         return notes
 
+    def figures(self) -> list[tuple[str, str]]:
+        settings, figures = self.settings, []
+        for name, gun in settings.guns.items():
+            hits = ", or {}+ a level apart".format(*gun.hits_on[1:]) if gun.hits_on[1:] else " on the same level only"
+            again = ", rolling misses again" * gun.twin_linked
+            text = f"{gun.shots} shots of Strength {gun.strength}, hitting on {gun.hits_on[0]}+{hits}{again}."
+            figures.append((f"{name.capitalize()} gun", text))
+        hit = f'Range {settings.range}". A d6 plus Strength must reach {settings.armour}; the victim saves on {settings.save}+.'
+        figures.append(("Hits", hit))
+        for name, speed in settings.speeds.items():
+            inches = moving.inches_text(speed.inches, 0) + f"+{speed.dice}" * bool(speed.dice)
+            cards = "; ".join(
+                f"card {card} {', '.join(map(moving.describe_levels, each))}" for card, each in speed.levels.items()
+            )
+            figures.append((f"{name.capitalize()} speed", f'{inches}": {cards}.'))
+        figures.append(
+            ("Slow test", f"{settings.slow_test} or less on 2d6, for {settings.extra_shots} more front shots.")
+        )
+        return figures
+
     def kills(self, state: State) -> list[tuple[int, int]]:
         return [(by, plane.number) for plane in state.roster for by in plane.facts.get("crashes", []) if by is not None]
 

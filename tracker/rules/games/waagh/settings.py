@@ -117,8 +117,8 @@ def find_faults(book: Rulebook) -> Iterator[Fault]:
         needed["speeds"] = (settings.speeds, ("basic", "turbo", "slow"))
         for change in settings.move_changes:
             yield from unknown(("settings", "move_changes"), "condition", change.condition, book.conditions)
-        if not settings.lightning or not settings.cards:
-            yield Fault(("settings",), "need at least one step of lightning and one card.")
+        if not (settings.lightning and settings.cards and all(gun.hits_on for gun in settings.guns.values())):
+            yield Fault(("settings",), "need at least one step of lightning, one card, and a hits_on for each gun.")
     for part, (present, names) in needed.items():
         yield from (
             Fault((part, name), "is needed by this game. Do not drop it.") for name in names if name not in present

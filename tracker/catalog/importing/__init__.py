@@ -1,0 +1,1 @@
+"""Turning a table as published into a rules file."""

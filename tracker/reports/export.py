@@ -1,0 +1,49 @@
+"""Writing an export to a file."""
+
+import codecs
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from tracker.catalog.files import write_whole
+from tracker.journal.records import format_of
+from tracker.journal.view import View
+from tracker.model.errors import Refusal
+from tracker.model.text import listing, quoted
+from tracker.reports import formats, pages
+from tracker.reports.selection import Selection
+
+__all__ = ["ENDINGS", "Selection", "export_log", "export_sheets"]
+
+ENDINGS: dict[str, Callable[[View, Selection], str]] = {
+    ".html": pages.report,
+    ".md": formats.as_markdown,
+    ".txt": formats.as_text,
+    ".csv": formats.as_csv,
+    ".json": formats.as_json,
+}
+
+
+def export_log(view: View, out: Path, selection: Selection, *, overwrite: bool = False) -> None:
+    _require_free(out, overwrite)
+    render = ENDINGS.get(out.suffix.lower())
+    if render is None:
+        raise Refusal(f"An export's name must end in {listing(ENDINGS, 'or')}, not {quoted(out.suffix or out.name)}.")
+    write_whole(out, render(view, selection).encode(), overwrite=overwrite)
+
+
+def export_sheets(view: View, out: Path, *, paper: str = "", overwrite: bool = False) -> None:
+    _require_free(out, overwrite)
+    if out.suffix.lower() != ".html":
+        raise Refusal("Record sheets are a web page: give a name that ends in .html, and print it from a browser.")
+    write_whole(out, pages.sheets(view, paper).encode(), overwrite=overwrite)
+
+
+def _require_free(out: Path, overwrite: bool) -> None:
+    if not out.is_file():
+        return
+    with suppress(OSError), out.open("rb") as file:
+        if format_of(file.read(200).removeprefix(codecs.BOM_UTF8).lstrip()) is not None:
+            raise Refusal(f"{out} is a game file, and an export never replaces one.")
+    if not overwrite:
+        raise Refusal(f"{out} exists already. Choose another name, or ask to replace it (--force).")

@@ -1,0 +1,114 @@
+"""The log as text, Markdown, CSV and JSON. docs/exports.md describes each."""
+
+import csv
+import io
+import json
+import re
+from typing import Any
+
+from tracker.journal.view import Logged, View
+from tracker.model.events import Entry
+from tracker.reports.lines import entry_text, indent, outcome_text, rolled_by
+from tracker.reports.reference import Ruling, rulings_in_force
+from tracker.reports.selection import Selection, by_turn, chosen_aircraft, chosen_log, with_turns
+from tracker.reports.standing import aircraft_line, state_json, title_line
+
+EXPORT_FORMAT = 1
+CSV_COLUMNS = ("action", "time", "turn", "undone", "command", "kind", "aircraft", "name", "player")
+CSV_ROLL_COLUMNS = ("purpose", "dice", "faces", "total", "rolled_by", "result")
+
+
+def turn_heading(turn: int) -> str:
+    return f"Turn {turn}" if turn else "Before the start"
+
+
+def stamp(action: Logged) -> str:
+    return f"#{action.id} {action.at[:19].replace('T', ' ')}" + " (undone)" * action.undone
+
+
+def _rulings(view: View) -> list[Ruling]:
+    return rulings_in_force(view.rules.book, view.rules.switches)
+
+
+def as_text(view: View, selection: Selection) -> str:
+    lines = [title_line(view), *filter(None, [view.rules.verdict(view.state)])]
+    for turn, passages in by_turn(chosen_log(view, selection)).items():
+        lines += ["", f"== {turn_heading(turn)} =="]
+        for action, entries in passages:
+            lines.append(f"{stamp(action)}  {action.command}")
+            lines += [f"    {indent(entry)}{entry_text(entry, roller=True)}" for entry in entries]
+    lines += ["", "== Aircraft ==", *(aircraft_line(view, each) for each in chosen_aircraft(view, selection))]
+    lines += ["", "== Rulings in force ==", *(f"{topic}: {text}" for topic, text in _rulings(view))]
+    return "\n".join(lines) + "\n"
+
+
+def _escaped(text: str) -> str:
+    """So that neither Markdown nor a forum's HTML or BBCode acts on it."""
+    text = re.sub(r"[\\`*_\[\]|~#$]|^[-+=]|(?<=:)/(?=/)", r"\\\g<0>", text)
+    text = re.sub(r"^([0-9]+)([.)])", r"\1\\\2", text)
+    return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+
+
+def as_markdown(view: View, selection: Selection) -> str:
+    lines = [f"# {_escaped(title_line(view))}"]
+    if verdict := view.rules.verdict(view.state):
+        lines += ["", f"**{_escaped(verdict)}**"]
+    for turn, passages in by_turn(chosen_log(view, selection)).items():
+        lines += ["", f"## {turn_heading(turn)}", ""]
+        for action, entries in passages:
+            lines.append(f"- *{_escaped(stamp(action))}* {_escaped(action.command)}")
+            depth = -1
+            for entry in entries:
+                # A list nested two levels at once would be read as code.
+                depth = min(entry.depth, depth + 1)
+                lines.append(f"{'  ' * (depth + 1)}- {_escaped(entry_text(entry, roller=True))}")
+    lines += ["", "## Aircraft", ""]
+    lines += [f"- {_escaped(aircraft_line(view, each))}" for each in chosen_aircraft(view, selection)]
+    lines += ["", "## Rulings in force", ""]
+    lines += [f"- **{_escaped(topic)}**: {_escaped(text)}" for topic, text in _rulings(view)]
+    return "\n".join(lines) + "\n"
+
+
+def _cell(value: object) -> object:
+    """A spreadsheet would run text that starts like a formula."""
+    return f"'{value}" if isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@")) else value
+
+
+def as_csv(view: View, selection: Selection) -> str:
+    # The byte order mark is how Excel knows that it is UTF-8.
+    out = io.StringIO()
+    out.write("\ufeff")
+    writer = csv.DictWriter(out, (*CSV_COLUMNS, *CSV_ROLL_COLUMNS), quoting=csv.QUOTE_ALL)
+    writer.writeheader()
+    rows: list[dict[str, object]] = []
+    for action in chosen_log(view, selection):
+        for turn, entry in with_turns(action):
+            aircraft = view.state.aircraft.get(entry.number or 0)
+            kind = "roll" if entry.faces else entry.kind or "event"
+            about = (action.id, action.at[:19].replace("T", " "), turn, "yes" * action.undone, action.command, kind)
+            who = (entry.number, aircraft and aircraft.name, aircraft and aircraft.player)
+            faces = " ".join(map(str, entry.faces))
+            roll = (entry.purpose, entry.dice, faces, entry.total, rolled_by(entry), outcome_text(entry))
+            rows.append(dict(zip(writer.fieldnames, (*about, *who, *roll), strict=True)))
+    rows += [{"kind": "ruling", "purpose": topic, "result": text} for topic, text in _rulings(view)]
+    writer.writerows({column: _cell(value) for column, value in row.items()} for row in rows)
+    return out.getvalue()
+
+
+def _entry_json(turn: int, entry: Entry) -> dict[str, Any]:
+    by = ["app" if by_app else "player" for by_app in entry.by_app]
+    roll = {"purpose": entry.purpose, "dice": entry.dice, "faces": entry.faces, "rolled_by": by, "total": entry.total}
+    about = {"turn": turn, "aircraft": entry.number, "depth": entry.depth, "kind": entry.kind or "event"}
+    return {**about, "text": entry.text, "results": entry.results, "roll": roll if entry.faces else None}
+
+
+def as_json(view: View, selection: Selection) -> str:
+    state, numbers = state_json(view), {each.number for each in chosen_aircraft(view, selection)}
+    state["aircraft"] = [each for each in state["aircraft"] if each["number"] in numbers]
+    actions = [
+        {**action._asdict(), "entries": [_entry_json(turn, entry) for turn, entry in with_turns(action)]}
+        for action in chosen_log(view, selection)
+    ]
+    rulings = [ruling._asdict() for ruling in _rulings(view)]
+    about = {"export_format": EXPORT_FORMAT, "game": view.game, "title": view.rules.book.title}
+    return json.dumps({**about, "rulings": rulings, "state": state, "actions": actions}, ensure_ascii=False) + "\n"

@@ -1,0 +1,144 @@
+"""Exact chances for an aircraft as it stands. No rule is repeated here."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from attrs import evolve
+
+from tracker.journal.view import View
+from tracker.model.errors import Refusal
+from tracker.model.state import Aircraft, State
+from tracker.model.text import clean, listing, quoted
+from tracker.reports import loops
+from tracker.reports.walk import TOO_LARGE, Walker, fingerprint
+from tracker.rules import describe, turn
+from tracker.rules.base import Rules, Trial
+from tracker.rules.commands.common import crit
+from tracker.rules.play import Play
+from tracker.rules.words import Words
+
+MOST_FIRE_STATES = 120
+_DETAIL = "~"
+"""Marks an event that people are shown, but that is no flag."""
+
+
+class Odds(NamedTuple):
+    title: str
+    chances: dict[str, Fraction]
+    unresolved: Fraction = Fraction(0)
+    assumed: tuple[str, ...] = ()
+
+
+def answer(view: View, question: str) -> Odds:
+    rules, state = view.rules, view.state
+    kind, _, rest = " ".join(clean(question).lower().split()).partition(" ")
+    trials = {"crit": Trial("crit 25 [by other]", "", _crit_trial), **rules.trials()}
+    if kind == "fire" and "burning" in rules.book.conditions:
+        words = Words(rest, "fire 25")
+        aircraft = words.aircraft(state)
+        words.end()
+        return fire(rules, state, aircraft)
+    if kind == "fires" and not rest and rules.margin(state):
+        return fires(rules, state, lambda aircraft: fire(rules, state, aircraft).chances["lost"])
+    if kind not in trials:
+        known = ["fire 25"] * ("burning" in rules.book.conditions) + ["fires"] * bool(rules.margin(state))
+        known += [trial.usage for trial in trials.values()]
+        raise Refusal(f"There are no odds for {quoted(question)} in this game. Ask {listing(map(repr, known), 'or')}.")
+    trial = trials[kind]
+    walker = Walker(rules, lambda play: trial.run(play, Words(rest, trial.usage)))
+    endings, unresolved = walker.walk(state)
+    chances = defaultdict(Fraction, {trial.asked: Fraction(0)} if trial.asked else {})
+    for chance, events in endings:
+        for event in events:
+            chances[event] += chance
+    ranked = dict(sorted(chances.items(), key=lambda item: (-item[1], item[0])))
+    return Odds(f"{kind} {rest}", ranked, unresolved, tuple(sorted(walker.assumed)))
+
+
+def _crit_trial(play: Play, words: Words) -> set[str]:
+    rules, before = play.rules, play.state
+    number = words.peek()
+    crit(play, words)
+    old, new = before.aircraft[int(number)], play[int(number)]
+    if old is new:
+        return {f"{_DETAIL}no harm"}
+    events = set(describe.flags(rules, play.state, new)) - set(describe.flags(rules, before, old))
+    stored = (name for name in new.conditions.keys() - old.conditions.keys() if name not in events)
+    details = {rules.book.conditions[name].text or name: True for name in stored} | {
+        "boxes crossed": new.hits > old.hits,
+        "an engine out": new.engines_out != old.engines_out,
+        "a crewman hit": new.crew != old.crew,
+        "a mark": new.marks != old.marks,
+        "a pinned result": new.pinned != old.pinned,
+    }
+    return events | {_DETAIL + text for text, happened in details.items() if happened}
+
+
+def fire(rules: Rules, state: State, aircraft: Aircraft) -> Odds:
+    number = aircraft.number
+    if not rules.acts(state, aircraft, "burning"):
+        raise Refusal(f"{number} is not burning.")
+
+    def burn(play: Play) -> State:
+        turn.run_one_turn_of(play, number, "burning")
+        return play.state
+
+    state = evolve(state, aircraft={number: aircraft})
+    walker, start = Walker(rules, burn), fingerprint(state, state)
+    places, steps = {start: state}, loops.Steps()
+    while unwalked := [place for place in places if place not in steps]:
+        if len(places) > MOST_FIRE_STATES:
+            raise Refusal(TOO_LARGE)
+        endings, unresolved = walker.walk(places[unwalked[0]])
+        onward = steps[unwalked[0]] = defaultdict(Fraction, {"unresolved": unresolved} if unresolved else {})
+        for chance, after in endings:
+            place = "lost" if "lost" in after.aircraft[number].conditions else "out"
+            if rules.acts(after, after.aircraft[number], "burning"):
+                place = fingerprint(state, after)
+                places.setdefault(place, after)
+            onward[place] += chance
+    ends = defaultdict(Fraction, loops.endings(steps, start))
+    assumed = ("left to burn, with no new hits", *sorted(walker.assumed))
+    return Odds(f"fire {number}", {"lost": ends["lost"]}, ends["unresolved"], assumed)
+
+
+def fires(rules: Rules, state: State, fatal: Callable[[Aircraft], Fraction]) -> Odds:
+    """The chance that the fires now burning cost more aircraft than can be spared."""
+    margin = rules.margin(state)
+    assert margin is not None
+    counting, spare, goal = margin
+    by_losses = [Fraction(1)]
+    for aircraft in counting:
+        if rules.acts(state, aircraft, "burning"):
+            chance = fatal(aircraft)
+            by_losses = [a * (1 - chance) + b * chance for a, b in zip([*by_losses, 0], [0, *by_losses], strict=True)]
+    chance = sum(by_losses[max(spare + 1, 0) :], Fraction(0))
+    return Odds(
+        f"the fires now burning put {goal}", {"out-of-reach": chance}, assumed=("each burns to its end on the table",)
+    )
+
+
+def percent(chance: Fraction) -> str:
+    """Never rounded to 0% or 100% unless it is."""
+    if 0 < chance < Fraction(1, 1000):
+        return "<0.1%"
+    if Fraction(999, 1000) < chance < 1:
+        return ">99.9%"
+    return f"{float(chance) * 100:.1f}".removesuffix(".0") + "%"
+
+
+def odds_json(odds: Odds) -> dict[str, Any]:
+    chances = {event: str(chance) for event, chance in odds.chances.items() if not event.startswith(_DETAIL)}
+    return {"chances": chances, "unresolved": str(odds.unresolved)}
+
+
+def odds_text(odds: Odds) -> list[str]:
+    lines = [f"Odds: {odds.title}"]
+    for event, chance in odds.chances.items():
+        filled = max(round(chance * 20), chance > 0)
+        lines.append(f"  {'█' * filled}{'░' * (20 - filled)} {percent(chance):>6}  {event.removeprefix(_DETAIL)}")
+    if odds.unresolved:
+        lines.append(f"  Left unresolved in a roll-again chain: {float(odds.unresolved) * 100:.2g}%")
+    return lines + [f"  Assuming {'; '.join(odds.assumed)}"] * bool(odds.assumed)

@@ -1,0 +1,36 @@
+"""The after-action report and the record sheets, as self-contained web pages."""
+
+from typing import Any
+
+from tracker.journal.view import View
+from tracker.reports import formats, lines, reference, standing
+from tracker.reports.selection import Selection, by_turn, chosen_aircraft, chosen_log
+from tracker.reports.story import Story
+from tracker.rules import describe
+
+
+def _render(template: str, view: View, **values: Any) -> str:
+    import jinja2
+
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader("tracker.reports"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    shared = {"rules": view.rules, "book": view.rules.book, "state": view.state}
+    helpers = {"describe": describe, "formats": formats, "lines": lines, "reference": reference, "standing": standing}
+    environment.globals.update(shared | helpers)
+    return environment.get_template(template).render(values)
+
+
+def report(view: View, selection: Selection) -> str:
+    aircraft, log = chosen_aircraft(view, selection), chosen_log(view, selection)
+    subject = selection.player or (aircraft[0].title if selection.is_narrowed else "")
+    story = Story(view, aircraft, log)
+    return _render("report.html", view, aircraft=aircraft, log=log, turns=by_turn(log), story=story, subject=subject)
+
+
+def sheets(view: View, paper: str) -> str:
+    return _render("sheets.html", view, aircraft=view.rules.line_up(view.state), paper=paper.lower())

@@ -1,0 +1,90 @@
+"""Narrowing a log to some aircraft."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from tracker.journal.view import Logged, View
+from tracker.model.errors import Refusal
+from tracker.model.events import Entry
+from tracker.model.state import Aircraft
+from tracker.model.text import quoted, suggestion
+
+
+class Selection(NamedTuple):
+    aircraft: int | None = None
+    player: str | None = None
+    undone: bool = False
+
+    @property
+    def is_narrowed(self) -> bool:
+        return self.aircraft is not None or self.player is not None
+
+
+def chosen_aircraft(view: View, selection: Selection) -> list[Aircraft]:
+    chosen = view.rules.line_up(view.state)
+    if selection.player is not None:
+        players = sorted({each.player for each in chosen} - {""})
+        chosen = [each for each in chosen if each.player and each.player.casefold() == selection.player.casefold()]
+        if not chosen:
+            raise Refusal(f"There is no player {quoted(selection.player)}. {suggestion(selection.player, players)}")
+    if selection.aircraft is not None:
+        chosen = [each for each in chosen if each.number == selection.aircraft]
+        if not chosen:
+            raise Refusal(f"There is no aircraft {selection.aircraft}{' of that player' * bool(selection.player)}.")
+    return chosen
+
+
+def chosen_log(view: View, selection: Selection) -> list[Logged]:
+    log = view.log(undone=selection.undone)
+    if not selection.is_narrowed:
+        return log
+    chosen = chosen_aircraft(view, selection)
+    numbers, groups = {each.number for each in chosen}, tuple({f"{each.group} " for each in chosen if each.group})
+    narrowed = (action._replace(entries=list(_concerning(action, numbers, groups))) for action in log)
+    return [action for action in narrowed if action.entries]
+
+
+def _concerning(action: Logged, numbers: set[int], groups: tuple[str, ...]) -> Iterator[Entry]:
+    """Each chain that touches the aircraft, whole, and all of an attack that it made or suffered."""
+    attack = re.match(
+        r"(?:hits|crit) .*\bby ([0-9]+)|shoot [0-9]+ ([0-9]+)|snake [0-9]+ ([0-9]+)", action.command.lower()
+    )
+    is_party = bool(attack) and any(int(number) in numbers for number in attack.groups() if number)  # type: ignore[union-attr]
+    chains: list[list[Entry]] = []
+    for entry in action.entries:
+        if entry.depth and chains:
+            chains[-1].append(entry)
+        else:
+            chains.append([entry])
+    for chain in chains:
+        if is_party or any(entry.number in numbers or entry.purpose.startswith(groups) for entry in chain):
+            yield from chain
+        elif chain[0].kind in ("turn", "verdict"):
+            yield chain[0]
+
+
+def with_turns(action: Logged) -> Iterator[tuple[int, Entry]]:
+    """The rolls that end a turn come before the line that begins the next, in the same action."""
+    turn = action.turn - any(entry.kind == "turn" for entry in action.entries)
+    for entry in action.entries:
+        turn += entry.kind == "turn"
+        yield turn, entry
+
+
+class Passage(NamedTuple):
+    """What one action did in one turn."""
+
+    action: Logged
+    entries: list[Entry]
+
+
+def by_turn(log: list[Logged]) -> dict[int, list[Passage]]:
+    turns: dict[int, list[Passage]] = {}
+    for action in log:
+        for turn, entry in with_turns(action):
+            passages = turns.setdefault(turn, [])
+            if not passages or passages[-1].action is not action:
+                passages.append(Passage(action, []))
+            passages[-1].entries.append(entry)
+    return dict(sorted(turns.items()))
