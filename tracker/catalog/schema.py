@@ -177,6 +177,12 @@ class Rulebook:
     settings: dict[str, Any] = field(factory=dict)
     """The procedure's own numbers, which it reads and checks itself."""
 
+    @cached_property
+    def marks_in_use(self) -> dict[str, Mark]:
+        """Those that some row can give."""
+        given = {effect.add for table in self.tables.values() for row in table.rows.values() for effect in row.do}
+        return {name: mark for name, mark in self.marks.items() if name in given}
+
     @property
     def critical_table(self) -> str:
         return self.critical or next(iter(self.tables), "")

@@ -39,6 +39,10 @@ class Store:
         self._unsaved = b""
         self._checksum = self._lines = self._size_on_disk = 0
 
+    @property
+    def has_unsaved(self) -> bool:
+        return bool(self._unsaved)
+
     def lock(self) -> None:
         """Become the one writer. The system frees the lock if this process dies."""
         from filelock import FileLock, Timeout

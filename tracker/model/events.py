@@ -68,8 +68,8 @@ def fold(state: State, patches: Iterable[Patch]) -> State:
     return evolve(state, aircraft=aircraft, **_read_fields(State, latest))
 
 
-def _changed_fields(old: object, new: object) -> Patch:
-    pairs = ((name, getattr(old, name), getattr(new, name)) for name in fields_of(type(new)))
+def _changed_fields(old: Any, new: Any) -> Patch:
+    pairs = ((name, getattr(old, name), getattr(new, name)) for name in fields_of(new.__class__))
     return {name: unstructure(value) for name, was, value in pairs if was is not value and was != value}
 
 

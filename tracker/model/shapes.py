@@ -6,7 +6,7 @@ cattrs does this job, but importing it and generating its converters would spend
 from collections.abc import Callable
 from functools import cache
 from types import NoneType, UnionType
-from typing import Any, Literal, NamedTuple, TypeVar, Union, get_args, get_origin
+from typing import Any, Literal, NamedTuple, TypeVar, Union, cast, get_args, get_origin
 
 import attrs
 
@@ -29,7 +29,7 @@ _WORDS = {int: "a whole number", str: "text in quotes", bool: "true or false", t
 
 def structure(kind: type[T], data: object, faults: list[Fault]) -> T | None:
     """Read as much as can be read: a faulty part is left at its default and added to `faults`."""
-    value = reader_for(kind)(data, (), faults)
+    value = reader_for(cast(Any, kind))(data, (), faults)
     return None if value is UNREADABLE else value
 
 
@@ -48,7 +48,7 @@ def unstructure(value: Any) -> Any:
     if isinstance(value, dict):
         return {key: unstructure(item) for key, item in value.items()}
     if attrs.has(type(value)):
-        held = ((key, getattr(value, spec.name), spec) for key, spec in fields_of(type(value)).items())
+        held = ((key, getattr(value, spec.name), spec) for key, spec in fields_of(value.__class__).items())
         return {key: unstructure(item) for key, item, spec in held if item != _default(spec)}
     return value
 
@@ -154,7 +154,7 @@ def _class_reader(kind: Any) -> Reader:
         for key, item in data.items():
             if key not in known:
                 faults.append(Fault(where, f"has an unknown key {quoted(key)}. {suggestion(key, known)}"))
-            elif (value := reader_for(known[key].type)(item, (*where, key), faults)) is not UNREADABLE:
+            elif (value := reader_for(cast(Any, known[key].type))(item, (*where, key), faults)) is not UNREADABLE:
                 values[known[key].name] = value
         faults.extend(Fault(where, f"lacks the key '{key}'. Add it.") for key in required if key not in data)
         return kind(**values) if all(known[key].name in values for key in required) else UNREADABLE

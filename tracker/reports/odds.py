@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable
 from fractions import Fraction
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from attrs import evolve
@@ -18,6 +19,8 @@ from tracker.rules.base import Rules, Trial
 from tracker.rules.commands.common import crit
 from tracker.rules.play import Play
 from tracker.rules.words import Words
+
+__all__ = ["TOO_LARGE", "Odds", "answer", "fire", "fires", "odds_json", "odds_text", "percent"]
 
 MOST_FIRE_STATES = 120
 _DETAIL = "~"
@@ -113,7 +116,8 @@ def fires(rules: Rules, state: State, fatal: Callable[[Aircraft], Fraction]) -> 
     for aircraft in counting:
         if rules.acts(state, aircraft, "burning"):
             chance = fatal(aircraft)
-            by_losses = [a * (1 - chance) + b * chance for a, b in zip([*by_losses, 0], [0, *by_losses], strict=True)]
+            pairs = pairwise([Fraction(0), *by_losses, Fraction(0)])
+            by_losses = [one_fewer * chance + as_many * (1 - chance) for one_fewer, as_many in pairs]
     chance = sum(by_losses[max(spare + 1, 0) :], Fraction(0))
     return Odds(
         f"the fires now burning put {goal}", {"out-of-reach": chance}, assumed=("each burns to its end on the table",)

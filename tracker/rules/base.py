@@ -141,6 +141,10 @@ class Rules:
         """What only the procedure knows about an aircraft, in words."""
         return []
 
+    def equipment(self, state: State, aircraft: Aircraft) -> list[tuple[str, str]]:
+        """What is shown in place of a crew, for an aircraft that has no sheet."""
+        return []
+
     def tally(self, aircraft: Aircraft) -> dict[str, int]:
         """Its pilot's line on the scoreboard, in a game that keeps one."""
         return {}

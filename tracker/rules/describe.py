@@ -33,7 +33,7 @@ def conditions(rules: Rules, state: State, aircraft: Aircraft, *, advice: bool =
         if text and not is_moot:
             remarks = [
                 _time_left(stored, state.turn),
-                *(rule.advice if advice and (is_in_play or stored and stored.until) else ()),
+                *(rule.advice if advice and (is_in_play or (stored and stored.until)) else ()),
             ]
             phrases[name] = text + (f" ({'; '.join(filter(None, remarks))})" if any(remarks) else "")
     return phrases
@@ -82,8 +82,9 @@ def damage(rules: Rules, aircraft: Aircraft) -> list[str]:
     return said
 
 
-def summary(rules: Rules, state: State, aircraft: Aircraft) -> list[str]:
-    altitude = rules.altitude_of(state, aircraft)
-    height = [rules.altitude_name(altitude)] if altitude else []
-    tally = [f"{name} {value}" for name, value in rules.tally(aircraft).items()]
-    return [*height, *tally, *damage(rules, aircraft), *restrictions(rules, state, aircraft)]
+def summary(rules: Rules, state: State, aircraft: Aircraft, *, brief: bool = False) -> list[str]:
+    """When `brief`, nothing for an unharmed aircraft, and of the damage only the hits."""
+    altitude, said = rules.altitude_of(state, aircraft), restrictions(rules, state, aircraft)
+    tally = [f"{name} {value}" for name, value in rules.tally(aircraft).items() if not brief or name == "score"]
+    said = [*tally, *damage(rules, aircraft)[: bool(aircraft.hits) if brief else None], *said]
+    return [rules.altitude_name(altitude), *said] if altitude and (said or not brief) else said

@@ -46,7 +46,7 @@ def passes(play: Play, number: int, needed: int, purpose: str, success: str, fai
 def successes(
     play: Play, number: int, count: int, needed: int, purpose: str, noun: str, *, carry: Hashable = ()
 ) -> int:
-    """How many of a handful of d6 reach the number needed. `carry` is all that the caller still holds of earlier dice."""
+    """How many of a handful of d6 reach the number needed. `carry` is what the caller keeps of earlier dice."""
     thrown: list[Answer] = []
     found, ended = 0, list[tuple[int, str]]()
     for at in range(count):

@@ -16,7 +16,7 @@ _DIGIT_PAIRS = (Table(dice="2d6", read="in-order"), Table(dice="2d6", read="lowe
 
 
 def assign_faces(found: FoundTable) -> tuple[Table, list[list[int]]]:
-    """The table's dice with no rows yet, and each row's faces. The dice that fit are taken, or else the closest refused."""
+    """The table's dice, and each row's faces. If no dice fit, the refusal is worded for the closest."""
     if len(found.rows) > limits.TABLE_ROWS:
         raise Refusal(f"it has more than the limit of {limits.TABLE_ROWS:,} rows.")
     candidates = _declared(found)

@@ -129,7 +129,7 @@ def _is_title(line: Line, later: list[Line], upcoming: Line | None, section: Sec
         return False
     names_a_table = bool(DIE.search(line.text) or re.search(r"\b(table|chart)\b", line.text, re.IGNORECASE))
     is_sentence, is_first = line.text.endswith("."), not section.lines
-    if is_sentence and not line.follows_gap or (is_sentence and section.title and is_first):
+    if (is_sentence and not line.follows_gap) or (is_sentence and section.title and is_first):
         return False
     if upcoming.spans:
         is_set_off = line.follows_gap or names_a_table or later[0].kind == "header"
@@ -143,7 +143,7 @@ def _is_title(line: Line, later: list[Line], upcoming: Line | None, section: Sec
     is_lone_first_line = (
         is_first and not section.title and not section.headers and later[0].follows_gap and not later[-1].follows_gap
     )
-    return not is_sentence and line.follows_gap and (names_a_table and len(line.text) < 70 or is_lone_first_line)
+    return not is_sentence and line.follows_gap and ((names_a_table and len(line.text) < 70) or is_lone_first_line)
 
 
 def _is_numbered(section: Section) -> bool:

@@ -26,10 +26,12 @@ def plan(scenario: Scenario, play: Play, words: Words) -> None:
         else:
             _plan_unit(scenario, play, parts)
         parts.end()
-    if scenario.one_per_turn:
-        turns = [held["turn"] for unit in scenario.bombers if (held := play.state.secrets.get(unit))]
-        if len(set(turns)) < len(turns):
-            raise Refusal("Bomber groups enter one a turn, and two have the same turn ('plan 44th none' frees one).")
+    require_own_turns(scenario, [held for unit in scenario.bombers if (held := play.state.secrets.get(unit))])
+
+
+def require_own_turns(scenario: Scenario, bomber_plans: list[dict[str, int]]) -> None:
+    if scenario.one_per_turn and len({each["turn"] for each in bomber_plans}) < len(bomber_plans):
+        raise Refusal("Bomber groups enter one a turn in this game, and another group has that turn.")
 
 
 def _plan_unit(scenario: Scenario, play: Play, words: Words) -> None:
@@ -37,18 +39,23 @@ def _plan_unit(scenario: Scenario, play: Play, words: Words) -> None:
     while words and words.peek() not in ("turn", "group", "none") and squashed(name) not in map(squashed, units):
         name += " " + words.word("")
     unit = match_name(name, "bomber group or flight", units)
-    if words.take("none"):
-        _record(play, unit, None)
-        return
-    if unit in scenario.bombers:
-        when = {words.one_of(("turn",)): words.number("the entry turn", 1, scenario.last_entry_turn)}
+    _record(play, unit, None if words.take("none") else read_plan(scenario, unit, words))
+
+
+def timing_of(scenario: Scenario, unit: str) -> str:
+    return "turn" if unit in scenario.bombers else "group"
+
+
+def read_plan(scenario: Scenario, unit: str, words: Words) -> dict[str, int]:
+    timing = words.one_of((timing_of(scenario, unit),))
+    if timing == "turn":
+        when = words.number("the entry turn", 1, scenario.last_entry_turn)
     else:
-        when = {words.one_of(("group",)): words.number("the fighter group", 1, scenario.fighter_groups)}
-    altitude = entry_altitude(scenario, unit, words.word("an altitude like M5"))
-    _record(play, unit, {**when, "altitude": altitude})
+        when = words.number("the fighter group", 1, scenario.fighter_groups)
+    return {timing: when, "altitude": _entry_altitude(scenario, unit, words.word("an altitude like M5"))}
 
 
-def entry_altitude(scenario: Scenario, unit: str, text: str) -> int:
+def _entry_altitude(scenario: Scenario, unit: str, text: str) -> int:
     altitude, allowed = read_altitude(text), scenario.entry_altitudes(unit)
     if altitude not in allowed:
         group = scenario.settings.bombers.get(unit)

@@ -66,7 +66,7 @@ class PlaneRules(Rules):
 
     def why_silent(self, state: State, plane: Aircraft, gun: str) -> str:
         if state.turn <= 1:
-            return "no shooting in the take-off turn"
+            return "not before turn 2"
         for name, rule in self.status.conditions(plane, state.turn).items():
             if rule.silences or rule.out_of_play:
                 return rule.text or name

@@ -215,8 +215,8 @@ class WaaghRules(PlaneRules):
             again = ", rolling misses again" * gun.twin_linked
             text = f"{gun.shots} shots of Strength {gun.strength}, hitting on {gun.hits_on[0]}+{hits}{again}."
             figures.append((f"{name.capitalize()} gun", text))
-        hit = f'Range {settings.range}". A d6 plus Strength must reach {settings.armour}; the victim saves on {settings.save}+.'
-        figures.append(("Hits", hit))
+        armour = f"A d6 plus Strength must reach {settings.armour}; the victim saves on {settings.save}+."
+        figures.append(("Hits", f'Range {settings.range}". {armour}'))
         for name, speed in settings.speeds.items():
             inches = moving.inches_text(speed.inches, 0) + f"+{speed.dice}" * bool(speed.dice)
             cards = "; ".join(
@@ -235,6 +235,16 @@ class WaaghRules(PlaneRules):
         name, pilot = turns.phase(self, state)
         order = [plane.number for plane in self.line_up(state)] if state.turn else []
         return {"order": order, "phase": name, "whose_go": pilot}
+
+    def equipment(self, state: State, aircraft: Aircraft) -> list[tuple[str, str]]:
+        guns = [
+            (f"{name.capitalize()} gun", self.why_silent(state, aircraft, name) or "ready")
+            for name in self.settings.guns
+        ]
+        if len({text for _, text in guns}) == 1:
+            guns = [("Guns", guns[0][1])]
+        reach = self.range_in_force(state, aircraft).removeprefix("range ")
+        return [*guns, ("Range", reach), ("Klan", aircraft.sheet.ruling)]
 
     def tally(self, aircraft: Aircraft) -> dict[str, int]:
         score = self.score(aircraft)

@@ -1,0 +1,176 @@
+"""The Textual application: it passes keys to a scene and paints the lines that come back."""
+
+import signal
+import sys
+from collections.abc import Callable
+from threading import Thread
+from typing import Protocol
+
+from rich.cells import cell_len
+from rich.segment import Segment
+from textual import events
+from textual.app import App, ComposeResult
+from textual.geometry import Region
+from textual.strip import Strip
+from textual.widget import Widget
+
+from tracker.journal.game import Game
+from tracker.model.text import clean
+from tracker.ui import preferences
+from tracker.ui.ink import Line, Span, fit, wrap
+from tracker.ui.keys import keys_of
+from tracker.ui.theme import style_of
+
+POLL_SECONDS = 0.2
+
+
+class Scene(Protocol):
+    theme: str
+    has_quit: bool
+
+    @property
+    def takes_text(self) -> bool: ...
+    def press(self, key: str) -> None: ...
+    def paste(self, text: str) -> None: ...
+    def click(self, number: int) -> None: ...
+    def draw(self, width: int, height: int) -> list[Line]: ...
+    def recover(self, problem: str) -> None: ...
+
+
+class Canvas(Widget):
+    """The whole screen, of which only the lines that changed are painted again."""
+
+    ALLOW_SELECT = False
+
+    def __init__(self, scene: Scene) -> None:
+        super().__init__()
+        self._scene, self._drawn_for = scene, (0, 0, "")
+        self._lines: list[Line] = []
+        self._strips: list[Strip] = []
+
+    def redraw(self) -> None:
+        changed = self._draw()
+        if changed:
+            self.refresh(*(Region(0, y, self.size.width, 1) for y in changed))
+
+    def _draw(self) -> list[int]:
+        width, height = self.size
+        try:
+            lines = self._scene.draw(width, height)
+        except Exception as error:
+            self._scene.recover(_describe(error))
+            lines = wrap([Span(f"{_describe(error)} Press u to undo, or q to quit.", "bad")], max(width, 10))
+        lines = [lines[y] if y < len(lines) else [] for y in range(height)]
+        theme = self._scene.theme
+        if self._drawn_for != (width, height, theme):
+            self._drawn_for, self._lines, self._strips = (width, height, theme), [], [Strip([])] * height
+        changed = [y for y, line in enumerate(lines) if not self._lines or line != self._lines[y]]
+        for y in changed:
+            self._strips[y] = Strip(
+                [Segment(span.text, style_of(theme, span.style)) for span in fit(lines[y], width)], width
+            ).simplify()
+        self._lines = lines
+        return changed
+
+    def render_line(self, y: int) -> Strip:
+        if self._drawn_for[:2] != self.size:
+            self._draw()
+        return self._strips[y]
+
+    def aircraft_at(self, x: int, y: int) -> int | None:
+        for span in self._lines[y] if y < len(self._lines) else ():
+            x -= cell_len(span.text)
+            if x < 0:
+                return span.target
+        return None
+
+
+class Tracker(App[None]):
+    TITLE = "Hitbox"
+    ENABLE_COMMAND_PALETTE = False
+    CSS = "Screen { overflow: hidden hidden; }"
+
+    def __init__(self, make_scene: "Callable[[Tracker], Scene]", poll: Callable[[], bool] | None = None) -> None:
+        super().__init__()
+        self._poll, self._is_redraw_due = poll, False
+        self.scene = make_scene(self)
+        self.canvas = Canvas(self.scene)
+
+    def compose(self) -> ComposeResult:
+        yield self.canvas
+
+    def on_mount(self) -> None:
+        if poll := self._poll:
+            self.set_interval(POLL_SECONDS, lambda: self.canvas.redraw() if poll() else None)
+
+    async def on_event(self, event: events.Event) -> None:
+        # Taken before any binding or widget, so that keys are handled one by one in the order typed.
+        if isinstance(event, events.Key):
+            for key in keys_of(event.key, event.character, in_text=self.scene.takes_text):
+                self.deliver(self.scene.press, key)
+        elif isinstance(event, events.Paste):
+            self.deliver(self.scene.paste, event.text)
+        elif isinstance(event, events.MouseScrollUp | events.MouseScrollDown):
+            self.deliver(self.scene.press, "wheel-up" if isinstance(event, events.MouseScrollUp) else "wheel-down")
+        elif isinstance(event, events.MouseDown):
+            if (number := self.canvas.aircraft_at(event.x, event.y)) is not None:
+                self.deliver(self.scene.click, number)
+        else:
+            await super().on_event(event)
+
+    def deliver(self, handler: Callable[..., object], *arguments: object) -> None:
+        if self.scene.has_quit:
+            return
+        try:
+            handler(*arguments)
+        except Exception as error:
+            self.scene.recover(_describe(error))
+        if self.scene.has_quit:
+            self.exit()
+        elif not self._is_redraw_due:
+            self._is_redraw_due = True
+            self.call_later(self._redraw)
+
+    def _redraw(self) -> None:
+        self._is_redraw_due = False
+        self.canvas.redraw()
+
+    def in_background(self, work: Callable[[], Callable[[], None]]) -> None:
+        """Do the work in a thread, and then what it returns among the keys."""
+
+        def run() -> None:
+            try:
+                self.call_later(self.deliver, work())
+            except Exception as error:
+                self.call_later(self.deliver, self.scene.recover, _describe(error))
+
+        # Not a daemon, so that quitting lets an export finish.
+        Thread(target=run).start()
+
+
+def _describe(error: Exception) -> str:
+    return clean(f"A fault in Hitbox ({type(error).__name__}: {error}). What was saved is safe.")
+
+
+def _run(app: Tracker) -> None:
+    # Leaving by an exception lets Textual restore the terminal.
+    signal.signal(signal.SIGTERM, lambda number, _frame: sys.exit(128 + number))
+    app.run()
+
+
+def run_tracker(game: Game | None, *, secrets: bool = False) -> None:
+    from tracker.ui.session import Session
+
+    app = Tracker(lambda app: Session(game, app.in_background, secrets=secrets))
+    try:
+        _run(app)
+    finally:
+        assert isinstance(app.scene, Session)
+        app.scene.close()
+
+
+def run_watcher(game: Game, *, secrets: bool = False) -> None:
+    from tracker.ui.watch import Watcher
+
+    watcher = Watcher(game, preferences.load().theme, secrets=secrets)
+    _run(Tracker(lambda _app: watcher, watcher.poll))

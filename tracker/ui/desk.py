@@ -1,0 +1,80 @@
+"""What the key machine holds: the game, the aircraft in hand, the open modes and the message."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from tracker.journal.game import Game
+from tracker.journal.view import View
+from tracker.model.errors import Refusal
+from tracker.model.state import Aircraft
+from tracker.ui import preferences
+from tracker.ui.fire_odds import FireOdds
+from tracker.ui.ink import Span
+from tracker.ui.selector import Selector
+
+if TYPE_CHECKING:
+    from tracker.ui.modes.mode import Mode
+
+Background = Callable[[Callable[[], Callable[[], None]]], None]
+"""Runs work off the key path, and then the function that the work returns."""
+
+
+class Desk:
+    def __init__(self, background: Background, *, secrets: bool = False) -> None:
+        self.background, self.shows_secrets = background, secrets
+        self.theme = preferences.load().theme
+        self.modes: list[Mode] = []
+        self.message: Span | None = None
+        self.has_quit = False
+        self.selector, self.fire_odds = Selector(), FireOdds(background)
+        self._game: Game | None = None
+
+    @property
+    def has_game(self) -> bool:
+        return self._game is not None
+
+    @property
+    def game(self) -> Game:
+        assert self._game is not None
+        return self._game
+
+    @property
+    def view(self) -> View:
+        return self.game.view(secrets=self.shows_secrets)
+
+    def take_up(self, game: Game) -> None:
+        self.close()
+        self._game, self.modes, self.fire_odds = game, [], FireOdds(self.background)
+        self.selector = Selector()
+        self.follow_play(None)
+
+    def close(self) -> None:
+        if self._game:
+            self._game.close()
+
+    def follow_play(self, whose_go_was: int | None) -> None:
+        """Keep an aircraft in hand: the one whose go it has just become, in a game that has goes."""
+        rules, state = self.game.rules, self.game.state
+        whose_go = rules.whose_go(state)
+        if whose_go is not None and whose_go != whose_go_was:
+            self.selector.choose(whose_go)
+        elif self.selector.number not in state.aircraft and not self.selector.unknown:
+            self.selector.choose(min(state.aircraft, default=None))
+
+    @property
+    def aircraft(self) -> Aircraft:
+        if self.selector.unknown:
+            raise Refusal(f"There is no aircraft {self.selector.unknown}.")
+        if self.selector.number not in self.game.state.aircraft:
+            raise Refusal("There is no aircraft yet: A adds some.")
+        return self.view.state.aircraft[self.selector.number]
+
+    def open(self, mode: "Mode") -> None:
+        self.modes.append(mode)
+
+    def leave(self, mode: "Mode") -> None:
+        if mode in self.modes:
+            self.modes.remove(mode)
+
+    def say(self, text: str, style: str = "good") -> None:
+        self.message = Span(text, style)

@@ -1,0 +1,111 @@
+"""Lines of styled text. Nothing is ever parsed as markup, so a user's text stays text."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from rich.cells import cell_len, chop_cells, set_cell_size
+
+
+class Span(NamedTuple):
+    text: str
+    style: str = ""
+    """Names from theme.py, with spaces between."""
+    target: int | None = None
+    """The aircraft that a click selects."""
+
+
+Line = list[Span]
+
+
+def width_of(line: Line) -> int:
+    return sum(cell_len(span.text) for span in line)
+
+
+def fit(line: Line, width: int, style: str = "") -> Line:
+    """Exactly that wide: padded, or cut with an ellipsis."""
+    spare = width - width_of(line)
+    if spare >= 0:
+        return [*line, Span(" " * spare, style)] if spare else line
+    fitted, room = Line(), width - 1
+    for span in line:
+        if cell_len(span.text) > room:
+            return [*fitted, span._replace(text=set_cell_size(span.text, room) + "…")] if width > 0 else []
+        fitted.append(span)
+        room -= cell_len(span.text)
+    return fitted
+
+
+def cut(text: str, width: int) -> str:
+    return "".join(span.text for span in fit([Span(text)], width))
+
+
+def spread(left: Line, right: Line, width: int, style: str = "") -> Line:
+    return fit([*fit(left, max(width - width_of(right), 0), style), *right], width)
+
+
+def restyled(line: Line, style: str) -> Line:
+    return [span._replace(style=f"{span.style} {style}") for span in line]
+
+
+def wrap(line: Line, width: int, hang: int = 0) -> list[Line]:
+    if width_of(line) <= width:
+        return [line]
+    hang = min(hang, width // 2)
+    lines: list[Line] = [[]]
+    used = 0
+    for span in line:
+        for word in re.findall(r"\S+|\s+", span.text):
+            for piece in [word] if cell_len(word) <= width - hang else chop_cells(word, max(width - hang, 2)):
+                if used + cell_len(piece) > width:
+                    lines.append([Span(" " * hang)])
+                    used = hang
+                if not (piece.isspace() and len(lines) > 1 and used == hang):
+                    lines[-1].append(span._replace(text=piece))
+                    used += cell_len(piece)
+    return lines if len(lines[-1]) > 1 else lines[:-1]
+
+
+def flow(items: Iterable[Line], width: int, gap: str = "  ") -> list[Line]:
+    """Items side by side, with as few lines as they fit on. Only one too wide for a line is broken."""
+    lines: list[Line] = []
+    for item in items:
+        if lines and width_of(lines[-1]) + len(gap) + width_of(item) <= width:
+            lines[-1] = [*lines[-1], Span(gap, "dim"), *item]
+        else:
+            lines += wrap(item, width, 1)
+    return lines
+
+
+def window(count: int, keep: int, room: int) -> range:
+    """Which of `count` rows to show so that row `keep` is among them."""
+    first = min(max(keep - room // 2, 0), max(count - room, 0))
+    return range(first, min(first + room, count))
+
+
+def frame(
+    title: str, lines: Sequence[Line], width: int, height: int, *, foot: str = "", lit: bool = False
+) -> list[Line]:
+    border, inner = "accent" if lit else "border", width - 2
+
+    def edge(corners: str, text: str, style: str, at_right: bool) -> Line:
+        label = [Span(cut(f" {text} ", min(cell_len(text) + 2, inner - 1)), style)] if text else []
+        rule = "─" * (inner - width_of(label) - 1)
+        before, after = (rule, "─") if at_right else ("─", rule)
+        return [Span(corners[0] + before, border), *label, Span(after + corners[1], border)]
+
+    side = Span("│", border)
+    rows = [[side, *fit(lines[at] if at < len(lines) else [], inner), side] for at in range(height - 2)]
+    return [edge("╭╮", title, "title", False), *rows, edge("╰╯", foot, "dim", True)]
+
+
+def boxes(crossed: int, count: int, style: str = "bad") -> Line:
+    return [Span("■" * crossed, style), Span("□" * (count - crossed), "dim")]
+
+
+def key_hints(hints: Iterable[tuple[str, str]], width: int) -> Line:
+    """As many as fit, and always the last."""
+    items = [[Span(f" {key}", "key"), Span(f" {label} ", "dim")] for key, label in hints]
+    while len(items) > 1 and sum(map(width_of, items)) > width:
+        del items[-2]
+    return [span for item in items for span in item]

@@ -1,0 +1,106 @@
+"""Fitting the header, the panes, the prompt and the hints into the window."""
+
+from tracker.journal.view import View
+from tracker.reports.standing import title_line
+from tracker.ui import actions
+from tracker.ui.desk import Desk
+from tracker.ui.ink import Line, Span, fit, frame, key_hints, restyled, spread, wrap
+from tracker.ui.panes import aircraft as aircraft_panes
+from tracker.ui.panes import log, roster
+
+LEAST_WIDTH, LEAST_HEIGHT = 80, 24
+_BARS = 3
+
+
+def too_small(width: int, height: int) -> list[Line]:
+    text = f"Hitbox needs a window of {LEAST_WIDTH}x{LEAST_HEIGHT}, and this is {width}x{height}. Keys still work."
+    return wrap([Span(text, "warn")], max(width, 8))
+
+
+def _split(view: View, width: int, height: int) -> tuple[int, int]:
+    """The roster's width and the height of the top row of panes."""
+    body = height - _BARS
+    side = min(36 + (width - LEAST_WIDTH) // 5, 56)
+    top = 14 + (body - 21) * 3 // 5
+    return width - side, max(top, min(len(view.state.aircraft) + 4, body - 5) if not view.rules.has_sheets else 0)
+
+
+def roster_room(view: View, width: int, height: int) -> tuple[int, int]:
+    roster_width, top = _split(view, width, height)
+    return roster_width - 2, top - 2
+
+
+def draw(desk: Desk, width: int, height: int) -> list[Line]:
+    foot = _foot(desk, max(width, 8))
+    if width < LEAST_WIDTH or height < LEAST_HEIGHT:
+        return [*too_small(width, height), [], *foot]
+    body_height, mode = height - _BARS, desk.modes[-1] if desk.modes else None
+    top = _split(desk.view, width, height)[1] if desk.has_game else 0
+    page = mode.page(width - 2, body_height - 2) if mode else None
+    view = (mode and mode.preview()) or (desk.view if desk.has_game else None)
+    if page and (page.is_whole or view is None or len(page.lines) > body_height - top - 2):
+        body = frame(page.title, page.lines, width, body_height, foot=page.foot, lit=True)
+    else:
+        assert view is not None
+        body = _panes(desk, view, width, height)
+        if page:
+            body += frame(page.title, page.lines, width, body_height - top, foot=page.foot, lit=True)
+        else:
+            body += log.pane(view, mode.pending() if mode else [], width, body_height - top)
+    return [_header(desk, view, width), *body[: height - 1 - len(foot)], *foot]
+
+
+def _panes(desk: Desk, view: View, width: int, height: int) -> list[Line]:
+    roster_width, top = _split(view, width, height)
+    desk.fire_odds.refresh(desk.view)
+    asked_about = desk.modes[-1].subject() if desk.modes else None
+    chosen = asked_about or (None if desk.selector.unknown else desk.selector.number)
+    left = roster.pane(view, chosen, desk.fire_odds.of_the_game(view), roster_width, top)
+    right = aircraft_panes.panes(view, view.state.aircraft.get(chosen or 0), desk.fire_odds, width - roster_width, top)
+    return [a + b for a, b in zip(left, right, strict=True)]
+
+
+def _header(desk: Desk, view: View | None, width: int) -> Line:
+    if view is None:
+        return fit(
+            restyled([Span(" Hitbox", "title"), Span(" · keeps the books while you referee", "dim")], "bar"),
+            width,
+            "bar",
+        )
+    title, _, rest = title_line(view).partition(" · ")
+    saved = Span(" NOT SAVED ", "alarm") if desk.game.store.problem else Span("saved ", "good bar")
+    secrets = [Span(" SECRETS ", "alarm")] * desk.shows_secrets
+    right = [*secrets, Span(f" {desk.game.dice} dice · ", "dim bar"), saved]
+    if len(title) + len(rest) + sum(len(span.text) for span in right) + 4 > width:
+        title = ""
+    left = [Span(f" {title}", "title"), Span(" · " * bool(title) + rest, "bold")]
+    return spread(restyled(left, "bar"), right, width, "bar")
+
+
+def _foot(desk: Desk, width: int) -> list[Line]:
+    """The prompt and the hints. A long message borrows lines from the panes above."""
+    mode, message = desk.modes[-1] if desk.modes else None, desk.message
+    if message is None and desk.has_game and desk.game.store.problem:
+        message = Span(f"NOT SAVED: {desk.game.store.problem}. W saves the game in another place.", "bad")
+    told: list[Line] = []
+    for text in message.text.split("\n")[:6] if message else ():
+        assert message
+        told += wrap(
+            [Span(" ✗ " if message.style == "bad" else " ", message.style), message._replace(text=text)], width, 3
+        )
+    prompt = mode.prompt(width) if mode else _idle_prompt(desk)
+    is_idle = not (prompt if mode else desk.selector.digits)
+    hints = key_hints(mode.hints() if mode else actions.hints(desk), width)
+    return [*told[:8], *([] if told and is_idle else [prompt]), hints]
+
+
+def _idle_prompt(desk: Desk) -> Line:
+    selector, state = desk.selector, desk.game.state
+    if selector.unknown:
+        return [Span(f" {selector.unknown}", "bold"), Span(" ", "cursor"), Span(" no such aircraft yet", "dim")]
+    if selector.number not in state.aircraft:
+        return [Span(" Press A to add aircraft", "dim")]
+    attacker = selector.attacker_now(state.turn)
+    attack = [Span(f" hit by {attacker}", "warn")] * bool(attacker)
+    advice = [] if attack or desk.game.history.changes > 9 else [Span("   type a stand number, then a key", "dim")]
+    return [Span(f" {state.aircraft[selector.number].title}", "bold"), *attack, *advice]

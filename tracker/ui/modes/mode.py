@@ -1,0 +1,55 @@
+"""What every mode can do."""
+
+from typing import NamedTuple
+
+from tracker.journal.view import View
+from tracker.model.events import Entry
+from tracker.ui.desk import Desk
+from tracker.ui.ink import Line
+
+Hints = list[tuple[str, str]]
+
+
+class Page(NamedTuple):
+    """Shown in place of the log if it fits there, and otherwise in place of all the panes."""
+
+    title: str
+    lines: list[Line]
+    foot: str = ""
+    is_whole: bool = False
+
+
+class Mode:
+    takes_text = False
+
+    def __init__(self, desk: Desk) -> None:
+        self.desk = desk
+
+    def press(self, key: str) -> None:
+        raise NotImplementedError
+
+    def paste(self, text: str) -> None:
+        """Ignored unless there is somewhere to type."""
+
+    def close(self) -> None:
+        self.desk.leave(self)
+
+    def hints(self) -> Hints:
+        return []
+
+    def prompt(self, width: int) -> Line:
+        return []
+
+    def page(self, width: int, height: int) -> Page | None:
+        return None
+
+    def preview(self) -> View | None:
+        """The game as far as an unfinished action has taken it."""
+        return None
+
+    def pending(self) -> list[Entry]:
+        return []
+
+    def subject(self) -> int | None:
+        """The aircraft being asked about."""
+        return None

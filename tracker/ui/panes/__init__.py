@@ -1,0 +1,1 @@
+"""The parts of the main screen. Each turns a view of the game into lines."""

@@ -1,0 +1,120 @@
+"""The aircraft in hand: its crew, and its boxes, engines and fire."""
+
+from math import ceil
+
+from tracker.journal.view import View
+from tracker.model.state import Aircraft, Crewman
+from tracker.model.text import sentence_case
+from tracker.rules import describe
+from tracker.ui.fire_odds import FireOdds
+from tracker.ui.ink import Line, Span, boxes, cut, fit, flow, frame, spread, wrap
+
+_SHORT_SEATS = {
+    "navigator": "Navig.",
+    "bombardier": "Bombard",
+    "top-turret": "Top",
+    "left-waist": "L waist",
+    "right-waist": "R waist",
+}
+
+
+def panes(view: View, aircraft: Aircraft | None, fire_odds: FireOdds, width: int, height: int) -> list[Line]:
+    if aircraft is None:
+        return frame("No aircraft in hand", [], width, height)
+    inner, has_sheets = width - 2, view.rules.has_sheets
+    upper = _crew(view, aircraft, inner, height) if has_sheets else _equipment(view, aircraft, inner)
+    upper_height = min(max(len(upper), 1) + 2, height - 6)
+    lower, room = _status(view, aircraft, fire_odds, inner), height - upper_height - 2
+    foot = "more: i" if len(lower) > room else "stand-in figures: S" if aircraft.sheet.stand_in else ""
+    silent = "~ guns silent" if any("~" in span.text for line in upper for span in line) else ""
+    return [
+        *frame(aircraft.title + " · crew" * has_sheets, upper, width, upper_height, foot=silent),
+        *frame("Engines and fire" if has_sheets else "Engine and repairs", lower, width, room + 2, foot=foot),
+    ]
+
+
+def _crew(view: View, aircraft: Aircraft, width: int, height: int) -> list[Line]:
+    silent, crew = view.rules.status.silent_guns(aircraft, view.state.turn), aircraft.crew
+    columns = 1 if len(crew) <= max(height - 14, 5) else 2
+    men = [_crewman(aircraft, at, man, man.seat in silent, width // columns) for at, man in enumerate(crew, 1)]
+    rows = ceil(len(men) / columns)
+    return [[span for man in men[row::rows] for span in man] for row in range(rows)]
+
+
+def _crewman(aircraft: Aircraft, at: int, man: Crewman, is_silent: bool, width: int) -> Line:
+    state, count, is_roomy = aircraft.state_of(man), aircraft.sheet.crew_boxes, width > 30
+    name = sentence_case(man.seat.replace("-", " ") if is_roomy else _SHORT_SEATS.get(man.seat, man.seat))
+    marks = [Span("✗" * count, "bad")] if state == "dead" else boxes(man.hits, count)
+    left, right = "()" if state == "panicked" else " ~" if is_silent and not is_roomy else "  "
+    line = [
+        Span(f"{at:>2} ", "dim"),
+        Span(cut(name, 12 if is_roomy else max(width - count - 7, 2)), "dim" * (state == "dead")),
+    ]
+    line += [
+        Span("*" if man.came_from else " ", "dim") if not is_roomy else Span(""),
+        Span(left, "warn bold"),
+        *marks,
+        Span(right, "warn bold"),
+    ]
+    if is_roomy:
+        words = (
+            [state] * (state != "ok") + ["guns silent"] * is_silent + [f"from {man.came_from}"] * bool(man.came_from)
+        )
+        line.append(Span(" " + ", ".join(words), "warn"))
+    else:
+        line.append(Span("~" * (is_silent and state == "panicked"), "warn bold"))
+    return fit(line, width)
+
+
+def _equipment(view: View, aircraft: Aircraft, width: int) -> list[Line]:
+    lines = []
+    for label, text in view.rules.equipment(view.state, aircraft):
+        lines += wrap([Span(f"{label} ", "dim"), Span(text)], width, 1)
+    return lines
+
+
+def _status(view: View, aircraft: Aircraft, fire_odds: FireOdds, width: int) -> list[Line]:
+    rules, state, sheet = view.rules, view.state, aircraft.sheet
+    lines = _gauges(view, aircraft, width) if rules.has_sheets else []
+    told = describe.conditions(
+        rules, state, aircraft, advice=width > 40 or not rules.has_sheets or len(aircraft.crew) < 6
+    )
+    items = []
+    for name, text in told.items():
+        if name == "burning" and name in aircraft.conditions:
+            since = f"since turn {aircraft.conditions[name].since}" if aircraft.conditions[name].since else ""
+            text = " · ".join(filter(None, (f"BURNING {since}".strip(), fire_odds.of(aircraft))))
+        elif name in aircraft.blame and name == "lost":
+            text += f", kill to {aircraft.blame[name]}"
+        items.append([Span(sentence_case(text), "bad bold" if name in ("burning", "lost") else "warn")])
+    items += [[Span(sentence_case(text), "accent")] for text in rules.notes(state, aircraft)]
+    items += [[Span(f"! {text}", "warn")] for text in aircraft.pinned]
+    lines += flow(items, width, " · ") if width < 40 else [line for item in items for line in wrap(item, width, 1)]
+    marks = []
+    for name, mark in rules.book.marks.items():
+        count, needed = aircraft.marks.get(name, 0), mark.needed_by(sheet.role)
+        if count or (needed > 1 and width > 40 and name in rules.book.marks_in_use) or not rules.has_sheets:
+            marks.append([Span(f"{sentence_case(mark.text or name)} ", "dim"), *boxes(count, max(needed, count))])
+    kills = [str(victim) for by, victim in rules.kills(state) if by == aircraft.number]
+    extras = {"Kills ": ", ".join(kills), "Player ": aircraft.player}
+    return lines + flow([*marks, *([Span(label, "dim"), Span(text)] for label, text in extras.items() if text)], width)
+
+
+def _gauges(view: View, aircraft: Aircraft, width: int) -> list[Line]:
+    rules, state, sheet = view.rules, view.state, aircraft.sheet
+    altitude = rules.altitude_of(state, aircraft)
+    figures = [
+        Span(f"{aircraft.hits}/{sheet.boxes}", "bold"),
+        Span(f" {rules.altitude_name(altitude)}" if altitude else "", "accent"),
+    ]
+    cells = min(sheet.boxes, width - sum(len(span.text) for span in figures) - 1)
+    engines = [Span("Engines" if sheet.engines > 1 else "Engine" * sheet.engines, "dim")]
+    for engine in range(1, sheet.engines + 1):
+        is_out = engine in aircraft.engines_out
+        engines.append(Span(f" {engine}{'✗' if is_out else '●'}", "bad" if is_out else "good"))
+    speed = rules.status.speed(aircraft, state.turn)
+    pace = [Span("speed ", "dim"), Span(str(speed), "bold" if speed == sheet.speed else "warn bold")]
+    return [
+        spread(boxes(ceil(cells * aircraft.hits / sheet.boxes), cells), figures, width),
+        *flow([engines, pace], width, "   "),
+    ]

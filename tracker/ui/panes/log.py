@@ -1,0 +1,43 @@
+"""The dice log."""
+
+from collections.abc import Iterator
+
+from tracker.journal.view import View
+from tracker.model.events import Entry
+from tracker.reports.lines import indent, roll_text
+from tracker.reports.selection import with_turns
+from tracker.ui.ink import Line, Span, frame, width_of, wrap
+
+_STYLES = {"turn": "title", "loss": "bad bold", "verdict": "good bold", "note": "italic", "correction": "warn"}
+
+
+def entry_lines(entry: Entry, margin: Line, width: int) -> list[Line]:
+    style = _STYLES.get(entry.kind, "")
+    line = [*margin, Span(indent(entry), "dim")]
+    hang = width_of(line) + 2
+    line += [Span(f"{entry.number} ", "bold", entry.number)] * (entry.number is not None)
+    if entry.faces:
+        line += [Span(f"{entry.purpose} ", "dim"), Span(roll_text(entry), "accent"), Span(": " * bool(entry.text))]
+    line.append(Span(entry.text, style))
+    if entry.results:
+        line += [Span(" → ", "dim"), Span(", ".join(entry.results), style or "warn")]
+    return wrap(line, width, hang)
+
+
+def latest_lines(view: View, pending: list[Entry], width: int, count: int) -> list[Line]:
+    def latest_first() -> Iterator[tuple[Span, Entry]]:
+        yield from ((Span(" …  ", "warn"), entry) for entry in reversed(pending))
+        for action in view.latest_first():
+            yield from ((Span(f"T{turn}".ljust(3) + " ", "dim"), entry) for turn, entry in [*with_turns(action)][::-1])
+
+    lines: list[Line] = []
+    for margin, entry in latest_first():
+        lines[:0] = entry_lines(entry, [Span(" " * len(margin.text)) if entry.depth else margin], width)
+        if len(lines) >= count:
+            break
+    return lines[-count:]
+
+
+def pane(view: View, pending: list[Entry], width: int, height: int) -> list[Line]:
+    lines = latest_lines(view, pending, width - 2, height - 2) or [[Span(" Nothing has happened yet.", "dim")]]
+    return frame("Dice log", lines, width, height)

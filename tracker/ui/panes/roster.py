@@ -1,0 +1,178 @@
+"""The roster: a grid of stands, or a list when every aircraft can have a line."""
+
+from itertools import groupby
+from math import ceil
+from typing import NamedTuple
+
+from tracker.journal.view import View
+from tracker.model.state import Aircraft
+from tracker.rules import describe
+from tracker.ui.ink import Line, Span, boxes, cut, fit, flow, frame, restyled, window, wrap
+from tracker.ui.panes import scoreboard
+
+_DAMAGE = " ▁▂▃▄▅▆▇█"
+_FOOT = 3
+_ROOMY_CELL = 13
+
+
+class Row(NamedTuple):
+    label: str
+    aircraft: list[Aircraft]
+
+
+def _is_list(view: View, height: int) -> bool:
+    return not view.rules.has_sheets or len(view.state.aircraft) <= height - _FOOT
+
+
+def _rows(view: View, width: int, height: int) -> tuple[list[Row], int, int]:
+    """The rows, and the widths of a row's label and of a cell."""
+    aircraft = view.rules.line_up(view.state)
+    if _is_list(view, height):
+        return [Row("", [each]) for each in aircraft], 0, width
+    label, least = 6 if width < 60 else 8, len(str(aircraft[-1].number)) + 4
+    most, rows = (width - label) // least, list[Row]()
+    groups = [(name, list(members)) for name, members in groupby(aircraft, lambda each: each.group or each.label)]
+    across = min(max(len(members) for _, members in groups), most)
+    for name, members in groups:
+        last = rows[-1].aircraft if rows else []
+        if last and last[0].type == members[0].type and len(last) + len(members) <= across:
+            rows[-1] = Row(members[0].label, last + members)
+        else:
+            rows += [Row("" if at else name, members[at : at + across]) for at in range(0, len(members), across)]
+    if (len(rows) > height - _FOOT and across < most) or len(rows) > len(aircraft) / 2:
+        across, rows = most, [Row("", aircraft[at : at + most]) for at in range(0, len(aircraft), most)]
+    return rows, label if rows[0].label else 0, min((width - label) // across, 24)
+
+
+def neighbour(view: View, number: int | None, down: int, right: int, width: int, height: int) -> int | None:
+    rows = [[each.number for each in row.aircraft] for row in _rows(view, width, height)[0]]
+    order = [each for row in rows for each in row]
+    if number is None or number not in order:
+        return next(iter(order), None)
+    if right:
+        return order[(order.index(number) + right) % len(order)]
+    at = next(at for at, row in enumerate(rows) if number in row)
+    target = rows[(at + down) % len(rows)]
+    return target[min(rows[at].index(number), len(target) - 1)]
+
+
+def pane(view: View, chosen: int | None, outlook: str, width: int, height: int) -> list[Line]:
+    inner, room = width - 2, height - 2
+    reminder = wrap([Span(view.rules.reminder(view.state), "warn bold")], inner)[:2]
+    if not view.rules.has_sheets:
+        return scoreboard.pane(view, chosen, reminder, width, height)
+    rows, label_width, cell_width = _rows(view, inner, room)
+    is_list, is_roomy = _is_list(view, room), cell_width >= _ROOMY_CELL and len(rows) * 2 <= room - _FOOT
+    keep = next((at for at, row in enumerate(rows) if any(each.number == chosen for each in row.aircraft)), 0)
+    shown, lines = window(len(rows), keep, room - _FOOT), list[Line]()
+    for label, members in (rows[at] for at in shown):
+        if is_list:
+            lines.append(_listed(view, members[0], chosen, inner))
+            continue
+        lines.append([Span(_short(label, label_width), "dim")])
+        lines[-1] += [span for each in members for span in _cell(view, each, chosen, cell_width)]
+        if is_roomy:
+            lines.append([Span(" " * label_width)])
+            lines[-1] += [span for each in members for span in _caption(view, each, chosen, cell_width)]
+    foot = [[Span(outlook, "bad")]] * bool(outlook) + [line for line in reminder if line[0].text]
+    foot = (_legend(view, inner)[: max(_FOOT - len(foot), 0)] if not is_list else []) + foot
+    spare = room - len(lines) - len(foot)
+    told = [] if is_list or spare < 3 else [[], *_restrictions(view, inner, spare - 1)]
+    lines += told + [[]] * (spare - len(told))
+    more = f"rows {shown[0] + 1}-{shown[-1] + 1} of {len(rows)}" if len(shown) < len(rows) else ""
+    return frame(
+        "Roster", lines + foot if rows else [[Span(" No aircraft yet. A adds some.", "dim")]], width, height, foot=more
+    )
+
+
+def _short(label: str, width: int) -> str:
+    """Me 109 closes up, and Avia B534 keeps its first word."""
+    spellings = (label, label.replace(" ", ""), label.partition(" ")[0])
+    return cut(next((each for each in spellings if len(each) < width), label), width - 1) + " " if width else ""
+
+
+def tone_of(view: View, aircraft: Aircraft) -> str:
+    truths = view.rules.truths(view.state, aircraft)
+    if not view.rules.in_play(view.state, aircraft):
+        return "good" if "through" in truths else "dim"
+    return "bad" if "lost" in truths or "burning" in truths else "warn"
+
+
+def _cell(view: View, aircraft: Aircraft, chosen: int | None, width: int) -> Line:
+    rules, state, number = view.rules, view.state, aircraft.number
+    symbols, tone = describe.symbols(rules, state, aircraft), tone_of(view, aircraft)
+    is_over = "lost" in aircraft.conditions or not rules.in_play(state, aircraft)
+    is_hurt = (
+        aircraft.engines_out
+        or aircraft.marks
+        or aircraft.conditions
+        or any(man.hits or man.panicked for man in aircraft.crew)
+    )
+    damage = _DAMAGE[ceil(8 * aircraft.hits / aircraft.sheet.boxes) or bool(is_hurt)]
+    line = [Span(">" if number == chosen else " ", "key"), Span(str(number), "dim" if is_over else "")]
+    line += [Span(damage, "bad" if aircraft.hits * 2 >= aircraft.sheet.boxes else "warn")] * (not is_over)
+    room = width - len(str(number)) - 1 - (not is_over)
+    altitude = rules.altitude_of(state, aircraft)
+    if width >= _ROOMY_CELL - 3 and altitude and len(symbols) < room - 3:
+        line += [
+            Span(symbols.ljust(min(room - 3, 2 + is_over)), f"{tone} bold"),
+            Span(f" {rules.altitude_name(altitude)}", "dim"),
+        ]
+    else:
+        line.append(Span(symbols[:room], f"{tone} bold"))
+    return _clickable(fit(line, width), number, chosen)
+
+
+def _caption(view: View, aircraft: Aircraft, chosen: int | None, width: int) -> Line:
+    """Its name, or else its boxes in small."""
+    sheet = aircraft.sheet
+    cells = min(sheet.boxes, 8)
+    caption = [Span(aircraft.name, "dim")] if aircraft.name else boxes(ceil(cells * aircraft.hits / sheet.boxes), cells)
+    is_shown = aircraft.name or ("lost" not in aircraft.conditions and view.rules.in_play(view.state, aircraft))
+    return _clickable(fit([Span(" "), *caption] if is_shown else [], width), aircraft.number, chosen)
+
+
+def _clickable(line: Line, number: int, chosen: int | None) -> Line:
+    return [Span(span.text, span.style, number) for span in (restyled(line, "chosen") if number == chosen else line)]
+
+
+def _listed(view: View, aircraft: Aircraft, chosen: int | None, width: int) -> Line:
+    rules, state, sheet = view.rules, view.state, aircraft.sheet
+    cells, altitude = min(sheet.boxes, 8), rules.altitude_of(state, aircraft)
+    told = (
+        ", ".join(describe.restrictions(rules, state, aircraft))
+        if width > 60
+        else describe.symbols(rules, state, aircraft)
+    )
+    line = [
+        Span(f"{'>' if aircraft.number == chosen else ' '}{aircraft.number:>3} ", "bold"),
+        Span(cut(f"{aircraft.label} {aircraft.name}", 17 if width < 70 else 24) + " "),
+        *fit(boxes(ceil(cells * aircraft.hits / sheet.boxes), cells), 9),
+        Span(f"{rules.altitude_name(altitude) if altitude else '':<3}", "dim"),
+        Span(told, tone_of(view, aircraft)),
+    ]
+    return _clickable(fit(line, width), aircraft.number, chosen)
+
+
+def _legend(view: View, width: int) -> list[Line]:
+    """The symbols that are in use."""
+    rules, state = view.rules, view.state
+    used = "".join(describe.symbols(rules, state, each) for each in state.aircraft.values())
+    meanings = {rule.symbol: rule.text or name for name, rule in rules.book.conditions.items() if rule.symbol}
+    items = [
+        [Span(symbol, "bold"), Span(f" {text}", "dim")]
+        for symbol, text in ({"!": "pinned"} | meanings).items()
+        if symbol in used
+    ]
+    return flow(items, width)
+
+
+def _restrictions(view: View, width: int, room: int) -> list[Line]:
+    rules, state = view.rules, view.state
+    told = ((each, describe.restrictions(rules, state, each)) for each in rules.flying(state))
+    lines = flow(
+        ([Span(f"{each.number} ", "bold", each.number), Span(", ".join(said), "warn")] for each, said in told if said),
+        width,
+        " · ",
+    )
+    return lines if len(lines) <= room else [*lines[: room - 1], [Span("…and more: b reads the briefing", "dim")]]

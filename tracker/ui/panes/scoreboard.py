@@ -1,0 +1,40 @@
+"""The roster of a game that keeps score: pilots in turn order, with their heights."""
+
+from tracker.journal.view import View
+from tracker.rules import describe
+from tracker.ui.ink import Line, Span, cut, fit, frame, restyled, window
+
+_HEIGHTS = ("_   ", "▂▃  ", "▂▃▅ ", "▂▃▅█")
+
+
+def pane(view: View, chosen: int | None, reminder: list[Line], width: int, height: int) -> list[Line]:
+    rules, state, inner = view.rules, view.state, width - 2
+    pilots, whose_go, is_wide = rules.line_up(state), rules.whose_go(state), width > 70
+    if not pilots:
+        return frame("Scoreboard", [[Span(" No pilots yet. A adds one.", "dim")]], width, height)
+    shows_laps = rules.switches.get("race") == "yes" or any(rules.tally(each).get("laps") for each in pilots)
+    columns = {name: name if is_wide else name[:3] for name in rules.tally(pilots[0]) if name != "laps" or shows_laps}
+    figures_width = sum(len(heading) + 1 for heading in columns.values())
+    name_width = 24 if is_wide else inner - figures_width - 15
+    headings = "".join(f" {heading}" for heading in columns.values())
+    lines = [[Span(f"     {'pilot':<{name_width}} level {headings}", "dim")]]
+    keep = next((at for at, each in enumerate(pilots) if each.number == chosen), 0)
+    for plane in (pilots[at] for at in window(len(pilots), keep, height - 3 - len(reminder))):
+        level, tally = plane.altitude or 1, rules.tally(plane)
+        told = (
+            ", ".join(describe.restrictions(rules, state, plane)) if is_wide else describe.symbols(rules, state, plane)
+        )
+        name = f"{plane.name} ({plane.label})" if plane.name and is_wide else plane.name or plane.label
+        line = [
+            Span(
+                "★" if plane.number in rules.winners(state) else "▶" if plane.number == whose_go else " ", "good bold"
+            ),
+            Span(f"{'>' if plane.number == chosen else ' '}{plane.number:>2} ", "bold"),
+            Span(cut(name, name_width), "" if rules.in_play(state, plane) else "dim"),
+            Span(f" {level} {_HEIGHTS[min(level, len(_HEIGHTS)) - 1]}", "accent"),
+            *(Span(f" {tally[key]:>{len(heading)}}", "bold" * (key == "score")) for key, heading in columns.items()),
+            Span(f" {told}", "warn"),
+        ]
+        line = restyled(fit(line, inner), "chosen" * (plane.number == chosen))
+        lines.append([span._replace(target=plane.number) for span in line])
+    return frame("Scoreboard", lines + [[]] * (height - 2 - len(lines) - len(reminder)) + reminder, width, height)

@@ -1,0 +1,1 @@
+"""What the keys open: pages, menus and forms."""

@@ -1,0 +1,95 @@
+"""Exports, record sheets, and moving the game to another file."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from tracker.model.errors import Refusal
+from tracker.model.text import clean, whole_number
+from tracker.reports.export import ENDINGS, Selection, export_log, export_sheets
+from tracker.reports.selection import chosen_aircraft
+from tracker.ui.desk import Desk
+from tracker.ui.modes.ask import Ask
+from tracker.ui.modes.form import Field, Form
+
+NO_YES = ("no", "yes")
+
+
+def typed_path(text: str) -> Path:
+    """As typed, or as a file manager pastes it."""
+    if not text.strip("\"' "):
+        raise Refusal("Give the name of a file.")
+    try:
+        return Path(text.strip("\"'")).expanduser()
+    except RuntimeError:
+        raise Refusal(f"There is no home folder for {text}.") from None
+
+
+def unused_path(wanted: Path) -> Path:
+    candidates = (wanted.with_stem(f"{wanted.stem}-{count}") if count > 1 else wanted for count in range(1, 10_000))
+    return next((path for path in candidates if not path.exists()), wanted)
+
+
+def _write(desk: Desk, out: Path, overwrite: bool, write: Callable[[], None]) -> None:
+    if out.exists() and not overwrite:
+        raise Refusal(f"{out} exists already. Choose another name, or say yes to replacing it.")
+
+    def work() -> Callable[[], None]:
+        try:
+            write()
+        except Refusal as refusal:
+            problem = str(refusal)
+            return lambda: desk.say(problem, "bad")
+        return lambda: desk.say(f"Wrote {out.absolute()}")
+
+    desk.say(f"Writing {out}…", "dim")
+    desk.background(work)
+
+
+def _common_fields(desk: Desk, name: str) -> tuple[Field, Field, Field]:
+    where = Field("File", clean(name), f"In {clean(str(Path.cwd()))}, unless you give a folder. The ending is added.")
+    return where, Field("Show secrets", options=NO_YES), Field("Replace the file if it exists", options=NO_YES)
+
+
+def export(desk: Desk) -> None:
+    kind = Field("Format", help_="html is the illustrated report.", options=[ending[1:] for ending in ENDINGS])
+    only, undone = (
+        Field("Only", help_="A stand number or a player; empty for all."),
+        Field("Undone actions too", options=NO_YES),
+    )
+    where, secrets, replace = _common_fields(desk, f"{desk.game.store.path.stem}-turn-{desk.game.state.turn}")
+
+    def submit() -> None:
+        out, number = typed_path(where.value), whole_number(only.value)
+        out = out if out.suffix.lower() in ENDINGS else Path(f"{out}.{kind.value}")
+        selection = Selection(number, only.value if only.value and number is None else None, undone.value == "yes")
+        view, overwrite = desk.game.view(secrets=secrets.value == "yes").frozen(), replace.value == "yes"
+        chosen_aircraft(view, selection)
+        _write(desk, out, overwrite, lambda: export_log(view, out, selection, overwrite=overwrite))
+
+    desk.open(
+        Form(desk, "Export the log", [where, only, undone, secrets, replace, kind], "Export", submit, on_button=True)
+    )
+
+
+def sheets(desk: Desk) -> None:
+    paper = Field("Paper", help_="Open the file in a browser and print it.", options=("A4", "Letter"))
+    where, secrets, replace = _common_fields(desk, f"{desk.game.store.path.stem}-sheets-{desk.game.state.turn}")
+
+    def submit() -> None:
+        out = Path(str(typed_path(where.value)).removesuffix(".html") + ".html")
+        view, overwrite = desk.game.view(secrets=secrets.value == "yes").frozen(), replace.value == "yes"
+        _write(desk, out, overwrite, lambda: export_sheets(view, out, paper=paper.value, overwrite=overwrite))
+
+    desk.open(Form(desk, "Record sheets", [where, secrets, replace, paper], "Write them", submit, on_button=True))
+
+
+def save_elsewhere(desk: Desk) -> None:
+    from tracker.ui import preferences
+
+    def move(text: str) -> None:
+        desk.game.store.move_to(typed_path(text))
+        preferences.note_opened(desk.game.store.path)
+        desk.say(f"The whole game is in {desk.game.store.path}, and goes on there.")
+
+    offered = unused_path(Path.home() / desk.game.store.path.name)
+    desk.open(Ask(desk, "Go on in the new file", move, text=clean(str(offered)), is_prose=True))

@@ -1,0 +1,145 @@
+"""The raid's secret forms, exits, and the way on to the low-level game."""
+
+import re
+from collections.abc import Callable
+from functools import partial
+from random import SystemRandom
+from typing import Any
+
+from tracker.model.altitude import altitude_name
+from tracker.model.errors import Refusal
+from tracker.model.text import spans
+from tracker.rules.games.raid import plans
+from tracker.rules.games.raid.rules import RaidRules
+from tracker.rules.games.raid.scenario import Scenario
+from tracker.rules.words import Words
+from tracker.ui.desk import Desk
+from tracker.ui.ink import Line, Span
+from tracker.ui.modes.ask import Ask
+from tracker.ui.modes.form import Field, Form
+from tracker.ui.modes.menu import Item, Menu
+from tracker.ui.modes.reader import Reader
+from tracker.ui.modes.resolving import perform
+from tracker.ui.screens import corrections, start
+
+
+def _scenario(desk: Desk) -> Scenario:
+    assert isinstance(desk.game.rules, RaidRules)
+    return desk.game.rules.scenario
+
+
+def plan(desk: Desk) -> None:
+    missing, items = plans.unplanned(_scenario(desk), desk.game.state), []
+    for side in sorted(("US", "Axis"), key=lambda side: side not in missing):
+        detail = "" if side in missing else "done; filling it in again replaces it"
+        items.append(Item(side[0].lower(), f"The {side} form", partial(_hand_over, desk, side), detail))
+    for side in ("US", "Axis"):
+        items.append(Item(side[0], f"A random {side} plan, unseen", partial(_plan_unseen, desk, side), "for solo play"))
+    desk.open(Menu(desk, "Secret plans", items))
+
+
+def _plan_unseen(desk: Desk, side: str) -> None:
+    perform(desk, plans.plan_command(plans.random_plans(_scenario(desk), side, SystemRandom())))
+
+
+def _blank(desk: Desk, text: str, button: str, then: Callable[[], object]) -> None:
+    def build(width: int) -> list[Line]:
+        return [*[[]] * 7, [Span(text.center(width), "title")], [], [Span(f"Enter: {button}".center(width), "dim")]]
+
+    desk.open(Reader(desk, "Hand over the laptop", build, accept=(button, then)))
+
+
+def _hand_over(desk: Desk, side: str) -> None:
+    desk.shows_secrets = False
+    _blank(desk, f"For the {side} player's eyes only", f"open the {side} form", partial(_form, desk, side))
+
+
+def _read_field(scenario: Scenario, key: str, text: str) -> Any:
+    if key == plans.ROUTE:
+        words = Words(text, "route 2")
+        route = words.number("the route", 1, scenario.fighter_groups)
+        words.end()
+        return route
+    found = re.fullmatch(r"([0-9]+)[ ,]*(\S+)", text)
+    if not found or found[2].isdigit():
+        raise Refusal(f"Type the {'turn' if key in scenario.bombers else 'group'} and then the altitude, like 1 M5.")
+    return plans.read_plan(scenario, key, Words(f"{plans.timing_of(scenario, key)} {found[1]} {found[2]}", "1 M5"))
+
+
+def _form(desk: Desk, side: str) -> None:
+    scenario, book, fields = _scenario(desk), desk.game.rules.book, dict[str, Field]()
+
+    def check(key: str, text: str) -> None:
+        value = _read_field(scenario, key, text)
+        if key in scenario.bombers:
+            earlier = [other for other in scenario.bombers[: scenario.bombers.index(key)] if fields[other].value]
+            plans.require_own_turns(
+                scenario, [value, *(_read_field(scenario, other, fields[other].value) for other in earlier)]
+            )
+
+    for unit in scenario.bombers if side == "US" else scenario.flights:
+        allowed, members = scenario.entry_altitudes(unit), book.roster[unit]
+        when = (
+            f"Entry turn 1-{scenario.last_entry_turn}" if side == "US" else f"Fighter group 1-{scenario.fighter_groups}"
+        )
+        altitudes = f"{altitude_name(allowed[0])} to {altitude_name(allowed[-1])}"
+        advice = f"{when}, then an altitude from {altitudes}. For example: 1 M5"
+        label = f"{unit}, {book.aircraft[members.type].label} {spans(members.stands)}"
+        fields[unit] = Field(label, help_=advice, check=partial(check, unit))
+    if side == "US":
+        advice = f"1-{scenario.fighter_groups}: the fighter group that you will meet first."
+        fields[plans.ROUTE] = Field("Route", help_=advice, check=partial(check, plans.ROUTE))
+
+    def fill_at_random() -> None:
+        for key, value in plans.random_plans(scenario, side, SystemRandom()).items():
+            fields[key].editor.reset(re.sub(r"turn |group |at ", "", plans.describe_plan(value)))
+
+    def submit() -> None:
+        chosen = {key: _read_field(scenario, key, field.value) for key, field in fields.items()}
+        if side == "Axis":
+            plans.require_every_group(scenario, [each["group"] for each in chosen.values()])
+        perform(desk, plans.plan_command(chosen))
+        if waiting := next(iter(plans.unplanned(scenario, desk.game.state)), ""):
+            _hand_over(desk, waiting)
+        else:
+            desk.say("Both plans are in. Review the crews' stations with w if you wish; n starts the raid.")
+
+    shortcuts: dict[str, tuple[str, Callable[[], object]]] = {"*": ("random plan", fill_at_random)}
+    desk.open(
+        Form(desk, f"The {side} plan (secret)", list(fields.values()), "Seal the plan", submit, shortcuts=shortcuts)
+    )
+
+
+def exit_(desk: Desk) -> None:
+    aircraft = desk.aircraft
+    number, altitude = aircraft.number, altitude_name(aircraft.altitude) if aircraft.altitude else ""
+    if "lost" in aircraft.conditions or "removed" in aircraft.conditions:
+        corrections.remove(desk)
+        return
+    desk.game.rules.require_in_play(desk.game.state, aircraft)
+    confirm_altitude = Ask(
+        desk, f"{number} exits at altitude", lambda text: perform(desk, f"exit {number} {text}"), text=altitude
+    )
+    items = [
+        Item(
+            "g",
+            "By the marked gap",
+            lambda: desk.open(confirm_altitude),
+            f"through at {_scenario(desk).settings.lowest_exit} or higher",
+        ),
+        Item(
+            "w",
+            "Wide of it, or by another edge",
+            partial(perform, desk, f"exit {number} wide"),
+            "an abort for a bomber",
+        ),
+        Item("r", "Just remove the model", partial(corrections.remove, desk)),
+    ]
+    desk.open(Menu(desk, f"{aircraft.title} leaves the table", items))
+
+
+def onward(desk: Desk) -> None:
+    start.require_saved(desk)
+    if not any("through" in each.conditions for each in desk.game.state.aircraft.values()):
+        raise Refusal("No bomber is through yet: x exits one.")
+    start.new_game(desk, _scenario(desk).settings.next_game, after=desk.game.store.path)

@@ -1,0 +1,34 @@
+"""Colours. They only repeat what a symbol or a word says already."""
+
+from functools import cache
+
+from rich.style import Style
+
+_COLOURS = {
+    "dark": {
+        "paper": "#14181d", "ink": "#dde2e8", "dim": "#8b96a3", "border": "#46515e", "bar": "#243040",
+        "accent": "#7fb4e8", "good": "#7ccb9a", "warn": "#edc063", "bad": "#ff8577", "chosen": "#33465e",
+    },
+    "light": {
+        "paper": "#faf8f2", "ink": "#20262e", "dim": "#66707c", "border": "#a9b0b8", "bar": "#e1e4e6",
+        "accent": "#1f5a96", "good": "#1e6f40", "warn": "#8a5a00", "bad": "#b52a1d", "chosen": "#cfe0f2",
+    },
+}  # fmt: skip
+
+
+@cache
+def style_of(theme: str, names: str) -> Style:
+    colours = _COLOURS[theme]
+    named = {
+        "title": Style(color=colours["accent"], bold=True),
+        "key": Style(color=colours["accent"], bold=True),
+        "bold": Style(bold=True),
+        "italic": Style(italic=True),
+        "strike": Style(strike=True),
+        "cursor": Style(reverse=True),
+        "bar": Style(bgcolor=colours["bar"]),
+        "chosen": Style(bgcolor=colours["chosen"], bold=True),
+        "alarm": Style(color=colours["paper"], bgcolor=colours["bad"], bold=True),
+    }
+    base = Style(color=colours["ink"], bgcolor=colours["paper"])
+    return Style.combine([base, *(named.get(name) or Style(color=colours[name]) for name in names.split())])

@@ -1,0 +1,121 @@
+"""The players' screen. It only reads."""
+
+from math import ceil
+
+from rich.segment import Segment
+from rich.style import Style
+from textual.renderables.digits import Digits
+
+from tracker.journal.game import Game
+from tracker.journal.view import View
+from tracker.model.errors import Refusal, cause_of
+from tracker.model.text import clean
+from tracker.rules import describe
+from tracker.ui.ink import Line, Span, fit, frame, wrap
+from tracker.ui.panes import log, roster
+
+_COLUMN = 46
+
+
+class Watcher:
+    takes_text = False
+
+    def __init__(self, game: Game, theme: str, *, secrets: bool) -> None:
+        self.theme, self.has_quit = theme, False
+        self._game, self._secrets, self._problem = game, secrets, ""
+        self._seen: object = None
+
+    def poll(self) -> bool:
+        """Whether there is something new to draw."""
+        path = self._game.store.path
+        try:
+            found = path.stat()
+            stamp: object = (found.st_size, found.st_mtime_ns)
+        except OSError as error:
+            stamp = cause_of(error)
+        if stamp == self._seen:
+            return False
+        self._seen, self._problem = stamp, ""
+        try:
+            self._game.catch_up()
+        except Refusal:
+            try:
+                self._game = Game(path)
+            except Refusal as refusal:
+                self._problem = clean(str(refusal))
+        return True
+
+    def press(self, key: str) -> None:
+        self.has_quit = key in ("q", "ctrl+c")
+        if key == "T":
+            self.theme = "light" if self.theme == "dark" else "dark"
+
+    def paste(self, text: str) -> None:
+        """There is nowhere to type."""
+
+    def click(self, number: int) -> None:
+        """There is nothing to select."""
+
+    def recover(self, problem: str) -> None:
+        self._problem = problem
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        width, height = max(width, 30), max(height, 14)
+        view = self._game.view(secrets=self._secrets)
+        log_height = max((height - 3) // 3, 5)
+        room = height - 3 - log_height
+        lines, left_out = _aircraft(view, width - 2, room - 2)
+        latest = log.latest_lines(view, [], width - 2, log_height - 2)
+        return [
+            *self._banner(view),
+            *frame("Aircraft", lines, width, room, foot=f"and {left_out} more" * bool(left_out)),
+            *frame("Latest rolls", latest, width, log_height, foot="q quits · T dark or light"),
+        ]
+
+    def _banner(self, view: View) -> list[Line]:
+        rules, state = view.rules, view.state
+        pieces = Digits(str(state.turn)).render(Style())
+        large = "".join(piece.text for piece in pieces if isinstance(piece, Segment)).splitlines()
+        reminder = Span(self._problem, "bad") if self._problem else Span(rules.reminder(state), "warn")
+        beside = (Span(rules.book.title, "title"), Span(rules.headline(state), "bold"), reminder)
+        labels = ("      ", " TURN ", "      ")
+        return [
+            [Span(label, "dim"), Span(f"{digits}   ", "title"), text]
+            for label, digits, text in zip(labels, large, beside, strict=False)
+        ]
+
+
+def _aircraft(view: View, width: int, height: int) -> tuple[list[Line], int]:
+    """In columns, with how many did not fit. Those that are out of the game share a line."""
+    rules, state = view.rules, view.state
+    columns = max(width // _COLUMN, 1)
+    told: list[Line] = []
+    gone: dict[str, list[str]] = {}
+    for each in rules.line_up(state):
+        is_gone = rules.has_sheets and ("lost" in each.conditions or not rules.in_play(state, each))
+        said = (
+            describe.restrictions(rules, state, each) if is_gone else describe.summary(rules, state, each, brief=True)
+        )
+        if is_gone:
+            gone.setdefault(
+                "lost" if "lost" in each.conditions and "debris" not in each.conditions else ", ".join(said), []
+            ).append(str(each.number))
+        elif said:
+            told.append(
+                [
+                    Span(f" {each.number} {each.name}".rstrip() + " ", "bold"),
+                    Span(", ".join(said), roster.tone_of(view, each)),
+                ]
+            )
+    told += [[Span(f" {text}: ", "bold"), Span(" ".join(numbers), "dim")] for text, numbers in gone.items()]
+    if sum(len(wrap(item, width, 4)) for item in told) <= height:
+        columns = 1
+    blocks = [wrap(item, width // columns - 1, 4) for item in told]
+    lines = [line for block in blocks for line in block]
+    shown = sum(sum(map(len, blocks[: at + 1])) <= height * columns for at in range(len(blocks)))
+    rows = max(min(ceil(len(lines) / columns), height), 1)
+    laid_out = [
+        [span for line in lines[row : rows * columns : rows] for span in fit(line, width // columns)]
+        for row in range(rows)
+    ]
+    return laid_out if told else [[Span(" No damage yet.", "dim")]], len(blocks) - shown
