@@ -1,5 +1,6 @@
 """The command line. Each command imports what it needs, so that none pays for the others."""
 
+import gc
 import io
 import json
 import sys
@@ -242,9 +243,14 @@ def main() -> None:
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
+    # Starting up makes only lasting objects, and the default of 700 would search them for garbage again and again.
+    gc.set_threshold(50_000)
     try:
         hitbox(prog_name="hitbox", windows_expand_args=False)
     except (Refusal, OSError) as error:
         message = f"{error.filename or 'Output'}: {cause_of(error)}." if isinstance(error, OSError) else str(error)
         click.echo("\n".join(map(clean, message.split("\n"))), err=True)
         sys.exit(1)
+    finally:
+        # Nor is there any point in collecting on the way out.
+        gc.freeze()

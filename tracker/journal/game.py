@@ -1,6 +1,5 @@
 """An open game: its file, its history and its state now."""
 
-import gc
 from pathlib import Path
 from random import Random, SystemRandom
 from types import TracebackType
@@ -74,16 +73,12 @@ class Game:
 
     def catch_up(self) -> None:
         """Read what has been added to the file."""
-        # Collecting while many lasting objects are made would cost more than making them.
-        gc.disable()
         try:
             for record in self.store.read():
                 self._take(record)
             self._refold()
         except _MALFORMED:
             raise self.store.damage_here() from None
-        finally:
-            gc.enable()
 
     def _take(self, record: Record) -> None:
         if not self._header:

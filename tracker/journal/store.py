@@ -7,15 +7,12 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from tracker.catalog.files import read_bytes, write_whole
+from tracker.journal.lock import WriterLock
 from tracker.journal.records import FORMAT, Record, format_of, seal, unseal
 from tracker.model import limits
 from tracker.model.errors import Refusal, cause_of
-
-if TYPE_CHECKING:
-    from filelock import BaseFileLock
 
 
 class DamagedFile(Refusal):
@@ -33,7 +30,7 @@ class Store:
         self.warning = ""
         self.problem = ""
         """Why the latest lines are not on disk."""
-        self._lock: BaseFileLock | None = None
+        self._lock: WriterLock | None = None
         self._saved = bytearray()
         """The whole lines of the file, kept so that the game can be saved elsewhere if its drive goes."""
         self._unsaved = b""
@@ -44,28 +41,11 @@ class Store:
         return bool(self._unsaved)
 
     def lock(self) -> None:
-        """Become the one writer. The system frees the lock if this process dies."""
-        from filelock import FileLock, Timeout
-
-        if self._lock is None:
-            real = self.path.resolve()
-            real.stat()  # Taking a lock would create the folder of a drive that has gone.
-            lock = FileLock(real.with_name(f".{real.name}.lock"), timeout=0, thread_local=False)
-            try:
-                lock.acquire()
-            except Timeout:
-                raise Refusal(
-                    f"{self.path} is open in another Hitbox. Close that, or use watch, show or export."
-                ) from None
-            self._lock = lock
+        self._lock = self._lock or WriterLock(self.path)
 
     def close(self) -> None:
         if self._lock:
-            # Unlinked while still held: filelock tries again if the file that it locked has gone.
-            with suppress(OSError):
-                Path(self._lock.lock_file).unlink()
-            with suppress(OSError):
-                self._lock.release()
+            self._lock.release()
             self._lock = None
 
     def read(self) -> Iterator[Record]:

@@ -47,7 +47,7 @@ def _aircraft_json(view: View, aircraft: Aircraft) -> dict[str, Any]:
 
 
 def title_line(view: View) -> str:
-    turn = f"turn {view.state.turn}" if view.state.turn else "before the start"
+    turn = f"turn {view.state.turn}" if view.state.turn else ""
     return " · ".join(filter(None, (view.rules.book.title, turn, view.rules.headline(view.state))))
 
 

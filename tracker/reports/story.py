@@ -32,6 +32,7 @@ class Story:
         self._boxes: Counter[int] = Counter()
         self.fates: dict[int, list[Moment]] = {each.number: [] for each in aircraft}
         self._follow()
+        self._add_crashes()
 
     def _follow(self) -> None:
         rules = self._view.rules
@@ -52,6 +53,17 @@ class Story:
                 parts = {rule.part_of for _, rule in begun}
                 moments += [(rule.text or name, rule.symbol) for name, rule in begun if name not in parts]
                 self.fates[number] += [Moment(state.turn, *moment) for moment in moments]
+
+    def _add_crashes(self) -> None:
+        """The losses that an aircraft flew on from."""
+        for turn, entry in self._entries:
+            fate = self.fates.get(entry.number or 0)
+            if (
+                entry.kind == "loss"
+                and fate is not None
+                and (turn, "✗") not in ((each.turn, each.symbol) for each in fate)
+            ):
+                fate.append(Moment(turn, "crashed", "✗"))
 
     def by_turn(self) -> list[Bars]:
         book, last_turn = self._view.rules.book, max(self._view.state.turn, 1)

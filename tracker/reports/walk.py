@@ -1,6 +1,6 @@
 """Walking every way that the real rules can go, with exact chances."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable
 from fractions import Fraction
 from itertools import product
@@ -9,7 +9,7 @@ from typing import Generic, NamedTuple, TypeVar
 from tracker.model.errors import Refusal
 from tracker.model.state import State
 from tracker.rules.base import Rules
-from tracker.rules.needs import NONE, Given, Need
+from tracker.rules.needs import Given, Need
 from tracker.rules.play import Play
 from tracker.rules.resolve import attempt
 
@@ -21,10 +21,15 @@ TOO_LARGE = "These tables can go too many ways to work out exactly."
 
 
 class _Fork(NamedTuple):
-    chance: Fraction
+    """A point at which dice are thrown, and one way of getting there."""
+
     faces: tuple[int, ...]
     need: Need
     tables_rolled: frozenset[str]
+
+
+Spread = dict[Hashable, Fraction]
+"""Chances by ending (its index), or by the key of a fork that rolls a table again."""
 
 
 class Walker(Generic[T]):
@@ -37,58 +42,66 @@ class Walker(Generic[T]):
     def walk(self, state: State) -> tuple[list[tuple[Fraction, T]], Fraction]:
         """Each ending with its chance, and the chance that was cut off in a roll-again chain."""
         self._state = state
-        self._endings: list[tuple[Fraction, T]] = []
-        self._forks: dict[Hashable, _Fork] = {}
+        self._endings: list[T] = []
         self._again: dict[Hashable, _Fork] = {}
-        self._follow(Fraction(1), (), frozenset())
+        self._walked: dict[Hashable, Spread] = {}
+        reached = defaultdict(Fraction, self._follow((), frozenset()))
         while True:
-            while self._forks:
-                self._branch(self._forks.pop(next(iter(self._forks))))
-            left = sum((fork.chance for fork in self._again.values()), Fraction(0))
-            if left < CUT_OFF:
-                return self._endings, left
-            self._forks, self._again = self._again, {}
+            chains = {key: reached.pop(key) for key in list(reached) if key in self._again}
+            if (left := sum(chains.values(), Fraction(0))) < CUT_OFF:
+                return [(reached[at], ending) for at, ending in enumerate(self._endings)], left
+            for key, chance in chains.items():
+                _add(reached, self._branch(key, self._again[key]), chance)
 
-    def _branch(self, fork: _Fork) -> None:
-        need = fork.need
-        self._spend(need.sides**need.together // 20)
-        throws: dict[Hashable, tuple[int, ...]] = {}
-        ways: Counter[Hashable] = Counter()
-        for faces in product(range(1, need.sides + 1), repeat=need.together):
-            outcome = need.outcome(faces) if need.outcome else faces
-            if outcome is not None:
-                throws.setdefault(outcome, faces)
-                ways[outcome] += 1
-        for outcome, faces in throws.items():
-            chance = fork.chance * Fraction(ways[outcome], ways.total())
-            self._follow(chance, fork.faces + faces, fork.tables_rolled | {need.table})
+    def _branch(self, key: Hashable, fork: _Fork) -> Spread:
+        """Each fork is walked once, by however many ways it is reached."""
+        if key not in self._walked:
+            need, throws, ways = fork.need, dict[Hashable, tuple[int, ...]](), Counter[Hashable]()
+            self._spend(need.sides**need.together // 20)
+            for faces in product(range(1, need.sides + 1), repeat=need.together):
+                outcome = need.outcome(faces) if need.outcome else faces
+                if outcome is not None:
+                    throws.setdefault(outcome, faces)
+                    ways[outcome] += 1
+            spread: Spread = defaultdict(Fraction)
+            for outcome, faces in throws.items():
+                onward = self._follow(fork.faces + faces, fork.tables_rolled | {need.table})
+                _add(spread, onward, Fraction(ways[outcome], ways.total()))
+            self._walked[key] = spread
+        self._spend(len(self._walked[key]) // 10)
+        return self._walked[key]
 
-    def _follow(self, chance: Fraction, faces: tuple[int, ...], tables_rolled: frozenset[str]) -> None:
+    def _follow(self, faces: tuple[int, ...], tables_rolled: frozenset[str]) -> Spread:
         self._spend(len(faces) + 1)
         remaining = iter(faces)
 
         def supply(need: Need) -> Given | None:
             if not need.sides:
                 self.assumed.add(f"{need.purpose}: {need.options[-1]}")
-                return Given(NONE if NONE in need.options else need.options[-1])
+                return Given(need.options[-1])
             face = next(remaining, None)
             return None if face is None else Given(str(face))
 
-        reached = attempt(
-            self._rules, self._state, lambda play: self._endings.append((chance, self._trial(play))), supply
-        )
-        if need := reached.need:
-            forks = self._again if need.table and need.table in tables_rolled else self._forks
-            key = faces if need.point is None else (need.point, fingerprint(self._state, reached.state))
-            twin = forks.get(key)
-            forks[key] = (
-                twin._replace(chance=twin.chance + chance) if twin else _Fork(chance, faces, need, tables_rolled)
-            )
+        reached = attempt(self._rules, self._state, lambda play: self._endings.append(self._trial(play)), supply)
+        need = reached.need
+        if need is None:
+            return {len(self._endings) - 1: Fraction(1)}
+        fork = _Fork(faces, need, tables_rolled)
+        key = faces if need.point is None else (need.point, fingerprint(self._state, reached.state))
+        if need.table and need.table in tables_rolled:
+            self._again.setdefault(key, fork)
+            return {key: Fraction(1)}
+        return self._branch(key, fork)
 
     def _spend(self, work: int) -> None:
         self._work += work
         if self._work > MOST_WORK:
             raise Refusal(TOO_LARGE)
+
+
+def _add(total: Spread, part: Spread, weight: Fraction) -> None:
+    for key, chance in part.items():
+        total[key] += chance * weight
 
 
 def fingerprint(origin: State, state: State) -> str:

@@ -1,5 +1,7 @@
 """An aircraft's state in words, to be read aloud."""
 
+from functools import lru_cache
+
 from tracker.model.state import Aircraft, Condition, State
 from tracker.model.text import counted, listing
 from tracker.rules.base import Rules
@@ -10,24 +12,30 @@ def flags(rules: Rules, state: State, aircraft: Aircraft) -> list[str]:
 
 
 def symbols(rules: Rules, state: State, aircraft: Aircraft) -> str:
-    """The gravest first."""
-    held = rules.status.conditions(aircraft, state.turn)
-    ordered = sorted(held.items(), key=lambda item: (item[0] != "lost", not item[1].out_of_play))
-    is_over = "lost" in held or not rules.in_play(state, aircraft)
-    found = "".join(rule.symbol for _, rule in ordered)
-    if is_over:
-        return found[:1] + "".join(rule.symbol for name, rule in ordered[1:] if rule.on_wrecks and name != "lost")
-    return found + "!" * bool(aircraft.pinned)
+    return _symbols(rules, rules.truths(state, aircraft), bool(aircraft.pinned))
+
+
+@lru_cache(maxsize=1024)
+def _symbols(rules: Rules, truths: frozenset[str], is_pinned: bool) -> str:
+    """Of an aircraft that is out of the game, only why, and what it has left behind."""
+    held = {name: rule for name, rule in rules.book.conditions.items() if name in truths}
+    endings = [rule for name, rule in held.items() if name == "lost"] + [
+        each for each in held.values() if each.out_of_play
+    ]
+    if endings:
+        return endings[0].symbol + "".join(
+            rule.symbol for name, rule in held.items() if rule.on_wrecks and name != "lost"
+        )
+    return "".join(rule.symbol for rule in held.values()) + "!" * is_pinned
 
 
 def conditions(rules: Rules, state: State, aircraft: Aircraft, *, advice: bool = False) -> dict[str, str]:
     """Each condition that is worth saying, with how long it has left. Of a wreck, only what made it one."""
     truths, phrases = rules.truths(state, aircraft), {}
     is_in_play = rules.in_play(state, aircraft)
-    for name, rule in rules.book.conditions.items():
+    names = truths.union(aircraft.conditions)
+    for name, rule in [item for item in rules.book.conditions.items() if item[0] in names]:
         stored = aircraft.conditions.get(name)
-        if name not in truths and not stored:
-            continue
         is_moot = "lost" in truths and not (rule.on_wrecks or rule.out_of_play or rule.part_of == "lost")
         text = rule.text or (name if rule.listed else "")
         if text and not is_moot:

@@ -26,6 +26,7 @@ class Need(NamedTuple):
     table: str = ""
     detail: str = ""
     options: tuple[str, ...] = ()
+    """The last is the one that odds assume: none, or no."""
     several: bool = False
     outcome: Callable[[tuple[int, ...]], Hashable] | None = None
     """For odds: throws of `together` dice with equal outcomes play alike, and one with None is thrown again."""

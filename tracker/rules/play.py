@@ -98,7 +98,7 @@ class Play:
         """Add a consequence to the line that caused it."""
         if not self.entries or self.entries[-1].number != number:
             self.say(number, result, kind)
-        else:
+        elif kind or not self.entries[-1].text.endswith(f" {result}"):
             last = self.entries[-1]
             self.entries[-1] = last._replace(results=(*last.results, result), kind=kind or last.kind)
 

@@ -48,15 +48,21 @@ def successes(
 ) -> int:
     """How many of a handful of d6 reach the number needed. `carry` is what the caller keeps of earlier dice."""
     thrown: list[Answer] = []
+    luck = ", less his penalty" * bool(_penalties(play, number))
     found, ended = 0, list[tuple[int, str]]()
     for at in range(count):
-        point = (purpose, at, count, found, carry)
+        point = (purpose, at, count, found, carry, bool(ended)) if play.is_last_step else None
         need = Need(number, purpose, D6.sides, (at + 1, count), detail=f"{needed}+", point=point)
         answers, total, lifted = _throw(play, need, D6, lambda total: total >= needed, None, number, ended)
         thrown, found, ended = thrown + answers, found + (total >= needed), ended + lifted
     if count:
-        _log(play, need, thrown, str(Dice(count, D6.sides)), None, ended, f"{found} {noun} on {needed}+")
+        _log(play, need, thrown, str(Dice(count, D6.sides)), None, ended, f"{found} {noun} on {needed}+{luck}")
     return found
+
+
+def _penalties(play: Play, roller: int) -> dict[tuple[int, str], int]:
+    truths = play.rules.truths(play.state, play[roller])
+    return {(roller, name): penalty for name, penalty in play.rules.roll_penalties.items() if name in truths}
 
 
 def _throw(
@@ -69,10 +75,7 @@ def _throw(
     lifted_already: Sequence[tuple[int, str]] = (),
 ) -> tuple[list[Answer], int, list[tuple[int, str]]]:
     """The answers, their total, and the penalties that a top face has lifted."""
-    penalties = {}
-    if roller is not None and not read and not lifted_already:
-        held = play.rules.status.conditions(play[roller], play.state.turn)
-        penalties = {(roller, name): rule.roll_penalty for name, rule in held.items() if rule.roll_penalty}
+    penalties = {} if roller is None or read or lifted_already else _penalties(play, roller)
 
     def total_of(faces: Sequence[int]) -> int:
         total = read(faces) if read else sum(faces) + dice.modifier

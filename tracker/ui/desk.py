@@ -26,6 +26,8 @@ class Desk:
         self.modes: list[Mode] = []
         self.message: Span | None = None
         self.has_quit = False
+        self.shows_whole_action = False
+        """Until the next key, the log grows to hold all of the latest action."""
         self.selector, self.fire_odds = Selector(), FireOdds(background)
         self._game: Game | None = None
 

@@ -19,7 +19,7 @@ Line = list[Span]
 
 
 def width_of(line: Line) -> int:
-    return sum(cell_len(span.text) for span in line)
+    return cell_len("".join([span.text for span in line]))
 
 
 def fit(line: Line, width: int, style: str = "") -> Line:

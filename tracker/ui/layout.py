@@ -46,7 +46,9 @@ def draw(desk: Desk, width: int, height: int) -> list[Line]:
         if page:
             body += frame(page.title, page.lines, width, body_height - top, foot=page.foot, lit=True)
         else:
-            body += log.pane(view, mode.pending() if mode else [], width, body_height - top)
+            if desk.shows_whole_action:
+                top = max(min(top, body_height - log.height_of_latest(view, width)), 0)
+            body[top:] = log.pane(view, mode.pending() if mode else [], width, body_height - top)
     return [_header(desk, view, width), *body[: height - 1 - len(foot)], *foot]
 
 

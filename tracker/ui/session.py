@@ -33,7 +33,8 @@ class Session(Desk):
         return bool(self.modes) and self.modes[-1].takes_text
 
     def press(self, key: str) -> None:
-        if monotonic() - self._refused_at > REFUSAL_SECONDS:
+        self.shows_whole_action = False
+        if monotonic() - self._refused_at > REFUSAL_SECONDS or (self.message and self.message.style != "bad"):
             self.message = None
         try:
             if key == "ctrl+c":
@@ -44,7 +45,8 @@ class Session(Desk):
                 self._press_on_the_board(key)
         except Refusal as refusal:
             self.say(str(refusal), "bad")
-            self._refused_at = monotonic()
+            # A form's refusal is answered in the form, and may tell of a secret plan.
+            self._refused_at = -REFUSAL_SECONDS if self.takes_text else monotonic()
 
     def _press_on_the_board(self, key: str) -> None:
         selector, state = self.selector, self.game.state

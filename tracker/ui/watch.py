@@ -9,10 +9,11 @@ from textual.renderables.digits import Digits
 from tracker.journal.game import Game
 from tracker.journal.view import View
 from tracker.model.errors import Refusal, cause_of
+from tracker.model.state import Aircraft
 from tracker.model.text import clean
 from tracker.rules import describe
 from tracker.ui.ink import Line, Span, fit, frame, wrap
-from tracker.ui.panes import log, roster
+from tracker.ui.panes import log, symbols
 
 _COLUMN = 46
 
@@ -93,18 +94,14 @@ def _aircraft(view: View, width: int, height: int) -> tuple[list[Line], int]:
     gone: dict[str, list[str]] = {}
     for each in rules.line_up(state):
         is_gone = rules.has_sheets and ("lost" in each.conditions or not rules.in_play(state, each))
-        said = (
-            describe.restrictions(rules, state, each) if is_gone else describe.summary(rules, state, each, brief=True)
-        )
+        said = describe.summary(rules, state, each, brief=True)
         if is_gone:
-            gone.setdefault(
-                "lost" if "lost" in each.conditions and "debris" not in each.conditions else ", ".join(said), []
-            ).append(str(each.number))
+            gone.setdefault(_fate(view, each), []).append(str(each.number))
         elif said:
             told.append(
                 [
-                    Span(f" {each.number} {each.name}".rstrip() + " ", "bold"),
-                    Span(", ".join(said), roster.tone_of(view, each)),
+                    Span(f" {each.number} {each.name}".rstrip() + ": ", "bold"),
+                    Span(", ".join(said), symbols.tone_of(view, each)),
                 ]
             )
     told += [[Span(f" {text}: ", "bold"), Span(" ".join(numbers), "dim")] for text, numbers in gone.items()]
@@ -119,3 +116,11 @@ def _aircraft(view: View, width: int, height: int) -> tuple[list[Line], int]:
         for row in range(rows)
     ]
     return laid_out if told else [[Span(" No damage yet.", "dim")]], len(blocks) - shown
+
+
+def _fate(view: View, aircraft: Aircraft) -> str:
+    """What still counts down on a wreck, or else why the aircraft is out of the game."""
+    phrases, rules = describe.conditions(view.rules, view.state, aircraft), view.rules.book.conditions
+    timed = [name for name, held in aircraft.conditions.items() if held.until]
+    reasons = (*timed, "lost", *(name for name in phrases if rules[name].out_of_play))
+    return next((phrases[name] for name in reasons if name in phrases), "out of play")

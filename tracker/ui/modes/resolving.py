@@ -98,6 +98,7 @@ class Resolving(Mode):
         game = self.desk.game
         whose_go = game.rules.whose_go(game.state)
         game.commit(self._proposal)
+        self.desk.shows_whole_action = True
         self.desk.follow_play(whose_go)
         if verdict := next((entry.text for entry in self._proposal.resolution.entries if entry.kind == "verdict"), ""):
             self.desk.say(f"★ {verdict}", "good bold")

@@ -38,6 +38,12 @@ def latest_lines(view: View, pending: list[Entry], width: int, count: int) -> li
     return lines[-count:]
 
 
+def height_of_latest(view: View, width: int) -> int:
+    """Of a pane that would show all of the latest action."""
+    entries = next((action.entries for action in view.latest_first()), [])
+    return 2 + sum(len(entry_lines(entry, [Span("T10 ")], width - 2)) for entry in entries[:200])
+
+
 def pane(view: View, pending: list[Entry], width: int, height: int) -> list[Line]:
     lines = latest_lines(view, pending, width - 2, height - 2) or [[Span(" Nothing has happened yet.", "dim")]]
     return frame("Dice log", lines, width, height)

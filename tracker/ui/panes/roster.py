@@ -7,8 +7,9 @@ from typing import NamedTuple
 from tracker.journal.view import View
 from tracker.model.state import Aircraft
 from tracker.rules import describe
-from tracker.ui.ink import Line, Span, boxes, cut, fit, flow, frame, restyled, window, wrap
+from tracker.ui.ink import Line, Span, boxes, cut, fit, flow, frame, window, wrap
 from tracker.ui.panes import scoreboard
+from tracker.ui.panes.symbols import clickable, legend, tone_of
 
 _DAMAGE = " ▁▂▃▄▅▆▇█"
 _FOOT = 3
@@ -75,7 +76,7 @@ def pane(view: View, chosen: int | None, outlook: str, width: int, height: int) 
             lines.append([Span(" " * label_width)])
             lines[-1] += [span for each in members for span in _caption(view, each, chosen, cell_width)]
     foot = [[Span(outlook, "bad")]] * bool(outlook) + [line for line in reminder if line[0].text]
-    foot = (_legend(view, inner)[: max(_FOOT - len(foot), 0)] if not is_list else []) + foot
+    foot = (legend(view, inner)[: max(_FOOT - len(foot), 0)] if not is_list or inner <= 60 else []) + foot
     spare = room - len(lines) - len(foot)
     told = [] if is_list or spare < 3 else [[], *_restrictions(view, inner, spare - 1)]
     lines += told + [[]] * (spare - len(told))
@@ -89,13 +90,6 @@ def _short(label: str, width: int) -> str:
     """Me 109 closes up, and Avia B534 keeps its first word."""
     spellings = (label, label.replace(" ", ""), label.partition(" ")[0])
     return cut(next((each for each in spellings if len(each) < width), label), width - 1) + " " if width else ""
-
-
-def tone_of(view: View, aircraft: Aircraft) -> str:
-    truths = view.rules.truths(view.state, aircraft)
-    if not view.rules.in_play(view.state, aircraft):
-        return "good" if "through" in truths else "dim"
-    return "bad" if "lost" in truths or "burning" in truths else "warn"
 
 
 def _cell(view: View, aircraft: Aircraft, chosen: int | None, width: int) -> Line:
@@ -120,7 +114,7 @@ def _cell(view: View, aircraft: Aircraft, chosen: int | None, width: int) -> Lin
         ]
     else:
         line.append(Span(symbols[:room], f"{tone} bold"))
-    return _clickable(fit(line, width), number, chosen)
+    return clickable(fit(line, width), number, chosen)
 
 
 def _caption(view: View, aircraft: Aircraft, chosen: int | None, width: int) -> Line:
@@ -129,11 +123,7 @@ def _caption(view: View, aircraft: Aircraft, chosen: int | None, width: int) -> 
     cells = min(sheet.boxes, 8)
     caption = [Span(aircraft.name, "dim")] if aircraft.name else boxes(ceil(cells * aircraft.hits / sheet.boxes), cells)
     is_shown = aircraft.name or ("lost" not in aircraft.conditions and view.rules.in_play(view.state, aircraft))
-    return _clickable(fit([Span(" "), *caption] if is_shown else [], width), aircraft.number, chosen)
-
-
-def _clickable(line: Line, number: int, chosen: int | None) -> Line:
-    return [Span(span.text, span.style, number) for span in (restyled(line, "chosen") if number == chosen else line)]
+    return clickable(fit([Span(" "), *caption] if is_shown else [], width), aircraft.number, chosen)
 
 
 def _listed(view: View, aircraft: Aircraft, chosen: int | None, width: int) -> Line:
@@ -151,20 +141,7 @@ def _listed(view: View, aircraft: Aircraft, chosen: int | None, width: int) -> L
         Span(f"{rules.altitude_name(altitude) if altitude else '':<3}", "dim"),
         Span(told, tone_of(view, aircraft)),
     ]
-    return _clickable(fit(line, width), aircraft.number, chosen)
-
-
-def _legend(view: View, width: int) -> list[Line]:
-    """The symbols that are in use."""
-    rules, state = view.rules, view.state
-    used = "".join(describe.symbols(rules, state, each) for each in state.aircraft.values())
-    meanings = {rule.symbol: rule.text or name for name, rule in rules.book.conditions.items() if rule.symbol}
-    items = [
-        [Span(symbol, "bold"), Span(f" {text}", "dim")]
-        for symbol, text in ({"!": "pinned"} | meanings).items()
-        if symbol in used
-    ]
-    return flow(items, width)
+    return clickable(fit(line, width), aircraft.number, chosen)
 
 
 def _restrictions(view: View, width: int, room: int) -> list[Line]:

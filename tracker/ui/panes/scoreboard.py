@@ -2,8 +2,10 @@
 
 from tracker.journal.view import View
 from tracker.rules import describe
-from tracker.ui.ink import Line, Span, cut, fit, frame, restyled, window
+from tracker.ui.ink import Line, Span, cut, fit, frame, window
+from tracker.ui.panes.symbols import clickable, legend
 
+_SHORT = {"laps": "lap", "repairs": "fix", "score": "pts"}
 _HEIGHTS = ("_   ", "▂▃  ", "▂▃▅ ", "▂▃▅█")
 
 
@@ -13,7 +15,11 @@ def pane(view: View, chosen: int | None, reminder: list[Line], width: int, heigh
     if not pilots:
         return frame("Scoreboard", [[Span(" No pilots yet. A adds one.", "dim")]], width, height)
     shows_laps = rules.switches.get("race") == "yes" or any(rules.tally(each).get("laps") for each in pilots)
-    columns = {name: name if is_wide else name[:3] for name in rules.tally(pilots[0]) if name != "laps" or shows_laps}
+    columns = {
+        name: name if is_wide else _SHORT.get(name, name)
+        for name in rules.tally(pilots[0])
+        if name != "laps" or shows_laps
+    }
     figures_width = sum(len(heading) + 1 for heading in columns.values())
     name_width = 24 if is_wide else inner - figures_width - 15
     headings = "".join(f" {heading}" for heading in columns.values())
@@ -35,6 +41,7 @@ def pane(view: View, chosen: int | None, reminder: list[Line], width: int, heigh
             *(Span(f" {tally[key]:>{len(heading)}}", "bold" * (key == "score")) for key, heading in columns.items()),
             Span(f" {told}", "warn"),
         ]
-        line = restyled(fit(line, inner), "chosen" * (plane.number == chosen))
-        lines.append([span._replace(target=plane.number) for span in line])
-    return frame("Scoreboard", lines + [[]] * (height - 2 - len(lines) - len(reminder)) + reminder, width, height)
+        lines.append(clickable(fit(line, inner), plane.number, chosen))
+    spare = height - 2 - len(lines) - len(reminder)
+    key = [] if is_wide else legend(view, inner)[:spare]
+    return frame("Scoreboard", lines + [[]] * (spare - len(key)) + key + reminder, width, height)

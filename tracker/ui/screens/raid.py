@@ -102,7 +102,7 @@ def _form(desk: Desk, side: str) -> None:
         if waiting := next(iter(plans.unplanned(scenario, desk.game.state)), ""):
             _hand_over(desk, waiting)
         else:
-            desk.say("Both plans are in. Review the crews' stations with w if you wish; n starts the raid.")
+            desk.say("Both plans are in. w changes a crew's stations, and n starts the raid.")
 
     shortcuts: dict[str, tuple[str, Callable[[], object]]] = {"*": ("random plan", fill_at_random)}
     desk.open(

@@ -137,19 +137,22 @@ def _questions(view: View, number: int) -> list[str]:
 def show_odds(desk: Desk) -> None:
     view = desk.view
     aircraft = desk.aircraft if view.state.aircraft else None
-    told = ["Working out the odds…"] * bool(aircraft)
+    told: list[str] = []
+    questions = _questions(view, aircraft.number) if aircraft else []
     tables = cache(lambda width: _reference(view, view.rules.book.critical_table, width))
 
-    def work(number: int) -> Callable[[], None]:
-        found = []
-        for question in _questions(view, number):
-            try:
-                found += odds.odds_text(odds.answer(view, question))
-            except Refusal as refusal:
-                found += [f"Odds: {question}", f"  {refusal}"] * (str(refusal) == odds.TOO_LARGE)
+    def work() -> Callable[[], None]:
+        """One question at a time, so that the first answer is not kept waiting and closing the page ends the work."""
+        try:
+            found = odds.odds_text(odds.answer(view, questions[0]))
+        except Refusal as refusal:
+            found = [f"Odds: {questions[0]}", f"  {refusal}"] * (str(refusal) == odds.TOO_LARGE)
 
         def show() -> None:
-            told[:] = found
+            told.extend(found)
+            del questions[0]
+            if questions and reader in desk.modes:
+                desk.background(work)
 
         return show
 
@@ -162,8 +165,8 @@ def show_odds(desk: Desk) -> None:
             ]
             lines = wrap([Span(f" {aircraft.title}: ", "bold"), Span(", ".join(said) or "undamaged", "warn")], width, 1)
         lines += [[Span(cut(f" {text}", width), "" if text.startswith(" ") else "title")] for text in told]
-        return lines + tables(width)
+        return lines + [[Span(" Working out the odds…", "dim")]] * bool(questions) + tables(width)
 
-    desk.open(Reader(desk, "Odds, tables and rulings", build, key="i"))
-    if aircraft:
-        desk.background(partial(work, aircraft.number))
+    desk.open(reader := Reader(desk, "Odds, tables and rulings", build, key="i"))
+    if questions:
+        desk.background(work)

@@ -142,7 +142,7 @@ class RaidRules(HexRules):
         if state.turn:
             return super().reminder(state)
         missing = plans.unplanned(self.scenario, state)
-        return f"Waiting for the {listing(missing)} plan" if missing else "Both plans are in: ready to start"
+        return f"Still to plan: {listing(missing)}" if missing else "Both plans are in: ready to start"
 
     def altitude_of(self, state: State, aircraft: Aircraft) -> int | None:
         plan = state.secrets.get(aircraft.facts.get("unit", ""))

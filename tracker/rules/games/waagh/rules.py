@@ -185,7 +185,9 @@ class WaaghRules(PlaneRules):
         if name == "set-up":
             return "Add the pilots, then start"
         is_last = 0 < turns.turn_limit(self) <= state.turn
-        return self.verdict(state) or f"Everyone has had their go: next {'ends the game' if is_last else 'turn'}"
+        if name == "game over":
+            return ""
+        return f"Everyone has had their go: next {'ends the game' if is_last else 'turn'}"
 
     def whose_go(self, state: State) -> int | None:
         return turns.phase(self, state).pilot

@@ -46,7 +46,7 @@ def open_fire(play: Play, words: Words) -> tuple[int, int, int]:
     play.remember(shooter.number, **{f"fired_{gun}": play.state.turn})
     verb = "strafes" if level(target) == GROUND else f"fires the {gun} gun at"
     play.say(shooter.number, f"{verb} {target.number} ({rules.range_in_force(play.state, shooter)})")
-    with play.step(indent=True):
+    with play.step(indent=True, last=True):
         shots = rules.settings.guns[gun].shots
         if gun == "front" and play.has(shooter.number, "slow"):
             shots += roll(play, shooter.number, read_dice(rules.settings.extra_shots), "extra shots")

@@ -1,0 +1,162 @@
+"""Launch, action and idle costs of the real program, beside the smallest Textual app. Linux only.
+
+python -m tests.bench.speed
+"""
+
+import compileall
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from random import Random
+from statistics import median
+
+import tracker
+from tests.table import Table, enter
+from tests.terminal import HITBOX, Terminal
+from tracker.reports import odds
+from tracker.reports.export import ENDINGS, Selection, export_log
+
+SMALLEST = (sys.executable, Path(__file__).with_name("smallest_app.py"))
+SIZE, LAUNCHES, PRESSES = (120, 40), 9, 60
+
+
+def long_game(path, aircraft, actions):
+    """Busy turns of eight hits and four criticals. The lost are patched up, and 11 is left alone to be measured on."""
+    table, random = Table(path, "ploesti-high"), Random(1)
+    game = table.game
+    table.do("sheet 11 boxes 200", *[f"add 101-{50 + aircraft} b-24"] * (aircraft > 50))
+    numbers = [number for number in game.state.aircraft if number != 11]
+    while (done := len(game.history.actions)) < actions:
+        target = game.state.aircraft[random.choice(numbers)]
+        if "lost" in target.conditions:
+            table.do(f"clear {target.number} lost", f"hits {target.number} -99", f"crew {target.number} pilot ok")
+        else:
+            commands = [f"hits {target.number} 1"] * 8 + [f"crit {target.number}"] * 4 + ["moved", "next"]
+            enter(game, commands[done % len(commands)], random)
+    game.close()
+    return path
+
+
+def launch(command, first_paint):
+    with Terminal(*command, size=SIZE) as terminal:
+        return terminal.wait_for_bytes(first_paint) - terminal.started
+
+
+def key_to_paint(terminal, before, key, painted):
+    terminal.send(before)
+    terminal.drain(0.04)
+    start, pressed = len(terminal.raw), time.perf_counter()
+    terminal.send(key)
+    return terminal.wait_for_bytes(painted.encode(), start) - pressed
+
+
+def cpu_seconds(pid):
+    return sum(int(task.read_text().split()[0]) for task in Path(f"/proc/{pid}/task").glob("*/schedstat")) / 1e9
+
+
+def peak_megabytes(pid):
+    return int(Path(f"/proc/{pid}/status").read_text().split("VmHWM:")[1].split()[0]) / 1000
+
+
+def idle_share(terminal):
+    terminal.drain(1)
+    before = cpu_seconds(terminal.process.pid)
+    time.sleep(4)
+    return (cpu_seconds(terminal.process.pid) - before) / 4
+
+
+def in_play(path):
+    """The median from Enter to the painted result, beside the smallest app's key to paint; memory; idle CPU."""
+    with Terminal(*HITBOX, "play", path, size=SIZE) as ours, Terminal(*SMALLEST, size=SIZE) as floor:
+        ours.wait_for_bytes(b"Dice log")
+        floor.wait_for_bytes(b"ready")
+        ours.drain(1)
+        actions, keys = [], []
+        for count in range(1, PRESSES + 1):
+            actions.append(key_to_paint(ours, "11h1", "⏎", f"{count}/200 boxes"))
+            keys.append(key_to_paint(floor, "", "ab"[count % 2], f"pressed-{'ab'[count % 2]}"))
+        return median(actions), median(keys), peak_megabytes(ours.process.pid), idle_share(ours)
+
+
+def timed(work):
+    started = time.perf_counter()
+    work()
+    return time.perf_counter() - started
+
+
+def screens(games):
+    for label, path in games.items():
+        pairs = [(launch((*HITBOX, "play", path), b"Dice log"), launch(SMALLEST, b"ready")) for _ in range(LAUNCHES)]
+        ours, floor = (median(times) for times in zip(*pairs, strict=True))
+        action, key, megabytes, idle = in_play(path)
+        print(f"{label}:\n  launch {ours * 1000:.0f} ms, {ours / floor:.2f}x the floor's {floor * 1000:.0f} ms")
+        print(f"  action {action * 1000:.1f} ms, {action / key:.1f}x the floor's {key * 1000:.1f} ms")
+        print(f"  memory {megabytes:.0f} MB, idle CPU {idle:.2%}")
+
+
+def command_line(path):
+    commands = (
+        (*HITBOX, "do", path, "hits 12 1"),
+        (sys.executable, "-c", "import textual"),
+        (sys.executable, "-c", "import textual.app"),
+    )
+    runs = [
+        [timed(lambda each=each: subprocess.run(each, check=True, capture_output=True)) for each in commands]
+        for _ in range(21)
+    ]
+    do, textual, app = (median(times) * 1000 for times in zip(*runs, strict=True))
+    print(f"hitbox do {do:.0f} ms; import textual {textual:.0f} ms; import textual.app {app:.0f} ms")
+
+
+def watching(path):
+    from tracker.journal import scripting
+    from tracker.journal.game import Game
+
+    with Terminal(*HITBOX, "watch", path, size=SIZE) as terminal, Game(path, write=True) as game:
+        terminal.wait_for_bytes(b"Latest rolls")
+        delays = []
+        for count in range(10):
+            time.sleep(0.13)
+            started = time.perf_counter()
+            scripting.run(game, f"note watched-{count}")
+            delays.append(terminal.wait_for_bytes(f"watched-{count}".encode()) - started)
+        print(f"watch follows within {max(delays) * 1000:.0f} ms, idle CPU {idle_share(terminal):.2%}")
+        view = game.view()
+        times = {
+            ending: timed(lambda ending=ending: export_log(view, path.with_name(f"out{ending}"), Selection()))
+            for ending in ENDINGS
+        }
+        print("exports of 5,000 actions:", ", ".join(f"{ending} {seconds:.2f} s" for ending, seconds in times.items()))
+
+
+def chances(folder):
+    raid, orks = Table(folder / "odds.jsonl", "ploesti-high"), Table(folder / "orks.jsonl", "waagh")
+    raid.do("mark 12 burning")
+    orks.do("add 1 goffs", "add 2 goffs", "start with 6 6 1 1", "next with 1 1", "move 1 slow with 1 1 1")
+    questions = {"crit 11": raid, "fire 12": raid, "shoot 2 1": orks, "shoot 1 2": orks}
+    times = {
+        text: timed(lambda text=text, table=table: odds.answer(table.game.view(), text))
+        for text, table in questions.items()
+    }
+    print("odds:", ", ".join(f"{text} {seconds * 1000:.0f} ms" for text, seconds in times.items()))
+
+
+def main():
+    # As an install does. Without it, an editable install may compile every module at every launch.
+    compileall.compile_dir(Path(tracker.__file__).parent, quiet=1)
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        os.environ["HITBOX_HOME"] = name
+        sizes = [(50, 1), (50, 5_000), *[(500, 5_000), (500, 50_000)] * ("--quick" not in sys.argv)]
+        games = {f"{a} aircraft, {n:,} actions": long_game(folder / f"{a}-{n}.jsonl", a, n) for a, n in sizes}
+        screens(games)
+        command_line(folder / "50-1.jsonl")
+        watching(folder / "50-5000.jsonl")
+        chances(folder)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,35 @@
+import os
+from itertools import count
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.table import Table
+
+settings.register_profile(
+    "quick", derandomize=True, deadline=None, database=None, max_examples=60, suppress_health_check=list(HealthCheck)
+)
+settings.register_profile("long", settings.get_profile("quick"), derandomize=False, max_examples=3000)
+settings.load_profile(os.environ.get("HITBOX_FUZZ", "quick"))
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """No test touches the user's own games or settings."""
+    monkeypatch.setenv("HITBOX_HOME", str(tmp_path / "home"))
+    monkeypatch.chdir(tmp_path)
+    return tmp_path / "home"
+
+
+@pytest.fixture
+def new(tmp_path):
+    tables, numbers = [], count()
+
+    def start(game, *commands, **options):
+        tables.append(Table(tmp_path / f"game-{next(numbers)}.jsonl", game, **options))
+        tables[-1].do(*commands)
+        return tables[-1]
+
+    yield start
+    for table in tables:
+        table.game.close()

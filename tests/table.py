@@ -1,0 +1,97 @@
+"""A game to test against, and a player who enters whatever comes into his head."""
+
+import contextlib
+from random import Random
+
+import pytest
+
+from tracker.journal import scripting
+from tracker.journal.creation import create_game
+from tracker.journal.game import Game
+from tracker.model.errors import Refusal
+from tracker.reports.lines import entry_text
+from tracker.reports.standing import state_json
+from tracker.rules.games.raid import plans
+from tracker.rules.needs import Given
+
+GAMES = ("ploesti-high", "ploesti-low", "ploesti-raid", "blue-sky", "waagh")
+KLANS = ("goffs", "deff-skulz", "evil-sunz", "blood-axes", "bad-moons", "snake-bites")
+US_PLAN = "plan 44th turn 1 M5; 93rd turn 1 H2; 389th turn 2 M4; 98th turn 3 M6; 376th turn 3 M4"
+AXIS_PLAN = (
+    "plan flight 1 group 1 M4; flight 2 group 2 L3; flight 3 group 2 H3; flight 4 group 3 H1;"
+    "flight 5 group 3 M2; flight 6 group 1 L6; flight 7 group 1 M1; flight 8 group 3 H6"
+)
+
+
+class Table:
+    def __init__(self, path, game, **options):
+        create_game(str(game), path, **{"dice": "table", **options})
+        self.path, self.game = path, Game(path, write=True)
+
+    def do(self, *commands):
+        """The log lines, as one text."""
+        return "\n".join(entry_text(entry) for each in commands for entry in scripting.run(self.game, each))
+
+    def refuses(self, command, match):
+        before = self.path.read_bytes(), self.game.state
+        with pytest.raises(Refusal, match=match):
+            scripting.run(self.game, command)
+        assert (self.path.read_bytes(), self.game.state) == before
+
+    def json(self, secrets=False):
+        return state_json(self.game.view(secrets=secrets))
+
+    def __getitem__(self, number):
+        return next(each for each in self.json()["aircraft"] if each["number"] == number)
+
+    def flags(self, number):
+        return set(self[number]["flags"])
+
+    def reopened(self):
+        self.game.close()
+        self.game = Game(self.path, write=True)
+        return self
+
+
+def set_up(game, random):
+    """Bring any new game to turn 1, with aircraft in it."""
+    rules = game.rules
+    if "plan" in rules.commands:
+        for side in ("US", "Axis"):
+            enter(game, plans.plan_command(plans.random_plans(rules.scenario, side, random)), random)
+    elif not game.state.aircraft:
+        for number in range(1, random.randint(3, 7)):
+            enter(game, f"add {number} {random.choice(list(rules.book.aircraft))}", random)
+    if not game.state.turn:
+        enter(game, "start", random)
+
+
+def enter(game, command, random):
+    def answer(need):
+        return Given(str(random.randint(1, need.sides)) if need.sides else random.choice(need.options))
+
+    game.commit(game.propose(command, answer))
+
+
+def any_command(game, random):
+    """Often one that will be refused."""
+    one, other = (random.choice(list(game.state.aircraft)) for _ in range(2))
+    name = random.choice([*game.rules.book.marks, *game.rules.book.conditions])
+    if game.rules.has_sheets:
+        commands = [f"crit {one}", f"crit {one} by {other}", f"hits {one} {random.randint(-1, 4)} by {other}"] * 4
+        commands += ["next", "next", "moved", f"alt {one} {random.choice(['L2', 'M5', 'H1'])}", f"crit {one} by other"]
+        commands += [f"engine {one} 1 {random.choice(['out', 'running'])}", f"crew {one} pilot ok", f"exit {one} M5"]
+    else:
+        move = f"move {one} {random.choice(['basic', 'basic', 'turbo', 'slow'])} card {random.choice('11135')}"
+        commands = [move + random.choice(["", " up 1", " down 1", " up 2"]), f"move {one} basic"] * 2
+        commands += [f"shoot {one} {other}"] * 4 + [f"shoot {one} {other} rear", f"snake {one} {other} 6.5"]
+        commands += ["next"] * 3 + [f"event {one}", f"land {one}", f"lap {one}", f"card {one} 1 end", f"pass {one}"]
+    return random.choice([*commands, f"clear {one} {name}"])
+
+
+def play_at_random(game, seed, actions):
+    random = Random(seed)
+    set_up(game, random)
+    for _ in range(actions):
+        with contextlib.suppress(Refusal):
+            enter(game, any_command(game, random), random)

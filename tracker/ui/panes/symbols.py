@@ -1,0 +1,30 @@
+"""How an aircraft is shown at a glance, in any roster."""
+
+from tracker.journal.view import View
+from tracker.model.state import Aircraft
+from tracker.rules import describe
+from tracker.ui.ink import Line, Span, flow, restyled
+
+
+def tone_of(view: View, aircraft: Aircraft) -> str:
+    truths = view.rules.truths(view.state, aircraft)
+    if not view.rules.in_play(view.state, aircraft):
+        return "good" if "through" in truths else "dim"
+    return "bad" if "lost" in truths or "burning" in truths else "warn"
+
+
+def clickable(line: Line, number: int, chosen: int | None) -> Line:
+    return [Span(span.text, span.style, number) for span in (restyled(line, "chosen") if number == chosen else line)]
+
+
+def legend(view: View, width: int) -> list[Line]:
+    """The symbols that are in use."""
+    rules, state = view.rules, view.state
+    used = "".join(describe.symbols(rules, state, each) for each in state.aircraft.values())
+    meanings = {rule.symbol: rule.text or name for name, rule in rules.book.conditions.items() if rule.symbol}
+    items = [
+        [Span(symbol, "bold"), Span(f" {text}", "dim")]
+        for symbol, text in ({"!": "pinned"} | meanings).items()
+        if symbol in used
+    ]
+    return flow(items, width)
