@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import re
 import tempfile
 from pathlib import Path
 
@@ -48,12 +49,8 @@ async def screenshot(folder):
         await pilot.press(*"25c19", "enter", *"14", "enter", *"17")
         await pilot.pause()
         picture = app.export_screenshot(title="hitbox", simplify=True)
-    # The picture should need no network, so it keeps only the fonts that a reader has.
-    return (
-        "\n".join(line for line in picture.splitlines() if "url(" not in line)
-        .replace('Regular"),', 'Regular");')
-        .replace('Bold"),', 'Bold");')
-    )
+    # Without the web font, so that the picture needs no network.
+    return re.sub(r"@font-face \{.*?\}", "", picture, flags=re.DOTALL).replace("Fira Code", "DejaVu Sans Mono, Menlo")
 
 
 if __name__ == "__main__":
