@@ -95,3 +95,10 @@ def play_at_random(game, seed, actions):
     for _ in range(actions):
         with contextlib.suppress(Refusal):
             enter(game, any_command(game, random), random)
+
+
+def harm(shown):
+    """All that is wrong with an aircraft, so that a test also sees whatever else a row did."""
+    found = {key: shown[key] for key in ("hits", "engines_out", "marks") if shown[key]}
+    crew = {man["seat"]: (man["state"], man["hits"]) for man in shown["crew"] if man["hits"] or man["state"] != "ok"}
+    return found | ({"flags": " ".join(shown["flags"])} if shown["flags"] else {}) | crew

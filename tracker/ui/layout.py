@@ -54,7 +54,7 @@ def draw(desk: Desk, width: int, height: int) -> list[Line]:
 
 def _panes(desk: Desk, view: View, width: int, height: int) -> list[Line]:
     roster_width, top = _split(view, width, height)
-    desk.fire_odds.refresh(desk.view)
+    desk.fire_odds.refresh(view)
     asked_about = desk.modes[-1].subject() if desk.modes else None
     chosen = asked_about or (None if desk.selector.unknown else desk.selector.number)
     left = roster.pane(view, chosen, desk.fire_odds.of_the_game(view), roster_width, top)

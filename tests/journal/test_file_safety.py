@@ -1,0 +1,183 @@
+import errno
+import json
+import os
+from pathlib import Path
+from random import Random
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.table import GAMES, enter
+from tracker.journal import records
+from tracker.journal.creation import create_game, recover
+from tracker.journal.game import Game
+from tracker.journal.store import DamagedFile
+from tracker.model.errors import Refusal
+from tracker.reports.standing import state_json
+
+FIXTURES = Path(__file__).parent.parent / "fixtures"
+
+
+@pytest.fixture
+def saved(new):
+    table = new("blue-sky", "add 1 b-24 Zoë", "hits 1 1", "hits 1 2", "hits 1 4")
+    table.game.close()
+    return table.path
+
+
+def hits(path):
+    return Game(path).state.aircraft[1].hits
+
+
+def test_a_file_cut_at_any_byte_opens_with_every_whole_action_and_goes_on(saved):
+    data = saved.read_bytes()
+    ends = [at for at, byte in enumerate(data) if byte == ord("\n")]
+    for cut in range(ends[2], len(data)):
+        saved.write_bytes(data[:cut])
+        whole = sum(end <= cut for end in ends[2:])
+        with Game(saved, write=True) as game:
+            assert game.state.aircraft[1].hits == [1, 3, 7][whole - 1]
+            assert ("dropped" in game.store.warning) == (cut not in ends and cut - 1 not in ends)
+            if cut % 7 == 0 or cut in ends:
+                game.commit(game.propose("hits 1 8", None))
+                assert (hits(saved), Game(saved).store.warning) == ([9, 11, 15][whole - 1], "")
+
+
+def test_a_file_cut_in_its_first_line_says_so(saved):
+    saved.write_bytes(saved.read_bytes()[:500])
+    with pytest.raises(Refusal, match="first line"):
+        Game(saved)
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        lambda line: line.replace(b'"hits":3', b'"hits":9'),
+        lambda line: line[:40] + b"\n",
+        lambda line: b"",
+        lambda line: b"\0" * len(line),
+        lambda line: line[:-1],
+    ],
+    ids=["digit", "cut", "missing", "zeroed", "run together"],
+)
+def test_damage_in_the_middle_names_the_line_and_offers_the_good_part(saved, spoil, tmp_path):
+    lines = saved.read_bytes().splitlines(keepends=True)
+    saved.write_bytes(damaged := b"".join([*lines[:3], spoil(lines[3]), *lines[4:]]))
+    with pytest.raises(DamagedFile, match="line 4"):
+        Game(saved, write=True)
+    assert recover(saved, tmp_path / "copy.jsonl") == 4
+    assert (hits(tmp_path / "copy.jsonl"), saved.read_bytes()) == (1, damaged)
+
+
+def test_a_file_that_went_through_an_editor_opens_and_goes_on(saved):
+    saved.write_bytes(b"\xef\xbb\xbf" + saved.read_bytes().replace(b"\n", b"\r\n") + b"\r\n")
+    with Game(saved, write=True) as game:
+        game.commit(game.propose("hits 1 1", None))
+    assert hits(saved) == 8
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (b'{"app":"hitbox","format":2}\n', "format 2"),
+        (b"", "empty"),
+        (b'{"a":1}\n', "not a Hitbox game"),
+        (b"\xff\xfe{\0", "UTF-16"),
+    ],
+)
+def test_other_files_are_refused_by_name(saved, data, cause):
+    saved.write_bytes(data)
+    with pytest.raises(Refusal, match=cause):
+        Game(saved, write=True)
+    assert saved.read_bytes() == data
+
+
+@given(st.data())
+def test_no_change_to_a_file_is_misread(saved, tmp_path, data):
+    good, path = saved.read_bytes(), tmp_path / "fuzzed.jsonl"
+    at = data.draw(st.integers(0, 60) | st.integers(len(good) - 900, len(good)))
+    path.write_bytes(good[:at] + data.draw(st.binary(max_size=4)) + good[at + data.draw(st.integers(0, 300)) :])
+    try:
+        game = Game(path)
+    except Refusal:
+        return
+    commands = [action.command for action in game.history.actions]
+    assert commands == ["add 1 b-24 Zoë", "hits 1 1", "hits 1 2", "hits 1 4"][: len(commands)]
+
+
+@pytest.mark.parametrize("record", [{"is": "redo"}, {"is": "magic"}, {"is": "action", "id": 9, "patch": {"turn": "x"}}])
+def test_a_sealed_line_that_makes_no_sense_is_damage(saved, record):
+    checksum = int(saved.read_bytes()[-11:-3], 16)
+    saved.write_bytes(saved.read_bytes() + records.seal(record, checksum)[0])
+    with pytest.raises(DamagedFile):
+        Game(saved)
+
+
+def test_a_second_writer_is_refused_while_readers_go_on(saved):
+    with Game(saved, write=True):
+        with pytest.raises(Refusal, match="another Hitbox"):
+            Game(saved, write=True)
+        assert hits(saved) == 7
+    Game(saved, write=True).close()
+    assert not list(saved.parent.glob(".*"))
+
+
+def test_a_full_disk_leaves_no_half_line_and_the_next_action_saves_both(saved, monkeypatch):
+    write = os.write
+
+    def fill_up(descriptor, data):
+        write(descriptor, data[:10])
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    with Game(saved, write=True) as game:
+        before = saved.read_bytes()
+        with monkeypatch.context() as patched:
+            patched.setattr(os, "write", fill_up)
+            game.commit(game.propose("hits 1 1", None))
+        assert (game.store.problem, saved.read_bytes()) == ("no space left on device", before)
+        game.commit(game.propose("hits 1 1", None))
+        assert (game.store.problem, hits(saved)) == ("", 9)
+
+
+def test_a_vanished_file_is_saved_whole_in_another_place(saved, tmp_path):
+    with Game(saved, write=True) as game:
+        saved.unlink()
+        game.commit(game.propose("hits 1 1", None))
+        assert game.store.problem
+        assert not saved.exists()
+        game.store.move_to(tmp_path / "elsewhere.jsonl")
+        game.undo()
+        game.undo()
+    assert hits(tmp_path / "elsewhere.jsonl") == 3
+
+
+def test_a_file_changed_by_another_program_is_not_written_over(saved):
+    with Game(saved, write=True) as game:
+        saved.write_bytes(b"someone else's")
+        game.commit(game.propose("hits 1 1", None))
+        assert ("another program" in game.store.problem, saved.read_bytes()) == (True, b"someone else's")
+
+
+def test_a_new_game_never_replaces_a_file(saved):
+    with pytest.raises(Refusal, match="exists already"):
+        create_game("waagh", saved)
+    assert hits(saved) == 7
+
+
+@pytest.mark.parametrize("name", [*GAMES, "club"])
+def test_games_saved_in_format_1_open_whole_and_play_on(name, tmp_path):
+    """The .json beside each fixture is what its release showed. Later releases may only add to it."""
+    path = tmp_path / "old.jsonl"
+    path.write_bytes((FIXTURES / "format-1" / f"{name}.jsonl").read_bytes())
+    then = json.loads((FIXTURES / "format-1" / f"{name}.json").read_text("utf-8"))
+    with Game(path, write=True) as game:
+        now = state_json(game.view(secrets=True))
+        assert all(old.items() <= new.items() for old, new in zip(then.pop("aircraft"), now["aircraft"], strict=True))
+        assert then.items() <= now.items()
+        assert game.drafts[False].command == "roll 2d6"
+        enter(game, "next", Random(1))
+        assert game.state.turn == then["turn"] + 1
+        while game.history.done:
+            game.undo()
+        assert game.state == game.first

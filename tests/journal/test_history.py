@@ -1,0 +1,127 @@
+"""Undo, redo, reopening and corrections, in every game."""
+
+import contextlib
+from random import Random
+
+import pytest
+
+from tests.table import GAMES, any_command, enter, harm, play_at_random, set_up
+from tracker.journal.game import Game
+from tracker.model.errors import Refusal
+from tracker.rules.needs import Given, Remembered
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("name", GAMES)
+def test_undo_restores_exactly_and_a_reopened_game_equals_the_live_one(new, name, seed):
+    table, random = new(name), Random(seed)
+    set_up(table.game, random)
+    states = [table.game.state]
+    while len(states) < 50:
+        with contextlib.suppress(Refusal):
+            enter(table.game, any_command(table.game, random), random)
+            states.append(table.game.state)
+    log = table.game.view().log()
+    assert table.reopened().game.state == states[-1]
+    for state in reversed(states[:-1]):
+        table.do("undo")
+        assert table.game.state == state
+    table.reopened()
+    for state in states[1:]:
+        table.do("redo")
+        assert table.game.state == state
+    assert table.game.view().log() == log
+
+
+def test_a_new_action_ends_redo(new):
+    new("ploesti-high", "hits 11 1", "undo", "hits 12 1").refuses("redo", "nothing to redo")
+
+
+def test_a_correction_moves_the_dice_with_the_action_and_is_one_step_of_undo(new):
+    table = new("ploesti-high", "crit 25 with 8 16", "hits 25 1", "next")
+    before = table.game.state
+    log = table.do("amend 1 crit 35")
+    assert (harm(table[25]), harm(table[35])) == ({"hits": 1}, {"engines_out": [3], "flags": "turrets-out"})
+    assert "35 now engine 3 out" in log
+    assert table.reopened().game.view().log()[-1].entries[0].kind == "correction"
+    table.do("undo")
+    assert table.game.state == before
+
+
+def test_a_later_die_is_never_handed_to_another_aircraft_or_rolled_unasked(new):
+    table = new("ploesti-high", "crit 25 with 11", "crit 41 with 11", "next with 9 1", dice="app")
+    table.refuses("amend 1 crit 35", "needs 35 fire")
+    table.refuses("amend 1 crit 35 then 11", "will not do")
+    table.refuses("amend 1 crit 35 then 5 5", "Nothing asked")
+    assert "25 fire d10 = 9 no longer applies" in table.do("amend 1 crit 35 then 5")
+    assert [table.flags(number) for number in (25, 35, 41)] == [set(), {"burning"}, set()]
+
+
+def test_an_action_that_no_longer_applies_is_named(new):
+    table = new("ploesti-high", "hits 67 1", "hits 67 2", "hits 68 1")
+    assert "#2 (hits 67 2) no longer applies: 67 is lost" in table.do("amend 1 hits 67 6")
+    assert (table[67]["hits"], table[68]["hits"]) == (6, 1)
+
+
+def test_dice_can_be_changed_and_actions_struck_and_corrected_again(new):
+    table = new("ploesti-high", "crit 11 with 2", "hits 11 1", "amend 1 with 19 3", "strike 2")
+    assert table[11]["hits"] == 5
+    table.do("amend 1 crit 12")
+    assert (table[11]["hits"], table[12]["hits"]) == (0, 5)
+    table.refuses("strike 2", "no action 2")
+    table.refuses("strike 3", "itself a correction")
+
+
+@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("name", GAMES)
+def test_a_corrected_game_equals_the_game_in_which_the_right_thing_was_entered(new, name, seed):
+    """Each die is a function of its action, aircraft and purpose, as if lying on the table for either game to read."""
+
+    def dice_of(action):
+        streams = {}
+
+        def answer(need):
+            random = streams.setdefault(need[:3], Random(f"{seed} {action} {need[:3]}"))
+            return Given(str(random.randint(1, need.sides)) if need.sides else need.options[-1])
+
+        return answer
+
+    wrong, right, random = new(name).game, new(name).game, Random(seed)
+    for game in (wrong, right):
+        set_up(game, Random(seed))
+    entered = []
+    while len(entered) < 30:
+        with contextlib.suppress(Refusal):
+            command = any_command(wrong, random)
+            wrong.commit(wrong.propose(command, dice_of(len(entered))))
+            entered.append((wrong.history.last_id, command))
+    mistake, new_answers, typed = random.randrange(20), [], ""
+    for at, (_, command) in enumerate(entered):
+        while at == mistake and not typed:
+            with contextlib.suppress(Refusal):
+                command = any_command(right, random)
+                own = right.propose(command, dice_of(at)).resolution.answers
+                typed = command + " with " * bool(own) + " ".join(answer.value for answer in own)
+        with contextlib.suppress(Refusal):
+            right.commit(proposal := right.propose(command, dice_of(at)))
+            had = next(each for each in wrong.history.actions if each.id == entered[at][0]).answers
+            for answer in proposal.resolution.answers if at > mistake else ():
+                had.remove(answer) if answer in had else new_answers.append(answer)
+    wrong.commit(wrong.propose(f"amend {entered[mistake][0]} {typed}", Remembered(new_answers, lambda need: None)))
+    assert wrong.state == right.state
+    assert Game(wrong.store.path).state == right.state
+
+
+def test_a_game_keeps_the_rules_it_began_with(new, tmp_path):
+    rules = tmp_path / "club.toml"
+    rules.write_text('[tables.t]\ndice = "d2"\nrows.1-2 = { text = "ouch", do = [{ hits = 3 }] }')
+    table = new(rules, "add 1 b-24")
+    rules.unlink()
+    table.reopened().do("crit 1 with 2")
+    assert table[1]["hits"] == 3
+
+
+def test_random_play_reaches_losses(new):
+    table = new("ploesti-low")
+    play_at_random(table.game, 1, 200)
+    assert any("lost" in each["flags"] for each in table.json()["aircraft"])

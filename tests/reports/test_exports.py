@@ -1,0 +1,162 @@
+"""Each export is read back and matched against the game."""
+
+import csv
+import json
+import re
+from html.parser import HTMLParser
+from pathlib import Path
+
+import pytest
+from markdown_it import MarkdownIt
+
+from tests.table import GAMES, play_at_random
+from tracker.model.errors import Refusal
+from tracker.reports.export import ENDINGS, Selection, export_log, export_sheets
+
+AWKWARD = "=1+1 <script>x</script> [/b] a|b *c* `d` &amp; Zoë 零戦"
+
+
+class Page(HTMLParser):
+    def __init__(self, source):
+        super().__init__()
+        self.tags, self.text = [], ""
+        self.feed(source)
+
+    def handle_starttag(self, tag, attrs):
+        self.tags.append((tag, dict(attrs)))
+
+    def handle_data(self, data):
+        self.text += data
+
+
+def exported(table, ending, **selection):
+    export_log(table.game.view(), out := Path(f"out{ending}"), Selection(**selection), overwrite=True)
+    return out.read_text("utf-8-sig")
+
+
+def as_read(table, ending, **selection):
+    text = exported(table, ending, **selection)
+    return Page(MarkdownIt().render(text) if ending == ".md" else text).text if ending in (".md", ".html") else text
+
+
+@pytest.fixture(params=GAMES)
+def played(new, request):
+    table = new(request.param, dice="app", seed=3)
+    play_at_random(table.game, 2, 120)
+    table.do("roll 3d6", "roll 2d8 with 1")
+    return table
+
+
+def dice_of(table):
+    answers = (answer for action in table.game.history.actions for answer in action.answers if answer.sides)
+    return [(answer.purpose, int(answer.value), "app" if answer.by_app else "player") for answer in answers]
+
+
+def test_json(played):
+    found = json.loads(exported(played, ".json"))
+    rolls = [entry["roll"] for action in found["actions"] for entry in action["entries"] if entry["roll"]]
+    assert [
+        (each["purpose"], *die) for each in rolls for die in zip(each["faces"], each["rolled_by"], strict=True)
+    ] == dice_of(played)
+    assert [(each["id"], each["at"]) for each in found["actions"]] == [
+        (each.id, each.at) for each in played.game.history.actions
+    ]
+    assert (found["export_format"], found["state"]) == (1, played.json())
+
+
+def test_csv(played):
+    rows = list(csv.DictReader(exported(played, ".csv").splitlines()))
+    assert [(row["purpose"], int(face)) for row in rows if row["kind"] == "roll" for face in row["faces"].split()] == [
+        die[:2] for die in dice_of(played)
+    ]
+    assert [row["rolled_by"] for row in rows if row["purpose"] == "free roll"] == ["app", "app and player"]
+    assert any(row["kind"] == "ruling" for row in rows)
+    assert Path("out.csv").read_bytes().startswith(b"\xef\xbb\xbf")
+
+
+@pytest.mark.parametrize("ending", [".txt", ".md", ".html"])
+def test_prose_formats(played, ending):
+    text = as_read(played, ending)
+    rolls = re.findall(r"d[0-9]+ = (?:[0-9]+ \(([0-9, ]+)\)|([0-9 ]+)) \[(?:app|player|app and player)\]", text)
+    assert [int(face) for roll in rolls for face in re.findall("[0-9]+", "".join(roll))] == [
+        die[1] for die in dice_of(played)
+    ]
+    assert played.game.history.actions[-1].at[11:19] in text
+    assert "A typed 0 is 10" in text
+
+
+@pytest.mark.parametrize("ending", ENDINGS)
+def test_a_users_text_stays_text(new, ending):
+    table = new(
+        "ploesti-high", f"name 25 {AWKWARD}", f"player 25 {AWKWARD}", f"note {AWKWARD}\x1b[2J", "hits 67 6 by 25"
+    )
+    source = exported(table, ending)
+    assert AWKWARD in as_read(table, ending)
+    assert "\x1b" not in source
+    if ending in (".md", ".html"):
+        tags = {tag for tag, _ in Page(MarkdownIt().render(source) if ending == ".md" else source).tags}
+        assert not tags & {"script", "code", "a", "link", "img"}
+    if ending == ".csv":
+        assert not any(cell.startswith("=") for row in csv.reader(source.splitlines()) for cell in row)
+
+
+def test_narrowing_and_undone_actions(new):
+    table = new("ploesti-high", "player 67 Red", "hits 11 1 by 67", "hits 12 2", "mark 12 burning", "mark 67 burning")
+    table.do("next with 4 5", "hits 13 3", "undo", "amend 3 hits 14 2")
+    narrowed = exported(table, ".txt", player="red")
+    assert ["1 hit from 67" in narrowed, "d10 = 5" in narrowed, "d10 = 4" in narrowed, "2 hits" in narrowed] == [
+        True,
+        True,
+        False,
+        False,
+    ]
+    actions = json.loads(exported(table, ".json", undone=True))["actions"]
+    assert [each["command"] for each in actions if each["undone"]] == ["hits 12 2", "hits 13 3"]
+    assert "Correction: #3" in exported(table, ".txt")
+    assert "hits 13" not in exported(table, ".txt")
+    with pytest.raises(Refusal, match="no player"):
+        exported(table, ".txt", player="Green")
+
+
+def test_the_reports_figures(new):
+    table = new("ploesti-high", "player 67 Red", "hits 11 3", "next", "crit 12 by 67 with 11", "next with 9")
+    text = " ".join(as_read(table, ".html").split())
+    assert "T2 burning; T3 lost" in text
+    assert "Red112 B-24" in text
+    assert "d20: 1 rolled, average 11.0 (fair: 10.5)" in text
+
+
+def test_record_sheets(new):
+    table = new("blue-sky", "add 1 me-110", "player 1 <Red>", "hits 1 4", "crew 1 gunner hits 2", "engine 1 2 out")
+    export_sheets(table.game.view(), Path("sheets.html"), paper="letter")
+    page = Page(source := Path("sheets.html").read_text("utf-8"))
+    boxes = [attributes["aria-label"] for _, attributes in page.tags if "aria-label" in attributes]
+    assert boxes[:5] == ["4 of 10", "0 of 1", "1 of 1", "0 of 3", "2 of 3"]
+    assert ("<Red>" in page.text, "oxygen hit" in page.text, "size: letter" in source) == (True, True, True)
+
+
+def test_nothing_is_overwritten_unasked_and_never_a_game(new, tmp_path):
+    table = new("ploesti-high")
+    Path("old.md").write_text("mine")
+    Path("copy.json").write_bytes(table.path.read_bytes())
+    for name, overwrite, cause in [
+        ("old.md", False, "exists"),
+        ("copy.json", True, "game file"),
+        ("a.pdf", False, "must end in"),
+        ("no/a.md", False, "no folder"),
+    ]:
+        with pytest.raises(Refusal, match=cause):
+            export_log(table.game.view(), Path(name), Selection(), overwrite=overwrite)
+    assert (Path("old.md").read_text(), Path("copy.json").read_bytes()) == ("mine", table.path.read_bytes())
+
+
+def test_a_failed_export_leaves_no_half_file(new, tmp_path, monkeypatch):
+    def fail(_descriptor):
+        raise OSError(28, "No space left on device")
+
+    table = new("ploesti-high")
+    before = set(tmp_path.iterdir())
+    monkeypatch.setattr("os.fsync", fail)
+    with pytest.raises(Refusal, match="no space"):
+        export_log(table.game.view(), Path("out.md"), Selection())
+    assert set(tmp_path.iterdir()) == before

@@ -1,0 +1,119 @@
+from collections import Counter
+from fractions import Fraction
+from random import Random
+
+import pytest
+
+from tests.table import AXIS_PLAN, US_PLAN
+from tracker.model.errors import Refusal
+from tracker.reports import odds
+from tracker.rules.needs import Given
+
+ORKS = ("add 1 bad-moons", "add 2 blood-axes", "add 3 goffs", "start with 6 6 3 3 1 1", "next with 1 1 1")
+
+
+def chances(table, question):
+    shown = odds.odds_json(odds.answer(table.game.view(), question))
+    return {name: Fraction(text) for name, text in shown["chances"].items()}, Fraction(shown["unresolved"])
+
+
+@pytest.mark.parametrize(
+    ("game", "commands", "question", "event", "chance"),
+    [
+        ("ploesti-high", ["crit 11 with 11"], "fire 11", "lost", "1/2"),
+        ("ploesti-low", ["crit 11 with 12"], "fire 11", "lost", "142/343"),
+        ("ploesti-low", ["crit 11 with 12", "crit 11 with 6"], "fire 11", "lost", "22/49"),
+        ("ploesti-low", ["crit 11 with 12", "crit 11 with 6", "crit 11 with 6"], "fire 11", "lost", "4/7"),
+        ("waagh", ORKS, "shoot 1 2", "damage", "2765/4096"),
+        # Each of three shots: 1/3 to hit, 1/3 through the armour, 5/6 unsaved.
+        ("waagh", ORKS, "shoot 1 2 rear", "damage", 1 - Fraction(49, 54) ** 3),
+        # Each of 3 + d3 shots: 3/4, 1/2 and 5/6.
+        (
+            "waagh",
+            [*ORKS, "move 1 slow with 1 1 1"],
+            "shoot 1 2",
+            "damage",
+            1 - sum(Fraction(11, 16) ** n for n in (4, 5, 6)) / 3,
+        ),
+        ("waagh", [*ORKS, "land 2"], "shoot 1 2", "strafed", 1 - Fraction(2, 3) ** 6),
+        ("waagh", ORKS, "landing 1", "safe", "5/12"),
+        ("waagh", ORKS, "landing 2", "safe", "26/36"),
+        ("waagh", ORKS, "landing 3", "safe", Fraction(1, 3) + Fraction(2, 3) * Fraction(5, 12)),
+        # One off the total, unless a die shows 6: the four ways to 7 without a 6 become safe.
+        ("waagh", [*ORKS, "event 1 with 3 5"], "landing 1", "safe", "19/36"),
+        ("blue-sky", ["add 1 me-109"], "crit 1", "no-climb", "3/20"),
+    ],
+)
+def test_exact_values(new, game, commands, question, event, chance):
+    found, unresolved = chances(new(game, *commands), question)
+    assert (found[event], unresolved) == (Fraction(chance), 0)
+
+
+def test_a_chain_is_cut_and_its_remainder_shown(new):
+    table = new("ploesti-high")
+    found, unresolved = chances(table, "crit 11")
+    assert 0 < unresolved < Fraction(1, 1000)
+    assert found["turrets-out"] <= Fraction(1, 12) <= found["turrets-out"] + unresolved
+    assert "nearest other aircraft in range: none" in odds.odds_text(odds.answer(table.game.view(), "crit 11"))[-1]
+
+
+def test_switches_count(new):
+    rulings = {"panicked-pilot": "flies", "fire-roll": "end"}
+    strict, lenient = (
+        new("ploesti-high", "crew 11 copilot dead", "mark 11 burning", rulings=each) for each in ({}, rulings)
+    )
+    assert chances(strict, "crit 11")[0]["out-of-control"] > chances(lenient, "crit 11")[0]["out-of-control"]
+    assert chances(lenient, "fire 11")[0] == {"lost": Fraction(1, 2)}
+
+
+def test_the_fires_alone(new):
+    table = new("ploesti-raid", US_PLAN, AXIS_PLAN, "route 1", "start with 1 1 1", "hits 11 24", "hits 12 24")
+    table.do(*(f"mark {number} burning" for number in (13, 14, 15)))
+    assert chances(table, "fires")[0] == {"out-of-reach": Fraction(1, 2)}
+
+
+@pytest.mark.parametrize(
+    ("game", "commands", "question"),
+    [("ploesti-low", ["hits 11 20"], "crit 11"), ("ploesti-high", [], "crit 75"), ("waagh", ORKS, "crit 3")],
+)
+def test_odds_agree_with_seeded_play(new, game, commands, question):
+    table, random, seen, plays = new(game, *commands), Random(5), Counter(), 3000
+    number, rules = int(question.split()[1]), table.game.rules
+    for _ in range(plays):
+        played = table.game.propose(
+            question, lambda need: Given(str(random.randint(1, need.sides)) if need.sides else "none")
+        )
+        state = played.resolution.state
+        seen.update(
+            name for name, rule in rules.status.conditions(state.aircraft[number], state.turn).items() if rule.listed
+        )
+    found = chances(table, question)[0]
+    assert found.keys() == seen.keys()
+    for flag, chance in found.items():
+        assert abs(seen[flag] / plays - chance) < 4 * (chance * (1 - chance) / plays) ** 0.5
+
+
+def test_club_tables(new, tmp_path):
+    (tmp_path / "club.toml").write_text(
+        """
+        conditions.burning.start_of_turn = [{ roll = "fire" }]
+        tables.wide = { dice = "d2", rows.1-2 = { text = "x", do = [{ hits = "9d20" }] } }
+        [tables.fire]
+        dice = "d2"
+        rows.1 = { text = "out", do = [{ clear = "burning" }] }
+        rows.2 = { text = "worse", do = [{ hits = 2 }] }
+        """
+    )
+    table = new("club.toml", "add 1 me-109", "mark 1 burning")
+    assert chances(table, "fire 1") == ({"lost": Fraction(1, 8)}, 0)
+    with pytest.raises(Refusal, match="too many ways"):
+        chances(table, "crit 1")
+
+
+@pytest.mark.parametrize(
+    ("question", "cause"),
+    [("fire 11", "not burning"), ("crit 99", "no aircraft"), ("landing 11", "no odds"), ("", "no odds")],
+)
+def test_questions_that_cannot_be_answered(new, question, cause):
+    with pytest.raises(Refusal, match=cause):
+        chances(new("ploesti-high"), question)

@@ -1,0 +1,99 @@
+import json
+import subprocess
+import sys
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import tracker
+from tests.table import GAMES, play_at_random
+from tests.terminal import HITBOX
+from tracker.journal import scripting
+from tracker.journal.game import Game
+from tracker.model.errors import Refusal
+
+
+def hitbox(*words, stdin=""):
+    return subprocess.run([*HITBOX, *map(str, words)], input=stdin, capture_output=True, encoding="utf-8", check=False)
+
+
+def test_a_game_from_the_command_line(tmp_path):
+    assert hitbox("new", "ploesti-low", "g.jsonl", "--dice", "table", "--ruling", "fire-roll=end").returncode == 0
+    assert "11 takes 2 hits" in hitbox("do", "g.jsonl", stdin="\ufeffhits 11 2\r\n\r\nname 11 零戦\r\n").stdout
+    stopped = hitbox("do", "g.jsonl", "crit 11 with 12", "crit 11", "hits 11 9")
+    assert (stopped.returncode, "needs 11 critical, d20" in stopped.stderr) == (1, True)
+    assert "12 now 2/24 hits" in hitbox("do", "g.jsonl", "--dry-run", "amend 1 hits 12 2").stdout
+    first = json.loads(hitbox("show", "g.jsonl", "--json").stdout)["aircraft"][0]
+    assert (first["hits"], first["name"], first["flags"]) == (2, "零戦", ["burning"])
+    assert json.loads(hitbox("odds", "g.jsonl", "fire 11", "--json").stdout) == {
+        "chances": {"lost": "142/343"},
+        "unresolved": "0",
+    }
+    assert hitbox("export", "g.jsonl", "log.md").returncode == hitbox("sheets", "g.jsonl", "s.html").returncode == 0
+    assert {path.name for path in tmp_path.iterdir()} == {"g.jsonl", "log.md", "s.html"}
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        (["show", "missing.jsonl"], "no file missing.jsonl"),
+        (["do", ".", "next"], "folder"),
+        (["new", "ploesti", "g.jsonl"], "Did you mean"),
+        (["new", "waagh", "g.jsonl", "--ruling", "scrap=never"], "fourth-crash or third-crash"),
+        (["new", "waagh", "g.jsonl", "--ruling", "scrap"], "NAME=VALUE"),
+        (["check", "none.toml"], "no file"),
+        ([], "needs a terminal"),
+    ],
+)
+def test_a_refusal_is_one_line_and_creates_nothing(words, cause, tmp_path):
+    done = hitbox(*words)
+    assert (done.returncode, cause in done.stderr, len(done.stderr.splitlines())) == (1, True, 1)
+    assert not list(tmp_path.iterdir())
+
+
+def test_version_help_and_the_python_api():
+    assert tracker.__version__ in hitbox("--version").stdout
+    assert "watch" in hitbox("--help").stdout
+    assert tracker.__all__ == ["__version__"]
+
+
+def test_do_imports_nothing_heavy(new):
+    table = new("ploesti-high")
+    table.game.close()
+    command = [sys.executable, "-X", "importtime", *HITBOX[1:], "do", str(table.path), "hits 11 1"]
+    imported = {
+        line.split("|")[-1].strip()
+        for line in subprocess.run(command, capture_output=True, text=True, check=True).stderr.splitlines()
+    }
+    assert "click" in imported
+    assert not imported & {"textual", "rich", "jinja2", "openpyxl", "tomlkit"}
+
+
+WORDS = "1 2 3 11 12 67 0 -1 99999999999 1-3 3,4 7.5 with then by other none yes roll up down M5 H9 group unit flight"
+WORDS += " 44th turn card basic slow turbo wind rear wide tail pilot dead hits out burning lost pin boxes crew ; goffs"
+WORDS += " b-24 2d6 vp start forget ² é \x00 crit note"
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_any_command_is_carried_out_or_refused(new, name):
+    table = new(name, dice="app", seed=1)
+    play_at_random(table.game, 1, 10)
+    verbs = [*table.game.rules.commands, *scripting.CHORES, "amend", "strike", ""]
+    command = st.tuples(
+        st.sampled_from(verbs),
+        st.sampled_from(["1", "2", "11", "67", ""]),
+        st.lists(st.sampled_from(WORDS.split(" ")) | st.text(max_size=3), max_size=4),
+    )
+
+    @given(st.lists(command, min_size=3, max_size=6))
+    def run(commands):
+        for verb, subject, words in commands:
+            before = table.game.state
+            try:
+                scripting.run(table.game, " ".join([verb, subject, *words]))
+            except Refusal:
+                assert table.game.state == before
+
+    run()
+    assert Game(table.path).state == table.game.state

@@ -1,0 +1,80 @@
+import re
+from pathlib import Path
+
+from tests.manual import DOCS, rulings_page
+from tracker.catalog.importing.writing import import_tables
+from tracker.catalog.schema import (
+    AIRCRAFT_FACTS,
+    MOMENT_FACTS,
+    ConditionRule,
+    Effect,
+    Mark,
+    Row,
+    Rulebook,
+    Switch,
+    Table,
+    Unit,
+)
+from tracker.model.shapes import fields_of
+from tracker.model.state import Sheet
+
+CLUB_PAGE = (DOCS / "club-tables.md").read_text("utf-8")
+
+
+def test_the_rulings_page_is_current():
+    assert (DOCS / "rulings.md").read_text("utf-8") == rulings_page()
+
+
+def test_the_club_pages_examples(new):
+    pasted, rows, fire, extension = re.findall(r"```\w+\n(.*?)```", CLUB_PAGE, re.DOTALL)
+    Path("flak.txt").write_text(pasted)
+    import_tables(Path("flak.txt"), rules := Path("flak.toml"))
+    pinned = new(rules, "add 1 me-110", "crit 1 with 6", "crit 1 with 4", "clear 1 pin 2")
+    assert pinned[1]["pinned"] == ["Fire! Roll for it every turn"]
+    edited = {line.split(" = ")[0]: line for line in rows.splitlines()}
+    rules.write_text(
+        "\n".join(edited.get(line.split(" = ")[0], line) for line in rules.read_text().splitlines()) + "\n" + fire
+    )
+    table = new(rules, "add 1 me-110", "crit 1 with 3", "crit 1 with 5", "crit 1 with 6", "next with 3", "next with 6")
+    assert (table[1]["hits"], table[1]["engines_out"], table[1]["speed"], table.flags(1)) == (
+        3,
+        [1],
+        4,
+        {"exploded", "lost"},
+    )
+    rules.write_text(extension)
+    table = new(rules, "add 1 b-24", "crit 1 with 1", "crit 1 with 2")
+    assert (table[1]["hits"], table[1]["boxes"]) == (3, 30)
+
+
+def test_the_club_page_lists_the_whole_vocabulary():
+    keys = {
+        key
+        for kind in (Rulebook, Table, Row, Effect, Mark, ConditionRule, Switch, Unit, Sheet)
+        for key in fields_of(kind)
+    }
+    in_code_marks = set(re.findall(r"[\w-]+", " ".join(re.findall(r"`([^`\n]+)`", CLUB_PAGE))))
+    assert {*keys, *AIRCRAFT_FACTS, *MOMENT_FACTS} - in_code_marks == set()
+
+
+def test_the_sample_roster(new):
+    table = new("ploesti-raid", roster=DOCS / "sample-roster.csv")
+    assert (table[21]["name"], table[12]["boxes"], table[67]["speed"], table[61]["group"]) == (
+        "Slow, but Sure",
+        26,
+        9,
+        "flight 1",
+    )
+
+
+def test_every_link_leads_somewhere():
+    for page in (*DOCS.glob("*.md"), DOCS.parent / "README.md"):
+        for target, anchor in re.findall(r"\]\(([\w./-]*)#?([\w-]*)\)", page.read_text("utf-8")):
+            linked = page.parent / target if target else page
+            assert linked.exists(), (page, target)
+            if anchor:
+                headings = re.findall(r"^#+ (.*)", linked.read_text("utf-8"), re.MULTILINE)
+                assert anchor in [re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings], (
+                    page,
+                    anchor,
+                )
