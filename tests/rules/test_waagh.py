@@ -279,7 +279,7 @@ def test_cards_that_hit(start, dice):
 
 
 def test_lightning_never_returns_to_the_first_plane(start):
-    start().refuses("event 1 with 3 4 6 1 4 2 1 5 1", "one of 3|any of 3")
+    start().refuses("event 1 with 3 4 6 1 4 2 1 5 1", "takes 3 or none")
 
 
 def test_card_14_stalls_and_the_restart_waits_a_turn(start):

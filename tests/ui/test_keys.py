@@ -5,7 +5,7 @@ import pytest
 from tests.keyboard import Keyboard
 from tests.table import AXIS_PLAN, US_PLAN, harm
 from tracker.journal.game import Game
-from tracker.ui.keys import keys_of
+from tracker.ui.modes import ignoring
 
 
 @pytest.mark.parametrize(
@@ -76,16 +76,23 @@ def test_a_paste_is_never_taken_for_keys(new):
     assert (board.commands, board.session.has_quit, "25h2 q" in board.screen()) == ([], False, True)
 
 
-@pytest.mark.parametrize(
-    ("key", "character", "in_text", "keys"),
-    [
-        ("alt+c", "c", False, ["escape", "c"]),
-        ("trade_mark_sign", "™", False, ["escape", "2"]),
-        ("pound_sign", "£", True, ["£"]),
-    ],
-)
-def test_escape_is_told_from_the_key_after_it(key, character, in_text, keys):
-    assert keys_of(key, character, in_text=in_text) == keys
+@pytest.mark.parametrize("refused", ["27rSunny⏎", "27vm5⏎", "27w4d⏎", "27klost⏎", "27e3", "27a67⏎", "27c14⏎"])
+def test_what_was_typed_for_a_refused_key_is_not_taken_for_keys(new, refused):
+    board = Keyboard(new("ploesti-high").game).type(f"11h1⏎{refused}25h1⏎")
+    assert board.commands == ["hits 11 1", "hits 25 1"]
+    assert "An earlier entry was refused. There is no aircraft 27." in board.screen()
+
+
+def test_ignoring_ends_with_a_pause(new, monkeypatch):
+    board = Keyboard(new("ploesti-high").game).type("27h")
+    monkeypatch.setattr(ignoring, "monotonic", lambda: float("inf"))
+    assert board.type("25h1⏎").commands == ["hits 25 1"]
+
+
+def test_a_die_typed_when_the_app_has_rolled_selects_no_aircraft(new):
+    board = Keyboard(new("ploesti-low", dice="app", seed=1).game).type("21c14⏎")
+    assert "C asks for a player's dice" in " ".join(board.screen().split())
+    assert [each.split()[:2] for each in board.type("h1⏎").commands] == [["crit", "21"]]
 
 
 def test_the_readmes_first_turn():

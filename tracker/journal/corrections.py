@@ -155,7 +155,7 @@ def _heading(view: View, old: Action, new: Action | None, text: str) -> Entry:
     outcome = f"is now {spelled(new)}" if new else "is struck out" if text.lower().startswith("strike") else "changes"
     told = f"Correction: #{old.id} of turn {old.turn}, {spelled(old)}, {outcome}"
     if any(entry.secret for action in (old, new) if action for entry in action.entries):
-        cover = f"Correction: #{old.id} of turn {old.turn}, which held a secret, is changed"
+        cover = f"Correction: #{old.id} of turn {old.turn}, which held a secret, {'is changed' if new else outcome}"
         return Entry(cover, kind="correction", secret=NEVER_REVEALED, secret_text=told)
     return Entry(told, kind="correction")
 
@@ -176,10 +176,9 @@ def _differences(rules: Rules, before: State, after: State) -> Iterator[Entry]:
     changes += [(number, told(before, number), told(after, number)) for number in changed]
     entries = []
     for number, was, now in changes:
-        gone, new = (
-            [each for each in was if each and each not in now],
-            [each for each in now if each and each not in was],
-        )
-        parts = [f"now {', '.join(new)}"] * bool(new) + [f"no longer {', '.join(gone)}"] * bool(gone)
-        entries += [Entry("; ".join(parts), number, 1, "correction")] * bool(parts)
+        gone, new = [each for each in was if each not in now], [each for each in now if each not in was]
+        if gone or new:
+            left = new or (now[1:] if number else [])
+            text = f"now {', '.join(left) or 'undamaged'}" + f" (was {', '.join(gone)})" * bool(gone)
+            entries.append(Entry(text, number, 1, "correction"))
     yield from entries or [Entry("Nothing on the table differs now", depth=1, kind="correction")]

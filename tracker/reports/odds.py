@@ -1,7 +1,7 @@
 """Exact chances for an aircraft as it stands. No rule is repeated here."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from fractions import Fraction
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -32,12 +32,14 @@ class Odds(NamedTuple):
     chances: dict[str, Fraction]
     unresolved: Fraction = Fraction(0)
     assumed: tuple[str, ...] = ()
+    words: Mapping[str, str] = {}
+    """What people are told in place of an event's name."""
 
 
 def answer(view: View, question: str) -> Odds:
     rules, state = view.rules, view.state
     kind, _, rest = " ".join(clean(question).lower().split()).partition(" ")
-    trials = {"crit": Trial("crit 25 [by other]", "", _crit_trial), **rules.trials()}
+    trials = {"crit": Trial("crit 25 [by other]", "One critical hit on {0}", "", _crit_trial), **rules.trials()}
     if kind == "fire" and "burning" in rules.book.conditions:
         words = Words(rest, "fire 25")
         aircraft = words.aircraft(state)
@@ -57,7 +59,10 @@ def answer(view: View, question: str) -> Odds:
         for event in events:
             chances[event] += chance
     ranked = dict(sorted(chances.items(), key=lambda item: (-item[1], item[0])))
-    return Odds(f"{kind} {rest}", ranked, unresolved, tuple(sorted(walker.assumed)))
+    numbers = [word for word in rest.split() if word.isdigit()]
+    title = trial.title.format(*numbers) + " with the rear gun" * rest.endswith("rear")
+    words_for = {name: rule.text for name, rule in rules.book.conditions.items()}
+    return Odds(title, ranked, unresolved, tuple(sorted(walker.assumed)), words_for)
 
 
 def _crit_trial(play: Play, words: Words) -> set[str]:
@@ -73,7 +78,7 @@ def _crit_trial(play: Play, words: Words) -> set[str]:
         "boxes crossed": new.hits > old.hits,
         "an engine out": new.engines_out != old.engines_out,
         "a crewman hit": new.crew != old.crew,
-        "a mark": new.marks != old.marks,
+        **{f"{name} mark": count > old.marks.get(name, 0) for name, count in new.marks.items()},
         "a pinned result": new.pinned != old.pinned,
     }
     return events | {_DETAIL + text for text, happened in details.items() if happened}
@@ -104,7 +109,7 @@ def fire(rules: Rules, state: State, aircraft: Aircraft) -> Odds:
             onward[place] += chance
     ends = defaultdict(Fraction, loops.endings(steps, start))
     assumed = ("left to burn, with no new hits", *sorted(walker.assumed))
-    return Odds(f"fire {number}", {"lost": ends["lost"]}, ends["unresolved"], assumed)
+    return Odds(f"The fire on {number}", {"lost": ends["lost"]}, ends["unresolved"], assumed)
 
 
 def fires(rules: Rules, state: State, fatal: Callable[[Aircraft], Fraction]) -> Odds:
@@ -119,8 +124,9 @@ def fires(rules: Rules, state: State, fatal: Callable[[Aircraft], Fraction]) -> 
             pairs = pairwise([Fraction(0), *by_losses, Fraction(0)])
             by_losses = [one_fewer * chance + as_many * (1 - chance) for one_fewer, as_many in pairs]
     chance = sum(by_losses[max(spare + 1, 0) :], Fraction(0))
+    assumed = ("each burns to its end on the table",)
     return Odds(
-        f"the fires now burning put {goal}", {"out-of-reach": chance}, assumed=("each burns to its end on the table",)
+        "The fires now burning", {"out-of-reach": chance}, assumed=assumed, words={"out-of-reach": f"put {goal}"}
     )
 
 
@@ -139,10 +145,12 @@ def odds_json(odds: Odds) -> dict[str, Any]:
 
 
 def odds_text(odds: Odds) -> list[str]:
-    lines = [f"Odds: {odds.title}"]
+    lines = [odds.title]
     for event, chance in odds.chances.items():
         filled = max(round(chance * 20), chance > 0)
-        lines.append(f"  {'█' * filled}{'░' * (20 - filled)} {percent(chance):>6}  {event.removeprefix(_DETAIL)}")
+        lines.append(
+            f"  {'█' * filled}{'░' * (20 - filled)} {percent(chance):>6}  {odds.words.get(event) or event.removeprefix(_DETAIL)}"
+        )
     if odds.unresolved:
         lines.append(f"  Left unresolved in a roll-again chain: {float(odds.unresolved) * 100:.2g}%")
     return lines + [f"  Assuming {'; '.join(odds.assumed)}"] * bool(odds.assumed)

@@ -52,7 +52,7 @@ def row_effects(book: Rulebook, table: str, row: str) -> str:
         thing = f"{name} mark" if name in book.marks else getattr(book.conditions.get(name), "text", "") or name
         other = book.tables.get(effect.roll or "")
         phrases = {
-            "hits": f"cross {effect.hits} boxes",
+            "hits": "" if f"{effect.hits} hit" in book.tables[table].rows[row].text else f"{effect.hits} hit(s)",
             "crew": f"{effect.crew} {'a pilot' if effect.seat == 'pilots' else effect.seat or 'a random crewman'}",
             "engine": "stop an engine" if effect.engine == "next" else f"stop engine {effect.engine}",
             "add": thing,
@@ -63,11 +63,13 @@ def row_effects(book: Rulebook, table: str, row: str) -> str:
             "slow": f"slow by {effect.slow}",
         }
         if phrase := phrases.get(effect.verbs[0]):
-            phrase += f" for {effect.turns} turn(s)" * bool(effect.turns) + f", {effect.during}" * bool(effect.during)
+            phrase += f" for {effect.turns} turn(s)" * bool(effect.turns) + f", {effect.during}".replace(
+                "-", " "
+            ) * bool(effect.during)
             phrase += f" on the {effect.on}" * bool(effect.on)
             guard = ", ".join(
                 [f"if {effect.if_}"] * bool(effect.if_) + [f"unless {effect.unless}"] * bool(effect.unless)
             )
-            said.append(f"{phrase} ({guard})" if guard else phrase)
+            said.append(f"{phrase} ({guard.replace('-', ' ')})" if guard else phrase)
     marker = book.tables[table].rows[row].marker
     return "; ".join(said + [f"place {marker}"] * bool(marker))

@@ -18,6 +18,8 @@ Call = Callable[[Play, int, Cause], None]
 
 class Trial(NamedTuple):
     usage: str
+    title: str
+    """With a place for each stand number."""
     asked: str
     """The event whose chance is reported even when it is nil."""
     run: Callable[[Play, Words], set[str]]
@@ -116,6 +118,10 @@ class Rules:
 
     def altitude_of(self, state: State, aircraft: Aircraft) -> int | None:
         return aircraft.altitude
+
+    def is_over(self, state: State) -> bool:
+        """No more play is allowed."""
+        return False
 
     def winners(self, state: State) -> list[Any]:
         return []

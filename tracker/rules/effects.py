@@ -37,7 +37,7 @@ def roll_result(play: Play, name: str, number: int, cause: Cause, *, ignoring: S
         # A penalty can take a total below the table's first row.
         result = max(result, lowest)
         if result not in ignoring:
-            play.annotate(table.rows[rows[result]].text)
+            play.annotate(f"reads {result}, " * (table.read != "total") + table.rows[rows[result]].text)
             return result
         play.annotate("roll again")
 

@@ -90,7 +90,6 @@ def _random_man(play: Play, number: int, able: list[Crewman]) -> Crewman:
         )
         man = crew[face - 1]
         if man in able:
-            play.annotate(man.seat)
             return man
         play.annotate(f"{man.seat} is {play[number].state_of(man)}, roll again")
 

@@ -48,7 +48,8 @@ class Need(NamedTuple):
             return f"a number from 1 to {self.sides}"
         stands = spans(int(option) for option in self.options if option.isdigit())
         words = [option for option in self.options if not option.isdigit()]
-        return listing([f"{'any' if self.several else 'one'} of {stands}", *words] if stands else words, "or")
+        numbers = stands if stands.isdigit() else f"{'any' if self.several else 'one'} of {stands}"
+        return listing([numbers, *words] if stands else words, "or")
 
     def accept(self, text: str) -> str:
         """The answer in its standard form."""

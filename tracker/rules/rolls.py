@@ -32,7 +32,7 @@ def roll(
     """The total of the dice, less any penalty on the roller. Dice that are `read` in another way suffer none."""
     need = Need(number, purpose, dice.sides, table=table, detail=detail, point=point)
     answers, total, lifted = _throw(play, need, dice, outcome, read, number if roller is None else roller)
-    _log(play, need, answers, str(dice), total, lifted)
+    _log(play, need, answers, str(dice), None if read and dice.number > 1 else total, lifted)
     return total
 
 

@@ -18,7 +18,7 @@ from tracker.journal.game import Game
 from tracker.model.text import clean
 from tracker.ui import preferences
 from tracker.ui.ink import Line, Span, fit, wrap
-from tracker.ui.keys import keys_of
+from tracker.ui.keys import keep_escape_apart, keys_of
 from tracker.ui.theme import style_of
 
 POLL_SECONDS = 0.2
@@ -28,8 +28,6 @@ class Scene(Protocol):
     theme: str
     has_quit: bool
 
-    @property
-    def takes_text(self) -> bool: ...
     def press(self, key: str) -> None: ...
     def paste(self, text: str) -> None: ...
     def click(self, number: int) -> None: ...
@@ -106,7 +104,7 @@ class Tracker(App[None]):
     async def on_event(self, event: events.Event) -> None:
         # Taken before any binding or widget, so that keys are handled one by one in the order typed.
         if isinstance(event, events.Key):
-            for key in keys_of(event.key, event.character, in_text=self.scene.takes_text):
+            for key in keys_of(event.key, event.character):
                 self.deliver(self.scene.press, key)
         elif isinstance(event, events.Paste):
             self.deliver(self.scene.paste, event.text)
@@ -155,6 +153,7 @@ def _describe(error: Exception) -> str:
 def _run(app: Tracker) -> None:
     # Leaving by an exception lets Textual restore the terminal.
     signal.signal(signal.SIGTERM, lambda number, _frame: sys.exit(128 + number))
+    keep_escape_apart()
     app.run()
 
 

@@ -1,6 +1,7 @@
 """What the key machine holds: the game, the aircraft in hand, the open modes and the message."""
 
 from collections.abc import Callable
+from time import monotonic
 from typing import TYPE_CHECKING
 
 from tracker.journal.game import Game
@@ -25,7 +26,7 @@ class Desk:
         self.theme = preferences.load().theme
         self.modes: list[Mode] = []
         self.message: Span | None = None
-        self.has_quit = False
+        self.has_quit, self.refused_at = False, 0.0
         self.shows_whole_action = False
         """Until the next key, the log grows to hold all of the latest action."""
         self.selector, self.fire_odds = Selector(), FireOdds(background)
@@ -48,6 +49,7 @@ class Desk:
         self.close()
         self._game, self.modes, self.fire_odds = game, [], FireOdds(self.background)
         self.selector = Selector()
+        self.selector.choose(min(game.state.aircraft, default=None))
         self.follow_play(None)
 
     def close(self) -> None:
@@ -55,20 +57,22 @@ class Desk:
             self._game.close()
 
     def follow_play(self, whose_go_was: int | None) -> None:
-        """Keep an aircraft in hand: the one whose go it has just become, in a game that has goes."""
+        """In a game that has goes, put in hand the aircraft whose go it has just become."""
         rules, state = self.game.rules, self.game.state
         whose_go = rules.whose_go(state)
         if whose_go is not None and whose_go != whose_go_was:
             self.selector.choose(whose_go)
-        elif self.selector.number not in state.aircraft and not self.selector.unknown:
-            self.selector.choose(min(state.aircraft, default=None))
+        elif self.selector.number is not None and self.selector.number not in state.aircraft:
+            self.selector.choose(None)
 
     @property
     def aircraft(self) -> Aircraft:
         if self.selector.unknown:
             raise Refusal(f"There is no aircraft {self.selector.unknown}.")
         if self.selector.number not in self.game.state.aircraft:
-            raise Refusal("There is no aircraft yet: A adds some.")
+            raise Refusal(
+                "Type a stand number first." if self.game.state.aircraft else "There is no aircraft yet: A adds some."
+            )
         return self.view.state.aircraft[self.selector.number]
 
     def open(self, mode: "Mode") -> None:
@@ -79,4 +83,10 @@ class Desk:
             self.modes.remove(mode)
 
     def say(self, text: str, style: str = "good") -> None:
-        self.message = Span(text, style)
+        self.message, self.refused_at = Span(text, style), 0.0
+
+    def refuse(self, text: str) -> None:
+        self.say(text, "bad")
+        # A form's refusal is answered in the form, and may tell of a secret plan, so it goes with the next key.
+        if not (self.modes and self.modes[-1].takes_text):
+            self.refused_at = monotonic()

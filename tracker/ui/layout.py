@@ -101,7 +101,7 @@ def _idle_prompt(desk: Desk) -> Line:
     if selector.unknown:
         return [Span(f" {selector.unknown}", "bold"), Span(" ", "cursor"), Span(" no such aircraft yet", "dim")]
     if selector.number not in state.aircraft:
-        return [Span(" Press A to add aircraft", "dim")]
+        return [Span(" Type a stand number" if state.aircraft else " Press A to add to the roster", "dim")]
     attacker = selector.attacker_now(state.turn)
     attack = [Span(f" hit by {attacker}", "warn")] * bool(attacker)
     advice = [] if attack or desk.game.history.changes > 9 else [Span("   type a stand number, then a key", "dim")]

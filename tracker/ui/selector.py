@@ -35,6 +35,12 @@ class Selector:
         if digits and int(digits) in numbers:
             self.number, self.unknown = int(digits), ""
 
+    def let_go(self) -> str:
+        """Leave no aircraft in hand, and return the digits that had been typed."""
+        digits = self.digits
+        self.choose(None)
+        return digits
+
     def set_attacker(self, attacker: str, turn: int) -> None:
         self.attacker, self._attacked = attacker, (self.number, turn)
 

@@ -12,6 +12,7 @@ from tracker.ui.panes import roster
 
 REFUSAL_SECONDS = 1.0
 """Keys that come sooner than this were typed before the refusal could be read, and leave it showing."""
+_EARLIER = "An earlier entry was refused. "
 _ARROWS = {"left": (0, -1), "right": (0, 1), "up": (-1, 0), "down": (1, 0), "wheel-up": (-1, 0), "wheel-down": (1, 0)}
 
 
@@ -19,8 +20,7 @@ class Session(Desk):
     def __init__(self, game: Game | None, background: Background, *, secrets: bool = False) -> None:
         super().__init__(background, secrets=secrets)
         self._size = (80, 24)
-        self._refused: tuple[Refusal, str] | None = None
-        self._refused_at = -REFUSAL_SECONDS
+        self._last_key = ""
         if game:
             begin_play(self, game)
         else:
@@ -28,14 +28,13 @@ class Session(Desk):
 
             open_start(self)
 
-    @property
-    def takes_text(self) -> bool:
-        return bool(self.modes) and self.modes[-1].takes_text
-
     def press(self, key: str) -> None:
         self.shows_whole_action = False
-        if monotonic() - self._refused_at > REFUSAL_SECONDS or (self.message and self.message.style != "bad"):
+        if self.modes and self.modes[-1].has_lapsed():
+            self.modes.pop()
+        if monotonic() - self.refused_at > REFUSAL_SECONDS:
             self.message = None
+        changes = self.game.history.changes if self.has_game else 0
         try:
             if key == "ctrl+c":
                 actions.quit_(self)
@@ -44,20 +43,25 @@ class Session(Desk):
             else:
                 self._press_on_the_board(key)
         except Refusal as refusal:
-            self.say(str(refusal), "bad")
-            # A form's refusal is answered in the form, and may tell of a secret plan.
-            self._refused_at = -REFUSAL_SECONDS if self.takes_text else monotonic()
+            self.refuse(str(refusal))
+            return
+        if self.message and self.refused_at and self.has_game and self.game.history.changes != changes:
+            self.message = self.message._replace(text=_EARLIER + self.message.text.removeprefix(_EARLIER))
 
     def _press_on_the_board(self, key: str) -> None:
         selector, state = self.selector, self.game.state
         if len(key) == 1 and key in "0123456789":
             selector.type_digit(key, state.aircraft)
             return
-        refused, self._refused = self._refused, None
-        if key == "enter" and refused and refused[1]:
-            # The 2 of "19h2⏎" was meant as hits, and must not put aircraft 2 in hand.
-            selector.unknown, selector.digits = refused[1], ""
-            raise refused[0]
+        last_key, self._last_key = self._last_key, key
+        if key == "enter" and last_key in ("c", "C") and selector.digits:
+            # The 14 of "25c14⏎" was meant as a die, and must not put aircraft 14 in hand.
+            self._last_key, die = last_key, selector.let_go()
+            earlier = f"{self.message.text} " if self.message and "die" not in self.message.text else ""
+            advice = " The app rolled: u takes that back, and C asks for a player's dice."
+            raise Refusal(
+                f"{earlier}No die was asked for, so {die} was ignored.{advice * (not earlier and self.game.dice == 'app')}"
+            )
         if key == "backspace":
             selector.retype(selector.digits[:-1], state.aircraft)
         elif key == "escape":
@@ -68,11 +72,7 @@ class Session(Desk):
             )
         else:
             selector.finish(state.turn)
-            try:
-                actions.press(self, key)
-            except Refusal as refusal:
-                self._refused = (refusal, selector.unknown)
-                raise
+            actions.press(self, key)
 
     def paste(self, text: str) -> None:
         """Pasted text is never taken for keys."""

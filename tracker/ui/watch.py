@@ -19,8 +19,6 @@ _COLUMN = 46
 
 
 class Watcher:
-    takes_text = False
-
     def __init__(self, game: Game, theme: str, *, secrets: bool) -> None:
         self.theme, self.has_quit = theme, False
         self._game, self._secrets, self._problem = game, secrets, ""

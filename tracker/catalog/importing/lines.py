@@ -127,10 +127,10 @@ def _with_range(line: Line, cells: list[str], roll_column: int | None) -> Line:
     for column in dict.fromkeys((roll_column, first)):
         if column is not None and column < len(cells):
             rest = " - ".join(cell for at, cell in enumerate(cells) if cell and at != column)
-            if spans := whole_range(cells[column]):
-                return line._replace(text=rest, spans=spans)
             if rest and (spans := range_from_date(cells[column])):
                 return line._replace(text=rest, spans=spans, from_date=cells[column])
+            if spans := whole_range(cells[column]):
+                return line._replace(text=rest, spans=spans)
     if len(list(filter(None, cells))) > 1 and re.fullmatch(r"[0-9][0-9 ./:,%–-]*", cells[first]):
         hint = "A spreadsheet may have turned it into a date or a decimal: type it again as text, like 1-3."
         raise Refusal(f"{line.where.capitalize()}: {quoted(cells[first])} is not a range. {hint}")

@@ -77,8 +77,10 @@ def clear(play: Play, words: Words) -> None:
         if play.has(aircraft.number, name):
             raise Refusal(f"{aircraft.number}'s '{name}' follows from its crew, engines or marks: correct those.")
         raise Refusal(f"{aircraft.number} has no '{name}' to clear.")
-    play.say(aircraft.number, f"is cleared of {name}")
+    play.say(aircraft.number, "is corrected")
     conditions.clear(play, aircraft.number, name)
+    if not play.entries[0].results:
+        play.report(aircraft.number, f"{name} cleared")
 
 
 def _unpin(play: Play, aircraft: Aircraft, words: Words) -> None:

@@ -36,6 +36,8 @@ def sheet(play: Play, words: Words) -> None:
         play.say(subject, f"now has {listed}")
     for aircraft in chosen:
         _refit(play, aircraft, evolve(aircraft.sheet, stand_in=False, **figures))
+    # Thirty bombers need not each repeat the figure that was just given.
+    play.entries = [each for each in play.entries if each.results or each.text != f"speed {figures.get('speed')}"]
 
 
 def figure_text(value: object) -> str:

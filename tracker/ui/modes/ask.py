@@ -10,7 +10,7 @@ from tracker.ui.modes.mode import Hints, Mode
 
 
 def prompt_line(label: str, editor: Editor, width: int, *, masked: bool = False) -> Line:
-    head = [Span(f" {label}{' ' if label.endswith(':') else ': '}", "title")]
+    head = [Span(f" {label}{' ' if label.endswith((':', '?')) else ': '}", "title")]
     head = fit(head, min(width_of(head), max(width - 12, 4)))
     return head + editor.line(width - width_of(head), masked=masked)
 

@@ -34,6 +34,9 @@ class Mode:
     def close(self) -> None:
         self.desk.leave(self)
 
+    def has_lapsed(self) -> bool:
+        return False
+
     def hints(self) -> Hints:
         return []
 

@@ -60,6 +60,8 @@ class Resolving(Mode):
     def __init__(self, desk: Desk, command: str, answers: list[Answer], *, asks: bool) -> None:
         super().__init__(desk)
         self._command, self._answers, self._editor = command, answers, Editor()
+        self._waiting: list[Answer] = []
+        """Kept answers whose turn has not come, because a new roll is asked for before them."""
         self._is_correction = corrections.is_correction(command)
         self._app_rolls = desk.game.dice == "app" and not asks and not self._is_correction
         self._random, self._has_draft = desk.game.random(), bool(answers)
@@ -74,12 +76,14 @@ class Resolving(Mode):
         """Takes all of the words or, by a refusal, none."""
         game = self.desk.game
         typed = Typed(words, self._random, app_dice=self._app_rolls or rolls_the_rest)
-        proposal = game.propose(self._command, Remembered(self._answers, typed))
+        remembered = Remembered([*self._answers, *self._waiting], typed)
+        proposal = game.propose(self._command, remembered)
         typed.refuse_leftovers()
         self._proposal, self._answers = proposal, proposal.resolution.answers
+        self._waiting = remembered.unused
         self.close()
         if proposal.resolution.need:
-            self._save_draft(self._answers)
+            self._save_draft([*self._answers, *self._waiting])
             self.desk.open(self)
         elif self._is_correction:
             self._save_draft([])
@@ -149,13 +153,14 @@ class Resolving(Mode):
             self._answers, self._app_rolls = self._answers[:-1], False
             self.advance([])
         else:
+            self._waiting = []
             self._leave()
 
     def _leave(self) -> None:
-        keeps = self._command.lower() in _WORTH_KEEPING and bool(self._answers)
-        self._save_draft(self._answers if keeps else [], set_aside=keeps)
+        answers = [*self._answers, *self._waiting] * (self._command.lower() in _WORTH_KEEPING)
+        self._save_draft(answers, set_aside=bool(answers))
         self.close()
-        kept = f" Its {counted(len(self._answers), 'answer')} will be there when you ask for it again." * keeps
+        kept = f" Its {counted(len(answers), 'answer')} will be there when you ask for it again." * bool(answers)
         self.desk.say(f"'{self._command}' was not done.{kept}", "warn")
 
     def paste(self, text: str) -> None:

@@ -76,7 +76,8 @@ def pane(view: View, chosen: int | None, outlook: str, width: int, height: int) 
             lines.append([Span(" " * label_width)])
             lines[-1] += [span for each in members for span in _caption(view, each, chosen, cell_width)]
     foot = [[Span(outlook, "bad")]] * bool(outlook) + [line for line in reminder if line[0].text]
-    foot = (legend(view, inner)[: max(_FOOT - len(foot), 0)] if not is_list or inner <= 60 else []) + foot
+    key = legend(view, inner, room - len(lines) - len(foot)) if not is_list or inner <= 60 else []
+    foot = key + foot
     spare = room - len(lines) - len(foot)
     told = [] if is_list or spare < 3 else [[], *_restrictions(view, inner, spare - 1)]
     lines += told + [[]] * (spare - len(told))

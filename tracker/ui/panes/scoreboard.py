@@ -27,9 +27,7 @@ def pane(view: View, chosen: int | None, reminder: list[Line], width: int, heigh
     keep = next((at for at, each in enumerate(pilots) if each.number == chosen), 0)
     for plane in (pilots[at] for at in window(len(pilots), keep, height - 3 - len(reminder))):
         level, tally = plane.altitude or 1, rules.tally(plane)
-        told = (
-            ", ".join(describe.restrictions(rules, state, plane)) if is_wide else describe.symbols(rules, state, plane)
-        )
+        told = describe.symbols(rules, state, plane)
         name = f"{plane.name} ({plane.label})" if plane.name and is_wide else plane.name or plane.label
         line = [
             Span(
@@ -42,6 +40,9 @@ def pane(view: View, chosen: int | None, reminder: list[Line], width: int, heigh
             Span(f" {told}", "warn"),
         ]
         lines.append(clickable(fit(line, inner), plane.number, chosen))
+        said = ", ".join(describe.restrictions(rules, state, plane))
+        if said and len(pilots) * 2 + 4 < height:
+            lines.append(clickable(fit([Span(f"       {said}", "warn")], inner), plane.number, chosen))
     spare = height - 2 - len(lines) - len(reminder)
-    key = [] if is_wide else legend(view, inner)[:spare]
+    key = legend(view, inner, spare)
     return frame("Scoreboard", lines + [[]] * (spare - len(key)) + key + reminder, width, height)

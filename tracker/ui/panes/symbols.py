@@ -3,7 +3,7 @@
 from tracker.journal.view import View
 from tracker.model.state import Aircraft
 from tracker.rules import describe
-from tracker.ui.ink import Line, Span, flow, restyled
+from tracker.ui.ink import Line, Span, fit, flow, restyled
 
 
 def tone_of(view: View, aircraft: Aircraft) -> str:
@@ -17,7 +17,7 @@ def clickable(line: Line, number: int, chosen: int | None) -> Line:
     return [Span(span.text, span.style, number) for span in (restyled(line, "chosen") if number == chosen else line)]
 
 
-def legend(view: View, width: int) -> list[Line]:
+def legend(view: View, width: int, room: int) -> list[Line]:
     """The symbols that are in use."""
     rules, state = view.rules, view.state
     used = "".join(describe.symbols(rules, state, each) for each in state.aircraft.values())
@@ -27,4 +27,7 @@ def legend(view: View, width: int) -> list[Line]:
         for symbol, text in ({"!": "pinned"} | meanings).items()
         if symbol in used
     ]
-    return flow(items, width)
+    lines = flow(items, width)
+    if len(lines) > room > 0:
+        lines[room - 1] = fit([*lines[room - 1], Span("  "), *lines[room]], width - 1)
+    return lines[: max(room, 0)]

@@ -11,7 +11,7 @@ from tracker.rules.commands.sheets import FIGURES, figure_text
 from tracker.ui.desk import Desk
 from tracker.ui.modes.ask import Ask
 from tracker.ui.modes.form import Field, Form
-from tracker.ui.modes.menu import Finder, Item, Menu
+from tracker.ui.modes.menu import Finder, Item, Menu, confirm
 from tracker.ui.modes.resolving import perform
 
 _NUMBER_KEYS = "1234567890" + ascii_lowercase
@@ -76,6 +76,14 @@ def remove(desk: Desk) -> None:
     )
 
 
+def withdraw(desk: Desk) -> None:
+    """Before the start, where a slip of the finger would not be seen on the table."""
+    if "removed" in desk.aircraft.conditions:
+        remove(desk)
+    else:
+        confirm(desk, f"Leave {desk.aircraft.title} out of the game?", "Leave it out", partial(remove, desk))
+
+
 def marks(desk: Desk) -> None:
     aircraft, book = desk.aircraft, desk.game.rules.book
 
@@ -101,9 +109,14 @@ def add_aircraft(desk: Desk) -> None:
             first, _, name = text.partition(" ")
             numbers, name = (first, name) if first[:1].isdigit() else (str(free), text)
             perform(desk, f"add {numbers} {type_name} {name}")
+            desk.selector.choose(min(desk.game.state.aircraft.keys() - state.aircraft.keys()))
 
-        advice = [(f"{free}-{free + 3}", "adds four"), (f"{free} Name", "names it"), ("Name", f"is number {free}")]
-        desk.open(Ask(desk, f"Stand numbers for the {label}", add, text=str(free), advice=advice, is_prose=True))
+        if rules.has_sheets:
+            advice = [(f"{free}-{free + 3}", "adds four"), (f"{free} Name", "names it")]
+            desk.open(Ask(desk, f"Stand numbers for the {label}", add, text=str(free), advice=advice, is_prose=True))
+        else:
+            advice = [("7 Name", "gives him stand 7 instead")]
+            desk.open(Ask(desk, f"Name of pilot {free} ({label})", add, advice=advice, is_prose=True))
 
     items = []
     for name in rules.book.aircraft:

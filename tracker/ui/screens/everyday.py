@@ -100,7 +100,7 @@ def note(desk: Desk) -> None:
 
 
 def command_line(desk: Desk, text: str = "") -> None:
-    advice = [("crit 25 with 14 17", "for example; ? lists them all")]
+    advice = [("Example:", "crit 25 with 14 17")]
     desk.open(
         Ask(
             desk,

@@ -83,7 +83,9 @@ class Logbook(Mode):
         if key == "x":
             run(f"strike {action.id}")
             return
-        text, advice = action.command.removesuffix("(secret)"), [("←→", "edit; its dice stay unless you add 'with …'")]
+        if action.command.endswith("(secret)"):
+            raise Refusal("That action holds a secret. To correct it, first show the secrets with Z.")
+        text, advice = action.command, [("←→", "edit; its dice stay unless you add 'with …'")]
         if key == "d":
             saved = next(each for each in self.desk.game.history.actions if each.id == action.id)
             if not saved.answers:

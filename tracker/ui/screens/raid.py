@@ -33,7 +33,7 @@ def plan(desk: Desk) -> None:
     for side in sorted(("US", "Axis"), key=lambda side: side not in missing):
         detail = "" if side in missing else "done; filling it in again replaces it"
         items.append(Item(side[0].lower(), f"The {side} form", partial(_hand_over, desk, side), detail))
-    for side in ("US", "Axis"):
+    for side in missing:
         items.append(Item(side[0], f"A random {side} plan, unseen", partial(_plan_unseen, desk, side), "for solo play"))
     desk.open(Menu(desk, "Secret plans", items))
 

@@ -146,7 +146,7 @@ def show_odds(desk: Desk) -> None:
         try:
             found = odds.odds_text(odds.answer(view, questions[0]))
         except Refusal as refusal:
-            found = [f"Odds: {questions[0]}", f"  {refusal}"] * (str(refusal) == odds.TOO_LARGE)
+            found = [f"Odds for {questions[0]}", f"  {refusal}"] * (str(refusal) == odds.TOO_LARGE)
 
         def show() -> None:
             told.extend(found)

@@ -131,6 +131,8 @@ def note_card(desk: Desk) -> None:
 
 def snake(desk: Desk) -> None:
     number = desk.aircraft.number
+    if not _rules(desk).klan(desk.aircraft).throws_snakes:
+        raise Refusal(f"{desk.aircraft.label} do not carry snakes.")
     advice = [("2 7.5", 'at plane 2, 7.5" away')]
     desk.open(
         Ask(

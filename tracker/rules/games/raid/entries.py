@@ -67,6 +67,7 @@ def _deploy(play: Play, unit: str, entry: dict[str, Any]) -> str:
     for aircraft in members:
         conditions = {name: held for name, held in aircraft.conditions.items() if name != "waiting"}
         play.put(evolve(aircraft, altitude=altitude, conditions=conditions, facts={**aircraft.facts, "entry": entry}))
+    members = [each for each in members if "removed" not in each.conditions]
     if not members:
         return "it has no aircraft"
     return f"place {spans(each.number for each in members)} at {altitude_name(altitude)}, {describe_entry(entry)}"

@@ -37,6 +37,9 @@ class PlaneRules(Rules):
         klans = self.settings.klans
         return evolve(klans["any"], **unstructure(klans.get(plane.type, Klan())))
 
+    def is_over(self, state: State) -> bool:
+        return bool(state.facts.get("ended"))
+
     def line_up(self, state: State) -> list[Aircraft]:
         """In turn order. A pilot who joins late goes last."""
         order = state.facts.get("order", [])
@@ -112,7 +115,7 @@ def wind_from(state: State) -> str:
 
 def require_playing(play: Play) -> None:
     require_started(play)
-    if play.state.facts.get("ended"):
+    if play.rules.is_over(play.state):
         raise Refusal("The game is over. Undo its end to play on.")
 
 

@@ -127,7 +127,7 @@ class WaaghRules(PlaneRules):
 
     def require_target(self, state: State, aircraft: Aircraft) -> None:
         super().require_target(state, aircraft)
-        if state.facts.get("ended"):
+        if self.is_over(state):
             raise Refusal("The game is over. Undo its end to play on.")
         if level(aircraft) == GROUND:
             raise Refusal(f"{aircraft.number} is on the ground, where only strafing can harm it.")
@@ -146,15 +146,15 @@ class WaaghRules(PlaneRules):
 
     def trials(self) -> dict[str, Trial]:
         return {
-            "shoot": Trial("shoot 1 2 [rear]", "damage", _burst_trial),
-            "landing": Trial("landing 1", "safe", _landing_trial),
+            "shoot": Trial("shoot 1 2 [rear]", "A burst from {0} at {1}", "damage", _burst_trial),
+            "landing": Trial("landing 1", "A forced landing by {0}", "safe", _landing_trial),
         }
 
     def altitude_name(self, altitude: int) -> str:
         return f"level {altitude}"
 
     def winners(self, state: State) -> list[Any]:
-        if not state.facts.get("ended"):
+        if not self.is_over(state):
             return []
         scores = {plane.number: self.score(plane) for plane in state.roster}
         # A scrapped model may be taken off the table, and its pilot can still win. One who just left cannot.
@@ -174,19 +174,21 @@ class WaaghRules(PlaneRules):
 
     def headline(self, state: State) -> str:
         limit, wind = turns.turn_limit(self), planes.wind_from(state)
-        parts = [self.verdict(state) or turns.phase(self, state).name, f"{limit} turns" if limit else ""]
+        winners = self.winners(state)
+        result = f"{listing(winners)} share the win" if len(winners) > 1 else self.verdict(state)
+        parts = [result or turns.phase(self, state).name, f"{limit} turns" if limit else ""]
         parts += ["cloud" if planes.is_cloudy(state) else "", f"wind from the {wind}" if wind else ""]
         return " · ".join(filter(None, parts))
 
     def reminder(self, state: State) -> str:
         name, pilot = turns.phase(self, state)
         if pilot is not None:
-            return f"{name.capitalize()}: {state.aircraft[pilot].title}"
+            return f"{state.aircraft[pilot].title} to {'shoot' if name == 'shooting' else 'move'}"
         if name == "set-up":
             return "Add the pilots, then start"
         is_last = 0 < turns.turn_limit(self) <= state.turn
         if name == "game over":
-            return ""
+            return "The game is over"
         return f"Everyone has had their go: next {'ends the game' if is_last else 'turn'}"
 
     def whose_go(self, state: State) -> int | None:

@@ -108,7 +108,7 @@ def phase(rules: PlaneRules, state: State) -> Phase:
     """Worked out from what each pilot has done, so that acting out of order never derails it."""
     if not state.turn:
         return Phase("set-up")
-    if state.facts.get("ended"):
+    if rules.is_over(state):
         return Phase("game over")
     pilots = rules.pilots(state)
     for plane in pilots:
