@@ -17,6 +17,7 @@ from tracker.model.text import clean
 
 DELIMITERS = ",;\t|"
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
+_COLOUR_CODES = re.compile(r"\x1b\[[0-9;]*m")
 _AREAS = re.compile(rb'<(?:\w+:)?(?:mergeCell|hyperlink)\b[^>]*?\bref=["\']([A-Z]+[0-9]+:[A-Z]+[0-9]+)')
 
 
@@ -67,7 +68,7 @@ def cell_text(value: object) -> str:
         return value.date().isoformat()
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
-    return "" if value is None else " ".join(clean(str(value)).replace("\u200b", "").split())
+    return "" if value is None else " ".join(clean(_COLOUR_CODES.sub("", str(value))).replace("\u200b", "").split())
 
 
 def _workbook(data: bytes, path: Path) -> list[Grid]:

@@ -1,6 +1,7 @@
 """A roster from a spreadsheet."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
@@ -100,13 +101,13 @@ def _columns(headings: list[str], where: str) -> dict[str, int]:
 def _body(grid: Grid, header: int) -> Iterator[tuple[int, list[str]]]:
     for at, cells in enumerate(grid.rows[header + 1 :], start=header + 2):
         is_rule = all(re.fullmatch(r"[-:= ]*", cell) for cell in cells)
-        is_comment = bool(cells) and re.match(r"#\s*\D", cells[0])
+        is_comment = bool(cells) and not re.match(r"# \d", cells[0]) and cells[0].startswith("# ")
         if not (is_rule or is_comment or cells == grid.rows[header]):
             yield at, cells
 
 
 def _read_row(where: str, cells: dict[str, str], types: Mapping[str, Sheet]) -> RosterRow:
-    number = _whole(cells["number"].removeprefix("#"), "number", 1, limits.STAND_NUMBER)
+    number = _whole(re.sub(r"^# ?(?=\d)", "", cells["number"]), "number", 1, limits.STAND_NUMBER)
     if number is None:
         raise Refusal("It has no number. Give it one, or delete the row.")
     spellings = {squashed(text): name for name, sheet in types.items() for text in (sheet.label or name, name)}
@@ -123,7 +124,7 @@ def _whole(text: str, column: str, low: int, high: int) -> int | None:
     if text.lower() in _BLANKS:
         return None
     # Three zeros after the mark could be thousands, so only one or two count as decimals.
-    found = re.fullmatch(r"""['+]?([0-9]{1,9})(?:[.,]0{1,2})?|="([0-9]{1,9})\"""", text)
+    found = re.fullmatch(r"""['+]?([0-9]{1,9})(?:[.,]0{1,2})?|="([0-9]{1,9})\"""", unicodedata.normalize("NFKC", text))
     if not found or not low <= int(found[1] or found[2]) <= high:
         raise Refusal(f"Its {column} must be a whole number from {low} to {high}, not {quoted(text)}.")
     return int(found[1] or found[2])
