@@ -67,6 +67,7 @@ def test_every_fault_is_reported_at_once_with_its_place_and_remedy():
         (TABLE + 'rows.1-6 = { text = "x", do = [{ roll = "t", if = "fighter" }] }', "never end"),
         (TABLE + 'rows.1-6 = { text = "x", do = [{ hits = 1, add = "abort" }] }', "together"),
         (TABLE + 'rows.1-6.text = "x"\n[aircraft.kite]\nspeed = 1', "aircraft kite, boxes"),
+        ('extends = "ploesti-high"\naircraft.b24.boxes = 30', "Did you mean 'b-24'"),
         ('extends = "ploesti-raid"\nsettings.lowest_exit = "X"', "not an altitude"),
         ('extends = "waagh"\nsettings.snake.dice = "lots"', "not a roll"),
     ],
@@ -96,6 +97,14 @@ def test_conditions_that_feed_each_other_are_stopped(new):
         + 'rows.1-6 = { text = "x", do = [{ add = "a" }] }\n[conditions.a]\nthen = [{ clear = "a" }, { add = "a" }]'
     )
     new("club.toml", "add 1 zero").refuses("crit 1 with 1", "too long")
+
+
+def test_the_log_names_a_condition_that_acts_without_a_roll(new):
+    load(
+        TABLE + 'rows.1-6 = { text = "x", do = [{ add = "leak" }] }\n[conditions.leak]\nstart_of_turn = [{ hits = 1 }]'
+    )
+    log = new("club.toml", "add 1 zero").do("crit 1 with 1", "next")
+    assert log.splitlines() == ["1 t d6 = 1: x → leak", "Turn 2", "1 leak → 1/4 boxes"]
 
 
 def test_the_format_1_rules_file_loads():

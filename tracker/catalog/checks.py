@@ -143,6 +143,10 @@ class _Checker:
             yield from out_of_range((*where, "default"), switch.default, *switch.range)
 
     def _sheet(self, where: Where, sheet: Sheet) -> Faults:
+        others = [name for name in self.book.aircraft if name != where[-1]]
+        if not (sheet.label or sheet.speed or sheet.crew):
+            problem = "is a new type with no label, speed or crew. Give it those, or mend its name."
+            yield Fault(where, f"{problem} {suggestion(str(where[-1]), others)}")
         if self.book.procedure == "waagh":
             return
         for figure, (low, high) in SHEET_RANGES.items():

@@ -136,6 +136,10 @@ class ConditionRule:
     after_move: tuple[Effect, ...] = ()
     end_of_turn: tuple[Effect, ...] = ()
 
+    def wording(self, name: str) -> str:
+        """Nothing, for one that only works behind the scenes."""
+        return self.text or (name if self.listed else "")
+
 
 @frozen(kw_only=True)
 class Switch:

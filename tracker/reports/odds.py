@@ -148,9 +148,8 @@ def odds_text(odds: Odds) -> list[str]:
     lines = [odds.title]
     for event, chance in odds.chances.items():
         filled = max(round(chance * 20), chance > 0)
-        lines.append(
-            f"  {'█' * filled}{'░' * (20 - filled)} {percent(chance):>6}  {odds.words.get(event) or event.removeprefix(_DETAIL)}"
-        )
+        bar, meaning = "█" * filled + "░" * (20 - filled), odds.words.get(event) or event.removeprefix(_DETAIL)
+        lines.append(f"  {bar} {percent(chance):>6}  {meaning}")
     if odds.unresolved:
         lines.append(f"  Left unresolved in a roll-again chain: {float(odds.unresolved) * 100:.2g}%")
     return lines + [f"  Assuming {'; '.join(odds.assumed)}"] * bool(odds.assumed)

@@ -30,8 +30,8 @@ def settle(play: Play, before: Aircraft, was: frozenset[str], cause: Cause) -> N
         for name, rule in book.conditions.items():
             if name in new:
                 _report_beginning(play, number, name, rule, speed_before)
-            elif name in gone and rule.text and rule.ended != "" and ("lost" not in now or rule.on_wrecks):
-                play.report(number, rule.ended or f"{rule.text}: over")
+            elif name in gone and rule.wording(name) and rule.ended != "" and ("lost" not in now or rule.on_wrecks):
+                play.report(number, rule.ended or f"{rule.wording(name)}: over")
     if (speed := status.speed(play[number], turn)) != speed_before:
         play.report(number, f"speed {speed}")
     for brought in gained.values():
@@ -43,8 +43,8 @@ def _report_beginning(play: Play, number: int, name: str, rule: ConditionRule, s
     if name == "lost":
         credit = f", kill to {aircraft.blame[name]}" if name in aircraft.blame else ""
         play.report(number, f"LOST{credit}", kind="loss")
-    elif rule.text:
-        play.report(number, rule.text + (f" ({'; '.join(rule.advice)})" if rule.advice else ""))
+    elif text := rule.wording(name):
+        play.report(number, text + (f" ({'; '.join(rule.advice)})" if rule.advice else ""))
     if rule.speed == "half" and aircraft.speed_lost:
         # It is the speed of the moment that halves, not the sheet's.
         powered = play.rules.status.powered_speed(aircraft, play.state.turn)

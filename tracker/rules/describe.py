@@ -37,7 +37,7 @@ def conditions(rules: Rules, state: State, aircraft: Aircraft, *, advice: bool =
     for name, rule in [item for item in rules.book.conditions.items() if item[0] in names]:
         stored = aircraft.conditions.get(name)
         is_moot = "lost" in truths and not (rule.on_wrecks or rule.out_of_play or rule.part_of == "lost")
-        text = rule.text or (name if rule.listed else "")
+        text = rule.wording(name)
         if text and not is_moot:
             remarks = [
                 _time_left(stored, state.turn),

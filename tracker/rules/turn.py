@@ -52,9 +52,14 @@ def _due(play: Play, moment: str) -> list[tuple[int, str]]:
 
 
 def _act(play: Play, number: int, name: str, moment: str) -> None:
-    if play.rules.acts(play.state, play[number], name):
-        effects = getattr(play.rules.book.conditions[name], moment)
-        play.rules.apply(play, effects, number, Cause(play[number].blame.get(name)))
+    if not play.rules.acts(play.state, play[number], name):
+        return
+    rule, heading = play.rules.book.conditions[name], len(play.entries)
+    play.say(number, rule.text or name)
+    play.rules.apply(play, getattr(rule, moment), number, Cause(play[number].blame.get(name)))
+    # A roll says what it is for. The heading is for what happens without one.
+    if not play.entries[heading].results:
+        del play.entries[heading]
 
 
 def run_one_turn_of(play: Play, number: int, name: str) -> None:

@@ -56,12 +56,8 @@ class Session(Desk):
         last_key, self._last_key = self._last_key, key
         if key == "enter" and last_key in ("c", "C") and selector.digits:
             # The 14 of "25c14⏎" was meant as a die, and must not put aircraft 14 in hand.
-            self._last_key, die = last_key, selector.let_go()
-            earlier = f"{self.message.text} " if self.message and "die" not in self.message.text else ""
-            advice = " The app rolled: u takes that back, and C asks for a player's dice."
-            raise Refusal(
-                f"{earlier}No die was asked for, so {die} was ignored.{advice * (not earlier and self.game.dice == 'app')}"
-            )
+            self._last_key = last_key
+            raise Refusal(self._about_a_stray_die(selector.let_go()))
         if key == "backspace":
             selector.retype(selector.digits[:-1], state.aircraft)
         elif key == "escape":
@@ -73,6 +69,14 @@ class Session(Desk):
         else:
             selector.finish(state.turn)
             actions.press(self, key)
+
+    def _about_a_stray_die(self, die: str) -> str:
+        ignored = f"No die was asked for, so {die} was ignored."
+        if self.message and self.refused_at and "No die" not in self.message.text:
+            return f"{self.message.text} {ignored}"
+        return ignored + " The app rolled: u takes that back, and C asks for a player's dice." * (
+            self.game.dice == "app"
+        )
 
     def paste(self, text: str) -> None:
         """Pasted text is never taken for keys."""

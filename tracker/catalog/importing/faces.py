@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
+from tracker.catalog.importing.columns import DIE
 from tracker.catalog.importing.layout import FoundTable
-from tracker.catalog.importing.lines import DIE, Line
+from tracker.catalog.importing.lines import Line
 from tracker.catalog.importing.ranges import Span
 from tracker.catalog.schema import Table
 from tracker.model import limits
@@ -37,7 +38,8 @@ def _declared(found: FoundTable) -> list[Table]:
             table = Table(dice=f"{die[1] if die[1] != '1' else ''}d{die[2] or 100}{f'+{die[3]}' * bool(die[3])}")
             if len(table.die.totals) > limits.TABLE_ROWS:
                 raise Refusal(f"a {table.dice} has more than the limit of {limits.TABLE_ROWS:,} results.")
-            return [table, *(pair for pair in _DIGIT_PAIRS if pair.dice == table.dice)]
+            as_digits = [Table(dice="d100")] if table.dice == "2d10" else _DIGIT_PAIRS * (table.dice == "2d6")
+            return [table, *as_digits]
     return []
 
 

@@ -5,10 +5,13 @@ from typing import NamedTuple
 
 from attrs import define, field
 
-from tracker.catalog.importing.lines import DIE, Line
+from tracker.catalog.importing.columns import DIE
+from tracker.catalog.importing.lines import Line
+from tracker.model import limits
 
 WRAPPED_LENGTH = 45
 """A line shorter than this was not broken for lack of room."""
+_LOOK_AHEAD = 12
 _FOOTNOTE = re.compile(r"#\w|[*†‡©]|(notes?|n\.b\.|source|copyright)\b", re.IGNORECASE)
 _UNFINISHED = re.compile(
     r"([,:;(–-]|\b(a|an|the|of|on|or|and|to|by|at|for|than|is|takes?|loses?|rolls?|adds?|see|row))$"
@@ -20,6 +23,7 @@ class Section:
     title: str = ""
     headers: list[str] = field(factory=list)
     lines: list[Line] = field(factory=list)
+    is_prose: bool = False
 
 
 class FoundTable(NamedTuple):
@@ -40,9 +44,17 @@ class Layout:
         inherited = ""
         for section in sections:
             headers = [*section.headers, inherited]
+            # "Damage (2d10)" is made of a header's words, but is all the title that the table has.
+            section.title = section.title or next(
+                (each for each in section.headers if each.endswith(")") and " - " not in each), ""
+            )
             if _is_numbered(section):
                 self.tables.append(FoundTable(section.title, headers, self._numbered_rows(section.lines)))
-            elif len(section.lines) > 1 and _is_a_list(section, has_numbers or len(sections) > 1, has_numbers):
+            elif (
+                len(section.lines) > 1
+                and not section.is_prose
+                and _is_a_list(section, has_numbers or len(sections) > 1, has_numbers)
+            ):
                 self.tables.append(FoundTable(section.title, headers, self._unnumbered_rows(section.lines)))
             else:
                 self.notes += section.lines
@@ -54,16 +66,16 @@ class Layout:
         is_in_note = True
         for at, line in enumerate(lines):
             previous = lines[at - 1]
-            if line.spans and not line.text and rows and line.spans[0].low != _next_face(rows) and not line.in_cells:
+            if line.spans and not line.text and rows and _lowest(line) != _next_face(rows) and not line.in_cells:
                 self.notes.append(line._replace(text=line.whole))
-            elif line.spans and not (rows and _continues(line, previous, rows, lines[at + 1 :])):
+            elif line.spans and not (rows and _continues(line, previous, rows, lines[at + 1 : at + 1 + _LOOK_AHEAD])):
                 rows.append(line)
                 is_in_note = False
             elif is_in_note or (rows[-1].text and _stands_apart(line, previous, at > last_row)):
                 self.notes.append(line._replace(text=line.whole))
                 is_in_note = not rows or bool(_FOOTNOTE.match(line.whole)) or at > last_row
             else:
-                if line.spans and rows[-1].text:
+                if line.whole[0].isdigit() and rows[-1].text:
                     self.remarks.append(f"{line.where} starts with a number, but was read as part of the row above")
                 rows[-1] = _joined(rows[-1], line)
                 is_in_note = False
@@ -93,71 +105,75 @@ class Layout:
 
 def _sections(lines: list[Line]) -> list[Section]:
     sections = [Section()]
+
+    def begin_rows() -> None:
+        """A table with no title of its own. What came since the last title, unless it was rows, only introduced it."""
+        last = sections[-1]
+        if last.lines and _is_numbered(last):
+            sections.append(Section())
+        elif last.lines:
+            sections[-1:] = [Section(lines=last.lines, is_prose=bool(last.title)), Section(last.title, last.headers)]
+
     for at, line in enumerate(lines):
         section, later = sections[-1], lines[at + 1 : at + 4]
         upcoming = next((each for each in later if each.kind != "header"), None)
+        restarts = upcoming is not None and _restarts(upcoming, section)
         if line.kind == "header":
-            if section.lines and (not _is_numbered(section) or (upcoming and _restarts(upcoming, section))):
-                sections.append(Section())
+            if restarts or not _is_numbered(section):
+                begin_rows()
             sections[-1].headers.append(line.whole)
-        elif section.title and line.whole.startswith(section.title) and upcoming and not _restarts(upcoming, section):
+        elif section.title and section.lines and line.whole.startswith(section.title) and not restarts:
             continue  # The title again, at the top of a new page.
-        elif _is_title(line, later, upcoming, section):
-            sections.append(Section(line.text))
-        elif line.follows_gap and _restarts(line, section) and not lines[at - 1].whole.endswith(":"):
-            sections.append(Section(lines=[line]))
+        elif line.kind == "heading" or (upcoming and _is_title(line, later, upcoming, section)):
+            sections.append(Section(line.whole if line.spans else line.text))
         else:
-            section.lines.append(line)
+            if line.follows_gap and _restarts(line, section) and not lines[at - 1].whole.endswith(":"):
+                begin_rows()
+            sections[-1].lines.append(line)
     return sections
+
+
+def _lowest(line: Line) -> int:
+    return (line.spans[0].low or 1) if line.spans else 0
 
 
 def _restarts(line: Line, section: Section) -> bool:
     """Whether the line is the first row of a table, and not one more row of the section's."""
-    lows = [each.spans[0].low or 1 for each in section.lines[:40] if each.spans]
-    if not line.spans:
-        return False
-    low = line.spans[0].low or 1
-    return not lows or (
-        len(lows) > 1 and low <= max(lows[0], 3) and lows[0] <= lows[-1] and low < lows[-1] and low <= lows[0] + 2
-    )
+    lows = [_lowest(each) for each in section.lines[:40] if each.spans]
+    if not line.spans or not lows:
+        return bool(line.spans)
+    return lows[0] <= lows[-1] and _lowest(line) < lows[-1] and _lowest(line) <= min(max(lows[0], 3), lows[0] + 2)
 
 
-def _is_title(line: Line, later: list[Line], upcoming: Line | None, section: Section) -> bool:
-    if line.kind == "heading":
-        return True
-    if line.spans or line.kind or upcoming is None or len(line.text) > 100 or line.text[0].islower():
-        return False
+def _is_title(line: Line, later: list[Line], upcoming: Line, section: Section) -> bool:
     names_a_table = bool(DIE.search(line.text) or re.search(r"\b(table|chart)\b", line.text, re.IGNORECASE))
     is_sentence, is_first = line.text.endswith("."), not section.lines
-    if (is_sentence and not line.follows_gap) or (is_sentence and section.title and is_first):
+    if line.kind or len(line.text) > 100 or line.text[:1].islower():
+        return False
+    if line.spans:
+        # "2. Fire (d6)" and "1943 Flak Table" start with a number, but the rows begin again under them.
+        is_above_first_row = line.follows_gap and not line.in_cells and 0 < _lowest(upcoming) <= _lowest(line)
+        return is_above_first_row and not is_sentence and (names_a_table or _lowest(line) > limits.DIE_SIDES)
+    if is_sentence and (not line.follows_gap or (is_first and section.title)):
         return False
     if upcoming.spans:
         is_set_off = line.follows_gap or names_a_table or later[0].kind == "header"
-        is_after_short_row = (
-            not is_first and len(section.lines[-1].whole) < WRAPPED_LENGTH and not line.text.endswith(":")
-        )
+        follows_short_row = not is_first and len(section.lines[-1].whole) < WRAPPED_LENGTH and line.text[-1] != ":"
         is_subtitle = is_first and bool(section.title) and not names_a_table
-        return _restarts(upcoming, section) and (is_set_off or is_after_short_row) and not is_subtitle
-    if later[0].kind == "header" and not is_sentence:
-        return True
-    is_lone_first_line = (
-        is_first and not section.title and not section.headers and later[0].follows_gap and not later[-1].follows_gap
-    )
-    return not is_sentence and line.follows_gap and ((names_a_table and len(line.text) < 70) or is_lone_first_line)
+        return _restarts(upcoming, section) and (is_set_off or follows_short_row) and not is_subtitle
+    stands_alone = later[0].follows_gap and not later[-1].follows_gap
+    opens_the_source = is_first and not section.title and not section.headers and stands_alone
+    heads_a_list = line.follows_gap and ((names_a_table and len(line.text) < 70) or opens_the_source)
+    return not is_sentence and (later[0].kind == "header" or heads_a_list)
 
 
 def _is_numbered(section: Section) -> bool:
     """A list of results in which some start with a count ("2 crew killed") is not."""
     ranged = [line for line in section.lines if line.spans]
-    if len(ranged) == 1:
-        return ranged[0].in_cells or ranged[0].spans[0].low != ranged[0].spans[0].high  # type: ignore[index]
-    starts_low = any((line.spans[0].low or 1) in (1, 11) for line in ranged if line.spans)
-    return len(ranged) > 1 and (
-        len(ranged) * 2 > len(section.lines)
-        or (starts_low and len(ranged) > 2)
-        or ranged[0] is section.lines[0]
-        or ranged[0].in_cells
-    )
+    if len(ranged) < 2:
+        return any(line.in_cells or any(low != high for low, high in line.spans or ()) for line in ranged)
+    counts_up = len(ranged) > 2 and any(_lowest(line) in (1, 11) for line in ranged)
+    return len(ranged) * 2 > len(section.lines) or counts_up or ranged[0] is section.lines[0] or ranged[0].in_cells
 
 
 def _is_a_list(section: Section, has_company: bool, has_numbers: bool) -> bool:
@@ -175,24 +191,25 @@ def _next_face(rows: list[Line]) -> int:
 
 def _continues(line: Line, previous: Line, rows: list[Line], later: list[Line]) -> bool:
     """Whether a line that starts with a number is only the rest of the row above."""
-    assert line.spans
     if line.in_cells:
         return False
     if not rows[-1].text or line.indent > rows[-1].indent + 2:
-        return not rows[-1].text or line.spans[0].low != _next_face(rows) or _starts_later(line, later)
+        return not rows[-1].text or _lowest(line) != _next_face(rows) or _starts_later(line, later)
     is_broken_off = bool(_UNFINISHED.search(previous.whole))
     is_lower = line.text[:1].islower() and not any(row.text[:1].islower() for row in rows)
-    if line.spans[0].low == _next_face(rows):
-        return (is_broken_off or is_lower or rows[-1].in_cells) and _starts_later(line, later)
+    is_lower = is_lower and len(previous.whole) > WRAPPED_LENGTH / 2
+    is_in_a_sub_table = bool(previous.spans) and previous.where != rows[-1].where
+    if _lowest(line) == _next_face(rows):
+        goes_on_counting = is_in_a_sub_table and _lowest(line) == _next_face([previous])
+        return (is_broken_off or is_lower or goes_on_counting or rows[-1].in_cells) and _starts_later(line, later)
     is_full = len(previous.whole) >= WRAPPED_LENGTH and not previous.whole.endswith((".", "!"))
-    resumes = any(each.spans and each.spans[0].low == _next_face(rows) for each in later[:12])
-    is_in_a_sub_table = previous is not rows[-1] and bool(previous.spans) and previous.where != rows[-1].where
+    resumes = any(_lowest(each) == _next_face(rows) for each in later)
     is_wrapped_cell = rows[-1].in_cells and len(previous.whole) >= WRAPPED_LENGTH
     return is_broken_off or is_lower or is_wrapped_cell or (resumes and (is_full or is_in_a_sub_table))
 
 
 def _starts_later(line: Line, later: list[Line]) -> bool:
-    return any(each.spans and line.spans and each.spans[0].low == line.spans[0].low for each in later[:12])
+    return any(_lowest(each) == _lowest(line) for each in later)
 
 
 def _stands_apart(line: Line, previous: Line, is_after_last_row: bool) -> bool:

@@ -7,18 +7,16 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tracker.catalog.grids import Grid, cell_text, delimited, read_source
+from tracker.catalog.importing.columns import Columns, is_header, read_header
 from tracker.catalog.importing.ranges import Span, leading_range, range_from_date, whole_range
 from tracker.model import limits
 from tracker.model.errors import Refusal
 from tracker.model.text import quoted
 
-DIE = re.compile(r"(?<![\w.])([0-9]{0,2}) ?d(?:([0-9]{1,4})\b(?:\+([0-9]{1,2})\b)?|%)", re.IGNORECASE)
-_ROLL_WORDS = {"roll", "rolls", "die", "dice", "score", "number", "no", "range", "face", "faces", "total", "#", "%"}
-_TEXT_WORDS = {"result", "results", "effect", "effects", "outcome", "description", "damage", "event", "notes", "text"}
-_OTHER_WORDS = {"name", "marker", "smoke", "details", "location", "hit", "critical", "and", "a", "of", "the", "note"}
 _PAGE_MARK = re.compile(
     r"(page|p\.) ?[0-9]+( ?(of|/) ?[0-9]+)?|[-–—] ?[0-9]+ ?[-–—]|\(?continued\)?|https?://\S+", re.IGNORECASE
 )
+_MARKUP = re.compile(r"\*\*|__|`|</?(?:b|i|em|strong)>|^[*_](?=\w)(.*)[*_]$|\[([^\[\]]*)\]\([^()]*\)")
 _BULLET = re.compile(r"[-*•·▪–] ")
 
 
@@ -70,67 +68,47 @@ def _as_delimited(text: str, path: Path) -> Grid | None:
 
 
 def _split(line: str) -> tuple[list[str], int]:
-    if len(line) > limits.TEXT_LENGTH * 2:
-        raise Refusal(f"A line is longer than the limit of {limits.TEXT_LENGTH:,} characters: {quoted(line)}.")
-    plain = re.sub(r"\*\*|__|`|<br ?/?>", lambda found: " " * found[0].startswith("<"), line)
-    plain = re.sub(r"&(?:amp|nbsp|ndash|mdash|lt|gt|quot);", lambda found: html.unescape(found[0]), plain)
-    is_padded_only = "\t" not in plain.strip()
-    cells = re.split(r"(?<!\\)[|│]" if is_padded_only else r"\t", plain)
-    return [cell_text(cell.replace("\\|", "|")) for cell in cells], len(line.expandtabs()) - len(
-        line.expandtabs().lstrip()
-    )
+    """Its cells, and how far it is indented."""
+    cells = line.split("\t") if "\t" in line.strip() else re.split(r"(?<!\\)[|│]", line)
+    spaced = line.expandtabs()
+    return [cell_text(cell.replace("\\|", "|")) for cell in cells], len(spaced) - len(spaced.lstrip())
+
+
+def _without_markup(cell: str) -> str:
+    if len(cell) > limits.TEXT_LENGTH * 2:
+        raise Refusal(f"A line is longer than the limit of {limits.TEXT_LENGTH:,} characters: {quoted(cell)}.")
+    cell = re.sub(r"<br ?/?>", " ", _MARKUP.sub(lambda found: found[1] or found[2] or "", cell))
+    return cell_text(re.sub(r"&(?:amp|nbsp|ndash|mdash|lt|gt|quot);", lambda found: html.unescape(found[0]), cell))
 
 
 def _classify(place: str, rows: list[tuple[list[str], int]]) -> Iterator[Line]:
-    follows_gap, roll_column = True, None
-    for at, (cells, indent) in enumerate(rows, 1):
+    follows_gap, columns = True, Columns()
+    for at, (marked_up, indent) in enumerate(rows, 1):
+        cells = [cell and _without_markup(cell) for cell in marked_up]
         whole = " - ".join(filter(None, cells))
         if not re.search(r"\w", whole) or _PAGE_MARK.fullmatch(whole):
             follows_gap = True
             continue
         line = Line(f"{place} {at}", whole, None, whole, len(cells) > 1, "", indent, follows_gap)
         follows_gap = False
-        if not _is_header(cells) and (heading := re.fullmatch(r"#{1,6} (.+?)[ #]*", whole)):
+        if heading := re.fullmatch(r"#{1,6} (\w.*?)[ #]*", whole):
+            columns = Columns()
             yield line._replace(text=heading[1], kind="heading")
-        elif _is_header(cells):
-            columns = [column for column, cell in enumerate(cells) if cell and _is_roll_heading(cell)]
-            if len(columns) > 1 and columns[1] - columns[0] > 1:
-                raise Refusal(f"{line.where.capitalize()} heads two tables side by side. Put one under the other.")
-            roll_column = columns[0] if columns else None
+        elif is_header(cells):
+            columns = read_header(cells, line.where)
             yield line._replace(kind="header")
         else:
-            yield _with_range(line, cells, roll_column)
+            yield _with_range(line, cells, columns)
 
 
-def _words(text: str) -> list[str]:
-    return re.findall(r"[^\W\d]+|[#%]", DIE.sub(" die ", text).lower())
-
-
-def _is_roll_heading(cell: str) -> bool:
-    return bool(_words(cell)) and set(_words(cell)) <= _ROLL_WORDS | {"result", "a"} and _words(cell) != ["result"]
-
-
-def _is_header(cells: list[str]) -> bool:
-    filled = list(filter(None, cells))
-    if re.search(r"[0-9]", DIE.sub("", " ".join(filled))) or filled[-1].endswith("."):
-        return False
-    words = set(_words(" ".join(filled)))
-    if len(filled) > 1 and _is_roll_heading(filled[0]) and all(len(cell.split()) <= 4 for cell in filled):
-        return True
-    is_result = words in ({"no", "effect"}, {"no", "damage"}, {"damage"}, {"critical", "damage"})
-    is_made_of_headings = words <= _ROLL_WORDS | _TEXT_WORDS | _OTHER_WORDS and not words <= _OTHER_WORDS
-    return is_made_of_headings and not is_result and bool(not filled[0][0].islower() or DIE.match(filled[0]))
-
-
-def _with_range(line: Line, cells: list[str], roll_column: int | None) -> Line:
+def _with_range(line: Line, cells: list[str], header: Columns) -> Line:
     first = next(column for column, cell in enumerate(cells) if cell)
-    for column in dict.fromkeys((roll_column, first)):
-        if column is not None and column < len(cells):
-            rest = " - ".join(cell for at, cell in enumerate(cells) if cell and at != column)
-            if rest and (spans := range_from_date(cells[column])):
-                return line._replace(text=rest, spans=spans, from_date=cells[column])
-            if spans := whole_range(cells[column]):
-                return line._replace(text=rest, spans=spans)
+    for columns in (header, Columns((first,))):
+        cell, rest = columns.range_cell(cells), columns.result(cells)
+        if rest and (spans := range_from_date(cell)):
+            return line._replace(text=rest, spans=spans, from_date=cell)
+        if spans := whole_range(cell):
+            return line._replace(text=rest, spans=spans)
     if len(list(filter(None, cells))) > 1 and re.fullmatch(r"[0-9][0-9 ./:,%–-]*", cells[first]):
         hint = "A spreadsheet may have turned it into a date or a decimal: type it again as text, like 1-3."
         raise Refusal(f"{line.where.capitalize()}: {quoted(cells[first])} is not a range. {hint}")

@@ -6,9 +6,10 @@ from pathlib import Path
 import tomlkit
 
 from tracker.catalog.files import write_whole
+from tracker.catalog.importing.columns import DIE
 from tracker.catalog.importing.faces import assign_faces
 from tracker.catalog.importing.layout import FoundTable, Layout
-from tracker.catalog.importing.lines import DIE, read_lines
+from tracker.catalog.importing.lines import read_lines
 from tracker.catalog.schema import RULES_FORMAT
 from tracker.model import limits
 from tracker.model.errors import Refusal
@@ -59,7 +60,9 @@ def _names(tables: list[FoundTable]) -> list[str]:
     names: list[str] = []
     for table in tables:
         words = [
-            word for word in re.findall(r"[a-z0-9]+", DIE.sub("", table.title).lower()) if word not in ("roll", "table")
+            word
+            for word in re.findall(r"[a-z][a-z0-9]*", DIE.sub("", table.title).lower())
+            if word not in ("roll", "table")
         ]
         name = "-".join(words[:3])[:30] or ("table" if names else "critical")
         names.append(name if name not in names else f"{name}-{len(names) + 1}")
