@@ -23,19 +23,27 @@ SMALLEST = (sys.executable, Path(__file__).with_name("smallest_app.py"))
 SIZE, LAUNCHES, PRESSES = (120, 40), 9, 60
 
 
+def patch_up(table, aircraft):
+    number = aircraft.number
+    table.do(*[f"clear {number} lost"] * ("lost" in aircraft.conditions), f"hits {number} -200")
+    table.do(*(f"engine {number} {engine} running" for engine in aircraft.engines_out))
+    table.do(*[f"crew {number} pilot ok"] * (aircraft.state_of(aircraft.crew[0]) != "ok"))
+
+
 def long_game(path, aircraft, actions):
-    """Busy turns of eight hits and four criticals. The lost are patched up, and 11 is left alone to be measured on."""
+    """Busy turns of eight hits and four criticals. The lost are patched up, and so is 11, to be measured on."""
     table, random = Table(path, "ploesti-high"), Random(1)
     game = table.game
     table.do("sheet 11 boxes 200", *[f"add 101-{50 + aircraft} b-24"] * (aircraft > 50))
     numbers = [number for number in game.state.aircraft if number != 11]
     while (done := len(game.history.actions)) < actions:
         target = game.state.aircraft[random.choice(numbers)]
-        if "lost" in target.conditions:
-            table.do(f"clear {target.number} lost", f"hits {target.number} -99", f"crew {target.number} pilot ok")
+        if "lost" in target.conditions or not target.engines_running:
+            patch_up(table, target)
         else:
             commands = [f"hits {target.number} 1"] * 8 + [f"crit {target.number}"] * 4 + ["moved", "next"]
             enter(game, commands[done % len(commands)], random)
+    patch_up(table, game.state.aircraft[11])
     game.close()
     return path
 
@@ -150,7 +158,7 @@ def main():
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         os.environ["HITBOX_HOME"] = name
-        sizes = [(50, 1), (50, 5_000), *[(500, 5_000), (500, 50_000)] * ("--quick" not in sys.argv)]
+        sizes = [(50, 1), (50, 500), (50, 5_000), *[(500, 5_000), (500, 50_000)] * ("--quick" not in sys.argv)]
         games = {f"{a} aircraft, {n:,} actions": long_game(folder / f"{a}-{n}.jsonl", a, n) for a, n in sizes}
         screens(games)
         command_line(folder / "50-1.jsonl")

@@ -129,10 +129,8 @@ def test_headings_name_the_tables():
 
 def test_several_tables_and_what_gets_an_effect(new):
     imported(
-        (
-            'Hits table\n1 Miss.\n2 1 hit\n3 3 Hits!\n4 2 hits and a "fire" \\ [x]\n'
-            "\nFire table\n1-5 Out\n6 Boom\n#A Never both."
-        )
+        'Hits table\n1 Miss.\n2 1 hit\n3 3 Hits!\n4 2 hits and a "fire" \\ [x]\n'
+        "\nFire table\n1-5 Out\n6 Boom\n#A Never both."
     )
     table = new("out.toml", "add 1 b-24", *(f"crit 1 with {face}" for face in (1, 2, 3, 4)))
     assert (table[1]["hits"], table[1]["pinned"]) == (4, ['2 hits and a "fire" \\ [x]'])

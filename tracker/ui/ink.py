@@ -66,15 +66,24 @@ def wrap(line: Line, width: int, hang: int = 0) -> list[Line]:
     return lines if len(lines[-1]) > 1 else lines[:-1]
 
 
-def flow(items: Iterable[Line], width: int, gap: str = "  ") -> list[Line]:
-    """Items side by side, with as few lines as they fit on. Only one too wide for a line is broken."""
+def clipped(lines: list[Line], width: int, room: int) -> list[Line]:
+    """With an ellipsis at the end if some did not fit."""
+    if len(lines) <= room or room < 1:
+        return lines[: max(room, 0)]
+    return [*lines[: room - 1], [*fit(lines[room - 1], min(width_of(lines[room - 1]), width - 2)), Span(" …", "dim")]]
+
+
+def flow(items: Iterable[Line], width: int, gap: str = "  ", *, room: int = 1_000) -> list[Line]:
+    """Items side by side, on as few lines as they fit on. Only one too wide for a line is broken."""
     lines: list[Line] = []
     for item in items:
         if lines and width_of(lines[-1]) + len(gap) + width_of(item) <= width:
             lines[-1] = [*lines[-1], Span(gap, "dim"), *item]
         else:
             lines += wrap(item, width, 1)
-    return lines
+        if len(lines) > room:
+            break
+    return clipped(lines, width, room)
 
 
 def window(count: int, keep: int, room: int) -> range:

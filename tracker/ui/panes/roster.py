@@ -7,7 +7,7 @@ from typing import NamedTuple
 from tracker.journal.view import View
 from tracker.model.state import Aircraft
 from tracker.rules import describe
-from tracker.ui.ink import Line, Span, boxes, cut, fit, flow, frame, window, wrap
+from tracker.ui.ink import Line, Span, boxes, clipped, cut, fit, flow, frame, window, wrap
 from tracker.ui.panes import scoreboard
 from tracker.ui.panes.symbols import clickable, legend, tone_of
 
@@ -59,7 +59,8 @@ def neighbour(view: View, number: int | None, down: int, right: int, width: int,
 
 def pane(view: View, chosen: int | None, outlook: str, width: int, height: int) -> list[Line]:
     inner, room = width - 2, height - 2
-    reminder = wrap([Span(view.rules.reminder(view.state), "warn bold")], inner)[:2]
+    to_do = view.rules.reminder(view.state)
+    reminder = clipped(wrap([Span(to_do, "warn bold")], inner), inner, 2) if to_do else []
     if not view.rules.has_sheets:
         return scoreboard.pane(view, chosen, reminder, width, height)
     rows, label_width, cell_width = _rows(view, inner, room)
@@ -75,7 +76,7 @@ def pane(view: View, chosen: int | None, outlook: str, width: int, height: int) 
         if is_roomy:
             lines.append([Span(" " * label_width)])
             lines[-1] += [span for each in members for span in _caption(view, each, chosen, cell_width)]
-    foot = [[Span(outlook, "bad")]] * bool(outlook) + [line for line in reminder if line[0].text]
+    foot = [[Span(outlook, "bad")]] * bool(outlook) + reminder
     key = legend(view, inner, room - len(lines) - len(foot)) if not is_list or inner <= 60 else []
     foot = key + foot
     spare = room - len(lines) - len(foot)
@@ -147,10 +148,6 @@ def _listed(view: View, aircraft: Aircraft, chosen: int | None, width: int) -> L
 
 def _restrictions(view: View, width: int, room: int) -> list[Line]:
     rules, state = view.rules, view.state
-    told = ((each, describe.restrictions(rules, state, each)) for each in rules.flying(state))
-    lines = flow(
-        ([Span(f"{each.number} ", "bold", each.number), Span(", ".join(said), "warn")] for each, said in told if said),
-        width,
-        " · ",
-    )
-    return lines if len(lines) <= room else [*lines[: room - 1], [Span("…and more: b reads the briefing", "dim")]]
+    told = ((each.number, describe.restrictions(rules, state, each)) for each in rules.flying(state))
+    items = ([Span(f"{number} ", "bold", number), Span(", ".join(said), "warn")] for number, said in told if said)
+    return flow(items, width, " · ", room=room)

@@ -3,7 +3,7 @@
 from tracker.journal.view import View
 from tracker.model.state import Aircraft
 from tracker.rules import describe
-from tracker.ui.ink import Line, Span, fit, flow, restyled
+from tracker.ui.ink import Line, Span, flow, restyled
 
 
 def tone_of(view: View, aircraft: Aircraft) -> str:
@@ -27,7 +27,4 @@ def legend(view: View, width: int, room: int) -> list[Line]:
         for symbol, text in ({"!": "pinned"} | meanings).items()
         if symbol in used
     ]
-    lines = flow(items, width)
-    if len(lines) > room > 0:
-        lines[room - 1] = fit([*lines[room - 1], Span("  "), *lines[room]], width - 1)
-    return lines[: max(room, 0)]
+    return flow(items, width, room=room)
