@@ -105,7 +105,7 @@ class Game:
             {"undo": self.history.undo, "redo": self.history.redo}[kind]()
         if self.drafts and kind not in ("draft", "dice"):
             self.drafts.pop(False, None)
-            self._drop_set_aside(record.get("command", ""))
+            self._drop_set_aside(self.history.actions[-1].command if kind == "action" else "")
 
     def _drop_set_aside(self, command: str) -> None:
         if True in self.drafts and self.drafts[True].command == command.lower():

@@ -5,6 +5,7 @@ import re
 import zlib
 from collections.abc import Iterable
 from datetime import datetime
+from functools import lru_cache
 from typing import Any
 
 from tracker.model.events import Answer, Entry, Patch
@@ -12,6 +13,9 @@ from tracker.model.events import Answer, Entry, Patch
 FORMAT = 1
 Record = dict[str, Any]
 _SEAL_LENGTH = len(b',"crc":"00000000"}')
+_ACTION_START = re.compile(rb'\{"is":"action","id":([0-9]+),')
+_PATCH_KEY = b'],"patch":'
+_UNREAD = "unread"
 _HEADER_START = re.compile(rb'\{\s*"app":\s*"hitbox",\s*"format":\s*([0-9]{1,9})\b')
 
 
@@ -32,6 +36,10 @@ def unseal(line: bytes, previous: int) -> tuple[Record, int] | None:
     checksum = zlib.crc32(body, previous)
     if line[-_SEAL_LENGTH:] != b',"crc":"%08x"}' % checksum:
         return None
+    if action := _ACTION_START.match(body):
+        # Opening a game needs only the patches. The rest, which is most of the file, is read when it is shown.
+        patch = json.loads(body[body.index(_PATCH_KEY) + len(_PATCH_KEY) :].decode())
+        return {"is": "action", "id": int(action[1]), "patch": patch, _UNREAD: line}, checksum
     return json.loads(body + b"}"), checksum
 
 
@@ -42,12 +50,18 @@ def format_of(data: bytes) -> int | None:
 
 
 class Action:
-    """One command as it was resolved. Its log is read only when it is shown."""
+    """One command as it was resolved."""
 
-    __slots__ = ("record",)
+    __slots__ = ("_source", "id", "patch")
 
     def __init__(self, record: Record) -> None:
-        self.record = record
+        self.id: int = record["id"]
+        self.patch: Patch = record["patch"]
+        self._source: bytes | Record = record.get(_UNREAD, record)
+
+    @property
+    def record(self) -> Record:
+        return _read(self._source) if isinstance(self._source, bytes) else self._source
 
     @classmethod
     def of(
@@ -66,10 +80,6 @@ class Action:
         return cls({"is": "action", **fields, "log": entries, "patch": patch})
 
     @property
-    def id(self) -> int:
-        return int(self.record["id"])
-
-    @property
     def at(self) -> str:
         return str(self.record["at"])
 
@@ -82,11 +92,6 @@ class Action:
         return str(self.record["command"])
 
     @property
-    def patch(self) -> Patch:
-        patch: Patch = self.record["patch"]
-        return patch
-
-    @property
     def answers(self) -> list[Answer]:
         return [Answer(*answer) for answer in self.record["answers"]]
 
@@ -97,6 +102,12 @@ class Action:
     @property
     def is_correction(self) -> bool:
         return any(entry.get("kind") == "correction" for entry in self.record["log"][:1])
+
+
+@lru_cache(maxsize=64)
+def _read(line: bytes) -> Record:
+    record: Record = json.loads(line[:-_SEAL_LENGTH] + b"}")
+    return record
 
 
 def _plain(value: object) -> object:

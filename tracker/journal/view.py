@@ -58,8 +58,8 @@ class View:
     def log(self, *, undone: bool = False) -> list[Logged]:
         log = [self.logged(action) for action in self._history.actions]
         if undone:
-            standing = {action.id: action.record["log"] for action in self._history.actions}
-            gone = [action for action in self._history.ever if standing.get(action.id) != action.record["log"]]
+            standing = {action.id: action for action in self._history.actions}
+            gone = [action for action in self._history.ever if not _stands(action, standing.get(action.id))]
             log = sorted([*(self.logged(action, undone=True) for action in gone), *log], key=lambda each: each.id)
         return log
 
@@ -78,3 +78,8 @@ class View:
         view = View(self.game, self.rules, self._first, self.state, history, secrets=self.shows_secrets)
         view._hidden = self._hidden
         return view
+
+
+def _stands(action: Action, successor: Action | None) -> bool:
+    """A correction writes every later action again, and most come out as they were."""
+    return successor is action or (successor is not None and successor.record["log"] == action.record["log"])
