@@ -97,18 +97,18 @@ def new(
 @game_file
 @click.argument("commands", nargs=-1, metavar="[COMMAND]...")
 @secrets_flag
-@click.option("--dry-run", is_flag=True, help="Print what one command would do, and save nothing.")
+@click.option("--dry-run", is_flag=True, help="Print what one amend or strike would change, and save nothing.")
 def do(file: Path, commands: tuple[str, ...], secrets: bool, dry_run: bool) -> None:
     """Run game commands and print their log lines.
 
     Quote each command: hitbox do game.jsonl "hits 25 3" "crit 25 with 14 17". With none, they are read from
     standard input, one a line. The first refusal stops the run.
     """
-    from tracker.journal import scripting
+    from tracker.journal import corrections, scripting
     from tracker.reports.lines import entry_text, indent
 
-    if dry_run and (len(commands) != 1 or commands[0].strip().lower().partition(" ")[0] in scripting.CHORES):
-        raise Refusal("--dry-run takes one game command, such as an amend or a strike.")
+    if dry_run and not (len(commands) == 1 and corrections.is_correction(commands[0])):
+        raise Refusal("--dry-run takes one command, an amend or a strike.")
     with _open(file, write=not dry_run) as game:
         for command in commands or _standard_input():
             last_id = game.history.last_id

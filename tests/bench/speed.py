@@ -100,9 +100,8 @@ def screens(games):
         pairs = [(launch((*HITBOX, "play", path), b"Dice log"), launch(SMALLEST, b"ready")) for _ in range(LAUNCHES)]
         ours, floor = (median(times) for times in zip(*pairs, strict=True))
         action, key, megabytes, idle = in_play(path)
-        print(
-            f"{label}, {path.stat().st_size / 1e6:.1f} MB:\n  launch {ours * 1000:.0f} ms, {ours / floor:.2f}x the floor's {floor * 1000:.0f} ms"
-        )
+        print(f"{label}, {path.stat().st_size / 1e6:.1f} MB:")
+        print(f"  launch {ours * 1000:.0f} ms, {ours / floor:.2f}x the floor's {floor * 1000:.0f} ms")
         print(f"  action {action * 1000:.1f} ms, {action / key:.1f}x the floor's {key * 1000:.1f} ms")
         print(f"  memory {megabytes:.0f} MB, idle CPU {idle:.2%}")
 

@@ -146,8 +146,9 @@ def test_secrets_need_a_deliberate_key(new):
 
 
 def test_a_turn_of_waagh(new):
-    board = Keyboard(new("waagh").game).type("Agoff⏎Gorbad⏎Asnake⏎⏎n6611⏎mm1p3s⏎n11⏎")
-    board.type("mbums1l113⏎f2⏎555⏎411⏎1⏎2⏎s1 4⏎")
+    board = Keyboard(new("waagh").game).type("Agoff⏎Gorbad⏎Asnake⏎⏎n6611⏎mm1p3s⏎n")
+    assert "turn 2 · events" in board.screen()
+    board.type("11⏎mbums1l113⏎f2⏎555⏎411⏎1⏎2⏎s1 4⏎")
     assert board.commands[-3:] == ["move 1 basic card 3 up 1", "move 2 slow card 1 1 1 3", "shoot 1 2 5 5 5 4 1 1 1 2"]
     assert "his level or one below" in board.screen()
     assert "share the win" in board.type("zXy").screen()

@@ -1,8 +1,10 @@
 """Finding roll-again chains that can never end."""
 
+from collections import Counter
 from itertools import product
 
-from tracker.catalog.schema import ROLES, Effect, Row, Rulebook
+from tracker.catalog.schema import ROLES, Row, Rulebook
+from tracker.model import limits
 
 RowKey = tuple[str, str]
 
@@ -13,25 +15,28 @@ def endless_tables(book: Rulebook) -> dict[str, str]:
     for role, gunfire in product(ROLES, (True, False)):
         known = {name: name == role for name in ROLES} | {"gunfire": gunfire}
         endless = _endless_rows(book, known)
+        counts = Counter(table for table, _ in endless)
         for table, row in endless:
-            every_row = all((table, name) in endless for name in book.tables[table].rows)
-            found.setdefault(table, "" if every_row else row)
+            found.setdefault(table, "" if counts[table] == len(book.tables[table].rows) else row)
     return found
 
 
-def _endless_rows(book: Rulebook, known: dict[str, bool]) -> dict[RowKey, Row]:
+def _endless_rows(book: Rulebook, known: dict[str, bool]) -> list[RowKey]:
     """Strike out the rows that can end, until only those that lead to each other are left."""
-    left = {(table, name): row for table in book.tables for name, row in book.tables[table].rows.items()}
 
-    def never_ends(effect: Effect) -> bool:
-        is_sure = known.get(effect.if_, not effect.if_) and not known.get(effect.unless, bool(effect.unless))
-        if effect.roll is None or effect.roll not in book.tables or effect.on or not is_sure:
-            return False
-        table = book.tables[effect.roll]
-        rows = table.rows if effect.result is None else [table.row_names.get(effect.result, "")]
-        return bool(rows) and all((effect.roll, name) in left for name in rows)
+    def sure_rolls(row: Row) -> list[RowKey]:
+        """The row that each leads to, or "" for any row of its table."""
+        return [
+            (each.roll, "" if each.result is None else book.tables[each.roll].row_names.get(each.result, "none"))
+            for each in row.do
+            if each.roll in book.tables and each.roll and not each.on
+            if known.get(each.if_, not each.if_) and not known.get(each.unless, bool(each.unless))
+        ]
 
-    while ending := [key for key, row in left.items() if not any(map(never_ends, row.do))]:
-        for key in ending:
-            del left[key]
-    return left
+    left = {(table, name): sure_rolls(row) for table in book.tables for name, row in book.tables[table].rows.items()}
+    # A chain too deep to play counts as endless.
+    for _ in range(limits.CHAIN_DEPTH):
+        counts = Counter(table for table, _ in left)
+        endless = {*left, *((table, "") for table, count in counts.items() if count == len(book.tables[table].rows))}
+        left = {key: rolls for key, rolls in left.items() if not endless.isdisjoint(rolls)}
+    return list(left)

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator
+from itertools import islice
 
 from tracker.catalog.chains import endless_tables
 from tracker.catalog.schema import (
@@ -54,7 +55,7 @@ def describe_fault(file: object, fault: Fault) -> str:
 
 def find_faults(book: Rulebook, calls: Collection[str]) -> list[Fault]:
     """`calls` are the names that the game's procedure offers to the verb `call`."""
-    return list(_Checker(book, calls).faults())
+    return list(islice(_Checker(book, calls).faults(), limits.FAULTS_REPORTED * 2))
 
 
 def unknown(where: Where, kind: str, name: str, known: Collection[str]) -> Faults:
@@ -102,6 +103,9 @@ class _Checker:
             yield from self._condition(("conditions", name), rule)
         if not 1 <= len(book.tables) <= limits.TABLES:
             yield Fault((), f"has {len(book.tables)} tables. Give it 1 to {limits.TABLES}, like [tables.critical].")
+            return
+        if sum(len(table.rows) for table in book.tables.values()) > limits.ROWS_IN_ALL:
+            yield Fault((), f"has more than the limit of {limits.ROWS_IN_ALL:,} rows in all. Split it.")
             return
         yield from unknown(("critical",), "table", book.critical_table, book.tables)
         for name, table in book.tables.items():

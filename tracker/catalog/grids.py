@@ -44,6 +44,8 @@ def delimited(text: str, path: Path) -> Iterator[Grid]:
     declared = re.match(r'"?sep=(.)"?\n', text)
     if text.count("\n") > limits.SHEET_ROWS:
         raise Refusal(f"{path} has more than the limit of {limits.SHEET_ROWS:,} rows.")
+    if sum(map(text.count, DELIMITERS)) > limits.SHEET_CELLS:
+        raise Refusal(f"{path} has more than the limit of {limits.SHEET_CELLS:,} cells.")
     for delimiter in declared[1] if declared and declared[1] not in '" ' else DELIMITERS:
         source = io.StringIO("\n" + text[declared.end() :] if declared else text)
         rows, fault = [], ""

@@ -193,4 +193,4 @@ class Rulebook:
 
 
 def faces_of(row_name: str) -> list[int] | None:
-    return read_spans(row_name, limits.DICE_IN_A_ROLL * limits.DIE_SIDES)
+    return read_spans(row_name, limits.TABLE_ROWS)

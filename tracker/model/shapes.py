@@ -10,6 +10,7 @@ from typing import Any, Literal, NamedTuple, TypeVar, Union, cast, get_args, get
 
 import attrs
 
+from tracker.model import limits
 from tracker.model.text import clean, listing, quoted, suggestion
 
 T = TypeVar("T")
@@ -153,7 +154,8 @@ def _class_reader(kind: Any) -> Reader:
         values = {}
         for key, item in data.items():
             if key not in known:
-                faults.append(Fault(where, f"has an unknown key {quoted(key)}. {suggestion(key, known)}"))
+                remedy = suggestion(key, known) if len(faults) < limits.FAULTS_REPORTED else ""
+                faults.append(Fault(where, f"has an unknown key {quoted(key)}. {remedy}"))
             elif (value := reader_for(cast(Any, known[key].type))(item, (*where, key), faults)) is not UNREADABLE:
                 values[known[key].name] = value
         faults.extend(Fault(where, f"lacks the key '{key}'. Add it.") for key in required if key not in data)

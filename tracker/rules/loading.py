@@ -6,13 +6,12 @@ from typing import Any
 
 from tracker.catalog.checks import describe_fault, find_faults
 from tracker.catalog.schema import VERBS, Rulebook, Switch
+from tracker.model import limits
 from tracker.model.errors import Refusal
 from tracker.model.shapes import Fault, strictly, structure
 from tracker.model.text import clean, listing, quoted, whole_number
 from tracker.rules.base import Rules
 from tracker.rules.words import match_name
-
-MOST_FAULTS_SHOWN = 200
 
 
 def rules_class(book: Rulebook) -> type[Rules]:
@@ -43,9 +42,8 @@ def read_rules(path: Path) -> Rulebook:
     found = (*find_faults(book, kind.calls), *kind.find_faults(book))
     faults += [fault for fault in found if not (fault.is_omission and fault.where in misread)]
     if faults:
-        lines = list(dict.fromkeys(clean(describe_fault(path, fault)) for fault in faults))
-        more = [f"…and {len(lines) - MOST_FAULTS_SHOWN:,} more."] if len(lines) > MOST_FAULTS_SHOWN else []
-        raise Refusal("\n".join(lines[:MOST_FAULTS_SHOWN] + more))
+        lines = dict.fromkeys(clean(describe_fault(path, fault)) for fault in faults[: limits.FAULTS_REPORTED])
+        raise Refusal("\n".join([*lines, *["…and more."] * (len(faults) > limits.FAULTS_REPORTED)]))
     return book
 
 

@@ -1,10 +1,11 @@
 """Fitting the header, the panes, the prompt and the hints into the window."""
 
 from tracker.journal.view import View
+from tracker.model.text import clean
 from tracker.reports.standing import title_line
 from tracker.ui import actions
 from tracker.ui.desk import Desk
-from tracker.ui.ink import Line, Span, fit, frame, key_hints, restyled, spread, wrap
+from tracker.ui.ink import Line, Span, clipped, fit, frame, key_hints, restyled, spread, wrap
 from tracker.ui.panes import aircraft as aircraft_panes
 from tracker.ui.panes import log, roster
 
@@ -34,22 +35,21 @@ def draw(desk: Desk, width: int, height: int) -> list[Line]:
     foot = _foot(desk, max(width, 8))
     if width < LEAST_WIDTH or height < LEAST_HEIGHT:
         return [*too_small(width, height), [], *foot]
-    body_height, mode = height - _BARS, desk.modes[-1] if desk.modes else None
-    top = _split(desk.view, width, height)[1] if desk.has_game else 0
-    page = mode.page(width - 2, body_height - 2) if mode else None
+    room, mode = height - 1 - len(foot), desk.modes[-1] if desk.modes else None
+    page = mode.page(width - 2, room - 2) if mode else None
     view = (mode and mode.preview()) or (desk.view if desk.has_game else None)
-    if page and (page.is_whole or view is None or len(page.lines) > body_height - top - 2):
-        body = frame(page.title, page.lines, width, body_height, foot=page.foot, lit=True)
+    top = _split(view, width, height)[1] if view else 0
+    if view is None or (page and (page.is_whole or len(page.lines) > room - top - 2)):
+        top = 0
+    elif desk.shows_whole_action and not page:
+        top = max(min(top, room - log.height_of_latest(view, width)), 0)
+    top = min(top, room - 3)
+    if page:
+        lower = frame(page.title, page.lines, width, room - top, foot=page.foot, lit=True)
     else:
-        assert view is not None
-        body = _panes(desk, view, width, height)
-        if page:
-            body += frame(page.title, page.lines, width, body_height - top, foot=page.foot, lit=True)
-        else:
-            if desk.shows_whole_action:
-                top = max(min(top, body_height - log.height_of_latest(view, width)), 0)
-            body[top:] = log.pane(view, mode.pending() if mode else [], width, body_height - top)
-    return [_header(desk, view, width), *body[: height - 1 - len(foot)], *foot]
+        lower = log.pane(view or desk.view, mode.pending() if mode else [], width, room - top)
+    upper = _panes(desk, view, width, height)[:top] if view and top else []
+    return [_header(desk, view, width), *upper, *lower, *foot]
 
 
 def _panes(desk: Desk, view: View, width: int, height: int) -> list[Line]:
@@ -84,16 +84,17 @@ def _foot(desk: Desk, width: int) -> list[Line]:
     mode, message = desk.modes[-1] if desk.modes else None, desk.message
     if message is None and desk.has_game and desk.game.store.problem:
         message = Span(f"NOT SAVED: {desk.game.store.problem}. W saves the game in another place.", "bad")
-    told: list[Line] = []
-    for text in message.text.split("\n")[:6] if message else ():
-        assert message
-        told += wrap(
-            [Span(" ✗ " if message.style == "bad" else " ", message.style), message._replace(text=text)], width, 3
-        )
+    told = _message_lines(message, width) if message else []
     prompt = mode.prompt(width) if mode else _idle_prompt(desk)
     is_idle = not (prompt if mode else desk.selector.digits)
     hints = key_hints(mode.hints() if mode else actions.hints(desk), width)
-    return [*told[:8], *([] if told and is_idle else [prompt]), hints]
+    return [*told, *([] if told and is_idle else [prompt]), hints]
+
+
+def _message_lines(message: Span, width: int) -> list[Line]:
+    sign = Span(" ✗ " if message.style == "bad" else " ", message.style)
+    texts = map(clean, message.text.split("\n"))
+    return clipped([line for text in texts for line in wrap([sign, message._replace(text=text)], width, 3)], width, 8)
 
 
 def _idle_prompt(desk: Desk) -> Line:

@@ -24,7 +24,7 @@ def assign_faces(found: FoundTable) -> tuple[Table, list[list[int]]]:
     if not found.rows[0].spans:
         return _number_in_order(found, candidates)
     candidates = candidates or [*(Table(dice=dice) for dice in (*_SINGLE_DICE, *_SUMMED_DICE)), *_DIGIT_PAIRS]
-    closest = min(candidates, key=lambda table: sum(len(faces) for faces, _ in _faults(table, found.rows)))
+    closest = min(candidates, key=lambda table: sum(weight for weight, _ in _faults(table, found.rows)))
     if faults := list(_faults(closest, found.rows)):
         raise Refusal(f"read as a {closest.dice}, " + "; ".join(text for _, text in faults[:20]) + ".")
     return closest, [sorted(_faces(closest, row)) for row in found.rows]
@@ -67,22 +67,24 @@ def _faces(table: Table, row: Line) -> set[int]:
         if low == 0 and zero:
             faces.add(zero)
             first = 1 if high else zero
-        written = set(range(first, last + 1)) or {first, last}
+        written = {*range(first, min(last, max(results) + 10) + 1), first, last}
         faces |= written & results | {first, last} if table.read != "total" else written
     return faces
 
 
-def _faults(table: Table, rows: list[Line]) -> Iterator[tuple[set[int], str]]:
+def _faults(table: Table, rows: list[Line]) -> Iterator[tuple[int, str]]:
+    """Each with how badly it fits."""
     results, owners = table.results(), dict[int, Line]()
     for row in rows:
         faces = _faces(table, row)
         where = row.where + (f" (the date {quoted(row.from_date)}: type its range again as text)" * bool(row.from_date))
         if beyond := faces - results:
             # Weighs more than any gap, so that the die is one that has every face written.
-            yield beyond | set(range(-limits.TABLE_ROWS, 0)), f"{where} has {spans(beyond)}, which is not on the die"
+            weight = limits.TABLE_ROWS + max(max(beyond) - max(results), 0)
+            yield weight, f"{where} has {min(beyond)}{f'-{max(beyond)}' * (len(beyond) > 1)}, which is not on the die"
         if shared := faces & owners.keys():
-            yield shared, f"there is an overlap on {spans(shared)}, in {owners[min(shared)].where} and {where}"
+            yield len(shared), f"there is an overlap on {spans(shared)}, in {owners[min(shared)].where} and {where}"
         owners |= dict.fromkeys(faces, row)
     if gap := results - owners.keys():
         dates = "".join(f" ({row.where} is the date {quoted(row.from_date)})" for row in rows if row.from_date)
-        yield gap, f"there is a gap: no row for {spans(gap)}{dates}"
+        yield len(gap), f"there is a gap: no row for {spans(gap)}{dates}"

@@ -31,11 +31,13 @@ def begin_play(desk: Desk, game: Game) -> None:
 
     desk.background(remember)
     if draft := game.drafts.get(False):
+        # Only its first word, because the rest of a correction may hold a secret.
+        unfinished = f"A '{draft.command.split()[0]}' was left unfinished"
         try:
             Resolving(desk, draft.command, draft.answers, asks=False).advance([])
-            desk.say(f"'{draft.command}' was left unfinished. Its answers are kept; Backspace steps back.", "warn")
+            desk.say(f"{unfinished}. Its answers are kept; Backspace steps back.", "warn")
         except Refusal as refusal:
-            desk.say(f"'{draft.command}' was left unfinished and cannot go on: {refusal}", "warn")
+            desk.say(f"{unfinished} and cannot go on: {refusal}", "warn")
     if game.store.warning:
         desk.say(game.store.warning, "warn")
 

@@ -184,12 +184,13 @@ class WaaghRules(PlaneRules):
         name, pilot = turns.phase(self, state)
         if pilot is not None:
             return f"{state.aircraft[pilot].title} to {'shoot' if name == 'shooting' else 'move'}"
-        if name == "set-up":
-            return "Add the pilots, then start"
         is_last = 0 < turns.turn_limit(self) <= state.turn
-        if name == "game over":
-            return "The game is over"
-        return f"Everyone has had their go: next {'ends the game' if is_last else 'turn'}"
+        return {
+            "set-up": "Add the pilots, then start",
+            "events": "Events, restarts and repairs",
+            "end of turn": f"Everyone has had a go: next {'ends it' if is_last else 'turn'}",
+            "game over": "The game is over",
+        }[name]
 
     def whose_go(self, state: State) -> int | None:
         return turns.phase(self, state).pilot

@@ -66,6 +66,8 @@ def end(play: Play, words: Words) -> None:
 def open_turn(play: Play) -> None:
     if play.state.turn == 1:
         return
+    # Seen only while the turn's dice are being typed.
+    play.remember(None, opening=True)
     numbers, drawing = [plane.number for plane in rules_of(play).pilots(play.state)], []
     for number in numbers:
         draws = roll(play, number, D6, "event die", read=sum) == D6.sides
@@ -79,6 +81,7 @@ def open_turn(play: Play) -> None:
             _try_restart(play, number)
         elif play.has(number, "needs-repair", "refitting") and not play.has(number, "scrap"):
             _try_repair(play, number)
+    play.remember(None, opening=None)
 
 
 def _try_restart(play: Play, number: int) -> None:
@@ -110,6 +113,8 @@ def phase(rules: PlaneRules, state: State) -> Phase:
         return Phase("set-up")
     if rules.is_over(state):
         return Phase("game over")
+    if state.facts.get("opening"):
+        return Phase("events")
     pilots = rules.pilots(state)
     for plane in pilots:
         if not rules.why_not_moving(state, plane) and plane.facts.get("passed_move") != state.turn:
