@@ -35,6 +35,7 @@ from tracker.ui.modes import ignoring
         ("Aspit⏎81-84⏎Azero⏎Kate⏎", ["add 81-84 spitfire", "add 85 zero Kate"]),
         ("d2d6⏎34⏎:hits 11 1⏎⌘next turn⏎", ["roll 2d6 3 4", "hits 11 1", "next"]),
         ("25S→⏎30⏎↑↑↑↑⏎", ["sheet 25 boxes 30"]),
+        ("25fn5⏎12⏎h1⏎", ["mark 25 burning", "next 5"]),
         ("b25h1⏎", ["hits 25 1"]),
     ],
 )
@@ -91,7 +92,7 @@ def test_ignoring_ends_with_a_pause(new, monkeypatch):
 
 def test_a_die_typed_when_the_app_has_rolled_selects_no_aircraft(new):
     board = Keyboard(new("ploesti-low", dice="app", seed=1).game).type("21c14⏎")
-    assert "C asks for a player's dice" in " ".join(board.screen().split())
+    assert "C or t asks for a player's dice" in " ".join(board.screen().split())
     assert [each.split()[:2] for each in board.type("h1⏎").commands] == [["crit", "21"]]
 
 

@@ -47,6 +47,10 @@ def test_the_panes_read_without_colour(new):
     assert "needs a window of 80x24" in board.screen(60, 20)
 
 
+def test_a_choice_among_many_aircraft_still_has_its_hint(new):
+    assert "Type a stand number, or n for none" in Keyboard(new("ploesti-high").game).type("25c18⏎").screen()
+
+
 def test_timed_conditions_show_what_is_left(new):
     assert "2 more turns" in Keyboard(new("blue-sky", "add 1 zero", "crit 1 with 14 2").game).screen()
 

@@ -27,6 +27,8 @@ class Desk:
         self.modes: list[Mode] = []
         self.message: Span | None = None
         self.has_quit, self.refused_at = False, 0.0
+        self.has_just_rolled = False
+        """Digits and Enter now are a die too many, not a stand number."""
         self.shows_whole_action = False
         """Until the next key, the log grows to hold all of the latest action."""
         self.selector, self.fire_odds = Selector(), FireOdds(background)

@@ -70,7 +70,8 @@ def clipped(lines: list[Line], width: int, room: int) -> list[Line]:
     """With an ellipsis at the end if some did not fit."""
     if len(lines) <= room or room < 1:
         return lines[: max(room, 0)]
-    return [*lines[: room - 1], [*fit(lines[room - 1], min(width_of(lines[room - 1]), width - 2)), Span(" …", "dim")]]
+    last = [*lines[room - 1], Span(" …", "dim")]
+    return [*lines[: room - 1], fit(last, min(width_of(last), width))]
 
 
 def flow(items: Iterable[Line], width: int, gap: str = "  ", *, room: int = 1_000) -> list[Line]:
@@ -113,8 +114,8 @@ def boxes(crossed: int, count: int, style: str = "bad") -> Line:
 
 
 def key_hints(hints: Iterable[tuple[str, str]], width: int) -> Line:
-    """As many as fit, and always the last."""
+    """As many as fit, and always the first and the last."""
     items = [[Span(f" {key}", "key"), Span(f" {label} ", "dim")] for key, label in hints]
-    while len(items) > 1 and sum(map(width_of, items)) > width:
+    while len(items) > 2 and sum(map(width_of, items)) > width:
         del items[-2]
     return [span for item in items for span in item]

@@ -22,8 +22,11 @@ def _split(view: View, width: int, height: int) -> tuple[int, int]:
     """The roster's width and the height of the top row of panes."""
     body = height - _BARS
     side = min(36 + (width - LEAST_WIDTH) // 5, 56)
-    top = 14 + (body - 21) * 3 // 5
-    return width - side, max(top, min(len(view.state.aircraft) + 4, body - 5) if not view.rules.has_sheets else 0)
+    share, count = 14 + (body - 21) * 3 // 5, len(view.state.aircraft)
+    if view.rules.has_sheets:
+        return width - side, min(share, max(count + 5, 22))
+    # A scoreboard shows every pilot, on two lines each if there is room.
+    return width - side, max(min(share, max(count * 2 + 6, 14)), min(count + 4, body - 5))
 
 
 def roster_room(view: View, width: int, height: int) -> tuple[int, int]:

@@ -20,7 +20,6 @@ class Session(Desk):
     def __init__(self, game: Game | None, background: Background, *, secrets: bool = False) -> None:
         super().__init__(background, secrets=secrets)
         self._size = (80, 24)
-        self._last_key = ""
         if game:
             begin_play(self, game)
         else:
@@ -53,11 +52,10 @@ class Session(Desk):
         if len(key) == 1 and key in "0123456789":
             selector.type_digit(key, state.aircraft)
             return
-        last_key, self._last_key = self._last_key, key
-        if key == "enter" and last_key in ("c", "C") and selector.digits:
+        if key == "enter" and self.has_just_rolled and selector.digits:
             # The 14 of "25c14⏎" was meant as a die, and must not put aircraft 14 in hand.
-            self._last_key = last_key
             raise Refusal(self._about_a_stray_die(selector.let_go()))
+        self.has_just_rolled = False
         if key == "backspace":
             selector.retype(selector.digits[:-1], state.aircraft)
         elif key == "escape":
@@ -74,7 +72,7 @@ class Session(Desk):
         ignored = f"No die was asked for, so {die} was ignored."
         if self.message and self.refused_at and "No die" not in self.message.text:
             return f"{self.message.text} {ignored}"
-        return ignored + " The app rolled: u takes that back, and C asks for a player's dice." * (
+        return ignored + " The app rolled: u takes that back, and C or t asks for a player's dice." * (
             self.game.dice == "app"
         )
 

@@ -105,6 +105,7 @@ class Resolving(Mode):
         whose_go = game.rules.whose_go(game.state)
         game.commit(self._proposal)
         self.desk.shows_whole_action = True
+        self.desk.has_just_rolled = bool(self._proposal.resolution.answers)
         self.desk.follow_play(whose_go)
         if verdict := next((entry.text for entry in self._proposal.resolution.entries if entry.kind == "verdict"), ""):
             self.desk.say(f"★ {verdict}", "good bold")
@@ -186,6 +187,7 @@ class Resolving(Mode):
 
     def hints(self) -> Hints:
         if not self._need.sides:
-            return [("Type", self._need.wanted), ("Enter", "accept"), ("Backspace", "back"), ("?", "help")]
+            wanted = self._need.wanted if len(self._need.wanted) < 30 else "a stand number, or n for none"
+            return [("Type", wanted), ("Enter", "accept"), ("Backspace", "back"), ("?", "help")]
         rolling = [("Space", "roll it"), ("Tab", "roll all")]
         return [("Enter", "accept"), *rolling, ("Backspace", "back"), ("i", "table"), ("?", "help")]

@@ -80,7 +80,7 @@ def pane(view: View, chosen: int | None, outlook: str, width: int, height: int) 
     key = legend(view, inner, room - len(lines) - len(foot)) if not is_list or inner <= 60 else []
     foot = key + foot
     spare = room - len(lines) - len(foot)
-    told = [] if is_list or spare < 3 else [[], *_restrictions(view, inner, spare - 1)]
+    told = [] if is_list or spare < 4 else [[], *_restrictions(view, inner, spare - 1)]
     lines += told + [[]] * (spare - len(told))
     more = f"rows {shown[0] + 1}-{shown[-1] + 1} of {len(rows)}" if len(shown) < len(rows) else ""
     return frame(

@@ -38,6 +38,8 @@ def hits(desk: Desk) -> None:
 
 
 def crit(desk: Desk, *, asks: bool = False) -> None:
+    # Even if it is refused, a die may have been typed after it.
+    desk.has_just_rolled = True
     perform(desk, f"crit {desk.aircraft.number}{_by(desk)}", asks=asks)
 
 
