@@ -108,7 +108,7 @@ def fire(rules: Rules, state: State, aircraft: Aircraft) -> Odds:
                 places.setdefault(place, after)
             onward[place] += chance
     ends = defaultdict(Fraction, loops.endings(steps, start))
-    assumed = ("left to burn, with no new hits", *sorted(walker.assumed))
+    assumed = ("it is left to burn, with no new hits", *sorted(walker.assumed))
     return Odds(f"The fire on {number}", {"lost": ends["lost"]}, ends["unresolved"], assumed)
 
 

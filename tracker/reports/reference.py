@@ -28,7 +28,7 @@ def general_rulings(book: Rulebook) -> list[Ruling]:
 def table_title(book: Rulebook, name: str) -> str:
     table = book.tables[name]
     reading = {"total": "", "in-order": ", as two digits", "lower-first": ", lower digit first"}[table.read]
-    return f"{table.title or name} ({table.dice}{reading})"
+    return f"{table.title.removesuffix(f' ({table.dice})') or name} ({table.dice}{reading})"
 
 
 def row_rulings(book: Rulebook) -> list[Ruling]:

@@ -50,7 +50,8 @@ def _concerning(action: Logged, numbers: set[int], groups: tuple[str, ...]) -> I
     attack = re.match(
         r"(?:hits|crit) .*\bby ([0-9]+)|shoot [0-9]+ ([0-9]+)|snake [0-9]+ ([0-9]+)", action.command.lower()
     )
-    is_party = bool(attack) and any(int(number) in numbers for number in attack.groups() if number)  # type: ignore[union-attr]
+    parties = attack.groups() if attack else ()
+    is_party = any(int(number) in numbers for number in parties if number)
     chains: list[list[Entry]] = []
     for entry in action.entries:
         if entry.depth and chains:

@@ -74,7 +74,8 @@ def briefing(view: View, *, advice: bool = True) -> dict[str, list[tuple[Aircraf
     rules, state = view.rules, view.state
     told = {}
     for aircraft in rules.line_up(state):
-        has_left_something = any(held.until for held in aircraft.conditions.values()) and "lost" in aircraft.conditions
+        timed = (name for name, held in aircraft.conditions.items() if held.until)
+        has_left_something = any(rules.book.conditions[name].on_wrecks for name in timed)
         if rules.in_play(state, aircraft) or has_left_something:
             told[aircraft.number] = ", ".join(describe.restrictions(rules, state, aircraft, advice=advice))
     grouped = by_player([state.aircraft[number] for number, text in told.items() if text])

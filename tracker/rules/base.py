@@ -52,8 +52,11 @@ class Rules:
     def in_play(self, state: State, aircraft: Aircraft) -> bool:
         return self._out_of_play.isdisjoint(self.truths(state, aircraft))
 
+    def is_flying(self, state: State, aircraft: Aircraft) -> bool:
+        return "lost" not in aircraft.conditions and self.in_play(state, aircraft)
+
     def flying(self, state: State) -> list[Aircraft]:
-        return [each for each in state.roster if self.in_play(state, each) and "lost" not in each.conditions]
+        return [each for each in state.roster if self.is_flying(state, each)]
 
     def acts(self, state: State, aircraft: Aircraft, condition: str) -> bool:
         """Whether the condition holds and makes its rolls."""

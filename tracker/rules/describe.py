@@ -58,7 +58,7 @@ def _time_left(stored: Condition | None, turn: int) -> str:
 def restrictions(rules: Rules, state: State, aircraft: Aircraft, *, advice: bool = False) -> list[str]:
     """What its player has to allow for."""
     said = list(conditions(rules, state, aircraft, advice=advice).values())
-    if "lost" in aircraft.conditions or not rules.in_play(state, aircraft):
+    if not rules.is_flying(state, aircraft):
         return said + rules.notes(state, aircraft)
     speed = rules.status.speed(aircraft, state.turn)
     unmanned = [

@@ -91,7 +91,7 @@ def _aircraft(view: View, width: int, height: int) -> tuple[list[Line], int]:
     told: list[Line] = []
     gone: dict[str, list[str]] = {}
     for each in rules.line_up(state):
-        is_gone = rules.has_sheets and ("lost" in each.conditions or not rules.in_play(state, each))
+        is_gone = rules.has_sheets and not rules.is_flying(state, each)
         said = describe.summary(rules, state, each, brief=True)
         if is_gone:
             gone.setdefault(_fate(view, each), []).append(str(each.number))

@@ -1,6 +1,7 @@
 """Who is in the game."""
 
 from collections.abc import Callable
+from typing import Any
 
 from attrs import evolve
 
@@ -45,8 +46,8 @@ def add(play: Play, words: Words) -> None:
 def _labeller(field: str, phrase: str) -> Callable[[Play, Words], None]:
     def label(play: Play, words: Words) -> None:
         aircraft, text = words.aircraft(play.state), words.text("A name")
-        fields = {field: text}
-        play.put(evolve(aircraft, **fields))  # type: ignore[arg-type]
+        fields: dict[str, Any] = {field: text}
+        play.put(evolve(aircraft, **fields))
         play.say(aircraft.number, f"{phrase} {text}" if text else f"has no {field} now")
 
     return label

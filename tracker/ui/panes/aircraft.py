@@ -7,7 +7,8 @@ from tracker.model.state import Aircraft, Crewman
 from tracker.model.text import sentence_case
 from tracker.rules import describe
 from tracker.ui.fire_odds import FireOdds
-from tracker.ui.ink import Line, Span, boxes, cut, fit, flow, frame, spread, wrap
+from tracker.ui.ink import Line, Span, boxes, cut, fit, flow, frame, spread, width_of, wrap
+from tracker.ui.panes.symbols import gauge
 
 _SHORT_SEATS = {
     "navigator": "Navig.",
@@ -96,7 +97,7 @@ def _status(view: View, aircraft: Aircraft, fire_odds: FireOdds, width: int) -> 
         if count or (needed > 1 and width > 40 and name in rules.book.marks_in_use) or not rules.has_sheets:
             marks.append([Span(f"{sentence_case(mark.text or name)} ", "dim"), *boxes(count, max(needed, count))])
     kills = [str(victim) for by, victim in rules.kills(state) if by == aircraft.number]
-    extras = {"Kills ": ", ".join(kills), "Player ": aircraft.player}
+    extras = {"Shot down: ": ", ".join(kills), "Player ": aircraft.player}
     return lines + flow([*marks, *([Span(label, "dim"), Span(text)] for label, text in extras.items() if text)], width)
 
 
@@ -107,7 +108,7 @@ def _gauges(view: View, aircraft: Aircraft, width: int) -> list[Line]:
         Span(f"{aircraft.hits}/{sheet.boxes}", "bold"),
         Span(f" {rules.altitude_name(altitude)}" if altitude else "", "accent"),
     ]
-    cells = min(sheet.boxes, width - sum(len(span.text) for span in figures) - 1)
+    cells = width - width_of(figures) - 1
     engines = [Span("Engines" if sheet.engines > 1 else "Engine" * sheet.engines, "dim")]
     for engine in range(1, sheet.engines + 1):
         is_out = engine in aircraft.engines_out
@@ -115,6 +116,6 @@ def _gauges(view: View, aircraft: Aircraft, width: int) -> list[Line]:
     speed = rules.status.speed(aircraft, state.turn)
     pace = [Span("speed ", "dim"), Span(str(speed), "bold" if speed == sheet.speed else "warn bold")]
     return [
-        spread(boxes(ceil(cells * aircraft.hits / sheet.boxes), cells), figures, width),
+        spread(gauge(aircraft, cells), figures, width),
         *flow([engines, pace], width, "   "),
     ]

@@ -7,13 +7,15 @@ from typing import NamedTuple
 from tracker.journal.view import View
 from tracker.model.state import Aircraft
 from tracker.rules import describe
-from tracker.ui.ink import Line, Span, boxes, clipped, cut, fit, flow, frame, window, wrap
+from tracker.ui.ink import Line, Span, clipped, cut, fit, flow, frame, window, wrap
 from tracker.ui.panes import scoreboard
-from tracker.ui.panes.symbols import clickable, legend, tone_of
+from tracker.ui.panes.symbols import clickable, gauge, legend, tone_of
 
 _DAMAGE = " ▁▂▃▄▅▆▇█"
 _FOOT = 3
 _ROOMY_CELL = 13
+_WIDE = 60
+"""Beyond this a listed aircraft has its restrictions in words on its own line."""
 
 
 class Row(NamedTuple):
@@ -30,7 +32,7 @@ def _rows(view: View, width: int, height: int) -> tuple[list[Row], int, int]:
     aircraft = view.rules.line_up(view.state)
     if _is_list(view, height):
         return [Row("", [each]) for each in aircraft], 0, width
-    label, least = 6 if width < 60 else 8, len(str(aircraft[-1].number)) + 4
+    label, least = 6 if width <= _WIDE else 8, len(str(aircraft[-1].number)) + 4
     most, rows = (width - label) // least, list[Row]()
     groups = [(name, list(members)) for name, members in groupby(aircraft, lambda each: each.group or each.label)]
     across = min(max(len(members) for _, members in groups), most)
@@ -77,10 +79,10 @@ def pane(view: View, chosen: int | None, outlook: str, width: int, height: int) 
             lines.append([Span(" " * label_width)])
             lines[-1] += [span for each in members for span in _caption(view, each, chosen, cell_width)]
     foot = [[Span(outlook, "bad")]] * bool(outlook) + reminder
-    key = legend(view, inner, room - len(lines) - len(foot)) if not is_list or inner <= 60 else []
+    key = legend(view, inner, room - len(lines) - len(foot)) if not is_list or inner <= _WIDE else []
     foot = key + foot
     spare = room - len(lines) - len(foot)
-    told = [] if is_list or spare < 4 else [[], *_restrictions(view, inner, spare - 1)]
+    told = [] if (is_list and inner > _WIDE) or spare < 4 else [[], *_restrictions(view, inner, spare - 1)]
     lines += told + [[]] * (spare - len(told))
     more = f"rows {shown[0] + 1}-{shown[-1] + 1} of {len(rows)}" if len(shown) < len(rows) else ""
     return frame(
@@ -97,7 +99,7 @@ def _short(label: str, width: int) -> str:
 def _cell(view: View, aircraft: Aircraft, chosen: int | None, width: int) -> Line:
     rules, state, number = view.rules, view.state, aircraft.number
     symbols, tone = describe.symbols(rules, state, aircraft), tone_of(view, aircraft)
-    is_over = "lost" in aircraft.conditions or not rules.in_play(state, aircraft)
+    is_over = not rules.is_flying(state, aircraft)
     is_hurt = (
         aircraft.engines_out
         or aircraft.marks
@@ -121,25 +123,23 @@ def _cell(view: View, aircraft: Aircraft, chosen: int | None, width: int) -> Lin
 
 def _caption(view: View, aircraft: Aircraft, chosen: int | None, width: int) -> Line:
     """Its name, or else its boxes in small."""
-    sheet = aircraft.sheet
-    cells = min(sheet.boxes, 8)
-    caption = [Span(aircraft.name, "dim")] if aircraft.name else boxes(ceil(cells * aircraft.hits / sheet.boxes), cells)
-    is_shown = aircraft.name or ("lost" not in aircraft.conditions and view.rules.in_play(view.state, aircraft))
+    caption = [Span(aircraft.name, "dim")] if aircraft.name else gauge(aircraft, 8)
+    is_shown = aircraft.name or view.rules.is_flying(view.state, aircraft)
     return clickable(fit([Span(" "), *caption] if is_shown else [], width), aircraft.number, chosen)
 
 
 def _listed(view: View, aircraft: Aircraft, chosen: int | None, width: int) -> Line:
-    rules, state, sheet = view.rules, view.state, aircraft.sheet
-    cells, altitude = min(sheet.boxes, 8), rules.altitude_of(state, aircraft)
+    rules, state = view.rules, view.state
+    altitude = rules.altitude_of(state, aircraft)
     told = (
         ", ".join(describe.restrictions(rules, state, aircraft))
-        if width > 60
+        if width > _WIDE
         else describe.symbols(rules, state, aircraft)
     )
     line = [
         Span(f"{'>' if aircraft.number == chosen else ' '}{aircraft.number:>3} ", "bold"),
         Span(cut(f"{aircraft.label} {aircraft.name}", 17 if width < 70 else 24) + " "),
-        *fit(boxes(ceil(cells * aircraft.hits / sheet.boxes), cells), 9),
+        *fit(gauge(aircraft, 8), 9),
         Span(f"{rules.altitude_name(altitude) if altitude else '':<3}", "dim"),
         Span(told, tone_of(view, aircraft)),
     ]

@@ -41,7 +41,7 @@ def pane(view: View, chosen: int | None, reminder: list[Line], width: int, heigh
         ]
         lines.append(clickable(fit(line, inner), plane.number, chosen))
         said = ", ".join(describe.restrictions(rules, state, plane))
-        if said and len(pilots) * 2 + 4 < height:
+        if said and is_wide and len(pilots) * 2 + 4 < height:
             lines.append(clickable(fit([Span(f"       {said}", "warn")], inner), plane.number, chosen))
     spare = height - 2 - len(lines) - len(reminder)
     key = legend(view, inner, spare)

@@ -1,9 +1,11 @@
 """How an aircraft is shown at a glance, in any roster."""
 
+from math import ceil
+
 from tracker.journal.view import View
 from tracker.model.state import Aircraft
 from tracker.rules import describe
-from tracker.ui.ink import Line, Span, flow, restyled
+from tracker.ui.ink import Line, Span, boxes, flow, restyled
 
 
 def tone_of(view: View, aircraft: Aircraft) -> str:
@@ -11,6 +13,12 @@ def tone_of(view: View, aircraft: Aircraft) -> str:
     if not view.rules.in_play(view.state, aircraft):
         return "good" if "through" in truths else "dim"
     return "bad" if "lost" in truths or "burning" in truths else "warn"
+
+
+def gauge(aircraft: Aircraft, most_cells: int) -> Line:
+    """Its boxes, in proportion if they are too many to draw."""
+    cells = min(aircraft.sheet.boxes, most_cells)
+    return boxes(ceil(cells * aircraft.hits / aircraft.sheet.boxes), cells)
 
 
 def clickable(line: Line, number: int, chosen: int | None) -> Line:
