@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.table import GAMES, enter
-from tracker.journal import records
+from tracker.journal import records, store
 from tracker.journal.creation import create_game, recover
 from tracker.journal.game import Game
 from tracker.journal.store import DamagedFile
@@ -138,6 +138,20 @@ def test_a_full_disk_leaves_no_half_line_and_the_next_action_saves_both(saved, m
         assert (game.store.problem, saved.read_bytes()) == ("no space left on device", before)
         game.commit(game.propose("hits 1 1", None))
         assert (game.store.problem, hits(saved)) == ("", 9)
+
+
+def test_a_game_in_a_read_only_folder_opens_and_says_that_it_cannot_be_saved(saved, tmp_path, monkeypatch):
+    def deny(_path):
+        raise PermissionError(errno.EACCES, "Permission denied")
+
+    with monkeypatch.context() as patched:
+        patched.setattr(store, "WriterLock", deny)
+        game = Game(saved, write=True)
+        assert game.store.problem == "permission denied"
+        game.commit(game.propose("hits 1 1", None))
+    with game:
+        game.store.move_to(tmp_path / "elsewhere.jsonl")
+    assert (hits(saved), hits(tmp_path / "elsewhere.jsonl"), game.store.problem) == (7, 8, "")
 
 
 def test_a_vanished_file_is_saved_whole_in_another_place(saved, tmp_path):
