@@ -189,7 +189,7 @@ def test_games_saved_in_format_1_open_whole_and_play_on(name, tmp_path):
         now = state_json(game.view(secrets=True))
         assert all(old.items() <= new.items() for old, new in zip(then.pop("aircraft"), now["aircraft"], strict=True))
         assert then.items() <= now.items()
-        assert game.drafts[False].command == "roll 2d6"
+        assert game.open_draft.command == "roll 2d6"
         enter(game, "next", Random(1))
         assert game.state.turn == then["turn"] + 1
         while game.history.done:

@@ -50,7 +50,7 @@ def test_being_stopped_loses_nothing_and_restores_the_terminal(path, ending):
         assert termios.tcgetattr(terminal.slave) == terminal.modes_before
         assert b"\x1b[?1049l" in terminal.raw
         assert b"Traceback" not in terminal.raw
-    assert (commands(path), Game(path).drafts[False].command) == (["hits 25 2"], "crit 25")
+    assert (commands(path), Game(path).open_draft.command) == (["hits 25 2"], "crit 25")
 
 
 def test_a_closed_terminal_ends_the_program_and_frees_the_game(path):

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from tracker.journal.records import Action
 from tracker.journal.view import NEVER_REVEALED, View
+from tracker.model import limits
 from tracker.model.errors import Refusal
 from tracker.model.events import Answer, Entry, fold, patch_between
 from tracker.model.state import State
@@ -81,7 +82,7 @@ def _read(rules: Rules, actions: list[Action], text: str) -> tuple[int, str, lis
     if words.peek() == "with" and find_command(rules, actions[start].command)[0].free_text:
         raise Refusal(f"Action {wanted} rolled no dice.")
     prefix = f"{actions[start].command} " if words.peek() == "with" else ""
-    return start, *split_answers(rules, prefix + words.text("A command", 20_000))
+    return start, *split_answers(rules, prefix + words.text("A command", limits.COMMAND_LENGTH))
 
 
 def _moved_to_new_subject(old: Action, command: str) -> list[Answer]:

@@ -32,19 +32,19 @@ class Proposal(NamedTuple):
 
 
 class Draft(NamedTuple):
-    """Answers given to an unfinished action. One that is `set_aside` waits for the same command in the same turn."""
+    """Answers given to an unfinished action."""
 
     command: str
     turn: int
     answers: list[Answer]
-    set_aside: bool
 
 
 class Game:
     def __init__(self, path: Path, *, write: bool = False) -> None:
         self.store, self.history = Store(path), History()
-        self.drafts: dict[bool, Draft] = {}
-        """The open draft and the one set aside, by `set_aside`."""
+        self.open_draft: Draft | None = None
+        self._set_aside: Draft | None = None
+        """It waits for the same command in the same turn."""
         self._header: Record = {}
         try:
             if write:
@@ -94,22 +94,26 @@ class Game:
         elif kind == "dice":
             self.dice = record["dice"]
         elif kind == "draft":
-            answers = [Answer(*answer) for answer in record["answers"]]
-            self.drafts.pop(False, None)
-            self._drop_set_aside(record["command"])
-            if answers:
-                self.drafts[record["set_aside"]] = Draft(
-                    record["command"], record["turn"], answers, record["set_aside"]
-                )
+            self._take_draft(record)
         else:
             {"undo": self.history.undo, "redo": self.history.redo}[kind]()
-        if self.drafts and kind not in ("draft", "dice"):
-            self.drafts.pop(False, None)
-            self._drop_set_aside(self.history.actions[-1].command if kind == "action" else "")
+        if kind not in ("draft", "dice"):
+            self.open_draft = None
+        if kind == "action" and self._set_aside:
+            self._drop_set_aside(self.history.actions[-1].command)
+
+    def _take_draft(self, record: Record) -> None:
+        draft = Draft(record["command"], record["turn"], [Answer(*answer) for answer in record["answers"]])
+        self.open_draft = None
+        self._drop_set_aside(draft.command)
+        if draft.answers and record["set_aside"]:
+            self._set_aside = draft
+        elif draft.answers:
+            self.open_draft = draft
 
     def _drop_set_aside(self, command: str) -> None:
-        if True in self.drafts and self.drafts[True].command == command.lower():
-            del self.drafts[True]
+        if self._set_aside and self._set_aside.command == command.lower():
+            self._set_aside = None
 
     def _refold(self) -> None:
         self.state = fold(self.first, (action.patch for action in self.history.actions))
@@ -178,5 +182,5 @@ class Game:
         )
 
     def answers_set_aside(self, command: str) -> list[Answer]:
-        draft = self.drafts.get(True)
+        draft = self._set_aside
         return draft.answers if draft and (draft.command, draft.turn) == (command.lower(), self.state.turn) else []

@@ -1,5 +1,6 @@
 """The lines of a game file. docs/game-file.md describes the format."""
 
+import codecs
 import json
 import re
 import zlib
@@ -11,6 +12,8 @@ from typing import Any
 from tracker.model.events import Answer, Entry, Patch
 
 FORMAT = 1
+HEADER_PEEK = 200
+"""The bytes that are enough to recognise a game file."""
 Record = dict[str, Any]
 _SEAL_LENGTH = len(b',"crc":"00000000"}')
 _ACTION_START = re.compile(rb'\{"is":"action","id":([0-9]+),')
@@ -45,7 +48,7 @@ def unseal(line: bytes, previous: int) -> tuple[Record, int] | None:
 
 def format_of(data: bytes) -> int | None:
     """The format version that a file declares, or None if it is no game file."""
-    found = _HEADER_START.match(data)
+    found = _HEADER_START.match(data[:HEADER_PEEK].removeprefix(codecs.BOM_UTF8).lstrip())
     return int(found[1]) if found else None
 
 

@@ -72,8 +72,7 @@ class Store:
         return DamagedFile(self.path, self._lines + 1, bytes(self._saved) if self._saved.strip() else b"")
 
     def _check_format(self, data: bytes) -> None:
-        start = data[:200].removeprefix(codecs.BOM_UTF8).lstrip()
-        version = format_of(start)
+        version = format_of(data)
         if version is None and data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
             raise Refusal(f"{self.path} is saved as UTF-16. If it is a Hitbox game, save it again as UTF-8.")
         if version is None:

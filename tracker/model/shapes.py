@@ -28,9 +28,9 @@ UNREADABLE: Any = object()
 _WORDS = {int: "a whole number", str: "text in quotes", bool: "true or false", tuple: "a list in [ ]"}
 
 
-def structure(kind: type[T], data: object, faults: list[Fault]) -> T | None:
+def structure(kind: type[T], data: object, faults: list[Fault], where: Where = ()) -> T | None:
     """Read as much as can be read: a faulty part is left at its default and added to `faults`."""
-    value = reader_for(cast(Any, kind))(data, (), faults)
+    value = reader_for(cast(Any, kind))(data, where, faults)
     return None if value is UNREADABLE else value
 
 

@@ -30,7 +30,7 @@ def begin_play(desk: Desk, game: Game) -> None:
         return lambda: None
 
     desk.background(remember)
-    if draft := game.drafts.get(False):
+    if draft := game.open_draft:
         # Only its first word, because the rest of a correction may hold a secret.
         unfinished = f"A '{draft.command.split()[0]}' was left unfinished"
         try:

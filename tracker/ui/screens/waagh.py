@@ -31,7 +31,7 @@ def move(desk: Desk) -> None:
     noted, when = state.secrets.get(moving.card_key(plane), (0, ""))
     items = []
     for name, speed in rules.settings.speeds.items():
-        inches = moving.inches_text(speed.inches, 0) + f"+{speed.dice}" * bool(speed.dice)
+        inches = moving.speed_text(speed)
         if not noted or str(noted) in speed.levels:
             items.append(Item(name[0], name.capitalize(), partial(_card, desk, plane, name, noted), f'{inches}"'))
     items += [Item("g", "Land", partial(perform, desk, f"land {plane.number}"), "to refit and refuel")] * (

@@ -3,6 +3,7 @@
 from random import Random
 from typing import Any
 
+from tracker.model import limits
 from tracker.model.altitude import altitude_name, read_altitude
 from tracker.model.errors import Refusal
 from tracker.model.events import Entry
@@ -19,7 +20,7 @@ ROUTE = "route"
 def plan(scenario: Scenario, play: Play, words: Words) -> None:
     """Several plans, set apart by semicolons, make one action: a whole form."""
     require_not_started(play)
-    for clause in words.text("A plan", 2_000).split(";"):
+    for clause in words.text("A plan", limits.TEXT_LENGTH).split(";"):
         parts = Words(clause, "plan 44th turn 1 M5' or 'plan flight 3 group 2 H1")
         if parts.take(ROUTE):
             route(scenario, play, parts)

@@ -59,8 +59,8 @@ class Scenario:
 
 def find_faults(book: Rulebook) -> Iterator[Fault]:
     faults: list[Fault] = []
-    settings = structure(Settings, book.settings, faults)
-    yield from (fault._replace(where=("settings", *fault.where)) for fault in faults)
+    settings = structure(Settings, book.settings, faults, ("settings",))
+    yield from faults
     for name in ("waiting", "exited", "through"):
         yield from unknown(("conditions",), "condition that the raid needs:", name, book.conditions)
     if not getattr(book.switches.get("bombers-to-win"), "range", None):

@@ -3,7 +3,7 @@
 from tracker.model.dice import read_dice
 from tracker.rules import conditions, effects
 from tracker.rules.games.waagh import damage, shooting
-from tracker.rules.games.waagh.planes import GROUND, level, roll_inches, rules_of
+from tracker.rules.games.waagh.planes import GROUND, level, methane_inches, roll_inches, rules_of
 from tracker.rules.games.waagh.settings import Strike
 from tracker.rules.play import Cause, Play
 from tracker.rules.rolls import D6, passes, roll
@@ -94,9 +94,8 @@ def methane(play: Play, _number: int, _cause: Cause) -> None:
         pocket = next((each for each in reversed(rules.settings.methane) if face >= each.on), None)
         play.annotate("a pocket of gas" if pocket else "clean air")
         if pocket:
-            gas_turn, gas = play[number].facts.get("methane", (0, 0))
             inches = roll_inches(play, number, pocket.inches, "methane boost", "+")
-            play.remember(number, methane=[turn, inches + (gas if gas_turn == turn else 0)])
+            play.remember(number, methane=[turn, inches + methane_inches(play.state, play[number])])
         if pocket and pocket.blast:
             for follower in _ask(play, number, "planes in the rear arc", several=True):
                 if passes(play, follower, pocket.blast.on, "methane blast", "caught in it", "clear of it"):

@@ -10,6 +10,7 @@ from tracker.model.text import listing
 from tracker.rules import conditions
 from tracker.rules.games.waagh import damage, planes
 from tracker.rules.games.waagh.planes import GROUND, LOW, level, require_playing, roll_inches, rules_of
+from tracker.rules.games.waagh.settings import Speed
 from tracker.rules.play import Cause, Play
 from tracker.rules.rolls import passes, roll
 from tracker.rules.words import Words
@@ -138,8 +139,7 @@ def _work_out_inches(play: Play, number: int, speed_name: str, heading: str) -> 
             times = plane.facts.get("trouble", []).count(turn) if change.condition == "engine-trouble" else 1
             for _ in range(max(times, 1)):
                 rolled(change.dice, change.sign, rules.book.conditions[change.condition].text)
-    gas_turn, gas = plane.facts.get("methane", (0, 0))
-    changes += [(-planes.inches_lost(plane), "engine failure"), (gas if gas_turn == turn else 0, "methane")]
+    changes += [(-planes.inches_lost(plane), "engine failure"), (planes.methane_inches(play.state, plane), "methane")]
     wind, drift = planes.wind_from(play.state), ""
     if heading == "across":
         drift = f', then drifts {roll_inches(play, number, rules.settings.wind_inches, "drift")}" away from the {wind}'
@@ -149,11 +149,15 @@ def _work_out_inches(play: Play, number: int, speed_name: str, heading: str) -> 
         drift = f"; the wind from the {wind} is still to be allowed for"
     adjustment = sum(inches for inches, _ in changes)
     parts = "".join(f" {inches:+} {reason}" for inches, reason in changes if inches)
-    working = f" ({inches_text(speed.inches, 0)}{parts})" if parts else ""
-    play.say(number, f'flies {inches_text(speed.inches, adjustment)}"{working} plus the card{drift}')
+    working = f" ({_inches_text(speed.inches, 0)}{parts})" if parts else ""
+    play.say(number, f'flies {_inches_text(speed.inches, adjustment)}"{working} plus the card{drift}')
 
 
-def inches_text(inches: tuple[int, int], adjustment: int) -> str:
+def speed_text(speed: Speed) -> str:
+    return _inches_text(speed.inches, 0) + f"+{speed.dice}" * bool(speed.dice)
+
+
+def _inches_text(inches: tuple[int, int], adjustment: int) -> str:
     low, high = (max(end + adjustment, 0) for end in inches)
     return str(low) if low == high else f"{low}-{high}"
 

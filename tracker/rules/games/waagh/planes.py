@@ -14,6 +14,7 @@ from tracker.rules.commands.common import require_started
 from tracker.rules.games.waagh.settings import Klan, Settings
 from tracker.rules.play import Play
 from tracker.rules.rolls import immaterial, roll
+from tracker.rules.words import Words
 
 GROUND, LOW = 1, 2
 CLOCK_FACE = Dice(1, 12)
@@ -39,6 +40,10 @@ class PlaneRules(Rules):
 
     def is_over(self, state: State) -> bool:
         return bool(state.facts.get("ended"))
+
+    def require_not_over(self, state: State) -> None:
+        if self.is_over(state):
+            raise Refusal("The game is over. Undo its end to play on.")
 
     def line_up(self, state: State) -> list[Aircraft]:
         """In turn order. A pilot who joins late goes last."""
@@ -104,6 +109,11 @@ def inches_lost(plane: Aircraft) -> int:
     return sum(plane.facts.get("failures", [])[: plane.marks.get("engine-failure", 0)])
 
 
+def methane_inches(state: State, plane: Aircraft) -> int:
+    turn, inches = plane.facts.get("methane", (None, 0))
+    return int(inches) if turn == state.turn else 0
+
+
 def is_cloudy(state: State) -> bool:
     return bool(state.facts.get("cloud") == state.turn)
 
@@ -115,8 +125,14 @@ def wind_from(state: State) -> str:
 
 def require_playing(play: Play) -> None:
     require_started(play)
-    if play.rules.is_over(play.state):
-        raise Refusal("The game is over. Undo its end to play on.")
+    rules_of(play).require_not_over(play.state)
+
+
+def plane_in_play(play: Play, words: Words) -> Aircraft:
+    plane = words.aircraft(play.state)
+    require_playing(play)
+    play.rules.require_in_play(play.state, plane)
+    return plane
 
 
 def roll_inches(play: Play, number: int, dice: str, purpose: str, sign: str = "") -> int:

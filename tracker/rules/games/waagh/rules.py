@@ -1,4 +1,4 @@
-"""WAAGH!'s commands, scoreboard and result."""
+"""WAAGH! as the rest of Hitbox sees it: its procedure, scoreboard and result."""
 
 from collections.abc import Iterator
 from typing import Any, ClassVar
@@ -10,95 +10,18 @@ from tracker.model.errors import Refusal
 from tracker.model.shapes import Fault
 from tracker.model.state import Aircraft, Sheet, State
 from tracker.model.text import listing
-from tracker.rules import conditions
 from tracker.rules.base import Call, Trial
-from tracker.rules.commands import common
-from tracker.rules.games.waagh import cards, damage, moving, planes, settings, shooting, turns
-from tracker.rules.games.waagh.planes import GROUND, PlaneRules, Score, level, require_playing, rules_of
+from tracker.rules.games.waagh import cards, damage, moving, planes, reference, settings, turns
+from tracker.rules.games.waagh.commands import COMMANDS
+from tracker.rules.games.waagh.planes import GROUND, PlaneRules, level
+from tracker.rules.games.waagh.trials import TRIALS
 from tracker.rules.play import Cause, Play
-from tracker.rules.words import Command, Words, by_word
-
-
-def _plane_in_play(play: Play, words: Words) -> Aircraft:
-    plane = words.aircraft(play.state)
-    require_playing(play)
-    play.rules.require_in_play(play.state, plane)
-    return plane
-
-
-def _event(play: Play, words: Words) -> None:
-    plane = _plane_in_play(play, words)
-    words.end()
-    cards.draw(play, plane.number)
-
-
-def _lap(play: Play, words: Words) -> None:
-    plane = _plane_in_play(play, words)
-    laps = rules_of(play).score(plane).laps + 1
-    play.remember(plane.number, laps=laps)
-    play.say(plane.number, f"completes lap {laps}")
-
-
-def _score(play: Play, words: Words) -> None:
-    plane, part = words.aircraft(play.state), words.one_of(Score._fields)
-    value = words.number("the number", 0, 99)
-    play.remember(plane.number, **{part: value})
-    play.say(plane.number, f"has its {part} set to {value}")
-
-
-def _alt(play: Play, words: Words) -> None:
-    rules, plane = rules_of(play), _plane_in_play(play, words)
-    step = {"up": 1, "down": -1}.get(words.take("up", "down"))
-    target = level(plane) + step if step else words.number("the level", GROUND, rules.settings.top_level)
-    if not GROUND <= target <= rules.ceiling(plane):
-        raise Refusal(f"{plane.number} can be at levels {GROUND} to {rules.ceiling(plane)}, its ceiling.")
-    play.say(plane.number, f"is at level {target}")
-    for name in ("stalled",) if target == GROUND else ("needs-repair", "refitting"):
-        conditions.clear(play, plane.number, name)
-    if target > GROUND:
-        play.remember(plane.number, repair_from=None)
-    conditions.change(play, plane.number, altitude=target)
-
-
-def _burst_trial(play: Play, words: Words) -> set[str]:
-    before = play.state
-    _, target, unsaved = shooting.open_fire(play, words)
-    was_strafed = level(play[target]) == GROUND and play[target] is not before.aircraft[target]
-    return {"damage"} if unsaved else {"strafed"} if was_strafed else set()
-
-
-def _landing_trial(play: Play, words: Words) -> set[str]:
-    plane = words.aircraft(play.state)
-    words.end()
-    play.rules.require_target(play.state, plane)
-    damage.forced_landing(play, plane.number, Cause())
-    if play[plane.number].facts.get("crashes") != plane.facts.get("crashes"):
-        return set()
-    return {"safe", "still flying"} if level(play[plane.number]) > GROUND else {"safe"}
 
 
 class WaaghRules(PlaneRules):
     first_turn = 0
     has_sheets = False
-    commands = common.COMMANDS | by_word(
-        Command("start", "Roll for turn order and take off", turns.start),
-        Command("next", "Begin the next turn: events, restarts and repairs", turns.next_turn),
-        Command("card 1 3 [start|end]", "Note a manoeuvre card in secret", moving.note_card),
-        Command(
-            "move 1 basic|turbo|slow [card 3] [start|end] [up 1|down 1] [wind against|along|across]",
-            "Move, or take off",
-            moving.move,
-        ),
-        Command("land 1", "Land from level 2 to refit", moving.land),
-        Command("shoot 1 2 [rear]", "Fire a gun", shooting.shoot),
-        Command("snake 1 2 7.5", "Throw a snake that many inches", shooting.snake),
-        Command("pass 1", "Let a pilot's move or shots go by", turns.pass_go),
-        Command("event 1", "Draw an event card for a pilot", _event),
-        Command("lap 1", "Count a circuit", _lap),
-        Command("alt 1 3|up|down", "Correct a plane's level", _alt),
-        Command("score 1 vp|laps|repairs 2", "Correct the score", _score),
-        Command("end", "End the game and name the winner", turns.end),
-    )
+    commands = COMMANDS
     calls: ClassVar[dict[str, Call]] = {
         "engine-trouble": damage.engine_trouble,
         "spin": damage.spin,
@@ -127,8 +50,7 @@ class WaaghRules(PlaneRules):
 
     def require_target(self, state: State, aircraft: Aircraft) -> None:
         super().require_target(state, aircraft)
-        if self.is_over(state):
-            raise Refusal("The game is over. Undo its end to play on.")
+        self.require_not_over(state)
         if level(aircraft) == GROUND:
             raise Refusal(f"{aircraft.number} is on the ground, where only strafing can harm it.")
 
@@ -145,10 +67,7 @@ class WaaghRules(PlaneRules):
         damage.change_level(play, number, levels, cause)
 
     def trials(self) -> dict[str, Trial]:
-        return {
-            "shoot": Trial("shoot 1 2 [rear]", "A burst from {0} at {1}", "damage", _burst_trial),
-            "landing": Trial("landing 1", "A forced landing by {0}", "safe", _landing_trial),
-        }
+        return TRIALS
 
     def altitude_name(self, altitude: int) -> str:
         return f"level {altitude}"
@@ -205,8 +124,7 @@ class WaaghRules(PlaneRules):
             notes.append(f"repairs on {needed}+ in turn {turn}" if needed > 1 else f"ready in turn {turn}")
         if "stalled" in aircraft.conditions:
             notes.append(f"restarts on {self.settings.restart_on}+")
-        gas_turn, gas = aircraft.facts.get("methane", (None, 0))
-        if gas_turn == state.turn:
+        if gas := planes.methane_inches(state, aircraft):
             notes.append(f'methane +{gas}" this turn')
         if aircraft.facts.get("noted"):
             card = state.secrets.get(moving.card_key(aircraft))
@@ -214,24 +132,7 @@ class WaaghRules(PlaneRules):
         return notes
 
     def figures(self) -> list[tuple[str, str]]:
-        settings, figures = self.settings, []
-        for name, gun in settings.guns.items():
-            hits = ", or {}+ a level apart".format(*gun.hits_on[1:]) if gun.hits_on[1:] else " on the same level only"
-            again = ", rolling misses again" * gun.twin_linked
-            text = f"{gun.shots} shots of Strength {gun.strength}, hitting on {gun.hits_on[0]}+{hits}{again}."
-            figures.append((f"{name.capitalize()} gun", text))
-        armour = f"A d6 plus Strength must reach {settings.armour}; the victim saves on {settings.save}+."
-        figures.append(("Hits", f'Range {settings.range}". {armour}'))
-        for name, speed in settings.speeds.items():
-            inches = moving.inches_text(speed.inches, 0) + f"+{speed.dice}" * bool(speed.dice)
-            cards = "; ".join(
-                f"card {card} {', '.join(map(moving.describe_levels, each))}" for card, each in speed.levels.items()
-            )
-            figures.append((f"{name.capitalize()} speed", f'{inches}": {cards}.'))
-        figures.append(
-            ("Slow test", f"{settings.slow_test} or less on 2d6, for {settings.extra_shots} more front shots.")
-        )
-        return figures
+        return reference.figures(self.settings)
 
     def kills(self, state: State) -> list[tuple[int, int]]:
         return [(by, plane.number) for plane in state.roster for by in plane.facts.get("crashes", []) if by is not None]

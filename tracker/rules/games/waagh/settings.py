@@ -104,8 +104,8 @@ class Settings:
 
 def find_faults(book: Rulebook) -> Iterator[Fault]:
     faults: list[Fault] = []
-    settings = structure(Settings, book.settings, faults)
-    yield from (fault._replace(where=("settings", *fault.where)) for fault in faults)
+    settings = structure(Settings, book.settings, faults, ("settings",))
+    yield from faults
     yield from _bad_values(("settings",), book.settings)
     needed: dict[str, tuple[Any, tuple[str, ...]]] = {
         "conditions": (book.conditions, NEEDED_CONDITIONS),

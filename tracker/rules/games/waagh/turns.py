@@ -9,7 +9,7 @@ from tracker.model.state import State
 from tracker.rules import conditions, turn
 from tracker.rules.commands.common import require_not_started
 from tracker.rules.games.waagh import cards, damage
-from tracker.rules.games.waagh.planes import LOW, PlaneRules, require_playing, rules_of
+from tracker.rules.games.waagh.planes import LOW, PlaneRules, plane_in_play, require_playing, rules_of
 from tracker.rules.play import Cause, Play
 from tracker.rules.rolls import D6, passes, roll
 from tracker.rules.words import Words
@@ -127,10 +127,8 @@ def phase(rules: PlaneRules, state: State) -> Phase:
 
 
 def pass_go(play: Play, words: Words) -> None:
-    rules, plane = rules_of(play), words.aircraft(play.state)
+    rules, plane = rules_of(play), plane_in_play(play, words)
     words.end()
-    require_playing(play)
-    rules.require_in_play(play.state, plane)
     if not rules.why_not_moving(play.state, plane) and plane.facts.get("passed_move") != play.state.turn:
         play.remember(plane.number, passed_move=play.state.turn)
         play.say(plane.number, "has moved, off the record")
