@@ -2,9 +2,9 @@
 
 from unittest.mock import patch
 
-from tracker.ui import slips
-from tracker.ui.ink import fit
+from tracker.ui.entry import slips
 from tracker.ui.session import Session
+from tracker.ui.toolkit.text import fit
 
 NAMED = {
     "⏎": "enter",

@@ -7,9 +7,9 @@ import tempfile
 from pathlib import Path
 
 from tests.table import GAMES, Table
-from tracker.catalog.library import find_rules
+from tracker.engine.loading import read_rules
 from tracker.reports.reference import general_rulings, row_rulings
-from tracker.rules.loading import read_rules
+from tracker.rulebook.library import find_rules
 
 DOCS = Path(__file__).parent.parent / "docs"
 INTRODUCTION = """# Rulings

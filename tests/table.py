@@ -6,16 +6,17 @@ from random import Random
 
 import pytest
 
+from tracker.engine.needs import Given
+from tracker.engine.odds import exact
+from tracker.engine.procedure import procedure_of
 from tracker.games.raid import plans
 from tracker.journal import scripting
 from tracker.journal.creation import create_game
 from tracker.journal.game import Game
-from tracker.journal.viewer import viewer_for
+from tracker.journal.view import viewer_for
 from tracker.model.errors import Refusal
-from tracker.reports.lines import entry_text
-from tracker.reports.standing import state_json
-from tracker.rules.needs import Given
-from tracker.rules.procedure import procedure_of
+from tracker.reports.summary import state_json
+from tracker.views.log_lines import entry_text
 
 GAMES = ("ploesti-high", "ploesti-low", "ploesti-raid", "blue-sky", "waagh")
 KLANS = ("goffs", "deff-skulz", "evil-sunz", "blood-axes", "bad-moons", "snake-bites")
@@ -69,6 +70,10 @@ def set_up(game, random):
             enter(game, f"add {number} {random.choice(list(rules.book.aircraft))}", random)
     if not game._ledger.state.turn:
         enter(game, "start", random)
+
+
+def odds_of(game, question):
+    return exact.answer(game.rules, game.view().state, question)
 
 
 def propose(game, text, supplier):

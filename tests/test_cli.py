@@ -11,10 +11,10 @@ from hypothesis import strategies as st
 import tracker
 from tests.table import GAMES, play_at_random
 from tests.terminal import HITBOX
+from tracker.engine.procedure import procedure_of
 from tracker.journal import scripting
 from tracker.journal.game import Game
 from tracker.model.errors import Refusal
-from tracker.rules.procedure import procedure_of
 
 
 def hitbox(*words, stdin=""):

@@ -2,10 +2,12 @@ import re
 from pathlib import Path
 
 from tests.manual import DOCS, rulings_page
-from tracker.catalog.attacks import Attack, Firing, Stage, Trigger
-from tracker.catalog.handout import Handout
-from tracker.catalog.importing.writing import import_tables
-from tracker.catalog.schema import (
+from tracker.importer.writing import import_tables
+from tracker.model.sheet import Gun, Sheet
+from tracker.model.structure import fields_of
+from tracker.rulebook.attacks import Attack, Firing, Stage, Trigger
+from tracker.rulebook.handout import Handout
+from tracker.rulebook.schema import (
     AIRCRAFT_TRUTHS,
     COUNTS,
     MOMENT_TRUTHS,
@@ -20,9 +22,7 @@ from tracker.catalog.schema import (
     Track,
     Unit,
 )
-from tracker.catalog.tables import Column, Modifier
-from tracker.model.shapes import fields_of
-from tracker.model.sheet import Gun, Sheet
+from tracker.rulebook.tables import Column, Modifier
 
 CLUB_PAGE = (DOCS / "club-tables.md").read_text("utf-8")
 

@@ -36,7 +36,7 @@ def test_a_game_is_added_by_one_folder_and_one_line(tmp_path):
     for name, code in re.findall(r"```python\n# (\S+)\n(.*?)```", page, re.DOTALL):
         (folder / name).write_text(code, "utf-8")
     (tmp_path / "tables" / "mail.toml").write_text('extends = "blue-sky"\nprocedure = "mail"')
-    games, line = tmp_path / "tracker" / "catalog" / "games.py", re.search(r"`(Shipped\(.*?\))`", page)[1]
+    games, line = tmp_path / "tracker" / "rulebook" / "games.py", re.search(r"`(Shipped\(.*?\))`", page)[1]
     games.write_text(games.read_text("utf-8").replace("GAMES = (", f"GAMES = ({line},"), "utf-8")
     environment = {**os.environ, "PYTHONPATH": str(tmp_path)}
     done = subprocess.run([sys.executable, "-c", PLAY], env=environment, capture_output=True, text=True, check=False)

@@ -9,11 +9,10 @@ from pathlib import Path
 from random import Random
 
 from tests.bench.speed import patch_up, screens, timed
-from tests.table import Table, enter
+from tests.table import Table, enter, odds_of
 from tracker.journal import scripting
 from tracker.journal.game import Game
-from tracker.reports import odds
-from tracker.rules import describe
+from tracker.views import describe
 
 QUESTIONS = ("shoot 67 11 range 4 anyway", "shoot 25 11 nose,top-turret,belly,tail range 2 anyway", "flak 11 12")
 
@@ -55,7 +54,7 @@ def main():
         screens({"a dogfight of 500 turns": path})
         with Game(path, write=True) as game:
             for question in QUESTIONS:
-                print(f"odds of {question}: {timed(lambda each=question: odds.answer(game.view(), each)):.3f} s")
+                print(f"odds of {question}: {timed(lambda each=question: odds_of(game, each)):.3f} s")
             first = next(each for each in game.view().log() if each.command.startswith("shoot"))
             scripting.run(game, "dice app")
             seconds = timed(lambda: scripting.run(game, f"amend {first.id} {first.command} plus 1"))

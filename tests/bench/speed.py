@@ -14,11 +14,10 @@ from random import Random
 from statistics import median
 
 import tracker
-from tests.table import Table, enter
+from tests.table import Table, enter, odds_of
 from tests.terminal import HITBOX, Terminal
 from tracker.journal import scripting
 from tracker.journal.game import Game
-from tracker.reports import odds
 from tracker.reports.export import ENDINGS, Selection, export_log
 
 SMALLEST = (sys.executable, Path(__file__).with_name("smallest_app.py"))
@@ -158,10 +157,7 @@ def chances(folder):
     raid.do("mark 12 burning")
     orks.do("add 1 goffs", "add 2 goffs", "start with 6 6 1 1", "next with 1 1", "move 1 slow with 1 1 1")
     questions = {"crit 11": raid, "fire 12": raid, "shoot 2 1": orks, "shoot 1 2": orks}
-    times = {
-        text: timed(lambda text=text, table=table: odds.answer(table.game.view(), text))
-        for text, table in questions.items()
-    }
+    times = {text: timed(lambda text=text, table=table: odds_of(table.game, text)) for text, table in questions.items()}
     print("odds:", ", ".join(f"{text} {seconds * 1000:.0f} ms" for text, seconds in times.items()))
 
 

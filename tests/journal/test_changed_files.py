@@ -13,7 +13,6 @@ import pytest
 
 from tests.keyboard import Keyboard
 from tests.terminal import HITBOX, Terminal
-from tracker.catalog import syncing
 from tracker.journal import scripting, store
 from tracker.journal.creation import create_game
 from tracker.journal.game import Game
@@ -187,7 +186,7 @@ def synced(monkeypatch):
         found = os.fstat(descriptor)
         sizes.append("folder" if stat.S_ISDIR(found.st_mode) else found.st_size)
 
-    monkeypatch.setattr(syncing, "sys", SimpleNamespace(platform="linux"))
+    monkeypatch.setattr("tracker.files.disk.sys", SimpleNamespace(platform="linux"))
     monkeypatch.setattr(os, "fsync", note)
     return sizes
 
@@ -221,7 +220,7 @@ def test_macos_syncs_through_the_drives_cache_where_it_can(table, synced, monkey
         synced.append(command)
 
     with monkeypatch.context() as patched:
-        patched.setattr(syncing, "sys", SimpleNamespace(platform="darwin"))
+        patched.setattr("tracker.files.disk.sys", SimpleNamespace(platform="darwin"))
         patched.setitem(sys.modules, "fcntl", SimpleNamespace(fcntl=fcntl, F_FULLFSYNC="full"))
         table.do("hits 1 1")
     assert synced == ["full" if is_offered else table.path.stat().st_size]

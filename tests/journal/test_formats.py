@@ -10,9 +10,9 @@ from tests.keyboard import Keyboard
 from tests.table import enter
 from tracker.journal import records, scripting
 from tracker.journal.game import Game
-from tracker.journal.viewer import REFEREE
+from tracker.journal.view import REFEREE
 from tracker.model.errors import Refusal
-from tracker.reports.standing import state_json
+from tracker.reports.summary import state_json
 
 FIXTURES = Path(__file__).parent.parent / "fixtures"
 SAVED = sorted(f"{path.parent.name}/{path.stem}" for path in FIXTURES.glob("format-*/*.jsonl"))

@@ -7,12 +7,11 @@ from random import Random
 import pytest
 
 from tests.table import GAMES, any_command, enter, harm, play_at_random, propose, set_up
-from tracker.journal import replay
+from tracker.engine.needs import Given, Remembered
+from tracker.engine.resolve import resolve
 from tracker.journal.divergence import Divergence
 from tracker.journal.game import Game
 from tracker.model.errors import Refusal
-from tracker.rules.needs import Given, Remembered
-from tracker.rules.resolve import resolve
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -83,7 +82,9 @@ def test_a_struck_action_stays_struck(new):
 def test_a_correction_plays_and_writes_only_what_it_touches(new, monkeypatch):
     table, played = new("ploesti-high", "hits 25 3", "mark 41 burning", *["hits 31 1", "next with 5"] * 10), []
     table.do("hits 25 1", "hits 25 -200", "hits 25 1")
-    monkeypatch.setattr(replay, "resolve", lambda *given: played.append(str(given[2])) or resolve(*given))
+    monkeypatch.setattr(
+        "tracker.journal.corrections.resolve", lambda *given: played.append(str(given[2])) or resolve(*given)
+    )
     table.do("amend 1 hits 25 4")
     assert played == ["hits 25 4", "hits 25 1", "hits 25 -200"]
     assert [each["id"] for each in json.loads(table.path.read_bytes().splitlines()[-1])["changed"]] == [1, 23, 24]

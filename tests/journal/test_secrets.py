@@ -5,18 +5,19 @@ from random import Random
 import pytest
 
 from tests.keyboard import Keyboard
-from tests.table import AXIS_PLAN, US_PLAN
+from tests.table import AXIS_PLAN, US_PLAN, odds_of
+from tracker.engine.odds import exact
 from tracker.games.raid import plans
 from tracker.journal import ledger, scripting
 from tracker.journal.game import Game
-from tracker.journal.viewer import REFEREE, Viewer, viewer_for
+from tracker.journal.view import REFEREE, Viewer, viewer_for
 from tracker.model.errors import Refusal
-from tracker.reports import odds, pages, standing
+from tracker.reports import html, summary
 from tracker.reports.export import ENDINGS, Selection
-from tracker.reports.lines import entry_text
-from tracker.reports.standing import state_json
+from tracker.reports.summary import state_json
 from tracker.reports.writeup import document
 from tracker.ui.watch import Watcher
+from tracker.views.log_lines import entry_text
 
 
 @pytest.fixture(autouse=True)
@@ -26,7 +27,7 @@ def stopped_clock(monkeypatch):
 
 def everything_shown(table, secrets=False):
     view = table.game.view(viewer_for(secrets))
-    shown = [standing.state_json(view), standing.state_text(view), pages.sheets(view, "")]
+    shown = [summary.state_json(view), summary.state_text(view), html.sheets(view, "")]
     shown += [render(view, Selection(undone=True)) for render in ENDINGS.values()]
     shown += [render([view]) for render in document.ENDINGS.values()]
     shown.append(Watcher(table.game, "dark", secrets=secrets).draw(100, 40))
@@ -58,7 +59,7 @@ def test_waagh_cards(new):
     opening = ("add 1-2 goffs", "start with 1 1 2 2", "next with 1 1")
     one, other = new("waagh", *opening, "card 1 2 start"), new("waagh", *opening, "card 1 4 end")
     assert everything_shown(one) == everything_shown(other)
-    assert "secret card 2 start" in standing.state_text(one.game.view(REFEREE))
+    assert "secret card 2 start" in summary.state_text(one.game.view(REFEREE))
 
 
 def heard(table, step):
@@ -70,7 +71,7 @@ def heard(table, step):
         if step.startswith("?"):
             return [entry_text(entry) for entry in scripting.rehearse(Game(table.path), step[1:])]
         if step.startswith("%"):
-            return odds.odds_text(odds.answer(table.game.view(), step[1:]))
+            return exact.odds_text(odds_of(table.game, step[1:]))
         return table.do(step)
     except Refusal as refusal:
         return str(refusal)

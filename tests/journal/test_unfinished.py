@@ -4,9 +4,9 @@ import pytest
 
 from tests.keyboard import Keyboard
 from tests.table import harm, propose
-from tracker.journal.viewer import Viewer
+from tracker.engine.needs import Given
+from tracker.journal.view import Viewer
 from tracker.model.errors import Refusal
-from tracker.rules.needs import Given
 
 
 def begun(table, text, *arguments):

@@ -4,7 +4,7 @@ import pytest
 
 from tests.keyboard import Keyboard
 from tests.table import AXIS_PLAN, US_PLAN
-from tracker.journal.viewer import viewer_for
+from tracker.journal.view import viewer_for
 from tracker.reports.export import ENDINGS, Selection
 
 

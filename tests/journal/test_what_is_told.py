@@ -7,7 +7,7 @@ import pytest
 from tests.table import US_PLAN, harm
 from tracker.journal.creation import recover
 from tracker.journal.game import Game
-from tracker.journal.viewer import viewer_for
+from tracker.journal.view import viewer_for
 from tracker.model.errors import Refusal
 from tracker.reports.export import ENDINGS, Selection
 

@@ -10,11 +10,11 @@ import pytest
 from markdown_it import MarkdownIt
 
 from tests.table import AXIS_PLAN, GAMES, US_PLAN, play_at_random
-from tracker.journal.viewer import Viewer
+from tracker.journal.view import Viewer
 from tracker.model.errors import Refusal
-from tracker.model.events import Entry
+from tracker.model.log import Entry
+from tracker.reports.charts import Story
 from tracker.reports.export import ENDINGS, Selection, export_log, export_sheets
-from tracker.reports.story import Story
 
 AWKWARD = "=1+1 <script>x</script> [/b] a|b *c* `d` &amp; Zoë 零戦"
 

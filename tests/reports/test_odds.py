@@ -5,16 +5,16 @@ from random import Random
 import pytest
 
 from tests.keyboard import Keyboard
-from tests.table import AXIS_PLAN, US_PLAN, propose
+from tests.table import AXIS_PLAN, US_PLAN, odds_of, propose
+from tracker.engine.needs import Given
+from tracker.engine.odds import exact
 from tracker.model.errors import Refusal
-from tracker.reports import odds
-from tracker.rules.needs import Given
 
 ORKS = ("add 1 bad-moons", "add 2 blood-axes", "add 3 goffs", "start with 6 6 3 3 1 1", "next with 1 1 1")
 
 
 def chances(table, question):
-    shown = odds.odds_json(odds.answer(table.game.view(), question))
+    shown = exact.odds_json(odds_of(table.game, question))
     return {name: Fraction(text) for name, text in shown["chances"].items()}, Fraction(shown["unresolved"])
 
 
@@ -55,7 +55,7 @@ def test_a_chain_is_cut_and_its_remainder_shown(new):
     found, unresolved = chances(table, "crit 11")
     assert 0 < unresolved < Fraction(1, 1000)
     assert found["turrets-out"] <= Fraction(1, 12) <= found["turrets-out"] + unresolved
-    assert "nearest other aircraft in range: none" in odds.odds_text(odds.answer(table.game.view(), "crit 11"))[-1]
+    assert "nearest other aircraft in range: none" in exact.odds_text(odds_of(table.game, "crit 11"))[-1]
 
 
 def test_switches_count(new):

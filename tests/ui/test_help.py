@@ -7,10 +7,10 @@ import pytest
 
 from tests.keyboard import Keyboard
 from tests.table import GAMES, set_up
-from tracker.catalog.games import GAMES as SHIPPED
-from tracker.catalog.library import find_rules
-from tracker.rules.loading import read_rules
-from tracker.ui import game_screen
+from tracker.engine.loading import read_rules
+from tracker.rulebook.games import GAMES as SHIPPED
+from tracker.rulebook.library import find_rules
+from tracker.ui.entry import game_screen
 
 
 @pytest.mark.parametrize("is_under_way", [False, True])

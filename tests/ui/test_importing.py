@@ -11,7 +11,7 @@ TABLE = "Gull strike (d6)\r\n1-4\tMiss\r\n5-6\t3 hits"
 
 @pytest.fixture
 def keyboard(monkeypatch, tmp_path):
-    monkeypatch.setattr("tracker.ui.handlers.importing.user_downloads_path", lambda: tmp_path / "Downloads")
+    monkeypatch.setattr("tracker.ui.pages.importer.user_downloads_path", lambda: tmp_path / "Downloads")
     keyboard = Keyboard(None)
     yield keyboard
     keyboard.session.close()

@@ -8,8 +8,7 @@ from textual._xterm_parser import XTermParser
 from textual.keys import Keys
 
 from tests.keyboard import Keyboard
-from tracker.ui.keyboard import NAMED, keys_of
-from tracker.ui.sequences import mend_parser
+from tracker.ui.toolkit.keyboard import NAMED, keys_of, mend_parser
 
 SHIFT, ALT, CTRL, CAPS_LOCK, NUM_LOCK = 1, 2, 4, 64, 128
 MODIFIERS = (0, SHIFT, ALT, CTRL, CTRL | ALT, SHIFT | ALT, 8, CAPS_LOCK, NUM_LOCK)

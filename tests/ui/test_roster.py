@@ -7,8 +7,8 @@ from attrs import evolve
 
 from tests.keyboard import Keyboard
 from tests.table import AXIS_PLAN, US_PLAN
-from tracker.rules.abilities import abilities
 from tracker.ui.panes.symbols import gauge
+from tracker.views.abilities import abilities
 
 
 @pytest.mark.parametrize(

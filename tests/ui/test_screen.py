@@ -10,10 +10,10 @@ from textual.events import MouseDown
 from tests.keyboard import NAMED, Keyboard
 from tests.table import AXIS_PLAN, GAMES, US_PLAN, set_up
 from tracker.journal.game import Game
-from tracker.ui import game_screen
 from tracker.ui.app import Tracker
-from tracker.ui.ink import width_of
+from tracker.ui.entry import game_screen
 from tracker.ui.session import Session
+from tracker.ui.toolkit.text import width_of
 from tracker.ui.watch import Watcher
 
 

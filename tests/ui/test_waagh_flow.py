@@ -7,10 +7,10 @@ import pytest
 
 from tests.keyboard import Keyboard
 from tests.table import KLANS, any_command, enter, set_up
+from tracker.engine.offering import option_for
 from tracker.games.waagh.offers import is_open
-from tracker.journal.viewer import REFEREE
+from tracker.journal.view import REFEREE
 from tracker.model.errors import Refusal
-from tracker.rules.offering import option_for
 
 MOVED = [f"move {number} basic" for number in (1, 2, 3)]
 

@@ -8,7 +8,7 @@ import pytest
 from tests.table import AXIS_PLAN, US_PLAN
 from tracker.journal.game import Game
 from tracker.ui import watch
-from tracker.ui.ink import fit
+from tracker.ui.toolkit.text import fit
 
 
 class Audience:

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.web.party import Party
-from tracker.ui import slips
+from tracker.ui.entry import slips
 
 
 @pytest.fixture

@@ -10,7 +10,7 @@ from tests.manual import DOCS
 from tests.table import AXIS_PLAN, US_PLAN, Table
 from tests.web.browsers import chromium, new_page, seated_page, tap
 from tests.web.party import Party
-from tracker.ui import slips
+from tracker.ui.entry import slips
 
 FRAMES = """
 body { margin: 0; display: flex; gap: 16px; width: max-content }

@@ -11,10 +11,10 @@ import pytest
 from tests.table import GAMES, enter, play_at_random
 from tracker.journal.game import Game
 from tracker.model.errors import Refusal
-from tracker.ui.hazard_odds import HazardOdds
-from tracker.web.asking import CALLS
+from tracker.views.hazard_odds import HazardOdds
+from tracker.web.calls import CALLS
+from tracker.web.page_state import PageState
 from tracker.web.room import Room
-from tracker.web.showing import Showing
 
 SAVED = sorted((Path(__file__).parents[1] / "fixtures" / "format-1").glob("*.jsonl"))
 ROSTERS = {"blue-sky": ("add 1-4 spitfire", "add 5-6 b-24", "add 9 target")}
@@ -27,7 +27,7 @@ def seat_everyone(game):
         room.seating.ask(key, key)
         room.seating.admit(room.seating.phones[key])
         room.seating.switch_trust(room.seating.phones[key])
-    return room, Showing(game, HazardOdds(lambda _work: None), room)
+    return room, PageState(game, HazardOdds(lambda _work: None), room)
 
 
 def tap_at_random(room, key, stand, random):
@@ -62,7 +62,7 @@ def play_by_phone(game, random, taps):
         for waiting in game.waiting():
             game.resume(waiting).cancel()
         showing.refresh()
-        fresh = Showing(game, HazardOdds(lambda _work: None), room)
+        fresh = PageState(game, HazardOdds(lambda _work: None), room)
         assert json.loads(showing.page(key)) == json.loads(fresh.page(key))
         if at % 8 == 7 and game.view().state.turn and not game.rules.is_over(game.view().state):
             enter(game, "next", random)

@@ -68,7 +68,7 @@ async def play(tracker):
 
 app._run = lambda tracker: asyncio.run(play(tracker))
 app.run_tracker(Game(Path({str(table.path)!r}), write=True))
-theirs = ("aiohttp", "segno", "ifaddr", "tracker.web", "tracker.ui.phones")
+theirs = ("aiohttp", "segno", "ifaddr", "tracker.web", "tracker.ui.entry.phone_host")
 print([name for name in sys.modules if name.startswith(theirs)])
 """
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, input="")

@@ -7,15 +7,15 @@ import sys
 import click
 
 from tracker import __version__
-from tracker.cli import checking, games, importing, reading, screens
+from tracker.cli import games, reports, rules_files, screens
 from tracker.cli.arguments import require_terminal
-from tracker.cli.endings import keep_games_when_ended
+from tracker.cli.signals import keep_games_when_ended
 from tracker.model.errors import Refusal, cause_of
 from tracker.model.text import clean
 
 COMMANDS = [
     command
-    for module in (screens, games, reading, importing, checking)
+    for module in (screens, games, reports, rules_files)
     for command in vars(module).values()
     if isinstance(command, click.Command)
 ]

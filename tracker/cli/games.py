@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from tracker.cli.arguments import PATH, encoding_option, game_file, open_game, secrets_flag, warn
-from tracker.journal.viewer import viewer_for
+from tracker.journal.view import viewer_for
 from tracker.model.errors import Refusal
 from tracker.model.text import as_argument, clean, quoted
 
@@ -33,14 +33,14 @@ def new(
 
     GAME is ploesti-high, ploesti-low, ploesti-raid, blue-sky, waagh, or the path of a rules file.
     """
-    from tracker.catalog import names
+    from tracker.files import paths
     from tracker.journal.creation import create_game
 
     if malformed := [ruling for ruling in rulings if "=" not in ruling]:
         raise Refusal(f"Write --ruling as NAME=VALUE, not {quoted(malformed[0])}.")
     chosen = dict(ruling.split("=", 1) for ruling in rulings)
-    if names.IS_WINDOWS:
-        file = names.legal_path(file)
+    if paths.IS_WINDOWS:
+        file = paths.legal_path(file)
     create_game(
         game, file, dice=dice, seed=seed, rulings=chosen, roster=roster, after=after, encoding=encoding, warn=warn
     )
@@ -59,9 +59,9 @@ def do(file: Path, commands: tuple[str, ...], secrets: bool, dry_run: bool, enco
     Quote each command: hitbox do game.jsonl "hits 25 3" "crit 25 with 14 17". With none, they are read from
     standard input, one a line. The first refusal stops the run.
     """
-    from tracker.cli.piped import commands_given
+    from tracker.cli.standard_input import commands_given
     from tracker.journal import scripting
-    from tracker.reports.lines import entry_text, indent
+    from tracker.views.log_lines import entry_text, indent
 
     if dry_run and len(commands) != 1:
         raise Refusal("--dry-run takes one command, an amend or a strike.")

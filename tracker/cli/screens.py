@@ -52,8 +52,7 @@ def serve(file: Path, host: str | None, port: int | None, new_link: bool) -> Non
     """Follow a game in any browser on the network, read-only."""
     import asyncio
 
-    from tracker.ui.hazard_odds import HazardOdds
-    from tracker.web import watching
+    from tracker.web import read_only
     from tracker.web.link import Link
 
     game, warnings = open_game(file), list[str]()
@@ -69,4 +68,4 @@ def serve(file: Path, host: str | None, port: int | None, new_link: bool) -> Non
     if sys.stdout.isatty():
         click.echo("Open it in a browser. The traffic is not encrypted. Ctrl+C stops it.")
     with suppress(KeyboardInterrupt):
-        asyncio.run(watching.serve(game, link, HazardOdds, warn))
+        asyncio.run(read_only.serve(game, link, warn))

@@ -5,26 +5,25 @@ from pathlib import Path
 
 from attrs import evolve
 
-from tracker.catalog.files import write_whole
-from tracker.catalog.library import find_rules
-from tracker.catalog.roster import RosterRow, read_roster
-from tracker.journal import own_sheets
+from tracker.engine.actions.roster import join
+from tracker.engine.loading import choose_switches, read_rules, rules_class
+from tracker.engine.play import Play
+from tracker.engine.procedure import procedure_of
+from tracker.engine.rules import Rules
+from tracker.files.disk import write_whole
+from tracker.journal import kept_figures
 from tracker.journal.game import Game
 from tracker.journal.records import FORMAT, now, seal
 from tracker.journal.sequels import identity_of
 from tracker.journal.store import DamagedFile
 from tracker.model.errors import Refusal, Warn, unheard
-from tracker.model.events import patch_between
-from tracker.model.shapes import unstructure
+from tracker.model.patches import patch_between
 from tracker.model.sheet import Sheet
-from tracker.model.state import Aircraft, State
+from tracker.model.state import Aircraft, Condition, State
+from tracker.model.structure import unstructure
 from tracker.model.text import clean, spelt_as
-from tracker.rules.base import Rules
-from tracker.rules.commands.roster import join
-from tracker.rules.loading import choose_switches, read_rules, rules_class
-from tracker.rules.onward import survivors
-from tracker.rules.play import Play
-from tracker.rules.procedure import procedure_of
+from tracker.rulebook.library import find_rules
+from tracker.rulebook.roster import RosterRow, read_roster
 
 
 def create_game(
@@ -44,7 +43,7 @@ def create_game(
     book = read_rules(source)
     rules = rules_class(book)(book, choose_switches(book, rulings or {}))
     header = {"app": "hitbox", "format": FORMAT, "game": clean(source.stem), "at": now(), "dice": dice, "seed": seed}
-    kept = own_sheets.kept()
+    kept = kept_figures.kept()
     rows = read_roster(roster, book.aircraft | _own_types(rules, kept), encoding, warn) if roster else []
     state = patch_between(State(), _first_state(rules, rows, after, kept))
     if after:
@@ -54,7 +53,7 @@ def create_game(
 
 def _own_types(rules: Rules, sheets: dict[str, Sheet]) -> dict[str, Sheet]:
     """Those that the referee has made, and that this game can take."""
-    made = {name: sheet for name, sheet in sheets.items() if own_sheets.is_a_type(name) and rules.needs_sheets}
+    made = {name: sheet for name, sheet in sheets.items() if kept_figures.is_a_type(name) and rules.needs_sheets}
     return {name: sheet for name, sheet in made.items() if rules.book.is_free_for_a_type(name)}
 
 
@@ -83,7 +82,7 @@ def _first_state(rules: Rules, rows: list[RosterRow], after: Path | None, kept: 
 def _enlist(rules: Rules, state: State, row: RosterRow, kept: dict[str, Sheet]) -> Aircraft:
     sheet = rules.sheet_of(state, row.type)
     if row.type not in rules.book.aircraft or rules.book.aircraft[row.type].stand_in:
-        sheet = kept.get(own_sheets.stand_key(row.number, row.type), sheet)
+        sheet = kept.get(kept_figures.stand_key(row.number, row.type), sheet)
     if row.boxes is not None or row.speed is not None:
         if not sheet.boxes:
             raise Refusal("Aircraft in this game have no boxes or speed. Leave those columns empty.")
@@ -104,3 +103,29 @@ def recover(damaged: Path, copy: Path) -> int:
         write_whole(copy, damage.good_part)
         return damage.line
     raise Refusal(f"{damaged} is not damaged: it opens as it is.")
+
+
+def survivors(earlier: Rules, state: State, onward: Rules) -> list[Aircraft]:
+    """With the damage that the next game knows; its own table says what that means now."""
+    book, through = onward.book, earlier.flying_on(state)
+    if not onward.first_turn:
+        raise Refusal(f"{book.title} cannot follow a raid.")
+    if not through:
+        raise Refusal("No bomber has got through in that game, so there is none to carry on.")
+    kept = {name for name, rule in book.conditions.items() if not rule.out_of_play}
+    return [
+        evolve(
+            aircraft,
+            altitude=None,
+            ceiling=None,
+            marks={name: count for name, count in aircraft.marks.items() if name in book.marks},
+            conditions={
+                name: Condition(0) for name, held in aircraft.conditions.items() if name in kept and held.until is None
+            },
+            blame={},
+            fired={},
+            earlier_kills=tuple(state.kills_of(aircraft)),
+            own=None,
+        )
+        for aircraft in through
+    ]

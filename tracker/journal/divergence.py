@@ -2,12 +2,12 @@
 
 from attrs import evolve
 
-from tracker.journal.records import Action
-from tracker.model.events import Patch, fold, patch_between
+from tracker.engine.command import Command
+from tracker.engine.procedure import procedure_of
+from tracker.engine.rules import Rules
+from tracker.journal.records import ActionRecord
+from tracker.model.patches import Patch, fold, patch_between
 from tracker.model.state import State
-from tracker.rules.base import Rules
-from tracker.rules.command import Command
-from tracker.rules.procedure import procedure_of
 
 _NOT_READ_BY_NAME = {"owed", "sheets"}
 """Parts of the state that a command which names its aircraft never reads."""
@@ -35,7 +35,7 @@ class Divergence:
             self._was = evolve(self._was if self._fields else self._now, aircraft=aircraft)
         return self._now
 
-    def touches(self, action: Action, command: Command) -> bool:
+    def touches(self, action: ActionRecord, command: Command) -> bool:
         if command.is_aside:
             return "turn" in self._fields
         named = command.named()
@@ -54,10 +54,10 @@ class Divergence:
                 return True
         return False
 
-    def pass_over(self, action: Action) -> None:
+    def pass_over(self, action: ActionRecord) -> None:
         self._passed.append(action.patch)
 
-    def follow(self, action: Action, outcome: State) -> None:
+    def follow(self, action: ActionRecord, outcome: State) -> None:
         """Where the action once led to its patch, the corrected game has come to `outcome`."""
         was = self._was = fold(self._was, [action.patch], self._rules.own)
         self._now, differences = outcome, patch_between(was, outcome)

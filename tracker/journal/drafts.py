@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from tracker.journal.records import Action, Record
-from tracker.model.events import Answer
+from tracker.journal.records import ActionRecord, JsonLine
+from tracker.model.log import Answer
 
 
 class Draft(NamedTuple):
@@ -31,7 +31,7 @@ class Drafts:
     def in_turn(self, turn: int) -> list[Draft]:
         return [draft for draft in self._held.values() if draft.turn == turn or not draft.lapses]
 
-    def take(self, record: Record) -> None:
+    def take(self, record: JsonLine) -> None:
         """A record with only an id withdraws that draft."""
         self._held.pop(record["id"], None)
         self.last_id = max(self.last_id, record["id"])
@@ -40,7 +40,7 @@ class Drafts:
             fields["answers"] = [Answer(*each) for each in record["answers"]]
             self._held[record["id"]] = Draft(**fields)
 
-    def settle(self, action: Action | None) -> None:
+    def settle(self, action: ActionRecord | None) -> None:
         """Drop those that an action, or an undo or redo, has finished or overtaken."""
         for draft in list(self._held.values()):
             is_finished = action is not None and action.record.get("draft") == draft.id
@@ -48,3 +48,9 @@ class Drafts:
             is_abandoned = not draft.parked and draft.author == (action.author if action else "")
             if is_finished or is_done_anew or is_abandoned:
                 del self._held[draft.id]
+
+
+class Origin(NamedTuple):
+    author: str
+    request: str
+    """The id that his phone gave the request. It opens nothing."""

@@ -1,20 +1,44 @@
-"""An open game, as everything above journal/ sees it: through views, and through actions in the making."""
+"""An open game, as everything above journal/ sees it: through views, and through pending actions."""
 
 from collections.abc import Sequence
 from pathlib import Path
 from types import TracebackType
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-from tracker.journal.amending import read_line
-from tracker.journal.drafts import Draft
+from tracker.engine.command import Command
+from tracker.journal.amendments import read_line
+from tracker.journal.drafts import Draft, Drafts, Origin
+from tracker.journal.history import History
 from tracker.journal.ledger import Ledger
-from tracker.journal.origins import Fate, Origin, Origins
-from tracker.journal.unfinished import Unfinished
-from tracker.journal.view import View
-from tracker.journal.viewer import EVERYONE, Viewer
+from tracker.journal.pending import PendingAction
+from tracker.journal.records import ActionRecord
+from tracker.journal.view import EVERYONE, View, Viewer
 from tracker.model.errors import Refusal
-from tracker.model.events import Answer
-from tracker.rules.command import Command
+from tracker.model.log import Answer
+
+Fate = Literal["done", "undone", "unfinished"]
+
+
+class Origins:
+    """Read from the history when first asked for, so that a game with no requests pays nothing."""
+
+    def __init__(self, history: History, drafts: Drafts) -> None:
+        self._history, self._drafts, self._read = history, drafts, 0
+        self._actions: dict[Origin, ActionRecord] = {}
+
+    def fate(self, origin: Origin, turn: int) -> tuple[Fate, int] | None:
+        """With the id of its action, if it has one."""
+        history = self._history
+        for each in history.ever[self._read :]:
+            if each.request:
+                self._actions[Origin(each.author, each.request)] = each
+        self._read = len(history.ever)
+        if action := self._actions.get(origin):
+            at = history.place_of(action.id)
+            stands = any(each.id == action.id and not each.is_dropped for each in history.timeline[at : at + 1])
+            return "done" if stands else "undone", action.id
+        is_begun = any(Origin(each.asked_by, each.request) == origin for each in self._drafts.in_turn(turn))
+        return ("unfinished", 0) if is_begun else None
 
 
 class Waiting(NamedTuple):
@@ -68,12 +92,12 @@ class Game:
         """A command as typed, and the answers typed after it."""
         return read_line(self.rules, text, self._ledger.state.groups)
 
-    def begin(self, command: Command, viewer: Viewer = EVERYONE, *, asks: bool = False) -> Unfinished:
-        return Unfinished(self._ledger, command, viewer, asks=asks)
+    def begin(self, command: Command, viewer: Viewer = EVERYONE, *, asks: bool = False) -> PendingAction:
+        return PendingAction(self._ledger, command, viewer, asks=asks)
 
-    def begin_request(self, command: Command, viewer: Viewer, origin: Origin, dice: Sequence[Answer]) -> Unfinished:
+    def begin_request(self, command: Command, viewer: Viewer, origin: Origin, dice: Sequence[Answer]) -> PendingAction:
         """A player's, with the dice that he has rolled. If it is left unfinished, it waits for the referee."""
-        return Unfinished(self._ledger, command, viewer, origin=origin, answers=dice)
+        return PendingAction(self._ledger, command, viewer, origin=origin, answers=dice)
 
     def fate(self, origin: Origin) -> tuple[Fate, int] | None:
         """What became of a request, and its action's id. None if the file knows nothing of it."""
@@ -99,11 +123,11 @@ class Game:
         drafts = self._drafts(author)
         return [Waiting(each.id, self.read(each.command)[0], each.parked, each.turn) for each in drafts]
 
-    def resume(self, waiting: Waiting, viewer: Viewer = EVERYONE) -> Unfinished:
+    def resume(self, waiting: Waiting, viewer: Viewer = EVERYONE) -> PendingAction:
         draft = next((each for each in self._drafts(viewer.name) if each.id == waiting.id), None)
         if draft is None:
             raise Refusal(f"'{waiting.command.public_text}' is no longer waiting.")
-        return Unfinished(self._ledger, waiting.command, viewer, draft=draft)
+        return PendingAction(self._ledger, waiting.command, viewer, draft=draft)
 
     def _drafts(self, author: str) -> list[Draft]:
         return [each for each in self._ledger.drafts.in_turn(self._ledger.state.turn) if each.author == author]

@@ -3,15 +3,15 @@
 from bisect import bisect_left
 from typing import NamedTuple
 
-from tracker.journal.records import Action
+from tracker.journal.records import ActionRecord
 
 
 class UndoStep(NamedTuple):
     """From `start` on, `added` took the place of `removed`. An ordinary action removes nothing."""
 
     start: int
-    removed: list[Action]
-    added: list[Action]
+    removed: list[ActionRecord]
+    added: list[ActionRecord]
 
 
 class Look(NamedTuple):
@@ -23,9 +23,9 @@ class Look(NamedTuple):
 
 class History:
     def __init__(self) -> None:
-        self.timeline: list[Action] = []
+        self.timeline: list[ActionRecord] = []
         """In order of id, with the actions that a correction has dropped."""
-        self.ever: list[Action] = []
+        self.ever: list[ActionRecord] = []
         """Every action in the order written, whether or not it stands."""
         self.done: list[UndoStep] = []
         self.undone: list[UndoStep] = []
@@ -37,23 +37,23 @@ class History:
         self.changes = self.last_id = 0
 
     @property
-    def actions(self) -> list[Action]:
+    def actions(self) -> list[ActionRecord]:
         return [action for action in self.timeline if not action.is_dropped]
 
     def place_of(self, id_: int) -> int:
         """Where that action is in the timeline, or would be."""
         return bisect_left(self.timeline, id_, key=lambda action: action.id)
 
-    def add(self, action: Action) -> None:
+    def add(self, action: ActionRecord) -> None:
         self._splice(len(self.timeline), [action], [action])
 
-    def correct(self, changed: list[Action], struck: int | None, correction: Action) -> None:
+    def correct(self, changed: list[ActionRecord], struck: int | None, correction: ActionRecord) -> None:
         by_id = {action.id: action for action in changed}
         start = self.place_of(min([*by_id, struck or correction.id]))
         tail = [by_id.get(action.id, action) for action in self.timeline[start:] if action.id != struck]
         self._splice(start, [*tail, correction], [*changed, correction])
 
-    def _splice(self, start: int, added: list[Action], new: list[Action]) -> None:
+    def _splice(self, start: int, added: list[ActionRecord], new: list[ActionRecord]) -> None:
         self.done.append(UndoStep(start, self.timeline[start:], added))
         self._forgone, self.undone = self.undone, []
         self.ever += new
@@ -80,7 +80,7 @@ class History:
         self.done.append(step := self.undone.pop())
         self._replace(step.start, step.added)
 
-    def _replace(self, start: int, actions: list[Action]) -> None:
+    def _replace(self, start: int, actions: list[ActionRecord]) -> None:
         follow = actions
         if (self._held or self.revealed) and start < len(self.timeline):
             self.revealed = self._held = frozenset()

@@ -4,21 +4,20 @@ from pathlib import Path
 from random import Random, SystemRandom
 from typing import NamedTuple
 
-from tracker.journal import format1
-from tracker.journal.amending import Amend, Strike
+from tracker.engine.command import Command
+from tracker.engine.loading import saved_rules
+from tracker.engine.needs import Remembered, Supplier
+from tracker.engine.resolve import Resolution, resolve
+from tracker.journal import migrations
+from tracker.journal.amendments import Amend, Strike
 from tracker.journal.drafts import Drafts
 from tracker.journal.history import History, Look
-from tracker.journal.records import FORMAT, Action, Record, now
+from tracker.journal.records import FORMAT, ActionRecord, JsonLine, now
 from tracker.journal.store import Store
-from tracker.journal.view import View
-from tracker.journal.viewer import Viewer
+from tracker.journal.view import View, Viewer
 from tracker.model.errors import Refusal, cause_of
-from tracker.model.events import fold, patch_between
+from tracker.model.patches import fold, patch_between
 from tracker.model.state import State
-from tracker.rules.command import Command
-from tracker.rules.loading import saved_rules
-from tracker.rules.needs import Remembered, Supplier
-from tracker.rules.resolve import Resolution, resolve
 
 _MALFORMED = (KeyError, IndexError, TypeError, ValueError, AttributeError, RecursionError)
 
@@ -30,7 +29,7 @@ class Proposal(NamedTuple):
     resolution: Resolution
     made_at: int
     """The count of changes to the game that it was made against."""
-    changed: list[Action]
+    changed: list[ActionRecord]
     """The earlier actions that a correction rewrites."""
 
 
@@ -38,8 +37,8 @@ class Ledger:
     def __init__(self, path: Path, *, write: bool = False) -> None:
         self.store, self.history, self.drafts = Store(path), History(), Drafts()
         self.is_writer = write
-        self._header: Record = {}
-        self._old: format1.Upgrader | None = None
+        self._header: JsonLine = {}
+        self._old: migrations.Upgrader | None = None
         self._salt = SystemRandom().random()
         try:
             if write:
@@ -72,22 +71,22 @@ class Ledger:
         except _MALFORMED:
             raise self.store.damage_here() from None
 
-    def _take_header(self, record: Record) -> None:
+    def _take_header(self, record: JsonLine) -> None:
         if record["format"] == 1:
-            self._old = format1.Upgrader(record)
+            self._old = migrations.Upgrader(record)
         self._header, self.name, self.dice = record, str(record["game"]), str(record["dice"])
         self.created = str(record.get("at", ""))
         self.rules = saved_rules(record["rules"], record["switches"])
         self.first = fold(State(), [record["state"]], self.rules.own)
 
-    def _take(self, record: Record) -> None:
+    def _take(self, record: JsonLine) -> None:
         match record["is"]:
             case "action":
-                self.history.add(action := Action(record))
+                self.history.add(action := ActionRecord(record))
                 self.drafts.settle(action)
             case "correction":
-                action = Action(record["action"])
-                self.history.correct([Action(each) for each in record["changed"]], record["struck"], action)
+                action = ActionRecord(record["action"])
+                self.history.correct([ActionRecord(each) for each in record["changed"]], record["struck"], action)
                 self.drafts.settle(action)
             case "undo":
                 self.history.undo()
@@ -113,7 +112,7 @@ class Ledger:
     def _refold(self) -> None:
         self.state = fold(self.first, (action.patch for action in self.history.timeline), self.rules.own)
 
-    def write(self, record: Record) -> None:
+    def write(self, record: JsonLine) -> None:
         if self._old:
             self._old = None
             self.store.append({"is": "format", "format": FORMAT})
@@ -139,7 +138,7 @@ class Ledger:
         done, changed = correct(Past(self.rules, self.first, self.state, self.history), command, supplier, random)
         return Proposal(command, done, self.history.changes, changed)
 
-    def commit(self, proposal: Proposal, *, author: str = "", request: str = "", draft: int = 0) -> Action:
+    def commit(self, proposal: Proposal, *, author: str = "", request: str = "", draft: int = 0) -> ActionRecord:
         """One that the game has overtaken is resolved again with its dice, and refused if those will not do."""
         if proposal.made_at != self.history.changes:
             proposal = self.propose(proposal.command, Remembered(proposal.resolution.answers, lambda _need: None))
@@ -149,7 +148,7 @@ class Ledger:
         is_correction = isinstance(command, Amend | Strike)
         patch = {} if is_correction else patch_between(self.state, done.state)
         source = {"author": author, "request": request, "draft": draft}
-        action = Action.of(self.history.last_id + 1, now(), str(command), done, patch, **source)
+        action = ActionRecord.of(self.history.last_id + 1, now(), str(command), done, patch, **source)
         if is_correction:
             struck = command.action if isinstance(command, Strike) else None
             changed = [each.record for each in proposal.changed]
@@ -159,7 +158,7 @@ class Ledger:
         self.state = done.state
         return self.history.timeline[-1]
 
-    def step(self, kind: str) -> Action:
+    def step(self, kind: str) -> ActionRecord:
         """Undo, retract or redo, and tell what."""
         steps = self.history.undone if kind == "redo" else self.history.done
         if not steps:

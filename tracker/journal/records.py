@@ -8,13 +8,14 @@ from datetime import datetime
 from functools import lru_cache
 from typing import Any
 
-from tracker.model.events import Answer, Entry, Patch
-from tracker.rules.resolve import Resolution
+from tracker.engine.resolve import Resolution
+from tracker.model.log import Answer, Entry
+from tracker.model.patches import Patch
 
 FORMAT = 2
 HEADER_PEEK = 200
 """The bytes that are enough to recognise a game file."""
-Record = dict[str, Any]
+JsonLine = dict[str, Any]
 _SEAL_LENGTH = len(b',"crc":"00000000"}')
 _ACTION_START = re.compile(rb'\{"is":"action","id":([0-9]+),')
 _PATCH_KEY = b'],"patch":'
@@ -27,14 +28,14 @@ def now() -> str:
     return datetime.now().astimezone().isoformat(timespec="seconds")
 
 
-def seal(record: Record, previous: int) -> tuple[bytes, int]:
+def seal(record: JsonLine, previous: int) -> tuple[bytes, int]:
     """A line, and its checksum. Each checksum runs on from the last, so a missing line shows too."""
     body = json.dumps(record, separators=(",", ":")).encode()[:-1]
     checksum = zlib.crc32(body, previous)
     return b'%s,"crc":"%08x"}\n' % (body, checksum), checksum
 
 
-def unseal(line: bytes, previous: int) -> tuple[Record, int] | None:
+def unseal(line: bytes, previous: int) -> tuple[JsonLine, int] | None:
     """None if the line is not as it was written."""
     body = line[:-_SEAL_LENGTH]
     checksum = zlib.crc32(body, previous)
@@ -53,33 +54,33 @@ def format_of(data: bytes) -> int | None:
     return int(found[1]) if found else None
 
 
-class Action:
+class ActionRecord:
     """One command as it was resolved."""
 
     __slots__ = ("_source", "id", "is_dropped", "patch", "told")
 
-    def __init__(self, record: Record) -> None:
+    def __init__(self, record: JsonLine) -> None:
         self.id: int = record["id"]
         self.patch: Patch = record["patch"]
         self.is_dropped: bool = "dropped" in record
         """A correction left it with nothing to apply to. It keeps its place and its dice, in case it applies again."""
         self.told: frozenset[str] = frozenset()
         """The secrets that were out when it was made, and that its words may therefore repeat."""
-        self._source: bytes | Record = record.get(_UNREAD, record)
+        self._source: bytes | JsonLine = record.get(_UNREAD, record)
 
     @property
-    def record(self) -> Record:
+    def record(self) -> JsonLine:
         return _read(self._source) if isinstance(self._source, bytes) else self._source
 
     @classmethod
-    def of(cls, id_: int, at: str, command: str, done: Resolution, patch: Patch, **optional: Any) -> "Action":
+    def of(cls, id_: int, at: str, command: str, done: Resolution, patch: Patch, **optional: Any) -> "ActionRecord":
         fields = {"id": id_, "at": at, "turn": done.state.turn, "command": command}
         fields |= {key: value for key, value in optional.items() if value}
         answers, log = [list(each) for each in done.answers], [_entry_record(entry) for entry in done.entries]
         return cls({"is": "action", **fields, "answers": answers, "log": log, "patch": patch})
 
-    def dropped(self) -> "Action":
-        return Action({**self.record, "dropped": True, "patch": {}})
+    def dropped(self) -> "ActionRecord":
+        return ActionRecord({**self.record, "dropped": True, "patch": {}})
 
     @property
     def at(self) -> str:
@@ -121,14 +122,14 @@ class Action:
         return any(entry.get("kind") == "correction" for entry in self.record["log"][:1])
 
 
-def _entry_record(entry: Entry) -> Record:
+def _entry_record(entry: Entry) -> JsonLine:
     fields = zip(Entry._fields, entry, Entry(), strict=True)
     return {key: _plain(value) for key, value, unset in fields if value != unset}
 
 
 @lru_cache(maxsize=64)
-def _read(line: bytes) -> Record:
-    record: Record = json.loads(line[:-_SEAL_LENGTH] + b"}")
+def _read(line: bytes) -> JsonLine:
+    record: JsonLine = json.loads(line[:-_SEAL_LENGTH] + b"}")
     return record
 
 

@@ -3,17 +3,17 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from tracker.journal.amending import Amend, Strike
+from tracker.engine.grammar import Words
+from tracker.engine.play import SecretRefusal
+from tracker.engine.procedure import procedure_of
+from tracker.engine.rules import Rules
+from tracker.journal.amendments import Amend, Strike
 from tracker.journal.game import Game
-from tracker.journal.unfinished import NOT_PREVIEWED
-from tracker.journal.viewer import EVERYONE, Viewer
+from tracker.journal.pending import NOT_PREVIEWED
+from tracker.journal.view import EVERYONE, Viewer
 from tracker.model.errors import Refusal
-from tracker.model.events import Entry
+from tracker.model.log import Entry
 from tracker.model.text import whole_number
-from tracker.rules.base import Rules
-from tracker.rules.procedure import procedure_of
-from tracker.rules.secrecy import SecretRefusal
-from tracker.rules.words import Words
 
 
 class Chore(NamedTuple):
@@ -42,20 +42,20 @@ def _dice(game: Game, words: Words, _viewer: Viewer) -> Entry:
 
 
 def _keep(game: Game, words: Words, _viewer: Viewer) -> Entry:
-    from tracker.journal import own_sheets
+    from tracker.journal import kept_figures
 
     if "sheet" not in procedure_of(game.rules).commands:
         raise Refusal("This game has no aircraft sheets to keep.")
     if whole_number(words.peek()) is not None:
         aircraft = words.aircraft(game.view().state)
-        key, sheet = own_sheets.stand_key(aircraft.number, aircraft.type), aircraft.sheet
+        key, sheet = kept_figures.stand_key(aircraft.number, aircraft.type), aircraft.sheet
     else:
         key = words.name("type", game.rules.types(game.view().state))
         sheet = game.rules.sheet_of(game.view().state, key)
     forgets = words.take("forget")
     words.end()
-    own_sheets.keep(key, None if forgets else sheet)
-    if forgets and key not in game.rules.book.aircraft and own_sheets.is_a_type(key):
+    kept_figures.keep(key, None if forgets else sheet)
+    if forgets and key not in game.rules.book.aircraft and kept_figures.is_a_type(key):
         return Entry(f"Later games will not know the {key}")
     return Entry(f"Later games start {key} with {'the stand-in' if forgets else 'these'} figures")
 

@@ -4,20 +4,20 @@ import codecs
 import json
 import os
 import re
-from collections.abc import Iterator
+import sys
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from io import FileIO
 from pathlib import Path
 from weakref import WeakSet
 
-from tracker.catalog.files import read_bytes, write_whole
-from tracker.catalog.syncing import sync
-from tracker.journal import rescue
+from tracker.files.disk import make_folder, read_bytes, sync, write_whole
+from tracker.files.paths import games_folder, legal_name, unused_path
 from tracker.journal.lock import WriterLock
-from tracker.journal.records import FORMAT, Record, format_of, seal, unseal
+from tracker.journal.records import FORMAT, JsonLine, format_of, seal, unseal
 from tracker.model import limits
 from tracker.model.errors import Refusal, cause_of
-from tracker.model.text import as_argument
+from tracker.model.text import as_argument, clean
 
 WRITERS: "WeakSet[Store]" = WeakSet()
 """The games that must be somewhere before the process ends."""
@@ -69,7 +69,7 @@ class Store:
                 self._farewell = f"{self.path} is NOT SAVED: {self.problem}. {refusal}"
         self.give_up()
         if self._farewell:
-            rescue.announce(self._farewell)
+            announce(self._farewell)
             self._farewell = ""
 
     def give_up(self) -> None:
@@ -79,7 +79,7 @@ class Store:
             self._lock.release()
             self._lock = None
 
-    def read(self) -> Iterator[Record]:
+    def read(self) -> Iterator[JsonLine]:
         """The records not read before."""
         data = read_bytes(self.path, limits.GAME_BYTES)
         if not data.startswith(self._game):
@@ -122,7 +122,7 @@ class Store:
         if not self._game.strip():
             raise Refusal(f"{self.path} is cut off within its first line, so it holds no game.")
 
-    def append(self, record: Record) -> None:
+    def append(self, record: JsonLine) -> None:
         """On disk when this returns, unless `problem` says why not. Unsaved lines go with the next one."""
         line, self._checksum = seal(record, self._checksum)
         self._game += line if self._game.endswith(b"\n") else b"\n" + line
@@ -186,7 +186,7 @@ class Store:
     def rescue(self) -> None:
         """Move to the first place that will take the game."""
         lost = f"{self.path} could not be saved: {self.problem}."
-        rescue.try_each_place(self.path, self.move_to)
+        try_each_place(self.path, self.move_to)
         self._farewell = f"{lost} The whole game is now in {self.path}"
 
 
@@ -216,3 +216,23 @@ def _is_json(line: bytes) -> bool:
     except (ValueError, RecursionError):
         return False
     return True
+
+
+def try_each_place(game: Path, save: Callable[[Path], None]) -> None:
+    """The games folder comes first, because the first screen lists what is in it."""
+    from tempfile import gettempdir
+
+    name = legal_name(f"{game.stem[:60].partition('-rescued')[0]}-rescued.jsonl")
+    with suppress(Refusal):
+        make_folder(games_folder())
+    for folder in (games_folder, lambda: game.absolute().parent, Path.home, lambda: Path(gettempdir())):
+        with suppress(Refusal, OSError, RuntimeError):
+            save(unused_path(folder() / name))
+            return
+    raise Refusal("Neither the games folder, the game's own, your home folder nor the temporary one takes a copy.")
+
+
+def announce(text: str) -> None:
+    """For when the screen has closed. The terminal may have gone with it."""
+    with suppress(OSError):
+        print(clean(text), file=sys.stderr, flush=True)

@@ -6,27 +6,34 @@ from typing import NamedTuple
 
 from attrs import evolve
 
-from tracker.journal.amending import read_line
+from tracker.engine.rules import Rules
+from tracker.journal.amendments import read_line
 from tracker.journal.history import History
-from tracker.journal.records import Action
-from tracker.journal.viewer import Viewer
-from tracker.model.events import Entry, fold
+from tracker.journal.records import ActionRecord
+from tracker.model.log import Entry, Logged
+from tracker.model.patches import fold
 from tracker.model.state import State
-from tracker.rules.base import Rules
-from tracker.rules.display import Display, display_of
+from tracker.views.display import Display, display_of
+
+
+class Viewer(NamedTuple):
+    name: str = ""
+    """A player's, which is recorded with his actions. The referee's have none."""
+    stands: frozenset[int] = frozenset()
+    """His aircraft. He sees the secrets that they keep."""
+    sees_all: bool = False
+
+
+EVERYONE = Viewer()
+"""The referee's own screen too, as a rule: the players can see it."""
+REFEREE = Viewer(sees_all=True)
+
+
+def viewer_for(secrets: bool) -> Viewer:
+    return REFEREE if secrets else EVERYONE
+
 
 NEVER_REVEALED = "*"
-
-
-class Logged(NamedTuple):
-    id: int
-    at: str
-    turn: int
-    command: str
-    entries: list[Entry]
-    undone: bool = False
-    author: str = ""
-    """The player who asked for it. Empty for the referee."""
 
 
 class Parked(NamedTuple):
@@ -85,7 +92,7 @@ class View:
             return False
         return undone or entry.secret == NEVER_REVEALED or entry.secret in self.hidden
 
-    def logged(self, action: Action, *, undone: bool = False) -> Logged:
+    def logged(self, action: ActionRecord, *, undone: bool = False) -> Logged:
         """A secret that was taken back is never revealed, and one whose revealing was taken back is secret again."""
         entries, command = action.entries, action.command
         verb = command.split()[0]
@@ -129,7 +136,7 @@ class View:
             log = sorted([*(self.logged(action, undone=True) for action in gone), *log], key=lambda each: each.id)
         return log
 
-    def _stands(self, action: Action, successor: Action | None) -> bool:
+    def _stands(self, action: ActionRecord, successor: ActionRecord | None) -> bool:
         """A correction may write an action again with its log as it was, but for a secret, which must not be told."""
         if successor is None or successor is action:
             return successor is action

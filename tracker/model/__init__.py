@@ -1,1 +1,1 @@
-"""Dice, the state of a game, and the events that change it."""
+"""Dice, the state of a game, its log, and its events."""

@@ -1,1 +1,1 @@
-"""Everything that is read out of a game: state, exports, record sheets and odds."""
+"""What is written out of a game: its state, its log, handouts and the write-up."""

@@ -3,21 +3,21 @@
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from tracker.catalog.files import write_whole
+from tracker.files.disk import write_whole
 from tracker.journal.view import View
 from tracker.model.errors import Refusal
 from tracker.model.text import listing, quoted
-from tracker.reports import formats, pages
+from tracker.reports import html, log_formats
 from tracker.reports.selection import Selection
 
 __all__ = ["ENDINGS", "Selection", "export_log", "export_sheets", "export_write_up"]
 
 ENDINGS: dict[str, Callable[[View, Selection], str]] = {
-    ".html": pages.report,
-    ".md": formats.as_markdown,
-    ".txt": formats.as_text,
-    ".csv": formats.as_csv,
-    ".json": formats.as_json,
+    ".html": html.report,
+    ".md": log_formats.as_markdown,
+    ".txt": log_formats.as_text,
+    ".csv": log_formats.as_csv,
+    ".json": log_formats.as_json,
 }
 
 
@@ -35,7 +35,7 @@ def export_sheets(
     _require_free(out, overwrite)
     if out.suffix.lower() != ".html":
         raise Refusal("Record sheets are a web page: give a name that ends in .html, and print it from a browser.")
-    write_whole(out, pages.sheets(view, paper, player).encode(), overwrite=overwrite)
+    write_whole(out, html.sheets(view, paper, player).encode(), overwrite=overwrite)
 
 
 def export_write_up(views: Sequence[View], out: Path, *, overwrite: bool = False) -> None:

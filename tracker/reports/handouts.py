@@ -1,18 +1,60 @@
-"""Who gets a handout, and the key to the symbols and boxes on it."""
+"""The handouts: who gets one, the mission, and the key to its symbols and boxes."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from tracker.catalog.attacks import ALL_GUNS
-from tracker.catalog.schema import ConditionRule
+from attrs import evolve
+
+from tracker.engine.rules import Rules
+from tracker.files.paths import tables_folder
 from tracker.journal.view import View
 from tracker.model.state import Aircraft, State
+from tracker.model.structure import strictly
 from tracker.model.text import sentence_case
-from tracker.reports import wording
-from tracker.reports.players import flown_by, name_key, players
-from tracker.rules.base import Rules
-from tracker.rules.hazards import each_turn
-from tracker.rules.signs import SHEET_SIGNS
+from tracker.reports import rules_text
+from tracker.rulebook.attacks import ALL_GUNS
+from tracker.rulebook.games import GAMES
+from tracker.rulebook.handout import Handout
+from tracker.rulebook.hazards import each_turn
+from tracker.rulebook.schema import ConditionRule, Rulebook
+from tracker.views.players import flown_by, name_key, players
+from tracker.views.signs import SHEET_SIGNS
+
+NO_MISSION = "The referee will tell you the mission, and what it takes to win."
+NO_SHOOTING = "Say who fires at whom, and roll the dice that the referee asks for."
+
+
+class Mission(NamedTuple):
+    story: str
+    aims: dict[str, str]
+    sequence: list[str]
+    shooting: list[str]
+    flak: list[str]
+
+
+def mission_of(rules: Rules) -> Mission:
+    book, figures = rules.book, rules.book.figures
+    handout = book.handout if book.handout != Handout() else figures.fitting(_borrowed(book))
+    return Mission(
+        " ".join(figures.worded(handout.mission, rules.switches)) or NO_MISSION,
+        {side: figures.worded((aim,), rules.switches)[0] for side, aim in handout.aims.items()},
+        figures.worded(handout.sequence, rules.switches),
+        figures.worded(handout.shooting, rules.switches) or [NO_SHOOTING],
+        figures.worded(handout.flak, rules.switches),
+    )
+
+
+def _borrowed(book: Rulebook) -> Handout:
+    """For a game saved before rules files had a handout: that of the shipped game which is most like it."""
+    from tracker.rulebook.library import DEFAULT_BASE, read_document
+
+    kin = [game for game in GAMES if game.procedure == book.procedure]
+    name = next((game.name for game in kin if game.title == book.title or len(kin) == 1), DEFAULT_BASE)
+    shipped = read_document(tables_folder() / f"{name}.toml", [])
+    handout: Handout = strictly(Handout, shipped["handout"])
+    has_its_attacks = book.attacks.keys() >= shipped.get("attacks", {}).keys()
+    return handout if has_its_attacks else evolve(handout, shooting=(), flak=())
+
 
 MOST_ROWS = 24
 """Of a critical table that is short enough for a handout."""
@@ -93,7 +135,7 @@ def marks(rules: Rules, aircraft: Sequence[Aircraft]) -> list[tuple[str, str]]:
         return []
     for name, mark in book.marks_in_use.items():
         given = [book.conditions[each].wording(each) for each in mark.gives]
-        if meaning := ", ".join(filter(None, (*given, wording.effects_text(book, mark.then)))):
+        if meaning := ", ".join(filter(None, (*given, rules_text.effects_text(book, mark.then)))):
             found.append((sentence_case(mark.text or name), meaning))
     return found
 

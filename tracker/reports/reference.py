@@ -2,11 +2,11 @@
 
 from typing import Any, NamedTuple
 
-from tracker.catalog.schema import Rulebook
-from tracker.catalog.tables import Cell
 from tracker.model.text import sentence_case
-from tracker.reports import wording
-from tracker.reports.attack_wording import attack_text, attack_title
+from tracker.reports import rules_text
+from tracker.reports.rules_text import attack_text, attack_title
+from tracker.rulebook.schema import Rulebook
+from tracker.rulebook.tables import Cell
 
 
 class Ruling(NamedTuple):
@@ -73,10 +73,10 @@ def table_notes(book: Rulebook, name: str) -> list[Ruling]:
     """How its column is chosen, and what is added to its dice."""
     table, notes = book.tables[name], []
     if table.columns:
-        columns = "; ".join(wording.column_text(book, *column) for column in table.columns.items())
+        columns = "; ".join(rules_text.column_text(book, *column) for column in table.columns.items())
         notes.append(Ruling(f"Columns by {table.column_by}" if table.column_by else "Columns", columns))
     if table.modifiers:
-        modifiers = "; ".join(wording.modifier_text(book, *modifier) for modifier in table.modifiers.items())
+        modifiers = "; ".join(rules_text.modifier_text(book, *modifier) for modifier in table.modifiers.items())
         notes.append(Ruling("Modifiers", modifiers))
     ruled: dict[str, str] = {column: each.ruling for column, each in table.columns.items()}
     ruled |= {each.wording(modifier): each.ruling for modifier, each in table.modifiers.items()}
@@ -88,8 +88,8 @@ def sheet_notes(book: Rulebook) -> list[Ruling]:
     notes = []
     for tracks, ending in ((book.parts, "destroyed"), (book.counters, "used up")):
         for name, track in tracks.items():
-            gives = (wording.thing_text(book, given) for given in track.gives)
-            if text := "; ".join(filter(None, (*gives, wording.effects_text(book, track.then)))):
+            gives = (rules_text.thing_text(book, given) for given in track.gives)
+            if text := "; ".join(filter(None, (*gives, rules_text.effects_text(book, track.then)))):
                 notes.append(Ruling(sentence_case(f"{track.wording(name)} {ending}"), text))
     return notes
 
@@ -97,7 +97,7 @@ def sheet_notes(book: Rulebook) -> list[Ruling]:
 def cell_effects(book: Rulebook, cell: Cell) -> str:
     """What it does, in words."""
     marker = f"place {cell.marker}" if cell.marker else ""
-    return "; ".join(filter(None, (wording.effects_text(book, cell.do, cell.text), marker)))
+    return "; ".join(filter(None, (rules_text.effects_text(book, cell.do, cell.text), marker)))
 
 
 def cell_lines(book: Rulebook, name: str, row: str) -> list[RowLine]:

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from tracker.journal.view import Logged, View
+from tracker.engine.resolve import read_command
+from tracker.journal.view import View
 from tracker.model.errors import Refusal
-from tracker.model.events import Entry
+from tracker.model.log import Entry, Logged
 from tracker.model.state import Aircraft
-from tracker.reports.players import flown_by
-from tracker.rules.resolve import read_command
+from tracker.views.players import flown_by
 
 
 class Selection(NamedTuple):
@@ -68,29 +68,3 @@ def _concerning(view: View, action: Logged, numbers: set[int], groups: tuple[str
             yield from chain
         elif chain[0].kind in ("turn", "verdict"):
             yield chain[0]
-
-
-def with_turns(action: Logged) -> Iterator[tuple[int, Entry]]:
-    """The rolls that end a turn come before the line that begins the next, in the same action."""
-    turn = action.turn - any(entry.kind == "turn" for entry in action.entries)
-    for entry in action.entries:
-        turn += entry.kind == "turn"
-        yield turn, entry
-
-
-class Excerpt(NamedTuple):
-    """What one action did in one turn."""
-
-    action: Logged
-    entries: list[Entry]
-
-
-def by_turn(log: list[Logged]) -> dict[int, list[Excerpt]]:
-    turns: dict[int, list[Excerpt]] = {}
-    for action in log:
-        for turn, entry in with_turns(action):
-            passages = turns.setdefault(turn, [])
-            if not passages or passages[-1].action is not action:
-                passages.append(Excerpt(action, []))
-            passages[-1].entries.append(entry)
-    return dict(sorted(turns.items()))

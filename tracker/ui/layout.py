@@ -2,13 +2,13 @@
 
 from tracker.journal.view import View
 from tracker.model.text import clean
-from tracker.reports.standing import title_line
-from tracker.ui import game_screen
-from tracker.ui.desk import Desk
-from tracker.ui.game_screen import screen_of
-from tracker.ui.ink import Line, Span, clipped, fit, frame, key_hints, restyled, spread, wrap
+from tracker.reports.summary import title_line
+from tracker.ui.entry import game_screen
+from tracker.ui.entry.desk import Desk
+from tracker.ui.entry.game_screen import screen_of
+from tracker.ui.entry.slips import Until
 from tracker.ui.panes import log
-from tracker.ui.slips import Until
+from tracker.ui.toolkit.text import Line, Span, clipped, fit, frame, key_hints, restyled, spread, wrap
 
 LEAST_WIDTH, LEAST_HEIGHT = 80, 24
 _BARS = 3
@@ -56,10 +56,10 @@ def draw(desk: Desk, width: int, height: int) -> list[Line]:
 
 def _panes(desk: Desk, view: View, width: int, height: int) -> list[Line]:
     roster_width, top = _split(desk, view, width, height)
-    desk.hazard_odds.refresh(view)
+    desk.hazard_odds.refresh(view.rules, view.state)
     asked_about = desk.modes[-1].subject() if desk.modes else None
     chosen = (asked_about,) if asked_about else desk.selector.chosen
-    left = screen_of(desk).roster(view, chosen, desk.hazard_odds.of_the_game(view), roster_width, top)
+    left = screen_of(desk).roster(view, chosen, desk.hazard_odds.of_the_game(view.rules, view.state), roster_width, top)
     right = screen_of(desk).right_of_roster(view, chosen, desk.hazard_odds, width - roster_width, top)
     return [a + b for a, b in zip(left, right, strict=True)]
 

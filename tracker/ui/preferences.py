@@ -6,10 +6,11 @@ from pathlib import Path
 
 from attrs import evolve, frozen
 
-from tracker.catalog.files import make_folder, read_text, write_whole
-from tracker.catalog.folders import config_folder, games_folder
+from tracker.files.disk import make_folder, write_whole
+from tracker.files.paths import config_folder, games_folder
+from tracker.files.text import read_text
 from tracker.model.errors import Refusal
-from tracker.model.shapes import structure, unstructure
+from tracker.model.structure import structure, unstructure
 
 MOST_RECENT = 9
 

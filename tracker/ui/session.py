@@ -2,17 +2,20 @@
 
 from tracker.journal.game import Game
 from tracker.model.errors import Refusal
-from tracker.ui import board, game_screen, layout
-from tracker.ui.background import Background
-from tracker.ui.desk import Desk, Ending
-from tracker.ui.first_use import on_first_use
-from tracker.ui.ink import Line, Span
-from tracker.ui.modes.resolving import begin_play
-from tracker.ui.selector import neighbour
-from tracker.ui.slips import DIGITS, Until, holds_an_entry
+from tracker.model.text import quoted
+from tracker.ui import layout
+from tracker.ui.entry import game_screen
+from tracker.ui.entry.desk import Desk, Ending
+from tracker.ui.entry.dice_prompt import begin_play
+from tracker.ui.entry.selector import JOINERS, neighbour
+from tracker.ui.entry.slips import Until, holds_an_entry
+from tracker.ui.toolkit.lazy_import import lazy_imports
+from tracker.ui.toolkit.mode import DIGITS
+from tracker.ui.toolkit.text import Line, Span
+from tracker.views.hazard_odds import Background
 
-with on_first_use("tracker.ui.handlers"):
-    from tracker.ui.handlers import leaving, start
+with lazy_imports("tracker.ui.pages"):
+    from tracker.ui.pages import saving, start
 
 _EARLIER = "An earlier entry was refused. "
 _ARROWS = {"left": (0, -1), "right": (0, 1), "up": (-1, 0), "down": (1, 0), "wheel-up": (-1, 0), "wheel-down": (1, 0)}
@@ -54,14 +57,14 @@ class Session(Desk):
         changes, ending = self.changes, self.ending
         is_choice, follows_a_roll = bool(self.modes), self.has_just_rolled and not self.slips.has_paused
         if key == "ctrl+c":
-            leaving.quit_(self)
+            saving.quit_(self)
         elif self.modes:
             self.modes[-1].press(key)
         elif key in _ARROWS:
             rows = layout.roster_rows(self, *self._size)
             self.selector.choose(neighbour(rows, self.selector.number, *_ARROWS[key]))
         else:
-            board.press(self, key)
+            _press_on_the_board(self, key)
         if self.changes != changes and self.message and self.is_refusing:
             self.message = Span(_EARLIER + self.message.text.removeprefix(_EARLIER), self.message.style)
         if self.ending is not ending:
@@ -104,3 +107,76 @@ class Session(Desk):
     def draw(self, width: int, height: int) -> list[Line]:
         self._size = (max(width, layout.LEAST_WIDTH), max(height, layout.LEAST_HEIGHT))
         return layout.draw(self, width, height)
+
+
+def _press_on_the_board(desk: Desk, key: str) -> None:
+    selector, state = desk.selector, desk.state
+    if key in DIGITS:
+        selector.type_digit(key, state.aircraft, has_paused=desk.slips.has_paused)
+    elif key == "backspace":
+        selector.retype(selector.digits[:-1], state.aircraft)
+    elif key == "escape":
+        selector.choose(selector.number)
+    elif key == " ":
+        selector.finish(state.turn)
+    else:
+        digits = selector.digits
+        selector.finish(state.turn)
+        _refuse_a_misreading(desk, digits, key)
+        if digits and selector.unknown and not digits.isdecimal():
+            raise _not_a_selection(digits)
+        if key == "enter":
+            _end_a_number(desk, digits)
+        elif key in JOINERS and digits:
+            if selector.unknown:
+                raise Refusal(f"There is no aircraft {digits}.")
+            selector.retype(digits + key, state.aircraft)
+        else:
+            desk.has_just_rolled = False
+            game_screen.press(desk, key)
+
+
+def _not_a_selection(typed: str) -> Refusal:
+    problem = f"{quoted(typed)} is not a run like 11-16 or a list like 11,13, of stands in this game."
+    first, _, rest = typed.partition("-")
+    if first.isdecimal() and len(rest) < 2:
+        return Refusal(f"{problem} To clear a hit, type {first}h-1⏎. To go down a level, type {first}v-⏎.")
+    return Refusal(problem)
+
+
+def _end_a_number(desk: Desk, digits: str) -> None:
+    if digits and desk.has_just_rolled:
+        # The 14 of "25c14⏎" was meant as a die, and must not put aircraft 14 in hand.
+        desk.selector.choose(None)
+        ignored = f"No die was asked for, so {digits} was ignored."
+        if desk.message and desk.is_refusing and "No die" not in desk.message.text:
+            raise Refusal(f"{desk.message.text} {ignored}")
+        if desk.game.dice == "app":
+            raise Refusal(f"{ignored} The app rolled: C or t asks for a player's dice.")
+        raise Refusal(ignored)
+    if digits and desk.selector.unknown:
+        raise Refusal(f"There is no aircraft {digits}.")
+
+
+def _refuse_a_misreading(desk: Desk, digits: str, key: str) -> None:
+    """An entry that needs no Enter is done at its last key. What comes next may show that it was meant otherwise."""
+    ending, stands = desk.ending, {str(number) for number in desk.state.aircraft}
+    if ending is None:
+        return
+    if key in ending.spare_keys and not digits:
+        raise Refusal(f"That was done without '{key}'.")
+    if ending.is_choice and key == ending.key and not digits:
+        raise Refusal(f"That was done at the first '{key}'.")
+    if ending.key in DIGITS and key != "enter" and ending.key + digits in stands and digits not in stands:
+        # "25e31h2⏎", with the engine left out.
+        doubt = f"The {ending.key} may have belonged to aircraft {ending.key}{digits}"
+    elif ending.key in ("+", "-") and key == "enter" and digits and digits not in stands:
+        doubt = f"'{ending.key}{digits}' looks like hits, which are typed after h"
+    elif ending.key == "n" and ending.follows_a_roll and key == "enter" and not digits:
+        doubt = "'n⏎' looks like an answer, and none was asked for"
+    else:
+        return
+    whose_go = desk.whose_go
+    desk.game.retract()
+    desk.follow_play(whose_go)
+    raise Refusal(f"{doubt}, so nothing was done.")

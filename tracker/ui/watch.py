@@ -7,15 +7,14 @@ from rich.segment import Segment
 from rich.style import Style
 from textual.renderables.digits import Digits
 
-from tracker.journal.following import Follower
+from tracker.journal.follower import Follower
 from tracker.journal.game import Game
 from tracker.journal.sequels import Sequels
-from tracker.journal.view import View
-from tracker.journal.viewer import viewer_for
+from tracker.journal.view import View, viewer_for
 from tracker.model.errors import Refusal
 from tracker.ui import preferences
-from tracker.ui.ink import Line, Span, frame
 from tracker.ui.panes import bulletin, log
+from tracker.ui.toolkit.text import Line, Span, frame
 
 PAGE_SECONDS = 8
 SEARCH_SECONDS = 1

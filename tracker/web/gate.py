@@ -9,8 +9,7 @@ from time import monotonic
 from aiohttp import web
 
 from tracker.web import limits
-from tracker.web.addresses import Address
-from tracker.web.link import Link
+from tracker.web.link import Address, Link
 
 HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "

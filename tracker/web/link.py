@@ -1,13 +1,54 @@
-"""The link: an address and a port that are listened on, and a key. It stays the same from one evening to the next."""
+"""The link: this computer's addresses, the port that is listened on, and a key that lasts from evening to evening."""
 
 import errno
 import os
+import re
 import socket
+from ipaddress import IPv4Address, IPv4Network
+from typing import NamedTuple
+
+import ifaddr
 
 from tracker.model.errors import Refusal, Warn, cause_of
-from tracker.model.text import quoted
-from tracker.web import keeping
-from tracker.web.addresses import Address, addresses
+from tracker.model.text import clean, quoted
+from tracker.web import key_store
+
+LOOPBACK = "127.0.0.1"
+_VIRTUAL = re.compile(
+    r"^(u?tun|tap|wg|zt|ppp|ipsec|br-|veth|virbr|vmnet|vboxnet|lx[cd]|cni|awdl|llw)"
+    r"|vpn|virtual(?! adapter)|vmware|hyper-v|vethernet|docker|podman|wsl|tailscale|zerotier|wireguard|wintun|hamachi"
+    r"|anyconnect|bluetooth",
+    re.IGNORECASE,
+)
+_WIRELESS = re.compile(r"^(wl|en0$)|wi-?fi(?! direct)|wireless|wlan|802\.11", re.IGNORECASE)
+_HOME_NETWORKS = [IPv4Network(each) for each in ("192.168.0.0/16", "10.0.0.0/8", "172.16.0.0/12")]
+
+
+class Address(NamedTuple):
+    host: str
+    adapter: str = ""
+
+    @property
+    def is_local(self) -> bool:
+        """No phone can reach it."""
+        return self.host.startswith("127.") or self.host in ("localhost", "::1")
+
+
+def _doubt(address: Address) -> tuple[object, ...]:
+    ip = IPv4Address(address.host)
+    network = next((at for at, each in enumerate(_HOME_NETWORKS) if ip in each), len(_HOME_NETWORKS))
+    is_virtual, is_wireless = bool(_VIRTUAL.search(address.adapter)), bool(_WIRELESS.search(address.adapter))
+    return ip.is_loopback, ip.is_link_local, is_virtual, not is_wireless, network
+
+
+def addresses() -> list[Address]:
+    found = {LOOPBACK: Address(LOOPBACK)}
+    for adapter in ifaddr.get_adapters():
+        # An IPv6 address is a tuple here. Its link would not fit the code on a small screen.
+        for host in (each.ip for each in adapter.ips if isinstance(each.ip, str)):
+            found[host] = Address(host, clean(adapter.nice_name))
+    return sorted(found.values(), key=_doubt)
+
 
 KEY_LENGTH = 16
 USUAL_PORTS = {"play": 8417, "serve": 8418}
@@ -17,8 +58,8 @@ class Link:
     def __init__(self, use: str, host: str | None, port: int | None, warn: Warn) -> None:
         """Each `use` has its own key, so that a projector's link cannot ask for a seat."""
         self._use, self._warn, self._wanted_port = use, warn, port
-        kept, host = keeping.load(use), host or os.environ.get("HITBOX_HOST")
-        self.key: str = kept["key"] if keeping.is_key(kept.get("key"), KEY_LENGTH) else keeping.new_key(KEY_LENGTH)
+        kept, host = key_store.load(use), host or os.environ.get("HITBOX_HOST")
+        self.key: str = kept["key"] if key_store.is_key(kept.get("key"), KEY_LENGTH) else key_store.new_key(KEY_LENGTH)
         self.is_fixed = bool(host)
         """The user named the address."""
         self._preferred = str(kept.get("host", ""))
@@ -56,13 +97,13 @@ class Link:
         return is_listed_kind and all(each.host != host for each in addresses())
 
     def change_key(self) -> None:
-        self.key = keeping.new_key(KEY_LENGTH)
+        self.key = key_store.new_key(KEY_LENGTH)
         self._keep()
 
     def _keep(self) -> None:
         kept = {"key": self.key, "host": self._preferred}
-        if kept != keeping.load(self._use):
-            keeping.save(self._use, kept, self._warn)
+        if kept != key_store.load(self._use):
+            key_store.save(self._use, kept, self._warn)
 
     @property
     def authority(self) -> str:

@@ -7,17 +7,16 @@ import re
 from collections import deque
 from typing import Any, NamedTuple
 
+from tracker.engine.command import Command
+from tracker.engine.needs import Given, Need
+from tracker.engine.offering import option_for, options_for
+from tracker.engine.play import Cause
+from tracker.engine.procedure import procedure_of
+from tracker.engine.questions import Option, OrderForm, Question, Step
+from tracker.engine.resolve import Resolution, resolve
 from tracker.journal.view import View
 from tracker.model.errors import Refusal
 from tracker.model.text import clean, quoted
-from tracker.rules.command import Command
-from tracker.rules.forms import OrderForm
-from tracker.rules.needs import Given, Need
-from tracker.rules.offering import option_for, options_for
-from tracker.rules.options import Option, Question, Step
-from tracker.rules.play import Cause
-from tracker.rules.procedure import procedure_of
-from tracker.rules.resolve import Resolution, resolve
 from tracker.web import limits
 
 _ONE_WORD = re.compile(r"[\w.,+-]{1,12}")

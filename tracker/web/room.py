@@ -1,19 +1,91 @@
-"""One game with its seats and requests: what a phone may do to it, and what the referee may do about that."""
+"""One game's requests: what a phone may ask for, and what the referee may do about that."""
 
 import re
 from time import monotonic
 from typing import Protocol
 
+from attrs import define, field
+
+from tracker.engine.command import Command
+from tracker.journal.drafts import Origin
 from tracker.journal.game import Game
-from tracker.journal.unfinished import Unfinished
-from tracker.journal.view import View
-from tracker.journal.viewer import Viewer
+from tracker.journal.pending import PendingAction
+from tracker.journal.view import View, Viewer
 from tracker.model.errors import Refusal, Warn
-from tracker.rules.command import Command
+from tracker.model.log import Answer
+from tracker.model.text import spans
 from tracker.web import limits, orders
 from tracker.web.orders import Malformed, Order
-from tracker.web.requests import Proposed, Request
-from tracker.web.seating import Phone, Seating
+from tracker.web.seats import Phone, Seating
+
+
+@define(eq=False)
+class Proposed:
+    """A request as it stood when it was made."""
+
+    order: Order
+    command: Command
+    trail: list[str]
+    """What was chosen on the way, in words."""
+    dice: list[Answer]
+    turn: int
+    is_covered: bool
+    """It holds a secret or follows from one, as a move does from a noted card."""
+
+    @property
+    def public_text(self) -> str:
+        command = self.command
+        if self.is_covered:
+            actors = spans(number for stands in command.named("actor") for number in stands.numbers)
+            return " ".join(filter(None, (command.word(), actors, "(secret)")))
+        parts = [_within_a_sentence(label) for label in self.trail]
+        if self.dice:
+            parts.append(f"rolled {' '.join(each.value for each in self.dice)}")
+        return f"{self.order.stand} {', '.join(parts)}"
+
+
+def _within_a_sentence(label: str) -> str:
+    """'Climb' loses its capital, and 'M5' keeps it."""
+    return label[0].lower() + label[1:] if label[1:2].islower() else label
+
+
+@define(eq=False)
+class Request:
+    id: str
+    phone: Phone
+    text: str
+    """For its own seat's eyes."""
+    proposed: Proposed | None = None
+    """None if it was declined as it came, or dates from before a restart."""
+    status: str = "waiting"
+    """Then unfinished, unsaved, done or undone; or declined or withdrawn."""
+    reason: str = ""
+    action: int = 0
+    asked_at: float = field(factory=monotonic)
+
+    @property
+    def origin(self) -> Origin:
+        return Origin(self.phone.name, self.id)
+
+    @property
+    def is_open(self) -> bool:
+        return self.status in ("waiting", "unfinished", "unsaved")
+
+    def decline(self, reason: str) -> None:
+        self.status, self.reason = "declined", reason
+
+    def follow(self, game: Game) -> None:
+        if self.status in ("waiting", "declined", "withdrawn"):
+            return
+        fate = game.fate(self.origin)
+        if fate is None:
+            self.decline("The referee took it up, and then cancelled it.")
+        elif fate[0] == "done" and self.is_open and game.store.problem:
+            # Nothing is shown as done that a kill could still lose.
+            self.status = "unsaved"
+        else:
+            self.status, self.action = fate
+
 
 _ID = re.compile(r"[a-z0-9]{8,24}")
 _KEPT = 40
@@ -133,7 +205,7 @@ class Room:
             if request.phone is phone:
                 request.decline("Its phone has left the seat.")
 
-    def begin(self, request: Request, viewer: Viewer) -> Unfinished:
+    def begin(self, request: Request, viewer: Viewer) -> PendingAction:
         """Accept it: it is walked again against the game as it is now, and only now does the app roll.
 
         If it will no longer do it is declined, and the refusal is one that the whole table may see.

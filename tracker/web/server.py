@@ -11,13 +11,13 @@ from aiohttp import web
 
 from tracker.model.errors import Refusal, Warn
 from tracker.model.text import clean
-from tracker.web import keeping, limits
-from tracker.web.asking import CALLS
+from tracker.web import key_store, limits
+from tracker.web.calls import CALLS
 from tracker.web.gate import HEADERS, Barred, Door, Rate, admitted_name
 from tracker.web.link import Link
 from tracker.web.orders import Malformed
-from tracker.web.seating import TOKEN_LENGTH, digest
-from tracker.web.showing import Showing, dumps
+from tracker.web.page_state import PageState, dumps
+from tracker.web.seats import TOKEN_LENGTH, digest
 from tracker.web.streams import Stream, make_room
 
 AFTER_PAINT_SECONDS = 0.012
@@ -46,7 +46,7 @@ def _response(body: bytes, kind: str = "application/json", status: int = 200) ->
 
 
 class Server:
-    def __init__(self, link: Link, showing: Showing, warn: Warn, redraw: Callable[[], None] = lambda: None) -> None:
+    def __init__(self, link: Link, showing: PageState, warn: Warn, redraw: Callable[[], None] = lambda: None) -> None:
         """`redraw` is called when something has happened that the laptop shows."""
         self.link, self.showing, self._warn, self._redraw = link, showing, warn, redraw
         self._socket, self.streams = link.socket, list[Stream]()
@@ -132,7 +132,7 @@ class Server:
         try:
             name = admitted_name(request, self.link)
             token = request.cookies.get(COOKIE, "")
-            token = token if keeping.is_key(token, TOKEN_LENGTH) else ""
+            token = token if key_store.is_key(token, TOKEN_LENGTH) else ""
             if request.method == "POST":
                 return await self._call(request, name, token)
             if request.method in ("GET", "HEAD"):
@@ -189,7 +189,7 @@ class Server:
             raise Barred(405, "This view only watches.")
         if name not in CALLS:
             raise Barred(404, "There is no such call.")
-        token = token or keeping.new_key(TOKEN_LENGTH)
+        token = token or key_store.new_key(TOKEN_LENGTH)
         response = _response(dumps(CALLS[name](self.showing.room, digest(token), body)))
         if name == "join":
             response.set_cookie(COOKIE, token, max_age=COOKIE_SECONDS, httponly=True, samesite="Strict")

@@ -5,8 +5,8 @@ from typing import Any
 from tracker.journal.view import View
 from tracker.model.state import Aircraft
 from tracker.model.text import sentence_case
-from tracker.rules import describe
-from tracker.rules.abilities import abilities
+from tracker.views import describe
+from tracker.views.abilities import abilities
 
 Data = dict[str, Any]
 

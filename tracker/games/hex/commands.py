@@ -4,28 +4,19 @@ from typing import Annotated
 
 from attrs import evolve, frozen
 
+from tracker.engine import conditions, turn
+from tracker.engine.actions.common import cause_of_attack, require_started, warn_of_attacker
+from tracker.engine.combat import damage
+from tracker.engine.command import Command, by_word
+from tracker.engine.grammar import Actors, Attacker, Choice, Flag, Number, Stands, Target, Word, Words, match_name
+from tracker.engine.play import Play
 from tracker.model import limits
 from tracker.model.altitude import HIGHEST, altitude_name, read_altitude
 from tracker.model.errors import Refusal
 from tracker.model.state import Aircraft, Crewman
 from tracker.model.text import counted, whole_number
-from tracker.rules import conditions, damage, turn
-from tracker.rules.arguments import (
-    Actors,
-    Attacker,
-    Choice,
-    Flag,
-    Number,
-    Target,
-    Word,
-)
-from tracker.rules.command import Command, by_word
-from tracker.rules.commands.common import cause_of_attack, require_started, warn_of_attacker
-from tracker.rules.play import Play
-from tracker.rules.stands import Stands
-from tracker.rules.words import Words, match_name
 
-Seat = Annotated[str, Word("the seat")]
+Station = Annotated[str, Word("the seat")]
 
 
 @frozen
@@ -77,7 +68,7 @@ class Crew(Command):
     summary = "Correct a crewman"
     is_bookkeeping = True
     target: Target
-    seat: Seat
+    seat: Station
     state: Annotated[str, Choice("dead", "panicked", "ok", "hits")]
     hits: Annotated[int | None, Number("the man's hits", 0, limits.CREW_BOXES)] = None
 
@@ -102,8 +93,8 @@ class Swap(Command):
     usage = "swap 25 SEAT SEAT"
     summary = "Two crewmen change stations"
     target: Target
-    first: Seat
-    second: Seat
+    first: Station
+    second: Station
 
     def run(self, play: Play) -> None:
         aircraft = play[self.target]

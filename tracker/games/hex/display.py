@@ -4,8 +4,8 @@ from typing import Any, ClassVar
 
 from tracker.games.hex.narrator import HexNarrator
 from tracker.model.state import Aircraft, State
-from tracker.rules.display import Display
-from tracker.rules.narrator import Narrator
+from tracker.views.display import Display
+from tracker.views.narrator import Narrator
 
 
 class HexDisplay(Display):

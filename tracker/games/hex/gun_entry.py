@@ -4,13 +4,13 @@ import re
 from collections.abc import Collection
 from typing import NamedTuple
 
+from tracker.engine.combat.gun_letters import guns_typed
+from tracker.engine.grammar import Words
 from tracker.games.hex.shooting import Shoot, read_handful
 from tracker.model import limits
 from tracker.model.dice import Dice
 from tracker.model.errors import Refusal
 from tracker.model.text import quoted
-from tracker.rules.gun_letters import guns_typed
-from tracker.rules.words import Words
 
 _PART = re.compile(
     r"(?P<dice>[0-9]*d[0-9]+)|(?P<number>[0-9]+)|(?P<plus>[+-][0-9]*)|(?P<anyway>!|anyway)"

@@ -4,14 +4,14 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from tracker.catalog.attack_checks import gun_faults
-from tracker.catalog.attacks import GUNNERY
-from tracker.catalog.schema import Rulebook
+from tracker.engine.grammar import Words
 from tracker.model import limits
 from tracker.model.errors import Refusal
 from tracker.model.sheet import Gun, Sheet
 from tracker.model.text import quoted, whole_number
-from tracker.rules.words import Words
+from tracker.rulebook.attack_checks import gun_faults
+from tracker.rulebook.attacks import GUNNERY
+from tracker.rulebook.schema import Rulebook
 
 EXAMPLE = "2d10 gunner reach 8"
 

@@ -5,7 +5,8 @@ from contextlib import suppress
 
 from attrs import evolve
 
-from tracker.catalog.attacks import FLAK
+from tracker.engine.combat.gun_letters import letters
+from tracker.engine.grammar import Stands, Words
 from tracker.games.hex import sights
 from tracker.games.hex.gun_entry import PartEntry, read_entry
 from tracker.games.hex.shooting import Flak, Shoot, attack_named
@@ -14,21 +15,21 @@ from tracker.model.errors import Refusal
 from tracker.model.sheet import FRONT, Gun
 from tracker.model.state import Aircraft
 from tracker.model.text import spans, whole_number
-from tracker.rules import describe
-from tracker.rules.gun_letters import letters
-from tracker.rules.stands import Stands
-from tracker.rules.words import Words
-from tracker.ui.desk import Desk
-from tracker.ui.handlers.selection import perform_on_all, selected, stands_of
-from tracker.ui.ink import Line, Span, fit, wrap
-from tracker.ui.mode import Hints, Page
-from tracker.ui.modes.ask import Ask
-from tracker.ui.modes.resolving import perform
+from tracker.rulebook.attacks import FLAK
+from tracker.ui.entry.desk import Desk
+from tracker.ui.entry.dice_prompt import perform
+from tracker.ui.entry.selection import perform_on_all, selected, stands_of
+from tracker.ui.toolkit.mode import Hints, Page
+from tracker.ui.toolkit.prompt import Prompt
+from tracker.ui.toolkit.text import Line, Span, fit, wrap
+from tracker.views import describe
 
 _COLUMN = 7
 
 
-class Aiming(Ask):
+class Aiming(Prompt):
+    desk: Desk
+
     def __init__(self, desk: Desk, shooter: Aircraft) -> None:
         super().__init__(desk, f"{shooter.number} fires at", self._fire)
         self._shooter, self._rules = shooter, desk.game.rules
@@ -141,7 +142,9 @@ def shoot(desk: Desk) -> None:
     desk.open(Aiming(desk, stand))
 
 
-class UnderFlak(Ask):
+class UnderFlak(Prompt):
+    desk: Desk
+
     def __init__(self, desk: Desk, aircraft: list[Aircraft]) -> None:
         advice = [("12", "total"), ("12g", "its whole group"), ("21-26 12", "those"), ("by 95", "a battery")]
         super().__init__(desk, f"Flak on {stands_of(aircraft)}", self._fire, advice=advice)

@@ -4,16 +4,16 @@ from functools import partial
 
 from attrs import evolve
 
+from tracker.engine.combat.gun_letters import letters
+from tracker.engine.questions import Later, Option, Question, Step
+from tracker.engine.rules import Rules
 from tracker.games.hex import sights
 from tracker.games.hex.gun_entry import read_entry
 from tracker.games.hex.shooting import Shoot
 from tracker.model.errors import Refusal
 from tracker.model.state import Aircraft, State
 from tracker.model.text import counted, sentence_case
-from tracker.rules import describe
-from tracker.rules.base import Rules
-from tracker.rules.gun_letters import letters
-from tracker.rules.options import Later, Option, Question, Step
+from tracker.views import describe
 
 MOST_RANGES = 20
 

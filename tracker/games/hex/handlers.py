@@ -3,18 +3,17 @@
 from functools import partial
 from string import ascii_lowercase
 
+from tracker.engine.actions.common import Clear, MarkAs, Next
 from tracker.games.hex.commands import Crew, Engine, Hits, Moved, Swap
 from tracker.model.errors import Refusal
 from tracker.model.state import Aircraft
 from tracker.model.text import counted
-from tracker.rules.commands.common import Clear, MarkAs, Next
-from tracker.rules.hazards import each_turn
-from tracker.ui.desk import Desk
-from tracker.ui.handlers.everyday import attacker_named
-from tracker.ui.handlers.parking import end_turn
-from tracker.ui.modes.ask import Ask
-from tracker.ui.modes.menu import Item, Menu, confirm
-from tracker.ui.modes.resolving import perform
+from tracker.rulebook.hazards import each_turn
+from tracker.ui.entry.desk import Desk
+from tracker.ui.entry.dice_prompt import end_turn, perform
+from tracker.ui.entry.everyday import attacker_named
+from tracker.ui.toolkit.menu import Item, Menu, confirm
+from tracker.ui.toolkit.prompt import Prompt
 
 _NUMBER_KEYS = "1234567890" + ascii_lowercase
 
@@ -34,7 +33,7 @@ def hits(desk: Desk) -> None:
         perform(desk, Hits.completed(text, target=number, by=by))
 
     label = f"Hits on {number} by {by}" if by else f"Hits on {number}"
-    desk.open(Ask(desk, label, mark, advice=[("-1", "clears a box")]))
+    desk.open(Prompt(desk, label, mark, advice=[("-1", "clears a box")]))
 
 
 def _seats(desk: Desk, aircraft: Aircraft, title: str, then: "partial[None]") -> None:
@@ -58,7 +57,7 @@ def _crewman(desk: Desk, aircraft: Aircraft, seat: str) -> None:
     def swap(other: str) -> None:
         perform(desk, Swap(aircraft.number, seat, other))
 
-    wounds = Ask(desk, f"Boxes crossed on the {seat}", lambda text: correct(f"hits {text}"))
+    wounds = Prompt(desk, f"Boxes crossed on the {seat}", lambda text: correct(f"hits {text}"))
     items = [
         Item("o", "All right", partial(correct, "ok"), "ends panic, or brings a dead man back unhurt"),
         Item("d", "Dead", partial(correct, "dead")),

@@ -4,15 +4,16 @@ from typing import Annotated
 
 from attrs import frozen
 
+from tracker.engine import conditions
+from tracker.engine.combat import damage
+from tracker.engine.command import Command, by_word
+from tracker.engine.grammar import Actor, Actors, Anyway, Number, Target
+from tracker.engine.play import Cause, Play
+from tracker.engine.rules import Rules
 from tracker.model import limits
 from tracker.model.errors import Refusal
 from tracker.model.state import Aircraft, State
 from tracker.model.text import counted
-from tracker.rules import conditions, damage
-from tracker.rules.arguments import Actor, Actors, Anyway, Number, Target
-from tracker.rules.base import Rules
-from tracker.rules.command import Command, by_word
-from tracker.rules.play import Cause, Play
 
 
 @frozen

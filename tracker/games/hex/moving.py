@@ -3,17 +3,17 @@
 from collections.abc import Callable
 from functools import partial
 
+from tracker.engine.actions.common import Clear
+from tracker.engine.actions.roster import Remove
 from tracker.games.hex.commands import Alt
 from tracker.games.hex.mission import Exit
 from tracker.model.state import Aircraft
-from tracker.rules.commands.common import Clear
-from tracker.rules.commands.roster import Remove
-from tracker.ui.desk import Desk
-from tracker.ui.handlers import aircraft as roster_keys
-from tracker.ui.handlers.selection import ALL_KEY, perform_on_all, selected, stands_of, title_of
-from tracker.ui.modes.ask import Ask
-from tracker.ui.modes.menu import Item, Menu, confirm, declined
-from tracker.ui.modes.resolving import perform
+from tracker.ui.entry import aircraft as roster_keys
+from tracker.ui.entry.desk import Desk
+from tracker.ui.entry.dice_prompt import perform
+from tracker.ui.entry.selection import ALL_KEY, perform_on_all, selected, stands_of, title_of
+from tracker.ui.toolkit.menu import Item, Menu, confirm, declined
+from tracker.ui.toolkit.prompt import Prompt
 
 _STEPS = {"+": "up", "-": "down"}
 
@@ -35,7 +35,7 @@ def altitude(desk: Desk, step: str = "", *, whole_group: bool = False) -> None:
         desk.game.rules.require_aircraft(first)
     who = first.group if whole_group and first.group else stands
     advice = [("M5", "band and level"), ("+ -", "up, down"), ("none", "unknown")]
-    desk.open(Ask(desk, f"Altitude of {who}", set_to, advice=advice))
+    desk.open(Prompt(desk, f"Altitude of {who}", set_to, advice=advice))
 
 
 def _by_any_edge(desk: Desk, aircraft: list[Aircraft]) -> list[Item]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from tracker.model.state import Aircraft, State
 from tracker.model.text import counted, listing
-from tracker.rules.narrator import Narrator, in_words, so_many
+from tracker.views.narrator import Narrator, in_words, so_many
 
 
 class HexNarrator(Narrator):

@@ -1,14 +1,14 @@
 """What an aircraft in a hex game can ask for."""
 
+from tracker.engine.grammar import Stands
+from tracker.engine.questions import Option, Question, Step
+from tracker.engine.rules import Rules
 from tracker.games.hex.commands import Alt
 from tracker.games.hex.mission import Bomb, Exit, why_not_bombing
 from tracker.model.altitude import HIGHEST, altitude_name
 from tracker.model.errors import Refusal
 from tracker.model.state import Aircraft, State
 from tracker.model.text import listing, quoted
-from tracker.rules.base import Rules
-from tracker.rules.options import Option, Question, Step
-from tracker.rules.stands import Stands
 
 
 def height(rules: Rules, state: State, aircraft: Aircraft) -> Option:

@@ -4,14 +4,14 @@ from collections.abc import Mapping
 from functools import cached_property
 from typing import ClassVar
 
+from tracker.engine.actions import common
+from tracker.engine.actions.roster import SetSide
+from tracker.engine.command import Command
+from tracker.engine.procedure import Call, Procedure
+from tracker.engine.questions import Offer
 from tracker.games.hex import commands, gun_offers, mission, offers, sheets, shooting, sights
 from tracker.model.state import Aircraft, State
-from tracker.rules.command import Command
-from tracker.rules.commands import common
-from tracker.rules.commands.roster import SetSide
-from tracker.rules.hazards import each_turn, reached
-from tracker.rules.options import Offer
-from tracker.rules.procedure import Call, Procedure
+from tracker.rulebook.hazards import each_turn, reached
 
 
 class HexProcedure(Procedure):

@@ -1,9 +1,9 @@
 """The shared rules are the hex games' own, with a reckoning once the referee ends the game."""
 
+from tracker.engine.rules import Rules
 from tracker.model.state import State
 from tracker.model.text import counted, sentence_case
-from tracker.rules.base import Rules
-from tracker.rules.strengths import strengths
+from tracker.views.scores import strengths
 
 
 class HexRules(Rules):

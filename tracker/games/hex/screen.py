@@ -4,17 +4,17 @@ from collections.abc import Sequence
 from functools import partial
 
 from tracker.journal.view import View
-from tracker.ui import keys
-from tracker.ui.desk import Desk
-from tracker.ui.first_use import on_first_use
-from tracker.ui.game_screen import GameScreen, Job, Key, for_job
-from tracker.ui.keys import has_started, is_under_way
+from tracker.ui import keymap
+from tracker.ui.entry.desk import Desk
+from tracker.ui.entry.game_screen import GameScreen, Job, Key, for_job
+from tracker.ui.keymap import has_started, is_under_way
+from tracker.ui.toolkit.lazy_import import lazy_imports
 
-with on_first_use("tracker.games.hex"):
+with lazy_imports("tracker.games.hex"):
     from tracker.games.hex import gun_keys, handlers, moving, sheet_keys
 
-with on_first_use("tracker.ui.handlers"):
-    from tracker.ui.handlers import offers
+with lazy_imports("tracker.ui.entry"):
+    from tracker.ui.entry import offers
 
 _TALL = 40
 
@@ -24,20 +24,20 @@ def _has_ground_stands(desk: Desk) -> bool:
 
 
 EVERY_TURN = (
-    *keys.RESUME,
+    *keymap.RESUME,
     Key("A", "Add aircraft", sheet_keys.add_aircraft, "add", lambda desk: not desk.state.aircraft),
     Key("g", "Shoot: the target, the range, and a bomber's gun", gun_keys.shoot, "shoot", is_under_way),
     Key("h", "Mark hits (a negative number clears them)", handlers.hits, "hits", is_under_way),
-    *keys.CRITICALS,
+    *keymap.CRITICALS,
     Key("n", "Begin the next turn", handlers.next_turn, "next", is_under_way),
     Key("m", "Aircraft have moved: make the owed rolls", handlers.moved, "moved", is_under_way),
 )
 NOW_AND_THEN = (
-    *keys.UNDO,
+    *keymap.UNDO,
     Key("B", "Drop its bombs on a ground stand", partial(offers.offer, "bomb"), "bomb", _has_ground_stands),
     Key("B", "Drop its bombs on a ground stand", partial(offers.offer, "bomb"), when=is_under_way),
     Key("x", "Exit the table, or remove the model", moving.leave, "exit", has_started, job=Job.FLY),
-    *keys.END,
+    *keymap.END,
     Key("F", "Flak on it, its group or a run of stands", gun_keys.flak, "flak", is_under_way),
     *for_job(
         Job.CORRECT,
@@ -54,7 +54,7 @@ NOW_AND_THEN = (
         Key("<", "The whole group down a level", partial(moving.altitude, step="down", whole_group=True)),
         Key("V", "Set the whole group's altitude", partial(moving.altitude, whole_group=True)),
     ),
-    *keys.AIRCRAFT,
+    *keymap.AIRCRAFT,
     *for_job(
         Job.ROSTER,
         Key("A", "Add aircraft", sheet_keys.add_aircraft),
@@ -64,7 +64,7 @@ NOW_AND_THEN = (
 
 
 class HexScreen(GameScreen):
-    keys: Sequence[Key] = (*EVERY_TURN, *NOW_AND_THEN, *keys.GENERAL)
+    keys: Sequence[Key] = (*EVERY_TURN, *NOW_AND_THEN, *keymap.GENERAL)
     example = "67g25 3⏎ fires 67 at 25 from 3 hexes, 25h2⏎ marks two hits, and 25c rolls a critical."
     essentials = "pAghcnmubiq"
 

@@ -4,18 +4,18 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
-from tracker.catalog.armament import fitted_guns
+from tracker.engine.grammar import Words
 from tracker.games.hex import gun_figures
 from tracker.games.hex.sheets import FIGURES, NewType, SetSheet, figure_text, read_figures, type_key
 from tracker.model.errors import Refusal
 from tracker.model.sheet import Gun, Sheet
-from tracker.rules.words import Words
-from tracker.ui.desk import Desk
-from tracker.ui.handlers import aircraft as roster_keys
-from tracker.ui.modes.ask import Ask
-from tracker.ui.modes.form import Field, Form
-from tracker.ui.modes.menu import Finder, Item
-from tracker.ui.modes.resolving import enter, perform
+from tracker.rulebook.schema import fitted_guns
+from tracker.ui.entry import aircraft as roster_keys
+from tracker.ui.entry.desk import Desk
+from tracker.ui.entry.dice_prompt import enter, perform
+from tracker.ui.toolkit.form import Field, Form
+from tracker.ui.toolkit.menu import Finder, Item
+from tracker.ui.toolkit.prompt import Prompt
 
 _ADVICE = {
     "crew-boxes": "The boxes of each man, and so the die for a wound.",
@@ -110,7 +110,7 @@ def _ask_numbers(desk: Desk, type_name: str) -> None:
     free, label = roster_keys.free_stand(desk), desk.game.rules.sheet_of(desk.state, type_name).label or type_name
     advice = [(f"{free}-{free + 3}", "adds four"), (f"{free} Name", "names it")]
     add = partial(roster_keys.add, desk, type_name)
-    desk.open(Ask(desk, f"Stand numbers for the {label}", add, text=str(free), advice=advice, is_prose=True))
+    desk.open(Prompt(desk, f"Stand numbers for the {label}", add, text=str(free), advice=advice, is_prose=True))
 
 
 def _choose_likeness(desk: Desk, label: str) -> None:

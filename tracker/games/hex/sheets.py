@@ -5,21 +5,19 @@ from typing import Annotated, Any
 
 from attrs import evolve, frozen
 
-from tracker.catalog.armament import fitted_guns
-from tracker.catalog.checks import SHEET_RANGES
-from tracker.catalog.schema import ROLES, Rulebook
+from tracker.engine import conditions
+from tracker.engine.command import Command, by_word
+from tracker.engine.grammar import After, Argument, Word, Words, match_name
+from tracker.engine.play import Play
+from tracker.engine.rules import Rules
 from tracker.games.hex.gun_figures import guns_text, read_guns, require_sound
 from tracker.model import limits
 from tracker.model.errors import Refusal
 from tracker.model.sheet import Sheet
 from tracker.model.state import Aircraft, Crewman, State
 from tracker.model.text import counted, quoted, squashed, whole_number
-from tracker.rules import conditions
-from tracker.rules.arguments import After, Argument, Word
-from tracker.rules.base import Rules
-from tracker.rules.command import Command, by_word
-from tracker.rules.play import Play
-from tracker.rules.words import Words, match_name
+from tracker.rulebook.checks import SHEET_RANGES
+from tracker.rulebook.schema import ROLES, Rulebook, fitted_guns
 
 FIGURES = ("boxes", "speed", "engines", "crew-boxes", "role", "crew", "guns", "gunners")
 _LONGEST_TYPE = 24

@@ -5,21 +5,33 @@ from typing import Annotated, Any, Self
 
 from attrs import evolve, frozen
 
-from tracker.catalog.attack_checks import RESERVED
-from tracker.catalog.attacks import FLAK, Attack
+from tracker.engine.actions.common import cause_of_attack, object_to, warn_of_attacker
+from tracker.engine.combat import attacks, damage
+from tracker.engine.command import Command, by_word
+from tracker.engine.grammar import (
+    Actor,
+    After,
+    Anyway,
+    Argument,
+    Attacker,
+    Number,
+    Plus,
+    Target,
+    Targets,
+    Words,
+    match_name,
+)
+from tracker.engine.play import Burst, Cause, Play
+from tracker.engine.rules import Rules
 from tracker.model import limits
 from tracker.model.dice import Dice, read_dice
 from tracker.model.errors import Refusal
 from tracker.model.sheet import FRONT, Gun
 from tracker.model.state import Aircraft, State
 from tracker.model.text import counted, listing, quoted, whole_number
-from tracker.rules import attacks, describe, tracks
-from tracker.rules.arguments import Actor, After, Anyway, Argument, Attacker, Number, Plus, Target, Targets
-from tracker.rules.base import Rules
-from tracker.rules.command import Command, by_word
-from tracker.rules.commands.common import cause_of_attack, object_to, warn_of_attacker
-from tracker.rules.play import Burst, Cause, Play
-from tracker.rules.words import Words, match_name
+from tracker.rulebook.attack_checks import RESERVED
+from tracker.rulebook.attacks import FLAK, Attack
+from tracker.views import describe
 
 
 class _Guns(Argument):
@@ -94,7 +106,7 @@ class Shoot(Command):
             which = f" its {name} gun" if name in fitted and len(fitted) > 1 else ""
             play.say(self.shooter, f"fires{which} at {self.target}, range {self.range}")
             if gun.ammunition in rules.book.counters:
-                tracks.spend(play, self.shooter, gun.ammunition, 1)
+                damage.spend(play, self.shooter, gun.ammunition, 1)
             yield attack_named(rules, gun.attack), self.cause(name, gun)
 
     def cause(self, name: str, gun: Gun) -> Cause:

@@ -3,17 +3,18 @@
 from fractions import Fraction
 from typing import NamedTuple
 
-from tracker.catalog.attacks import FLAK, Attack
+from tracker.engine.combat import aiming, attacks
+from tracker.engine.dice import rolls
+from tracker.engine.needs import Given
+from tracker.engine.play import Cause, Play
+from tracker.engine.procedure import DETAIL, Trial, procedure_of
+from tracker.engine.rules import Rules
 from tracker.games.hex.shooting import Flak, Shoot, attack_named
 from tracker.model.errors import Refusal
 from tracker.model.sheet import Gun
 from tracker.model.state import State
 from tracker.model.text import counted, percent
-from tracker.rules import aiming, attacks, rolls
-from tracker.rules.base import Rules
-from tracker.rules.needs import Given
-from tracker.rules.play import Cause, Play
-from tracker.rules.procedure import DETAIL, Trial, procedure_of
+from tracker.rulebook.attacks import FLAK, Attack
 
 _MOST_DICE_WALKED = 7
 

@@ -7,7 +7,7 @@ from tracker.games.raid.scenario import Scenario
 from tracker.model.altitude import altitude_name
 from tracker.model.state import Aircraft, State
 from tracker.model.text import listing, spans
-from tracker.rules.blanks import Blank
+from tracker.views.display import Blank
 
 _SECRET = "Agree it with your side, and let only the referee see it."
 

@@ -10,10 +10,10 @@ from tracker.games.raid.narrator import RaidNarrator
 from tracker.games.raid.own import posting, progress
 from tracker.games.raid.rules import RaidRules
 from tracker.games.raid.scenario import ROUTE
-from tracker.model.shapes import unstructure
 from tracker.model.state import Aircraft, State
+from tracker.model.structure import unstructure
 from tracker.model.text import listing
-from tracker.rules.blanks import Blank
+from tracker.views.display import Blank
 
 
 class RaidDisplay(HexDisplay):

@@ -2,13 +2,13 @@
 
 from attrs import evolve
 
+from tracker.engine.dice.rolls import roll
+from tracker.engine.play import Play
 from tracker.games.raid.own import Arrival, posting, progress
 from tracker.games.raid.scenario import ROUTE, Scenario, Wave
 from tracker.model.altitude import altitude_name
 from tracker.model.dice import Dice
 from tracker.model.text import counted, spans
-from tracker.rules.play import Play
-from tracker.rules.rolls import roll
 
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
 

@@ -13,12 +13,12 @@ from tracker.games.raid.scenario import ROUTE, Scenario
 from tracker.model.altitude import altitude_name, read_altitude
 from tracker.model.errors import Refusal
 from tracker.model.text import spans
-from tracker.ui.desk import Desk
-from tracker.ui.ink import Line, Span
-from tracker.ui.modes.form import Field, Form
-from tracker.ui.modes.menu import Item, Menu
-from tracker.ui.modes.reader import Reader
-from tracker.ui.modes.resolving import perform
+from tracker.ui.entry.desk import Desk
+from tracker.ui.entry.dice_prompt import perform
+from tracker.ui.toolkit.form import Field, Form
+from tracker.ui.toolkit.menu import Item, Menu
+from tracker.ui.toolkit.reader import Reader
+from tracker.ui.toolkit.text import Line, Span
 
 
 def plan(desk: Desk) -> None:

@@ -7,13 +7,13 @@ from tracker.games.raid.procedure import Start, ways_out
 from tracker.games.raid.rules import scenario_of
 from tracker.model.errors import Refusal
 from tracker.model.state import Aircraft
-from tracker.ui.desk import Desk
-from tracker.ui.handlers import start
-from tracker.ui.handlers.leaving import require_saved
-from tracker.ui.handlers.offers import follow
-from tracker.ui.handlers.selection import perform_on_all
-from tracker.ui.modes.menu import Item
-from tracker.ui.modes.resolving import perform
+from tracker.ui.entry.desk import Desk
+from tracker.ui.entry.dice_prompt import perform
+from tracker.ui.entry.offers import follow
+from tracker.ui.entry.selection import perform_on_all
+from tracker.ui.pages import start
+from tracker.ui.pages.saving import require_saved
+from tracker.ui.toolkit.menu import Item
 
 
 def begin(desk: Desk) -> None:

@@ -7,7 +7,7 @@ from tracker.games.raid.own import progress
 from tracker.games.raid.rules import RaidRules
 from tracker.model.state import Aircraft, State
 from tracker.model.text import listing
-from tracker.rules.narrator import Narrator, TurningPoint, in_words, so_many, was_or_were
+from tracker.views.narrator import Narrator, TurningPoint, in_words, so_many, was_or_were
 
 
 class RaidNarrator(Narrator):

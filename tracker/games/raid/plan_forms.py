@@ -4,13 +4,13 @@ from collections.abc import Set
 from functools import partial
 from typing import Any
 
+from tracker.engine.questions import FormLine, OrderForm, Pick
 from tracker.games.raid import plans
 from tracker.games.raid.rules import RaidRules
 from tracker.games.raid.scenario import ROUTE, Scenario
 from tracker.model.altitude import altitude_name, read_altitude
 from tracker.model.state import State
 from tracker.model.text import sentence_case, spans
-from tracker.rules.forms import FormLine, OrderForm, Pick
 
 
 def plan_forms(rules: RaidRules, state: State, stands: Set[int]) -> dict[str, OrderForm]:

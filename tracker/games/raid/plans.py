@@ -5,24 +5,19 @@ from typing import Annotated, Any, NamedTuple
 
 from attrs import frozen
 
+from tracker.engine.actions.common import require_not_started
+from tracker.engine.command import Command
+from tracker.engine.grammar import Argument, Number, Words, match_name
+from tracker.engine.play import Play, SecretRefusal
 from tracker.games.raid.own import progress
 from tracker.games.raid.rules import scenario_of
 from tracker.games.raid.scenario import ROUTE, Scenario
 from tracker.model import limits
 from tracker.model.altitude import altitude_name, read_altitude
 from tracker.model.errors import Refusal
-from tracker.model.events import Entry
+from tracker.model.log import Entry
 from tracker.model.state import State
 from tracker.model.text import listing
-from tracker.rules.arguments import (
-    Argument,
-    Number,
-)
-from tracker.rules.command import Command
-from tracker.rules.commands.common import require_not_started
-from tracker.rules.play import Play
-from tracker.rules.secrecy import SecretRefusal
-from tracker.rules.words import Words, match_name
 
 
 class Clause(NamedTuple):

@@ -5,6 +5,12 @@ from typing import Annotated
 
 from attrs import evolve, frozen
 
+from tracker.engine import conditions, turn
+from tracker.engine.actions.common import require_not_started
+from tracker.engine.command import Command, by_word
+from tracker.engine.grammar import Actors, Flag, Stands, Word
+from tracker.engine.play import Play
+from tracker.engine.questions import Offer, Option, OrderForm, Question
 from tracker.games.hex.commands import require_below_ceiling
 from tracker.games.hex.procedure import HexProcedure
 from tracker.games.raid import entries, plans
@@ -15,14 +21,6 @@ from tracker.model.altitude import altitude_name, read_altitude
 from tracker.model.errors import Refusal
 from tracker.model.state import Aircraft, State
 from tracker.model.text import listing
-from tracker.rules import conditions, turn
-from tracker.rules.arguments import Actors, Flag, Word
-from tracker.rules.command import Command, by_word
-from tracker.rules.commands.common import require_not_started
-from tracker.rules.forms import OrderForm
-from tracker.rules.options import Offer, Option, Question
-from tracker.rules.play import Play
-from tracker.rules.stands import Stands
 
 
 @frozen

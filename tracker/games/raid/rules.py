@@ -5,16 +5,16 @@ from typing import Any, NamedTuple
 
 from attrs import evolve
 
-from tracker.catalog.schema import Rulebook
+from tracker.engine.grammar import match_name
+from tracker.engine.rules import Rules
 from tracker.games.raid import scenario
 from tracker.games.raid.own import Posting, Progress, posting
 from tracker.model.errors import Refusal
-from tracker.model.events import OwnClasses
-from tracker.model.shapes import Fault
+from tracker.model.patches import OwnClasses
 from tracker.model.sheet import Sheet
 from tracker.model.state import Aircraft, Condition, State
-from tracker.rules.base import Rules
-from tracker.rules.words import match_name
+from tracker.model.structure import Fault
+from tracker.rulebook.schema import Rulebook
 
 
 class Clock(NamedTuple):

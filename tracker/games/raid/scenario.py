@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from attrs import frozen
 
-from tracker.catalog.checks import bad_altitude, out_of_range, unknown
-from tracker.catalog.schema import Rulebook
 from tracker.model import limits
 from tracker.model.altitude import HIGHEST, read_altitude
-from tracker.model.shapes import Fault, strictly, structure
+from tracker.model.structure import Fault, strictly, structure
+from tracker.rulebook.checks import bad_altitude, out_of_range, unknown
+from tracker.rulebook.schema import Rulebook
 
 ROUTE = "route"
 """The key of that secret. A unit's plan is kept under its name."""

@@ -1,12 +1,12 @@
 """The raid's keys."""
 
 from tracker.games.hex.screen import EVERY_TURN, NOW_AND_THEN, HexScreen
-from tracker.ui.desk import Desk
-from tracker.ui.first_use import on_first_use
-from tracker.ui.game_screen import Job, Key
-from tracker.ui.keys import GENERAL, UNDO, has_started, is_before_start
+from tracker.ui.entry.desk import Desk
+from tracker.ui.entry.game_screen import Job, Key
+from tracker.ui.keymap import GENERAL, UNDO, has_started, is_before_start
+from tracker.ui.toolkit.lazy_import import lazy_imports
 
-with on_first_use("tracker.games.raid"):
+with lazy_imports("tracker.games.raid"):
     from tracker.games.raid import forms, handlers
 
 

@@ -2,14 +2,15 @@
 
 from typing import NamedTuple
 
+from tracker.engine import conditions
+from tracker.engine.combat import effects
+from tracker.engine.dice.rolls import D6, passes, roll
+from tracker.engine.play import Cause, Play
 from tracker.games.waagh import results, shooting
 from tracker.games.waagh.own import pilot, sky
 from tracker.games.waagh.planes import GROUND, level, methane_inches, roll_inches, rules_of
 from tracker.games.waagh.settings import Bolt
 from tracker.model.dice import read_dice
-from tracker.rules import conditions, effects
-from tracker.rules.play import Cause, Play
-from tracker.rules.rolls import D6, passes, roll
 
 
 class Gas(NamedTuple):

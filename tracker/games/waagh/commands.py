@@ -4,23 +4,15 @@ from typing import Annotated
 
 from attrs import frozen
 
+from tracker.engine import conditions
+from tracker.engine.actions import common
+from tracker.engine.command import Command, by_word
+from tracker.engine.grammar import Actor, Choice, Number, Target, Targets, Word, Words
+from tracker.engine.play import Play
 from tracker.games.waagh import cards, moving, notes, shooting, turns
 from tracker.games.waagh.planes import GROUND, Score, level, plane_in_play, release_from_ground, rules_of
 from tracker.model.errors import Refusal
 from tracker.model.state import Aircraft
-from tracker.rules import conditions
-from tracker.rules.arguments import (
-    Actor,
-    Choice,
-    Number,
-    Target,
-    Targets,
-    Word,
-)
-from tracker.rules.command import Command, by_word
-from tracker.rules.commands import common
-from tracker.rules.play import Play
-from tracker.rules.words import Words
 
 
 @frozen

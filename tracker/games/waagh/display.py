@@ -11,8 +11,7 @@ from tracker.games.waagh.planes import level
 from tracker.games.waagh.rules import WaaghRules
 from tracker.model.state import Aircraft, State
 from tracker.model.text import listing
-from tracker.rules.blanks import Blank
-from tracker.rules.display import Display
+from tracker.views.display import Blank, Display
 
 CARDS_NOTED = 12
 """The turns that a handout has room for."""

@@ -3,21 +3,20 @@
 from collections.abc import Callable
 from functools import partial
 
+from tracker.engine.combat.gun_letters import letters
+from tracker.engine.command import Command
+from tracker.engine.offering import option_for
+from tracker.engine.questions import Question
 from tracker.games.waagh import offers, turns
 from tracker.games.waagh.moving import Land, Move
 from tracker.games.waagh.own import pilot
 from tracker.games.waagh.rounds import rules_on
 from tracker.games.waagh.shooting import Shoot, Snake
 from tracker.model.text import listing
-from tracker.rules.command import Command
-from tracker.rules.gun_letters import letters
-from tracker.rules.offering import option_for
-from tracker.rules.options import Question
-from tracker.ui.desk import Desk, Ending
-from tracker.ui.handlers.offers import follow, offer, offered_step
-from tracker.ui.handlers.parking import end_turn
-from tracker.ui.modes.menu import Item, Menu, confirm
-from tracker.ui.modes.resolving import perform
+from tracker.ui.entry.desk import Desk, Ending
+from tracker.ui.entry.dice_prompt import end_turn, perform
+from tracker.ui.entry.offers import follow, offer, offered_step
+from tracker.ui.toolkit.menu import Item, Menu, confirm
 
 _GUN_KEYS = {"front": "f", "rear": "F"}
 

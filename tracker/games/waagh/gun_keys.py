@@ -2,6 +2,10 @@
 
 import re
 
+from tracker.engine.combat import aiming
+from tracker.engine.combat.gun_letters import guns_typed, letters
+from tracker.engine.play import Play
+from tracker.engine.procedure import procedure_of
 from tracker.games.waagh import goes, shooting
 from tracker.games.waagh.planes import GROUND, level
 from tracker.games.waagh.rounds import rules_on
@@ -10,21 +14,19 @@ from tracker.model.errors import Refusal
 from tracker.model.sheet import FRONT
 from tracker.model.state import Aircraft
 from tracker.model.text import percent, quoted
-from tracker.rules import aiming
-from tracker.rules.gun_letters import guns_typed, letters
-from tracker.rules.play import Play
-from tracker.rules.procedure import procedure_of
-from tracker.ui.desk import Desk
-from tracker.ui.ink import Line, Span, wrap
-from tracker.ui.mode import Hints, Page
-from tracker.ui.modes.ask import Ask
-from tracker.ui.modes.resolving import perform
+from tracker.ui.entry.desk import Desk
+from tracker.ui.entry.dice_prompt import perform
+from tracker.ui.toolkit.mode import Hints, Page
+from tracker.ui.toolkit.prompt import Prompt
+from tracker.ui.toolkit.text import Line, Span, wrap
 
 _ENTRY = re.compile(r"([^\d!]*)([0-9]{1,9})([^\d!]*)(!?)")
 
 
-class Aiming(Ask):
+class Aiming(Prompt):
     """As with f and F, the front gun goes on to the next pilot, and the others stay with one who is kept in hand."""
+
+    desk: Desk
 
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk, "Fire at", self._fire)

@@ -1,11 +1,11 @@
 """How far a plane flies, with every bonus and penalty."""
 
+from tracker.engine.dice.rolls import passes
+from tracker.engine.play import Play
 from tracker.games.waagh import planes
 from tracker.games.waagh.own import pilot
 from tracker.games.waagh.planes import roll_inches, rules_of
 from tracker.games.waagh.settings import Speed
-from tracker.rules.play import Play
-from tracker.rules.rolls import passes
 
 
 def work_out(play: Play, number: int, speed_name: str, heading: str, methane: int) -> None:

@@ -4,6 +4,12 @@ from typing import Annotated
 
 from attrs import evolve, frozen
 
+from tracker.engine import conditions
+from tracker.engine.actions.common import object_to
+from tracker.engine.command import Command
+from tracker.engine.dice.rolls import roll
+from tracker.engine.grammar import Actor, After, Anyway, Choice, Signed, Word, match_name
+from tracker.engine.play import Cause, Play, SecretRefusal
 from tracker.games.waagh import cards, inches, notes, planes, results
 from tracker.games.waagh.notes import CARD_NUMBER, When
 from tracker.games.waagh.own import pilot, sky
@@ -12,14 +18,6 @@ from tracker.model.dice import Dice
 from tracker.model.errors import Refusal
 from tracker.model.state import Aircraft
 from tracker.model.text import listing
-from tracker.rules import conditions
-from tracker.rules.arguments import Actor, After, Anyway, Choice, Signed, Word
-from tracker.rules.command import Command
-from tracker.rules.commands.common import object_to
-from tracker.rules.play import Cause, Play
-from tracker.rules.rolls import roll
-from tracker.rules.secrecy import SecretRefusal
-from tracker.rules.words import match_name
 
 HEADINGS = ("against", "along", "across")
 LEADERSHIP_DICE = Dice(2, 6)

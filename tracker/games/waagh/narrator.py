@@ -6,7 +6,7 @@ from itertools import pairwise
 from tracker.games.waagh.rules import WaaghRules
 from tracker.model.state import Aircraft, State
 from tracker.model.text import counted, listing
-from tracker.rules.narrator import Narrator, TurningPoint, called, opening, so_many
+from tracker.views.narrator import Narrator, TurningPoint, called, opening, so_many
 
 
 class WaaghNarrator(Narrator):

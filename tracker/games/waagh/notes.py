@@ -4,14 +4,14 @@ from typing import Annotated
 
 from attrs import frozen
 
+from tracker.engine.command import Command
+from tracker.engine.grammar import Actor, Choice, Number
+from tracker.engine.play import Play
 from tracker.games.waagh.own import pilot
 from tracker.games.waagh.planes import PlaneRules, rules_of
 from tracker.model.errors import Refusal
-from tracker.model.events import Entry
+from tracker.model.log import Entry
 from tracker.model.state import Aircraft, State
-from tracker.rules.arguments import Actor, Choice, Number
-from tracker.rules.command import Command
-from tracker.rules.play import Play
 
 WHEN = ("start", "end")
 CARD_NUMBER = Number("the card", 1, 99)

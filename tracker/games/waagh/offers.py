@@ -5,6 +5,7 @@ from functools import partial
 
 from attrs import evolve
 
+from tracker.engine.questions import Offer, Option, Question, Step
 from tracker.games.waagh import inches, moving, notes, planes, shooting
 from tracker.games.waagh.commands import Lap
 from tracker.games.waagh.moving import Land, Move
@@ -15,7 +16,6 @@ from tracker.games.waagh.shooting import Shoot, Snake
 from tracker.games.waagh.turns import Pass
 from tracker.model.errors import Refusal
 from tracker.model.state import Aircraft, State
-from tracker.rules.options import Offer, Option, Question, Step
 
 LEVEL_KEYS = {0: "l", 1: "u", 2: "U", -1: "d", -2: "D"}
 _HEADINGS = {"against": ("a", "Against it"), "along": ("w", "With it"), "across": ("s", "Side on")}

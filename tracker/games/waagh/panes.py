@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from tracker.games.waagh.planes import PlaneRules
 from tracker.journal.view import View
 from tracker.model.state import Aircraft
-from tracker.rules import describe
-from tracker.ui.hazard_odds import HazardOdds
-from tracker.ui.ink import Line, Span, cut, fit, frame, window, wrap
-from tracker.ui.mode import Page
 from tracker.ui.panes.aircraft import stacked, tallies, troubles
 from tracker.ui.panes.symbols import clickable, legend, reminder_lines, symbols_of
+from tracker.ui.toolkit.mode import Page
+from tracker.ui.toolkit.text import Line, Span, cut, fit, frame, window, wrap
+from tracker.views import describe
+from tracker.views.hazard_odds import HazardOdds
 
 _SHORT = {"laps": "lap", "repairs": "fix", "score": "pts"}
 _HEIGHTS = ("_   ", "▂▃  ", "▂▃▅ ", "▂▃▅█")

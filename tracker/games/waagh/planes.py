@@ -4,19 +4,19 @@ from typing import NamedTuple
 
 from attrs import evolve
 
-from tracker.catalog.schema import Rulebook
+from tracker.engine import conditions
+from tracker.engine.actions.common import require_started
+from tracker.engine.dice.rolls import direction, immaterial, roll
+from tracker.engine.play import Play
+from tracker.engine.rules import Rules
 from tracker.games.waagh.own import pilot, sky
 from tracker.games.waagh.settings import Klan, Settings
 from tracker.model.dice import read_dice
 from tracker.model.errors import Refusal
-from tracker.model.shapes import strictly, unstructure
 from tracker.model.sheet import Gun
 from tracker.model.state import Aircraft, State
-from tracker.rules import conditions
-from tracker.rules.base import Rules
-from tracker.rules.commands.common import require_started
-from tracker.rules.play import Play
-from tracker.rules.rolls import direction, immaterial, roll
+from tracker.model.structure import strictly, unstructure
+from tracker.rulebook.schema import Rulebook
 
 GROUND, LOW = 1, 2
 NO_MOVE = ("scrap", "removed", "stalled", "restarting", "tangled", "needs-repair", "refitting")

@@ -2,14 +2,14 @@
 
 from typing import ClassVar
 
+from tracker.engine.play import Cause, Play
+from tracker.engine.procedure import Call, Procedure
 from tracker.games.waagh import cards, results, turns
 from tracker.games.waagh.commands import COMMANDS
 from tracker.games.waagh.offers import offers_in
 from tracker.games.waagh.own import pilot
 from tracker.games.waagh.planes import PlaneRules
 from tracker.games.waagh.trials import TRIALS
-from tracker.rules.play import Cause, Play
-from tracker.rules.procedure import Call, Procedure
 
 
 class WaaghProcedure(Procedure):

@@ -1,14 +1,15 @@
 """Damage results, falls and forced landings."""
 
+from tracker.engine import conditions
+from tracker.engine.combat import attacks
+from tracker.engine.dice.modifiers import Term
+from tracker.engine.dice.rolls import D6, passes, roll
+from tracker.engine.play import Burst, Cause, Play
 from tracker.games.waagh import volleys
 from tracker.games.waagh.own import pilot
 from tracker.games.waagh.planes import GROUND, LOW, is_cloudy, level, level_at_start, roll_inches, rules_of, scatter
 from tracker.model.dice import read_dice
 from tracker.model.text import counted
-from tracker.rules import attacks, conditions
-from tracker.rules.modifiers import Term
-from tracker.rules.play import Burst, Cause, Play
-from tracker.rules.rolls import D6, passes, roll
 
 _AN_EVENT = Cause(burst=Burst("", "", None, 0))
 

@@ -6,12 +6,12 @@ from tracker.games.waagh.notes import WHEN, Card, holds_a_card
 from tracker.games.waagh.planes import GROUND, PlaneRules, level
 from tracker.model.errors import Refusal
 from tracker.model.text import listing
-from tracker.ui.desk import Desk, DeskMode
-from tracker.ui.handlers.offers import follow, offered_step
-from tracker.ui.ink import Line, Span, restyled
-from tracker.ui.mode import Hints, Page
-from tracker.ui.modes.menu import confirm
-from tracker.ui.modes.resolving import perform
+from tracker.ui.entry.desk import Desk, DeskMode
+from tracker.ui.entry.dice_prompt import perform
+from tracker.ui.entry.offers import follow, offered_step
+from tracker.ui.toolkit.menu import confirm
+from tracker.ui.toolkit.mode import Hints, Page
+from tracker.ui.toolkit.text import Line, Span, restyled
 
 
 def rules_on(desk: Desk) -> PlaneRules:

@@ -5,16 +5,16 @@ from typing import Any
 
 from attrs import evolve
 
-from tracker.catalog.schema import Rulebook
 from tracker.games.waagh import notes, settings, turns
 from tracker.games.waagh.own import Pilot, Sky
 from tracker.games.waagh.planes import GROUND, PlaneRules, level
 from tracker.model.errors import Refusal
-from tracker.model.events import OwnClasses
-from tracker.model.shapes import Fault
+from tracker.model.patches import OwnClasses
 from tracker.model.sheet import Sheet
 from tracker.model.state import Aircraft, State
+from tracker.model.structure import Fault
 from tracker.model.text import listing
+from tracker.rulebook.schema import Rulebook
 
 
 class WaaghRules(PlaneRules):

@@ -3,24 +3,24 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from tracker.engine.command import Command
 from tracker.games.waagh import goes, gun_keys, panes, rounds, turns
 from tracker.games.waagh.commands import Event, Lap, SetLevel, SetScore
 from tracker.games.waagh.rounds import rules_on
 from tracker.journal.view import View
 from tracker.model.state import Aircraft
-from tracker.rules.command import Command
-from tracker.ui import keys
-from tracker.ui.desk import Desk
-from tracker.ui.game_screen import GameScreen, Job, Key
-from tracker.ui.handlers import aircraft
-from tracker.ui.handlers.offers import offer
-from tracker.ui.handlers.selection import perform_on_all, selected, stands_of
-from tracker.ui.hazard_odds import HazardOdds
-from tracker.ui.ink import Line
-from tracker.ui.keys import is_before_start, is_under_way
-from tracker.ui.modes.ask import Ask
-from tracker.ui.modes.menu import Item, Menu
-from tracker.ui.modes.resolving import perform
+from tracker.ui import keymap
+from tracker.ui.entry import aircraft
+from tracker.ui.entry.desk import Desk
+from tracker.ui.entry.dice_prompt import perform
+from tracker.ui.entry.game_screen import GameScreen, Job, Key
+from tracker.ui.entry.offers import offer
+from tracker.ui.entry.selection import perform_on_all, selected, stands_of
+from tracker.ui.keymap import is_before_start, is_under_way
+from tracker.ui.toolkit.menu import Item, Menu
+from tracker.ui.toolkit.prompt import Prompt
+from tracker.ui.toolkit.text import Line
+from tracker.views.hazard_odds import HazardOdds
 
 _STEPS = {"+": "up", "-": "down"}
 
@@ -41,7 +41,7 @@ def _level(desk: Desk, step: str = "") -> None:
         return
     if stands.is_one:
         desk.game.rules.require_in_play(desk.state, planes[0])
-    desk.open(Ask(desk, f"Level of {stands}", set_to, advice=[("3", "a level"), ("+ -", "up, down")]))
+    desk.open(Prompt(desk, f"Level of {stands}", set_to, advice=[("3", "a level"), ("+ -", "up, down")]))
 
 
 def _add_pilot(desk: Desk) -> None:
@@ -51,7 +51,7 @@ def _add_pilot(desk: Desk) -> None:
 def _ask_name(desk: Desk, klan: str) -> None:
     label = f"Name of pilot {aircraft.free_stand(desk)} ({desk.game.rules.book.aircraft[klan].label or klan})"
     advice = [("7 Name", "gives him stand 7 instead")]
-    desk.open(Ask(desk, label, partial(aircraft.add, desk, klan), advice=advice, is_prose=True))
+    desk.open(Prompt(desk, label, partial(aircraft.add, desk, klan), advice=advice, is_prose=True))
 
 
 def _correct_score(desk: Desk) -> None:
@@ -61,7 +61,7 @@ def _correct_score(desk: Desk) -> None:
         def accept(text: str) -> None:
             perform(desk, SetScore.completed(text, pilot=plane.number, part=part))
 
-        desk.open(Ask(desk, f"{plane.number}'s {part}", accept))
+        desk.open(Prompt(desk, f"{plane.number}'s {part}", accept))
 
     score = rules_on(desk).score(plane)._asdict()
     items = [Item(part[0], part, partial(ask, part), f"now {value}") for part, value in score.items()]
@@ -75,7 +75,7 @@ def _hinted(key: str, title: str, run: Callable[[Desk], None], hint: str, topic:
 
 class WaaghScreen(GameScreen):
     keys = (
-        *keys.RESUME,
+        *keymap.RESUME,
         Key("A", "Add a pilot", _add_pilot, "add", is_before_start),
         Key("n", "Start the game", partial(perform, command=turns.Start()), "start", is_before_start),
         *_hinted("m", "Move, take off or land", goes.move, "move", "move"),
@@ -86,20 +86,20 @@ class WaaghScreen(GameScreen):
         *_hinted("z", "Pass this pilot's move or shots", goes.pass_, "pass", "pass"),
         Key("S", "Pass the laptop round for secret cards", rounds.note_all, "cards", is_under_way),
         Key("n", "Begin the next turn", goes.next_turn, "next turn", is_under_way),
-        *keys.UNDO,
-        *keys.CRITICALS,
+        *keymap.UNDO,
+        *keymap.CRITICALS,
         Key("p", "Note one pilot's card in secret", rounds.note_one, "note card", is_under_way),
         Key("p", "Note one pilot's card in secret", rounds.note_one),
         Key("e", "Draw an event card", partial(_for_the_pilot, Event)),
         Key("j", "Count a lap", partial(_for_the_pilot, Lap)),
         Key("w", "Correct the score", _correct_score, job=Job.CORRECT),
-        *keys.END,
+        *keymap.END,
         Key("+", "Up a level", partial(_level, step="up"), job=Job.CORRECT),
         Key("-", "Down a level (after a stand number, v-⏎)", partial(_level, step="down"), job=Job.CORRECT),
         Key("v", "Set the level", _level, job=Job.CORRECT),
-        *keys.AIRCRAFT,
+        *keymap.AIRCRAFT,
         Key("A", "Add a pilot", _add_pilot, job=Job.ROSTER),
-        *keys.GENERAL,
+        *keymap.GENERAL,
     )
     example = "2m moves pilot 2."
 

@@ -5,9 +5,9 @@ from typing import Any
 
 from attrs import frozen
 
-from tracker.catalog.checks import bad_dice, out_of_range, unknown
-from tracker.catalog.schema import Rulebook
-from tracker.model.shapes import Fault, Where, structure
+from tracker.model.structure import Fault, Where, structure
+from tracker.rulebook.checks import bad_dice, out_of_range, unknown
+from tracker.rulebook.schema import Rulebook
 
 NEEDED_CONDITIONS = (
     *("scrap", "grounded", "needs-repair", "refitting", "stalled", "restarting", "tangled", "guns-jammed"),

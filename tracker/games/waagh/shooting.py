@@ -6,7 +6,14 @@ from typing import Annotated, NamedTuple
 
 from attrs import evolve, frozen
 
-from tracker.catalog.attacks import Attack
+from tracker.engine import conditions
+from tracker.engine.actions.common import object_to
+from tracker.engine.combat import attacks
+from tracker.engine.combat.attacks import Thrown
+from tracker.engine.command import Command
+from tracker.engine.dice.rolls import passes, roll
+from tracker.engine.grammar import Actor, Anyway, Argument, Target, Word, Words, match_name
+from tracker.engine.play import Burst, Cause, Play
 from tracker.games.waagh import results, volleys
 from tracker.games.waagh.own import pilot
 from tracker.games.waagh.planes import GROUND, LOW, PlaneRules, level, plane_in_play, rules_of
@@ -15,14 +22,7 @@ from tracker.model.errors import Refusal
 from tracker.model.sheet import FRONT
 from tracker.model.state import Aircraft, State
 from tracker.model.text import quoted
-from tracker.rules import attacks, conditions
-from tracker.rules.arguments import Actor, Anyway, Argument, Target, Word
-from tracker.rules.attacks import Thrown
-from tracker.rules.command import Command
-from tracker.rules.commands.common import object_to
-from tracker.rules.play import Burst, Cause, Play
-from tracker.rules.rolls import passes, roll
-from tracker.rules.words import Words, match_name
+from tracker.rulebook.attacks import Attack
 
 
 def to_hit(rules: PlaneRules, shooter: Aircraft, target: Aircraft, gun: str) -> int | None:

@@ -2,12 +2,12 @@
 
 from attrs import frozen
 
+from tracker.engine.command import Command
+from tracker.engine.grammar import Target
+from tracker.engine.play import Cause, Play
+from tracker.engine.procedure import Trial
 from tracker.games.waagh import results, shooting
 from tracker.games.waagh.planes import GROUND, level
-from tracker.rules.arguments import Target
-from tracker.rules.command import Command
-from tracker.rules.play import Cause, Play
-from tracker.rules.procedure import Trial
 
 
 def _burst_trial(play: Play, shot: shooting.Shoot) -> set[str]:

@@ -5,6 +5,13 @@ from typing import NamedTuple
 
 from attrs import frozen
 
+from tracker.engine import conditions, turn
+from tracker.engine.actions.common import End, require_not_started
+from tracker.engine.command import Command
+from tracker.engine.dice.rolls import D6, passes, roll
+from tracker.engine.grammar import Actor
+from tracker.engine.needs import Shortcut
+from tracker.engine.play import Cause, Play
 from tracker.games.waagh import cards, notes, results
 from tracker.games.waagh.own import pilot, sky
 from tracker.games.waagh.planes import LOW, PlaneRules, plane_in_play, require_playing, rules_of
@@ -12,13 +19,6 @@ from tracker.model.dice import Dice
 from tracker.model.errors import Refusal
 from tracker.model.state import State
 from tracker.model.text import counted
-from tracker.rules import conditions, turn
-from tracker.rules.arguments import Actor
-from tracker.rules.command import Command
-from tracker.rules.commands.common import End, require_not_started
-from tracker.rules.needs import Shortcut
-from tracker.rules.play import Cause, Play
-from tracker.rules.rolls import D6, passes, roll
 
 ORDER_DICE = Dice(2, 6)
 NO_SIXES = Shortcut("n", "event dice", "no 6s at all")

@@ -1,8 +1,8 @@
 """The guns in the game's settings, as the stages of an attack."""
 
-from tracker.catalog.attacks import Attack, Stage
-from tracker.catalog.tables import Modifier
 from tracker.games.waagh.settings import PlaneGun, Settings
+from tracker.rulebook.attacks import Attack, Stage
+from tracker.rulebook.tables import Modifier
 
 
 def hit(settings: Settings, strength: int) -> Attack:

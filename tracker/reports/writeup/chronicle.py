@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from attrs import evolve
 
-from tracker.journal.view import Logged, View
-from tracker.model.events import Entry
+from tracker.journal.view import View
+from tracker.model.log import Entry, Logged
 from tracker.model.state import Aircraft, Loss, State
-from tracker.reports.players import on_one_side
-from tracker.reports.selection import with_turns
+from tracker.views.log_lines import with_turns
+from tracker.views.players import on_one_side
 
 GUNFIRE, FLAK = "gunfire", "flak"
 

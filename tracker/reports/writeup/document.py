@@ -6,14 +6,14 @@ from typing import Any, NamedTuple
 
 from tracker.journal.view import View
 from tracker.model.state import Aircraft
-from tracker.reports import pages
-from tracker.reports.formats import escaped, turn_heading
-from tracker.reports.story import Story
+from tracker.reports import html
+from tracker.reports.charts import Story
+from tracker.reports.log_formats import escaped, turn_heading
 from tracker.reports.writeup import losses
 from tracker.reports.writeup.chronicle import Downing
-from tracker.reports.writeup.honours import Record, standings
-from tracker.reports.writeup.telling import Told, tell
-from tracker.rules.narrator import so_many
+from tracker.reports.writeup.honours import PlayerRecord, standings
+from tracker.reports.writeup.narrative import Told, tell
+from tracker.views.narrator import so_many
 
 REPORT_FORMAT = 1
 MOST_TITLES = 2
@@ -23,7 +23,7 @@ class Section(NamedTuple):
     heading: str
     paragraph: Sequence[str] = ()
     items: Sequence[str] = ()
-    records: Sequence[Record] = ()
+    records: Sequence[PlayerRecord] = ()
 
 
 class WriteUp:
@@ -84,7 +84,7 @@ def as_html(views: Sequence[View]) -> str:
     whole = WriteUp(views)
     stories = [Story(view, view.rules.line_up(view.state), view.log()) for view in views]
     sources = dict.fromkeys(view.rules.book.source for view in views if view.rules.book.source)
-    return pages.render("write-up.html", whole=whole, stories=stories, sources=list(sources))
+    return html.render("write-up.html", whole=whole, stories=stories, sources=list(sources))
 
 
 def _aircraft_json(aircraft: Aircraft) -> dict[str, Any]:
@@ -97,7 +97,7 @@ def _loss_json(loss: Downing) -> dict[str, Any]:
     return about | {"friendly": loss.is_friendly, "text": losses.sentence(loss)}
 
 
-def _record_json(record: Record) -> dict[str, Any]:
+def _record_json(record: PlayerRecord) -> dict[str, Any]:
     return {key: value for key, value in record._asdict().items() if key != "besides"}
 
 

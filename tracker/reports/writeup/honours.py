@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from tracker.model.state import Aircraft
 from tracker.model.text import counted, listing
-from tracker.reports.players import name_key, players
 from tracker.reports.writeup.chronicle import Chronicle, Downing
-from tracker.rules.narrator import Narrator, called, so_many
+from tracker.views.narrator import Narrator, called, so_many
+from tracker.views.players import name_key, players
 
 
-class Record(NamedTuple):
+class PlayerRecord(NamedTuple):
     name: str
     games: int
     wins: int
@@ -35,7 +35,7 @@ class Record(NamedTuple):
         return f"{self.text} ({counted(self.games, 'game')}{wins})"
 
 
-def _ranked(records: Iterable[Record]) -> list[Record]:
+def _ranked(records: Iterable[PlayerRecord]) -> list[PlayerRecord]:
     return sorted(records, key=lambda each: (-each.kills, -each.targets, -each.wins, each.losses, name_key(each.name)))
 
 
@@ -43,13 +43,13 @@ def _count(player: str, aircraft: Iterable[Aircraft | None]) -> int:
     return sum(1 for each in aircraft if each and name_key(each.player) == name_key(player))
 
 
-def records(game: Chronicle, narrator: Narrator) -> list[Record]:
+def records(game: Chronicle, narrator: Narrator) -> list[PlayerRecord]:
     """Also of a player who has handed his aircraft on, if he had a kill or a loss by then."""
     involved = [each for loss in (*game.losses, *game.destroyed) for each in (loss.victim, loss.victor) if each]
     roster, winning = game.state.roster, narrator.winning(game.state)
     flown = {name: [each for each in roster if _count(name, [each])] for name in players([*roster, *involved])}
     ranked = _ranked(
-        Record(
+        PlayerRecord(
             name,
             games=1,
             wins=min(_count(name, winning), 1),
@@ -63,11 +63,11 @@ def records(game: Chronicle, narrator: Narrator) -> list[Record]:
     return sorted(ranked, key=lambda each: -narrator.points(flown[each.name]))
 
 
-def standings(games: Iterable[Sequence[Record]]) -> list[Record]:
-    totals: dict[str, Record] = {}
+def standings(games: Iterable[Sequence[PlayerRecord]]) -> list[PlayerRecord]:
+    totals: dict[str, PlayerRecord] = {}
     for record in (each for game in games for each in game):
-        so_far = totals.get(name_key(record.name), Record(record.name, 0, 0, 0, 0, 0))
-        totals[name_key(record.name)] = Record(
+        so_far = totals.get(name_key(record.name), PlayerRecord(record.name, 0, 0, 0, 0, 0))
+        totals[name_key(record.name)] = PlayerRecord(
             so_far.name,
             so_far.games + record.games,
             so_far.wins + record.wins,

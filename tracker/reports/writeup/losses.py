@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 
 from tracker.model.state import Aircraft
 from tracker.model.text import listing, sentence_case, spans
-from tracker.reports.players import name_key
 from tracker.reports.writeup.chronicle import FLAK, GUNFIRE, Downing
-from tracker.rules.narrator import called, in_words, opening
+from tracker.views.narrator import called, in_words, opening
+from tracker.views.players import name_key
 
 MOST_TOLD_SINGLY = 8
 

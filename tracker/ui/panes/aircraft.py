@@ -5,12 +5,12 @@ from collections.abc import Collection
 from tracker.journal.view import View
 from tracker.model.state import Aircraft
 from tracker.model.text import sentence_case
-from tracker.rules import describe
-from tracker.ui.hazard_odds import HazardOdds
-from tracker.ui.ink import Line, Span, boxes, flow, frame, spread, width_of, wrap
-from tracker.ui.mode import Page
 from tracker.ui.panes import crew
 from tracker.ui.panes.symbols import gauge
+from tracker.ui.toolkit.mode import Page
+from tracker.ui.toolkit.text import Line, Span, boxes, flow, frame, spread, width_of, wrap
+from tracker.views import describe
+from tracker.views.hazard_odds import HazardOdds
 
 _MOST_BOXES = 8
 

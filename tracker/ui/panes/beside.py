@@ -6,13 +6,13 @@ from itertools import islice
 from tracker.journal.view import View
 from tracker.model.state import Aircraft
 from tracker.model.text import spans
-from tracker.reports.selection import with_turns
-from tracker.rules import describe
-from tracker.ui.ink import Line, Span, clipped, frame, spread, two_columns, wrap
 from tracker.ui.panes import cells
-from tracker.ui.panes.ladder import ladder
+from tracker.ui.panes.heights import ladder
 from tracker.ui.panes.log import entry_lines
 from tracker.ui.panes.symbols import gauge
+from tracker.ui.toolkit.text import Line, Span, clipped, frame, spread, two_columns, wrap
+from tracker.views import describe
+from tracker.views.log_lines import with_turns
 
 _ACTIONS_SEARCHED = 150
 """So that a long game is drawn as quickly as a short one."""

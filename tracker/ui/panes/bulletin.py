@@ -9,11 +9,11 @@ from rich.cells import cell_len
 from tracker.journal.view import View
 from tracker.model.state import Aircraft
 from tracker.model.text import spans
-from tracker.reports.standing import by_player
-from tracker.rules import describe
-from tracker.rules.abilities import asides, limits
-from tracker.ui.ink import Line, Span, cut, fit, flow, wrap
+from tracker.reports.summary import by_player
 from tracker.ui.panes.symbols import tone_of
+from tracker.ui.toolkit.text import Line, Span, cut, fit, flow, wrap
+from tracker.views import describe
+from tracker.views.abilities import asides, limits
 
 _LONGEST_NAME = 12
 _LEAST_COLUMN = 66

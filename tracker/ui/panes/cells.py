@@ -7,11 +7,10 @@ from rich.cells import cell_len
 
 from tracker.journal.view import View
 from tracker.model.state import Aircraft
-from tracker.rules import describe
-from tracker.rules.signs import Sign
-from tracker.ui.ink import Line, Span, cut, fit, restyled, spread, width_of
-from tracker.ui.panes.symbols import bar, clickable, hits_tone, sign_spans, signs_of, tone_of
-from tracker.ui.panes.unchanged import kept_while_unchanged
+from tracker.ui.panes.symbols import bar, clickable, hits_tone, kept_while_unchanged, sign_spans, signs_of, tone_of
+from tracker.ui.toolkit.text import Line, Span, cut, fit, restyled, spread, width_of
+from tracker.views import describe
+from tracker.views.signs import Sign
 
 _DAMAGE = " ▁▂▃▄▅▆▇█"
 _WITH_HEIGHT = 10

@@ -2,14 +2,14 @@
 
 from math import ceil
 
+from tracker.engine.status import FIRED, JAMMED
 from tracker.journal.view import View
 from tracker.model.state import Aircraft, Crewman
 from tracker.model.text import sentence_case
-from tracker.rules import describe
-from tracker.rules.describe import GunState
-from tracker.rules.status import FIRED, JAMMED
-from tracker.ui.ink import Line, Span, boxes, cut, fit
-from tracker.ui.mode import Page
+from tracker.ui.toolkit.mode import Page
+from tracker.ui.toolkit.text import Line, Span, boxes, cut, fit
+from tracker.views import describe
+from tracker.views.describe import GunState
 
 _SHORT_SEATS = {
     "navigator": "Navig.",

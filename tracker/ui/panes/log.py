@@ -3,11 +3,9 @@
 from collections.abc import Iterator
 
 from tracker.journal.view import View
-from tracker.model.events import Entry
-from tracker.reports.condensing import condensed
-from tracker.reports.lines import indent, roll_text
-from tracker.reports.selection import with_turns
-from tracker.ui.ink import Line, Span, frame, width_of, wrap
+from tracker.model.log import Entry
+from tracker.ui.toolkit.text import Line, Span, frame, width_of, wrap
+from tracker.views.log_lines import condensed, indent, roll_text, with_turns
 
 _STYLES = {"turn": "title", "loss": "bad bold", "verdict": "good bold", "note": "italic", "correction": "warn"}
 

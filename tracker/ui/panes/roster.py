@@ -6,12 +6,11 @@ from typing import NamedTuple
 
 from tracker.journal.view import View
 from tracker.model.state import Aircraft
-from tracker.rules.abilities import limits
-from tracker.rules.signs import Sign
-from tracker.ui.ink import Line, Span, cut, fit, flow, frame, window
 from tracker.ui.panes import cells
-from tracker.ui.panes.symbols import legend, reminder_lines, signs_of, tone_of
-from tracker.ui.panes.unchanged import kept_while_unchanged
+from tracker.ui.panes.symbols import kept_while_unchanged, legend, reminder_lines, signs_of, tone_of
+from tracker.ui.toolkit.text import Line, Span, cut, fit, flow, frame, window
+from tracker.views.abilities import limits
+from tracker.views.signs import Sign
 
 _FOOT = 3
 _LEAST_FOOT = 2

@@ -1,12 +1,13 @@
 """How an aircraft is shown at a glance, in any roster."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from math import ceil
+from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from tracker.journal.view import View
 from tracker.model.state import Aircraft
-from tracker.rules.signs import Sign, signs
-from tracker.ui.ink import Line, Span, boxes, clipped, flow, restyled, wrap
+from tracker.ui.toolkit.text import Line, Span, boxes, clipped, flow, restyled, wrap
+from tracker.views.signs import Sign, signs
 
 _PARKED = Sign("…", "parked")
 MORE = Sign("+", "more")
@@ -75,3 +76,24 @@ def reminder_lines(view: View, width: int) -> list[Line]:
     parked = f"Parked: {', '.join(each.command for each in view.parked)}" if view.parked else ""
     to_do = " · ".join(filter(None, (parked, view.display.reminder(view.state))))
     return clipped(wrap([Span(to_do, "warn bold")], width), width, 2) if to_do else []
+
+
+Given = ParamSpec("Given")
+Drawn = TypeVar("Drawn")
+
+
+def kept_while_unchanged(
+    draw: Callable[Concatenate[View, Aircraft, Given], Drawn],
+) -> Callable[Concatenate[View, Aircraft, Given], Drawn]:
+    """For a function that looks at no other aircraft, and whose result nobody alters."""
+    known: dict[int, tuple[Aircraft, Any, Drawn]] = {}
+
+    def recall(view: View, aircraft: Aircraft, /, *values: Given.args, **named: Given.kwargs) -> Drawn:
+        state = view.state
+        setting = (view.rules, state.turn, state.ended, state.own, state.secrets, view.parked, values, named)
+        held = known.get(aircraft.number)
+        if held is None or held[0] is not aircraft or held[1] != setting:
+            held = known[aircraft.number] = (aircraft, setting, draw(view, aircraft, *values, **named))
+        return held[2]
+
+    return recall

@@ -1,1 +1,0 @@
-"""Reading and checking rules files, rosters and published tables."""

@@ -1,0 +1,1 @@
+"""Commands and their resolution, for any game. Nothing here rolls, prompts or prints."""

@@ -1,0 +1,1 @@
+"""The actions of every game. Each module is found by being here."""

@@ -1,0 +1,1 @@
+"""Attacks, tables and the damage that they do."""

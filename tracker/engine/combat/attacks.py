@@ -1,0 +1,192 @@
+"""An attack, stage by stage: first all its dice against numbers, then the harm that is left."""
+
+from collections import Counter
+from collections.abc import Hashable, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from attrs import evolve
+
+from tracker.engine.combat import effects
+from tracker.engine.combat.aiming import Aim, aim, roller_of
+from tracker.engine.dice import rolls
+from tracker.engine.dice.pools import can_be_counted, roll_pool
+from tracker.engine.play import Cause, Play
+from tracker.model.dice import Dice, read_dice
+from tracker.model.text import counted
+from tracker.rulebook.attacks import Attack, Stage, Trigger
+from tracker.rulebook.tables import Effect
+
+Try = tuple[int, ...]
+"""The faces of one die, or of several that are added up."""
+
+
+class Thrown(NamedTuple):
+    """What an attack's dice have come to, before any harm is done."""
+
+    left: int
+    """The successes that reach its last stages."""
+    has_hit: bool = False
+    """Some die of its first stage succeeded."""
+    triggered: tuple[Trigger, ...] = ()
+
+    @property
+    def is_critical(self) -> bool:
+        return any(trigger.critical for trigger in self.triggered)
+
+
+def make(play: Play, attack: Attack, target: int, cause: Cause) -> None:
+    with play.step():
+        thrown = throw(play, attack, target, cause)
+    inflict(play, attack, thrown, target, cause)
+
+
+def throw(play: Play, attack: Attack, target: int, cause: Cause, *, carry: Hashable = ()) -> Thrown:
+    """For odds, `carry` is what the caller keeps of earlier dice."""
+    assert cause.burst is not None, "an attack is told what is fired"
+    count, dice = attack.tries(cause.burst.dice)
+    thrown, missed, aimed = Thrown(count), 0, None
+    rolled = [stage for stage in attack.stages if stage.key]
+    for at, stage in enumerate(rolled):
+        tries = missed if stage.again else thrown.left
+        if not tries:
+            missed = 0
+            continue
+        if not (stage.again and aimed):
+            aimed = aim(play, attack, stage, read_dice(stage.dice) if stage.dice else dice, target, cause)
+        kept = (carry, at, thrown.left, thrown.has_hit, _names(thrown.triggered))
+        roller, rest = roller_of(stage, target, cause), "" if at else _rest(play, attack, target, cause)
+        good, triggered, is_whole = _roll(play, aimed, stage, tries, roller, rest, kept)
+        if is_whole:
+            return Thrown(good.plain, thrown.has_hit or bool(good.plain), thrown.triggered)
+        count = good.plain
+        if stage.again:
+            count += thrown.left
+        elif stage.save:
+            count = tries - good.all
+        has_hit = thrown.has_hit or (bool(good.all) and aimed.stage is attack.stages[0])
+        thrown, missed = Thrown(count, has_hit, (*thrown.triggered, *triggered)), tries - good.all
+    return thrown
+
+
+class _Successes(NamedTuple):
+    all: int
+    plain: int
+    """Those that set off no trigger."""
+
+
+def _names(triggers: Sequence[Trigger]) -> tuple[int, ...]:
+    return tuple(map(id, triggers))
+
+
+def _rest(play: Play, attack: Attack, target: int, cause: Cause) -> str:
+    """The stages that a player may roll and count along with a gun's first, if nothing hangs on their faces."""
+    rolled = [stage for stage in attack.stages if stage.key]
+    if not cause.gunfire or attack.stages[-1].key or any(stage.triggers for stage in rolled):
+        return ""
+    if cause.burst is None or len(rolled) == 1 or not can_be_counted(play, target):
+        return ""
+    return f"the {cause.burst.gun} gun's armour and saves"
+
+
+def _roll(
+    play: Play, aimed: Aim, stage: Stage, tries: int, roller: int, rest: str, carry: Hashable
+) -> tuple[_Successes, list[Trigger], bool]:
+    noun, needed = stage.noun or ("saved" if stage.save else "hit"), aimed.needed
+    if aimed.dice.number > 1 or aimed.stage.at_most or aimed.stage.misses_on:
+        good = _one_by_one(play, aimed, stage.key, tries, roller, noun)
+    else:
+        pool = roll_pool(
+            play,
+            roller,
+            Dice(tries, aimed.dice.sides, aimed.dice.modifier),
+            needed,
+            stage.key,
+            noun,
+            terms=aimed.terms,
+            faces_matter=bool(aimed.triggers),
+            pattern=partial(_pattern, aimed),
+            rest=rest,
+            carry=carry,
+        )
+        if not aimed.triggers:
+            return _Successes(pool.successes, pool.successes), [], pool.is_whole
+        good = [(face,) for face in pool.good_faces]
+    plain, triggered = _sort(aimed, good)
+    for faces, trigger in triggered:
+        if trigger.doubles:
+            play.report(roller, f"double {faces[0]}")
+    return _Successes(len(good), plain), [trigger for _, trigger in triggered], False
+
+
+def _one_by_one(play: Play, aimed: Aim, key: str, tries: int, roller: int, noun: str) -> list[Try]:
+    """Tries that are no plain handful: dice that are added up, or that must come out low."""
+    good = []
+
+    def outcome(faces: Try, total: int) -> Hashable:
+        if not aimed.succeeds(sum(faces), total):
+            return False
+        return id(aimed.trigger_for(faces, 1)), faces if tries > 1 and aimed.triggers else ()
+
+    for _ in range(tries):
+        total = rolls.roll(play, roller, aimed.dice, key, terms=aimed.terms, by_faces=outcome, detail=aimed.wording)
+        faces = play.entries[play.last_roll].faces
+        is_good = aimed.succeeds(sum(faces), total)
+        play.annotate(f"{noun if is_good else 'miss'} ({aimed.wording})")
+        if is_good:
+            good.append(faces)
+    return good
+
+
+def _sort(aimed: Aim, good: Sequence[Try]) -> tuple[int, list[tuple[Try, Trigger]]]:
+    """How many set off nothing, and what the rest set off. Dice that make doubles together set it off once."""
+    plain, triggered = 0, list[tuple[Try, Trigger]]()
+    for faces, alike in Counter(good).items():
+        trigger = aimed.trigger_for(faces, alike)
+        if trigger is None:
+            plain += alike
+        else:
+            triggered += [(faces, trigger)] * (1 if trigger.doubles and len(faces) == 1 else alike)
+    return plain, triggered
+
+
+def _pattern(aimed: Aim, faces: Sequence[int]) -> Hashable:
+    """For odds: handfuls with the same pattern go on alike. One pair is as good as another."""
+    if any(trigger.face for trigger in aimed.triggers):
+        return tuple(sorted(faces))
+    return len(faces), tuple(sorted(min(alike, 2) for alike in Counter(faces).values()))
+
+
+def inflict(play: Play, attack: Attack, thrown: Thrown, target: int, cause: Cause, *, tables: bool = True) -> None:
+    """The last stages for each success that is left, and then the triggers. It ends when the target is down.
+
+    Odds leave out its `tables` where those cannot change the answer.
+    """
+    source = "" if cause.by is None else f" from {cause.by}"
+    harms: list[tuple[Stage | Trigger, int]] = [(stage, thrown.left) for stage in attack.stages if not stage.key]
+    for harm, count in [*harms, *((trigger, 1) for trigger in thrown.triggered)]:
+        listed = list(harm.do)
+        if isinstance(harm, Stage) and harm.table:
+            listed = [Effect(roll=harm.table)]
+        elif harm.critical and not play[target].sheet.is_ground:
+            listed.append(Effect(roll=play.rules.book.critical_table))
+        if not tables:
+            listed = [effect for effect in listed if effect.roll is None]
+        if boxes := _plain_boxes(listed) * count:
+            listed, count = [evolve(listed[0], hits=boxes)], 1
+        for _ in range(count):
+            if not listed or not play.rules.can_be_harmed(play[target]):
+                break
+            if boxes:
+                play.say(target, f"takes {counted(boxes, 'hit')}{source}")
+            elif listed[0].roll is None:
+                play.say(target, f"takes a hit{source}")
+            with play.step():
+                effects.apply_effects(play, listed, target, cause)
+
+
+def _plain_boxes(listed: list[Effect]) -> int:
+    """The boxes that the effects cross, if that is all they do: three such hits are one line of the log."""
+    if len(listed) == 1 and isinstance(boxes := listed[0].hits, int) and listed[0] == Effect(hits=boxes):
+        return max(boxes, 0)
+    return 0

@@ -1,0 +1,1 @@
+"""Asking for dice, modifying them and logging them."""

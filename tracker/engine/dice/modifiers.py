@@ -1,0 +1,106 @@
+"""Guards, which ask something about an aircraft, and the modifiers that they put on a roll."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from tracker.engine.needs import NONE, Need
+from tracker.engine.play import Cause, Play
+from tracker.model import limits
+from tracker.model.altitude import in_high_band
+from tracker.rulebook.tables import Column, Guard, Modifier
+
+
+def holds(play: Play, guard: Guard, number: int, cause: Cause) -> bool:
+    if guard.unless and _is_true(play, guard.unless, number, cause):
+        return False
+    return not guard.if_ or _is_true(play, guard.if_, number, cause)
+
+
+def _is_true(play: Play, name: str, number: int, cause: Cause) -> bool:
+    aircraft = play[number]
+    if name == "gunfire":
+        return cause.gunfire
+    if name == "at-glide-floor":
+        return play.rules.status.speed(aircraft, play.state.turn) <= play.rules.book.glide_floor
+    if name == "high-band":
+        if aircraft.altitude is None:
+            return play.ask(Need(number, "is in the high band", options=("yes", "no"))).value == "yes"
+        return in_high_band(aircraft.altitude)
+    return play.has(number, name)
+
+
+def each_of(play: Play, name: str, number: int) -> list[str]:
+    """An item for each thing that `each = name` counts: the seat of a man or a gun, and otherwise nothing."""
+    aircraft, book = play[number], play.rules.book
+    if name in book.marks:
+        count = aircraft.marks.get(name, 0)
+    elif name in book.counters:
+        count = play.rules.status.left(aircraft, name)
+    elif name in book.parts:
+        count = aircraft.part_hits.get(name, 0)
+    elif name == "man":
+        return [man.seat for man in aircraft.crew if aircraft.state_of(man) != "dead"]
+    elif name == "gun":
+        return play.rules.status.working_guns(aircraft, play.state.turn)
+    else:
+        count = {
+            "casualty": sum(aircraft.state_of(man) != "ok" for man in aircraft.crew),
+            "engine": aircraft.engines_running,
+            "engine-out": len(aircraft.engines_out),
+            "hit": aircraft.hits,
+        }[name]
+    return [""] * count
+
+
+def applies_to(play: Play, rule: Modifier | Column, number: int, cause: Cause) -> int | None:
+    """The aircraft that it looks at, if there is one and its guard holds."""
+    subject = _attacker(play, number, cause) if rule.on else number
+    return subject if subject is not None and holds(play, rule, subject, cause) else None
+
+
+def _attacker(play: Play, number: int, cause: Cause) -> int | None:
+    if cause.by is not None or not cause.gunfire:
+        return cause.by
+    others = [str(other.number) for other in play.rules.flying(play.state) if other.number != number]
+    answer = ask_once(play, Need(number, "attacker", options=(*others, NONE))) if others else NONE
+    return None if answer == NONE else int(answer)
+
+
+def ask_once(play: Play, need: Need) -> str:
+    """The range does not change between a roll and the roll that it leads to."""
+    for answer in play.answers:
+        if (answer.number, answer.key, answer.sides) == (need.number, need.key, 0) and need.takes(answer.value):
+            return answer.value
+    return play.ask(need).value
+
+
+class Term(NamedTuple):
+    plus: int
+    reason: str
+
+    def __str__(self) -> str:
+        return f"{self.plus:+} {self.reason}"
+
+
+def work_out(play: Play, modifiers: Mapping[str, Modifier], number: int, cause: Cause) -> list[Term]:
+    """Those that count against this aircraft now. One that is `on` the attacker looks at `cause.by`."""
+    terms = []
+    for name, modifier in modifiers.items():
+        subject = applies_to(play, modifier, number, cause)
+        if subject is None:
+            continue
+        reason, times = modifier.wording(name), 1
+        if modifier.each:
+            times = len(each_of(play, modifier.each, subject))
+            reason += f" (x{times})" if times > 1 else ""
+        elif modifier.ask == "yes-no":
+            need = Need(number, name, detail=f"{modifier.plus:+}", options=("yes", "no"), wording=reason)
+            times = int(ask_once(play, need) == "yes")
+        elif modifier.ask == "number":
+            detail = "modifier" if modifier.plus == 1 else f"{modifier.plus:+} each"
+            numbers = range(-limits.MODIFIER, limits.MODIFIER + 1)
+            need = Need(number, name, detail=detail, options=("0",), wording=reason, numbers=numbers)
+            times = int(ask_once(play, need))
+        if modifier.plus * times:
+            terms.append(Term(modifier.plus * times, reason))
+    return terms

@@ -1,0 +1,316 @@
+"""The grammar of a command: its words, the stands that it names, and its other arguments."""
+
+import re
+from collections.abc import Callable, Collection
+from typing import Annotated, Any, Literal, NamedTuple
+
+from tracker.engine.play import Play
+from tracker.model import limits
+from tracker.model.errors import Refusal
+from tracker.model.state import Aircraft, State
+from tracker.model.text import bounded, listing, quoted, read_spans, spans, squashed, suggestion, whole_number
+
+
+class Words:
+    def __init__(self, text: str, usage: str, groups: Collection[str] = ()) -> None:
+        self._rest, self._usage, self._groups = text.strip(), usage, groups
+
+    def __bool__(self) -> bool:
+        return bool(self._rest)
+
+    def peek(self) -> str:
+        return self._rest.split(maxsplit=1)[0].lower() if self._rest else ""
+
+    def word(self, what: str) -> str:
+        return self.as_typed(what).lower()
+
+    def as_typed(self, what: str) -> str:
+        if not self._rest:
+            raise self.refusal(f"Give {what}")
+        word, *rest = self._rest.split(maxsplit=1)
+        self._rest = "".join(rest)
+        return word
+
+    def take(self, *expected: str) -> str:
+        """The next word if it is one of these, and otherwise nothing."""
+        return self.word("") if self.peek() in expected else ""
+
+    def one_of(self, options: Collection[str]) -> str:
+        word = self.word(listing(options, "or"))
+        if word not in options:
+            raise self.refusal(f"{quoted(word)} is not {listing(options, 'or')}")
+        return word
+
+    def name(self, kind: str, known: Collection[str]) -> str:
+        return match_name(self.word(f"the {kind}"), kind, known)
+
+    def number(self, what: str, low: int, high: int) -> int:
+        word = self.word(what)
+        number = whole_number(word)
+        if number is None or not low <= number <= high:
+            raise Refusal(f"{what.capitalize()} must be a whole number from {low} to {high}, not {quoted(word)}.")
+        return number
+
+    def stand(self) -> int:
+        word = self.word("a stand number")
+        number = whole_number(word)
+        if number is None:
+            raise Refusal(f"There is no aircraft {quoted(word)}.")
+        return number
+
+    def aircraft(self, state: State) -> Aircraft:
+        return state.stand(self.stand())
+
+    def phrase(self, what: str) -> str:
+        """One word, or several in quotation marks."""
+        if found := re.match(r'"([^"]+)"(?: +|$)', self._rest):
+            self._rest = self._rest[found.end() :]
+            return found[1]
+        return self.as_typed(what)
+
+    def is_at_a_group(self) -> bool:
+        return self.peek() in self._groups
+
+    def group(self) -> str:
+        """The longest run of words that names a group; failing that, a word and any number after it."""
+        parts, known = self._rest.split(), {squashed(name): name for name in self._groups}
+        for count in range(min(len(parts), limits.NAME_LENGTH), 0, -1):
+            if squashed(parts[count - 1]) and (name := known.get(squashed("".join(parts[:count])))):
+                self._rest = "".join(self._rest.split(maxsplit=count)[count:])
+                return name
+        is_quoted, name = self._rest.startswith('"'), self.phrase("a stand number or a group")
+        if not is_quoted and whole_number(self.peek()) is not None:
+            name += " " + self.word("")
+        return name
+
+    def text(self, what: str, most: int = limits.NAME_LENGTH) -> str:
+        text, self._rest = self._rest, ""
+        return bounded(text, most, what)
+
+    def end(self) -> None:
+        if self._rest:
+            raise self.refusal(f"{quoted(self._rest)} is not understood here")
+
+    def refusal(self, problem: str) -> Refusal:
+        return Refusal(f"{problem}: the command is '{self._usage}'.")
+
+
+def match_name(word: str, kind: str, known: Collection[str]) -> str:
+    """The known name that the word spells, whatever its case and punctuation."""
+    for spelling in (str, str.casefold, squashed):
+        for name in known:
+            if spelling(word) == spelling(name):
+                return name
+    raise Refusal(f"There is no {kind} {quoted(word)}. {suggestion(word, known)}")
+
+
+class Stands(NamedTuple):
+    numbers: tuple[int, ...] = ()
+    group: str = ""
+
+    @classmethod
+    def of(cls, *numbers: int) -> "Stands":
+        return cls(tuple(sorted(set(numbers))))
+
+    @classmethod
+    def read(cls, words: Words) -> "Stands":
+        if whole_number(words.peek()) is not None:
+            return cls.of(words.stand())
+        if words.is_at_a_group() or not re.fullmatch(r"[0-9][0-9,-]*", words.peek()):
+            return cls(group=words.group())
+        word = words.word("")
+        numbers = read_spans(word, limits.STAND_NUMBER)
+        if not numbers:
+            raise Refusal(f"{quoted(word)} is not a run of stands like 75-80, or a list like 11,13.")
+        return cls.of(*numbers)
+
+    def __str__(self) -> str:
+        if not self.group:
+            return spans(self.numbers).replace(" ", "")
+        is_plain = re.fullmatch(r"(?![0-9,-]+\b)\S+( [0-9]+)?", self.group) or '"' in self.group
+        return self.group if is_plain else f'"{self.group}"'
+
+    @property
+    def is_one(self) -> bool:
+        return len(self.numbers) == 1
+
+    def among(self, state: State) -> list[Aircraft]:
+        if self.group:
+            group = match_name(self.group, "aircraft or group", state.groups)
+            return [aircraft for aircraft in state.roster if aircraft.group == group]
+        found = [state.aircraft[number] for number in self.numbers if number in state.aircraft]
+        if not found:
+            raise Refusal(f"There is no aircraft {spans(self.numbers)}.")
+        return found
+
+    def passing(self, play: Play, check: Callable[[Aircraft], object] = lambda _aircraft: None) -> list[Aircraft]:
+        """Those that `check` does not refuse. The rest are named in the log, unless that is all of them."""
+        passed, reasons = [], {}
+        for aircraft in self.among(play.state):
+            try:
+                check(aircraft)
+                passed.append(aircraft)
+            except Refusal as refusal:
+                reasons[aircraft.number] = str(refusal)
+        if not passed:
+            first, *others = reasons
+            raise Refusal(reasons[first] + (f" Nor can it be done for {spans(others)}." if others else ""))
+        if absent := set(self.numbers) - play.state.aircraft.keys():
+            play.say(None, f"There is no aircraft {spans(absent)}")
+        for number, reason in reasons.items():
+            play.say(number, f"is left out: {re.sub(f'^{number} ', 'it ', reason).rstrip('.')}")
+        return passed
+
+
+OTHER = "other"
+"""In place of an attacker: it was not gunfire."""
+
+
+class Argument:
+    role: Literal["actor", "target", ""] = ""
+    """The part that the aircraft it names play in the command."""
+
+    def begins_with(self, word: str) -> bool:
+        """Asked only of an argument that can be left out."""
+        return True
+
+    def read(self, words: Words) -> Any:
+        raise NotImplementedError
+
+    def write(self, value: Any) -> str:
+        return str(value)
+
+
+class Stand(Argument):
+    def __init__(self, role: Literal["actor", "target"]) -> None:
+        self.role = role
+
+    def read(self, words: Words) -> int:
+        return words.stand()
+
+
+class SeveralStands(Stand):
+    def read(self, words: Words) -> Any:
+        return Stands.read(words)
+
+
+class By(Argument):
+    role = "actor"
+
+    def begins_with(self, word: str) -> bool:
+        return word == "by"
+
+    def read(self, words: Words) -> int | str:
+        words.take("by")
+        return words.take(OTHER) or words.stand()
+
+    def write(self, value: Any) -> str:
+        return f"by {value}"
+
+
+class Number(Argument):
+    def __init__(self, what: str, low: int, high: int) -> None:
+        self._what, self._low, self._high = what, low, high
+
+    def begins_with(self, word: str) -> bool:
+        return whole_number(word) is not None
+
+    def read(self, words: Words) -> int:
+        return words.number(self._what, self._low, self._high)
+
+
+class Signed(Argument):
+    """A number after one of two words, such as "up 1" or "down 1"."""
+
+    def __init__(self, positive: str, negative: str, what: str, most: int) -> None:
+        self._signs, self._what, self._most = (positive, negative), what, most
+
+    def begins_with(self, word: str) -> bool:
+        return word in self._signs
+
+    def read(self, words: Words) -> int:
+        sign = 1 if words.one_of(self._signs) == self._signs[0] else -1
+        return sign * words.number(self._what, 0, self._most)
+
+    def write(self, value: Any) -> str:
+        return f"{self._signs[0] if value > 0 else self._signs[1]} {abs(value)}"
+
+
+class Choice(Argument):
+    def __init__(self, *options: str, filler: str = "") -> None:
+        """The `filler` is a word that may come first and means nothing."""
+        self._options, self._filler = options, filler
+
+    def begins_with(self, word: str) -> bool:
+        return word in (*self._options, self._filler)
+
+    def read(self, words: Words) -> str:
+        if self._filler:
+            words.take(self._filler)
+        return words.one_of(self._options)
+
+
+class Flag(Argument):
+    def __init__(self, word: str) -> None:
+        self._word = word
+
+    def begins_with(self, word: str) -> bool:
+        return word == self._word
+
+    def read(self, words: Words) -> bool:
+        return bool(words.take(self._word))
+
+    def write(self, value: Any) -> str:
+        return self._word
+
+
+class Word(Argument):
+    """A name that only the game can judge, when the command is run."""
+
+    def __init__(self, what: str) -> None:
+        self._what = what
+
+    def read(self, words: Words) -> str:
+        return words.phrase(self._what)
+
+    def write(self, value: Any) -> str:
+        return f'"{value}"' if " " in value else str(value)
+
+
+class Text(Argument):
+    """All that is left of the line."""
+
+    def __init__(self, what: str, most: int = limits.NAME_LENGTH) -> None:
+        self._what, self._most = what, most
+
+    def read(self, words: Words) -> str:
+        if not words:
+            raise words.refusal(f"Give {self._what.lower()}")
+        return words.text(self._what, self._most)
+
+
+class After(Argument):
+    """Another argument, after a word of its own."""
+
+    def __init__(self, keyword: str, inner: Argument) -> None:
+        self._keyword, self._inner = keyword, inner
+
+    def begins_with(self, word: str) -> bool:
+        return word == self._keyword
+
+    def read(self, words: Words) -> Any:
+        words.one_of((self._keyword,))
+        return self._inner.read(words)
+
+    def write(self, value: Any) -> str:
+        return f"{self._keyword} {self._inner.write(value)}"
+
+
+Actor = Annotated[int, Stand("actor")]
+Actors = Annotated[Stands, SeveralStands("actor")]
+Target = Annotated[int, Stand("target")]
+Targets = Annotated[Stands, SeveralStands("target")]
+Attacker = Annotated[int | str | None, By()]
+Name = Annotated[str, Text("A name")]
+Plus = Annotated[int, Signed("plus", "minus", "the modifier", 999)]
+Anyway = Annotated[bool, Flag("anyway")]

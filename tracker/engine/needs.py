@@ -1,0 +1,191 @@
+"""What the rules ask for, and the ways of answering."""
+
+from collections import deque
+from collections.abc import Callable, Hashable, Iterable
+from random import Random
+from typing import NamedTuple
+
+from tracker.model.dice import Dice, read_face
+from tracker.model.errors import Refusal
+from tracker.model.log import Answer
+from tracker.model.text import listing, quoted, spans, whole_number
+
+NONE = "none"
+ROLL_FOR_ME = "roll"
+COUNT_MARK, THROUGH_MARK, SCATTER_MARK = "=", "t", "s"
+HALVED = "/2"
+"""After the face of a d6 that was rolled for a d3."""
+
+
+class Shortcut(NamedTuple):
+    """What a player can say in place of faces: a mark, and after it a count if there is a `most`."""
+
+    mark: str
+    key: str
+    """Its answer is saved under this, as a choice."""
+    meaning: str
+    most: int = 0
+
+    def __str__(self) -> str:
+        if self.most:
+            return f"{self.mark}0 to {self.mark}{self.most} for how many {self.meaning}"
+        return f"{self.mark} for {self.meaning}"
+
+    def read(self, text: str) -> str | None:
+        """In its standard form, or None if it is something else."""
+        mark, count = text[: len(self.mark)].lower(), text[len(self.mark) :]
+        if mark != self.mark:
+            return None
+        if not self.most:
+            return None if count else mark
+        number = whole_number(count)
+        return f"{mark}{number}" if number is not None and 0 <= number <= self.most else None
+
+
+class Need(NamedTuple):
+    """One die face, or a choice when there are no sides."""
+
+    number: int | None
+    key: str
+    """Saved with its answer, to match the two again after a correction. It names no stand and no count, and never
+    changes once released: reword `wording` instead."""
+    sides: int = 0
+    place: tuple[int, int] = (1, 1)
+    """Which die of how many are thrown together."""
+    table: str = ""
+    detail: str = ""
+    options: tuple[str, ...] = ()
+    """The last is the one that odds assume: none, or no."""
+    several: bool = False
+    outcome: Callable[[tuple[int, ...]], Hashable] | None = None
+    """For odds: throws of `together` dice with equal outcomes play alike, and one with None is thrown again."""
+    together: int = 1
+    point: Hashable = None
+    """For odds: two resolutions at the same point, in the same state, go on alike. None if that is not known."""
+    wording: str = ""
+    """What people are told in place of the key."""
+    numbers: range | None = None
+    """A choice of any whole number in this range. Its `options` are then only the one that odds assume."""
+    shortcuts: tuple[Shortcut, ...] = ()
+    takes_initial: bool = False
+    """The options start with different letters, and that letter is answer enough."""
+
+    @property
+    def purpose(self) -> str:
+        return self.wording or self.key
+
+    @property
+    def label(self) -> str:
+        subject = f"{self.number} {self.purpose}" if self.number is not None else self.purpose
+        subject += f" ({self.detail})" if self.detail else ""
+        if not self.sides:
+            return subject
+        at, count = self.place
+        return f"{subject}, {Dice(count, self.sides)}" if at == 1 else f"{subject}, d{self.sides} {at} of {count}"
+
+    @property
+    def wanted(self) -> str:
+        if self.sides:
+            halved = [f"a d6 as 1{HALVED} to 6{HALVED}"] if self.sides == 3 else []
+            return ", or ".join([f"a number from 1 to {self.sides}", *halved, *map(str, self.shortcuts)])
+        if self.numbers:
+            return f"a number from {self.numbers[0]} to {self.numbers[-1]}"
+        stands = spans(int(option) for option in self.options if option.isdigit())
+        words = [option for option in self.options if not option.isdigit()]
+        numbers = stands if stands.isdigit() else f"{'any' if self.several else 'one'} of {stands}"
+        return listing([numbers, *words] if stands else words, "or")
+
+    def accept(self, text: str) -> str:
+        """The answer in its standard form."""
+        for shortcut in self.shortcuts:
+            if said := shortcut.read(text):
+                return said
+        if self.sides:
+            if face := read_face(text, self.sides):
+                return str(face)
+            if self.sides == 3 and text.endswith(HALVED) and (face := read_face(text.removesuffix(HALVED), 6)):
+                return f"{face}{HALVED}"
+        elif self.numbers:
+            if (number := whole_number(text)) is not None and number in self.numbers:
+                return str(number)
+        elif self.takes_initial and (named := [option for option in self.options if option[0] == text.lower()]):
+            return named[0]
+        else:
+            parts = [str(whole_number(part) or part) for part in text.lower().split(",")]
+            is_list = self.several and NONE not in parts and len(set(parts)) == len(parts)
+            if (len(parts) == 1 or is_list) and set(parts) <= set(self.options):
+                return ",".join(parts)
+        raise Refusal(f"{quoted(text)} will not do for {self.label}: it takes {self.wanted}.")
+
+    def takes(self, text: str) -> bool:
+        try:
+            self.accept(text)
+        except Refusal:
+            return False
+        return True
+
+    def answered(self, given: "Given") -> Answer:
+        value = self.accept(given.text)
+        for shortcut in self.shortcuts:
+            if shortcut.read(value):
+                return Answer(self.number, shortcut.key, 0, value, given.by_app)
+        return Answer(self.number, self.key, self.sides, value, given.by_app)
+
+
+class Given(NamedTuple):
+    text: str
+    by_app: bool = False
+
+
+Supplier = Callable[[Need], Given | None]
+"""Answers a need, or returns None to stop the resolution there."""
+
+
+def app_roll(need: Need, random: Random) -> Given | None:
+    return Given(str(random.randint(1, need.sides)), by_app=True) if need.sides else None
+
+
+class RunTogether(str):
+    """A word in which dice of one digit may be run together: 435 is three of them."""
+
+
+class Typed:
+    """Answers typed in the order asked. When they run out the app rolls, if it may."""
+
+    def __init__(self, words: Iterable[str], random: Random, *, app_dice: bool) -> None:
+        self.words, self.random, self.app_dice = deque(words), random, app_dice
+
+    def __call__(self, need: Need) -> Given | None:
+        if not self.words:
+            return app_roll(need, self.random) if self.app_dice else None
+        word = self.words.popleft()
+        if isinstance(word, RunTogether) and 0 < need.sides < 10 and len(word) > 1 and word.isdecimal():
+            self.words.appendleft(RunTogether(word[1:]))
+            return Given(word[0])
+        return (word.lower() == ROLL_FOR_ME and app_roll(need, self.random)) or Given(word)
+
+    def refuse_leftovers(self) -> None:
+        if self.words:
+            raise Refusal(f"Nothing asked for {quoted(' '.join(self.words))}, so nothing was done.")
+
+
+class Remembered:
+    """Answers given before, each only for the aircraft and key that it was given for."""
+
+    def __init__(self, answers: Iterable[Answer], otherwise: Supplier) -> None:
+        self._otherwise = otherwise
+        self._held: dict[tuple[int | None, str, int], deque[tuple[int, Answer]]] = {}
+        for at, answer in enumerate(answers):
+            self._held.setdefault(answer[:3], deque()).append((at, answer))
+
+    def __call__(self, need: Need) -> Given | None:
+        keys = [(need.number, need.key, need.sides), *((need.number, each.key, 0) for each in need.shortcuts)]
+        fitting = [held for key in keys if (held := self._held.get(key)) and need.takes(held[0][1].value)]
+        if not fitting:
+            return self._otherwise(need)
+        _, answer = min(fitting).popleft()
+        return Given(answer.value, answer.by_app)
+
+    @property
+    def unused(self) -> list[Answer]:
+        return [answer for _, answer in sorted(each for held in self._held.values() for each in held)]

@@ -1,0 +1,1 @@
+"""Exact chances, from playing the real rules every way that they can go."""

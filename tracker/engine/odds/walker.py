@@ -1,0 +1,145 @@
+"""Walking every way that the real rules can go, with exact chances."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable
+from fractions import Fraction
+from itertools import product
+from typing import Generic, NamedTuple, TypeVar
+
+from tracker.engine.needs import Given, Need
+from tracker.engine.play import Play
+from tracker.engine.resolve import attempt
+from tracker.engine.rules import Rules
+from tracker.model.errors import Refusal
+from tracker.model.state import State
+
+T = TypeVar("T")
+CUT_OFF = Fraction(1, 1000)
+MOST_WORK = 12_000
+"""In dice replayed. It bounds the time of an answer, and is the same on every machine."""
+TOO_LARGE = "These tables can go too many ways to work out exactly."
+
+
+Rolled = frozenset[tuple[str, int]]
+"""Tables, each with how deep in a chain of results it was rolled."""
+
+
+class _Fork(NamedTuple):
+    """A point at which dice are thrown, and one way of getting there."""
+
+    faces: tuple[int, ...]
+    need: Need
+    tables_rolled: Rolled
+    depth: int
+
+
+Spread = dict[Hashable, Fraction]
+"""Chances by ending (its index), or by the key of a fork that rolls a table again."""
+
+
+class Walker(Generic[T]):
+    """`trial` plays the rules and says how things ended. One walker has one budget, however many walks it makes."""
+
+    def __init__(self, rules: Rules, trial: Callable[[Play], T]) -> None:
+        self._rules, self._trial, self._work = rules, trial, 0
+        self.assumed: set[str] = set()
+
+    def walk(self, state: State) -> tuple[list[tuple[Fraction, T]], Fraction]:
+        """Each ending with its chance, and the chance that was cut off in a roll-again chain."""
+        self._state = state
+        self._endings: list[T] = []
+        self._again: dict[Hashable, _Fork] = {}
+        self._walked: dict[Hashable, Spread] = {}
+        reached = defaultdict(Fraction, self._follow((), frozenset()))
+        while True:
+            chains = {key: reached.pop(key) for key in list(reached) if key in self._again}
+            if (left := sum(chains.values(), Fraction(0))) < CUT_OFF:
+                return [(reached[at], ending) for at, ending in enumerate(self._endings)], left
+            for key, chance in chains.items():
+                _add(reached, self._branch(key, self._again[key]), chance)
+
+    def _branch(self, key: Hashable, fork: _Fork) -> Spread:
+        """Each fork is walked once, by however many ways it is reached."""
+        if key not in self._walked:
+            need, throws, ways = fork.need, dict[Hashable, tuple[int, ...]](), Counter[Hashable]()
+            self._spend(need.sides**need.together // 20)
+            for faces in product(range(1, need.sides + 1), repeat=need.together):
+                outcome = need.outcome(faces) if need.outcome else faces
+                if outcome is not None:
+                    throws.setdefault(outcome, faces)
+                    ways[outcome] += 1
+            spread: Spread = defaultdict(Fraction)
+            for outcome, faces in throws.items():
+                onward = self._follow(fork.faces + faces, fork.tables_rolled | {(need.table, fork.depth)})
+                _add(spread, onward, Fraction(ways[outcome], ways.total()))
+            self._walked[key] = spread
+        self._spend(len(self._walked[key]) // 10)
+        return self._walked[key]
+
+    def _follow(self, faces: tuple[int, ...], tables_rolled: Rolled) -> Spread:
+        self._spend(len(faces) + 1)
+        remaining, plays, depth = iter(faces), list[Play](), 0
+
+        def run(play: Play) -> None:
+            plays.append(play)
+            self._endings.append(self._trial(play))
+
+        def supply(need: Need) -> Given | None:
+            nonlocal depth
+            depth = plays[0].depth
+            if not need.sides:
+                self.assumed.add(f"{need.purpose}: {need.options[-1]}")
+                return Given(need.options[-1])
+            face = next(remaining, None)
+            return None if face is None else Given(str(face))
+
+        reached = attempt(self._rules, self._state, run, supply)
+        need = reached.need
+        if need is None:
+            return {len(self._endings) - 1: Fraction(1)}
+        fork = _Fork(faces, need, tables_rolled, depth)
+        key = faces if need.point is None else (need.point, fingerprint(self._state, reached.state))
+        # A table that leads back to itself can go on for ever. One that is only rolled several times cannot.
+        if need.table and any(table == need.table and above < depth for table, above in tables_rolled):
+            self._again.setdefault(key, fork)
+            return {key: Fraction(1)}
+        return self._branch(key, fork)
+
+    def _spend(self, work: int) -> None:
+        self._work += work
+        if self._work > MOST_WORK:
+            raise Refusal(TOO_LARGE)
+
+
+def _add(total: Spread, part: Spread, weight: Fraction) -> None:
+    for key, chance in part.items():
+        total[key] += chance * weight
+
+
+def fingerprint(origin: State, state: State) -> str:
+    """Equal for two states that grew from `origin` only if they are equal."""
+    changed = [each for number, each in state.aircraft.items() if each != origin.aircraft.get(number)]
+    return repr((state.turn, state.own, changed))
+
+
+Steps = dict[str, dict[str, Fraction]]
+
+
+def ending_chances(steps: Steps, start: str) -> dict[str, Fraction]:
+    """The chance of each ending, where an ending is any place that has no steps of its own.
+
+    Takes the places out one by one, passing on the ways through each:
+
+    >>> endings({"fire": {"fire": Fraction(1, 2), "out": Fraction(1, 6), "lost": Fraction(1, 3)}}, "fire")["lost"]
+    Fraction(2, 3)
+    """
+    left = {place: defaultdict(Fraction, onward) for place, onward in steps.items()}
+    origin = defaultdict(Fraction, {start: Fraction(1)})
+    while left:
+        place, onward = left.popitem()
+        leaves = 1 - onward.pop(place, Fraction(0))
+        for other in (*left.values(), origin):
+            if arrives := other.pop(place, None):
+                for target, chance in onward.items():
+                    other[target] += arrives * chance / leaves
+    return dict(origin)

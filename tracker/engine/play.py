@@ -1,0 +1,180 @@
+"""One action in the course of being resolved."""
+
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, ClassVar, NamedTuple, Protocol
+
+from attrs import evolve
+
+from tracker.engine.needs import NONE, Need, Supplier
+from tracker.engine.rules import Rules
+from tracker.model import limits
+from tracker.model.dice import Dice
+from tracker.model.errors import Refusal
+from tracker.model.log import Answer, Entry
+from tracker.model.state import Aircraft, State
+from tracker.rulebook.schema import Effect
+
+
+class Burst(NamedTuple):
+    """What one gun fires, or one round of flak."""
+
+    attack: str
+    gun: str
+    dice: Dice | None
+    measure: int
+    """The range, or flak's total."""
+    plus: int = 0
+
+
+class Cause(NamedTuple):
+    by: int | None = None
+    gunfire: bool = False
+    what: str = ""
+    """What a loss is put down to, if not gunfire."""
+    origin: str = ""
+    """The same, but it also stands for whatever this begins, such as a fire."""
+    burst: Burst | None = None
+
+
+NO_CAUSE = Cause()
+
+
+class Unanswered(Exception):
+    def __init__(self, need: Need) -> None:
+        self.need = need
+
+
+class Hooks(Protocol):
+    """What the shared rules call back on. procedure.py fills it in."""
+
+    rules: Rules
+    calls: ClassVar[dict[str, Callable[["Play", int, Cause], None]]]
+
+    def apply(self, play: "Play", listed: Sequence[Effect], number: int, cause: Cause) -> None: ...
+    def open_turn(self, play: "Play") -> None: ...
+    def close_game(self, play: "Play") -> None: ...
+    def has_yet_to_move(self, play: "Play", number: int) -> bool: ...
+    def roller(self, table: str, number: int, cause: Cause) -> int: ...
+    def force_height(self, play: "Play", number: int, levels: int, cause: Cause) -> None: ...
+
+
+class Play:
+    """Changes take effect here as they are made, so the second hit of a chain sees the first."""
+
+    def __init__(self, procedure: Hooks, state: State, supplier: Supplier) -> None:
+        self.procedure, self.rules, self.state, self._supplier = procedure, procedure.rules, state, supplier
+        self.entries: list[Entry] = []
+        self.answers: list[Answer] = []
+        self.looked: set[str] = set()
+        """The secrets that have been read."""
+        self.before_movement = False
+        self.depth = self.last_roll = 0
+        self._nesting = self._steps = self._unfinished = self._closed_lines = 0
+
+    def __getitem__(self, number: int) -> Aircraft:
+        return self.state.aircraft[number]
+
+    def has(self, number: int, *names: str) -> bool:
+        """Whether any of the names is true of the aircraft."""
+        return not self.rules.truths(self.state, self[number]).isdisjoint(names)
+
+    def update(self, **fields: Any) -> None:
+        self.state = evolve(self.state, **fields)
+
+    def put(self, aircraft: Aircraft) -> None:
+        self.update(aircraft={**self.state.aircraft, aircraft.number: aircraft})
+
+    def remember(self, number: int | None, **fields: Any) -> None:
+        """Change the game's own state of an aircraft, or of the whole game."""
+        if number is None:
+            self.update(own=evolve(self.state.own or self.rules.own.game(), **fields))
+        else:
+            self.put(evolve(self[number], own=evolve(self[number].own or self.rules.own.aircraft(), **fields)))
+
+    def keep_secret(self, key: str, value: Any, entry: Entry) -> None:
+        self.update(secrets={**self.state.secrets, key: value})
+        self.entries.append(entry._replace(secret=key))
+
+    def secret(self, key: str) -> Any:
+        """Rules read a secret only through this, so that what they say next can be covered."""
+        if key in self.state.secrets:
+            self.looked.add(key)
+        return self.state.secrets.get(key)
+
+    def reveal(self, key: str) -> Any:
+        value = self.secret(key)
+        self.update(secrets={other: held for other, held in self.state.secrets.items() if other != key})
+        return value
+
+    def ask(self, need: Need) -> Answer:
+        if len(self.answers) >= limits.ANSWERS_IN_AN_ACTION:
+            raise Refusal(f"This action needs more than the limit of {limits.ANSWERS_IN_AN_ACTION:,} dice.")
+        given = self._supplier(need)
+        if given is None:
+            raise Unanswered(need)
+        self.answers.append(need.answered(given))
+        return self.answers[-1]
+
+    def choose(self, number: int, purpose: str, among: Iterable[int], *, several: bool = False) -> list[int]:
+        """Ask for what can only be seen on the table."""
+        value = self.ask(Need(number, purpose, options=(*map(str, among), NONE), several=several)).value
+        self.say(number, f"{purpose}: {value.replace(',', ', ')}")
+        return [] if value == NONE else [int(part) for part in value.split(",")]
+
+    def say(self, number: int | None, text: str, kind: str = "") -> None:
+        self.entries.append(Entry(text, number, self.depth, kind))
+
+    def annotate(self, text: str) -> None:
+        """Say what the roll just made means."""
+        self.entries[self.last_roll] = self.entries[self.last_roll]._replace(text=text)
+
+    def begin_line(self) -> None:
+        """What is reported next does not follow from the last line."""
+        self._closed_lines = len(self.entries)
+
+    def report(self, number: int, result: str, kind: str = "") -> None:
+        """Add a consequence to the line that caused it."""
+        if len(self.entries) <= self._closed_lines or self.entries[-1].number != number:
+            self.say(number, result, kind)
+        elif kind or not self.entries[-1].text.endswith(f" {result}"):
+            last = self.entries[-1]
+            self.entries[-1] = last._replace(results=(*last.results, result), kind=kind or last.kind)
+
+    @property
+    def is_last_step(self) -> bool:
+        """Nothing that led here has anything left to do."""
+        return not self._unfinished
+
+    @contextmanager
+    def step(self, *, indent: bool = False, last: bool = False) -> Iterator[None]:
+        self._steps += 1
+        if self._nesting >= limits.CHAIN_DEPTH * 2 or self._steps > limits.STEPS_IN_AN_ACTION:
+            raise Refusal("This chain of results goes on too long to follow, so nothing was done.")
+        before = self._nesting, self.depth, self._unfinished
+        self._nesting, self.depth, self._unfinished = before[0] + 1, before[1] + indent, before[2] + (not last)
+        try:
+            yield
+        finally:
+            self._nesting, self.depth, self._unfinished = before
+
+
+class SecretRefusal(Refusal):
+    """Made after the secrets in `keys` were read. Whoever may not see them is told only the `cover`."""
+
+    def __init__(self, reason: str, cover: str = "", keys: Collection[str] = ()) -> None:
+        super().__init__(reason)
+        self.cover, self.keys = cover, frozenset(keys)
+
+
+@contextmanager
+def marking_secret_refusals(looked: Collection[str]) -> Iterator[None]:
+    """Marks any refusal with the secrets that are in `looked` by then."""
+    try:
+        yield
+    except SecretRefusal as refusal:
+        raise SecretRefusal(str(refusal), refusal.cover, refusal.keys.union(looked)) from None
+    except Refusal as refusal:
+        if looked:
+            raise SecretRefusal(str(refusal), keys=looked) from None
+        raise

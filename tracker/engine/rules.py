@@ -1,0 +1,178 @@
+"""A rulebook with its switches chosen, and what it says is true of a state."""
+
+from collections.abc import Collection, Iterator
+from functools import cache, cached_property
+from typing import Any, ClassVar
+
+from tracker.engine.status import FIRED, Status
+from tracker.model.altitude import altitude_name
+from tracker.model.dice import read_dice
+from tracker.model.errors import Refusal
+from tracker.model.patches import OwnClasses
+from tracker.model.sheet import Gun, Sheet
+from tracker.model.state import Aircraft, Crewman, State
+from tracker.model.structure import Fault
+from tracker.rulebook.attacks import Attack
+from tracker.rulebook.hazards import find_hazards
+from tracker.rulebook.schema import Rulebook
+
+
+@cache
+def _attacks_for_format_1() -> dict[str, Attack]:
+    """A game saved before there were guns has none of its own."""
+    from tracker.rulebook.library import shared_attacks
+
+    return shared_attacks()
+
+
+class Rules:
+    first_turn: ClassVar[int] = 1
+    own: ClassVar[OwnClasses] = OwnClasses()
+    needs_sheets: ClassVar[bool] = True
+    """A type of aircraft with no boxes is a fault in its rules file."""
+
+    def __init__(self, book: Rulebook, switches: dict[str, str]) -> None:
+        self.book, self.switches = book, switches
+        self.status = Status(book, switches)
+        self._out_of_play = frozenset(name for name, rule in book.conditions.items() if rule.out_of_play)
+
+    @classmethod
+    def find_faults(cls, book: Rulebook) -> Iterator[Fault]:
+        if book.settings:
+            yield Fault(("settings",), "are not read by this game. Take them out.")
+
+    def truths(self, state: State, aircraft: Aircraft) -> frozenset[str]:
+        return self.status.truths(aircraft, state.turn)
+
+    def flags(self, state: State, aircraft: Aircraft) -> list[str]:
+        """The conditions that the JSON lists."""
+        return sorted(name for name, rule in self.status.conditions(aircraft, state.turn).items() if rule.listed)
+
+    def in_play(self, state: State, aircraft: Aircraft) -> bool:
+        return self._out_of_play.isdisjoint(self.truths(state, aircraft))
+
+    def is_flying(self, state: State, aircraft: Aircraft) -> bool:
+        return not aircraft.sheet.is_ground and self.is_active(state, aircraft)
+
+    def is_active(self, state: State, aircraft: Aircraft) -> bool:
+        """An aircraft that is flying, or a ground stand that still stands."""
+        return "lost" not in aircraft.conditions and self.in_play(state, aircraft)
+
+    def flying(self, state: State) -> list[Aircraft]:
+        return [each for each in state.roster if self.is_flying(state, each)]
+
+    def acts(self, state: State, aircraft: Aircraft, condition: str) -> bool:
+        """Whether the condition holds and makes its rolls."""
+        truths = self.truths(state, aircraft)
+        if condition not in truths or aircraft.sheet.is_ground or not self.in_play(state, aircraft):
+            return False
+        return "lost" not in truths or self.book.conditions[condition].on_wrecks
+
+    @cached_property
+    def hazards(self) -> list[str]:
+        return find_hazards(self.book)
+
+    def hazards_on(self, state: State, aircraft: Aircraft) -> list[str]:
+        return [name for name in self.hazards if self.acts(state, aircraft, name)]
+
+    def tone_of(self, condition: str) -> str:
+        rule = self.book.conditions[condition]
+        if rule.tone:
+            return rule.tone
+        if rule.out_of_play:
+            return "dim"
+        return "bad" if condition in self.hazards else "warn"
+
+    def owing(self, state: State) -> list[int]:
+        return sorted({number for number, name in state.owed if self.acts(state, state.aircraft[number], name)})
+
+    def sheet_of(self, state: State, type_name: str) -> Sheet:
+        return self.types(state)[type_name]
+
+    def types(self, state: State) -> dict[str, Sheet]:
+        """The rulebook's, with the referee's own figures, and then the types that he has made."""
+        return self.book.aircraft | state.sheets
+
+    def require_in_play(self, state: State, aircraft: Aircraft) -> None:
+        for name, rule in self.status.conditions(aircraft, state.turn).items():
+            if rule.out_of_play:
+                raise Refusal(f"{aircraft.number} is not in play ({rule.text or name}).")
+
+    def require_target(self, state: State, aircraft: Aircraft) -> None:
+        self.require_in_play(state, aircraft)
+        if "lost" in aircraft.conditions:
+            raise Refusal(f"{aircraft.number} is lost already, and takes no more hits.")
+
+    def require_aircraft(self, aircraft: Aircraft) -> None:
+        if aircraft.sheet.is_ground:
+            raise Refusal(f"{aircraft.number} is a ground stand, not an aircraft.")
+
+    def why_not_attacking(self, state: State, aircraft: Aircraft) -> str:
+        if aircraft.sheet.role == "target":
+            return "a target has no guns"
+        for name, rule in self.status.conditions(aircraft, state.turn).items():
+            if rule.out_of_play or name == "lost":
+                return rule.text or name
+        guns = self.book.guns_of(aircraft).items()
+        reasons = [self.status.why_silent(aircraft, state.turn, name, gun) for name, gun in guns]
+        return f"its guns are silent ({', '.join(dict.fromkeys(reasons))})" if reasons and all(reasons) else ""
+
+    def guns_of(self, aircraft: Aircraft) -> dict[str, Gun]:
+        return self.book.guns_of(aircraft)
+
+    def attack_named(self, name: str) -> Attack | None:
+        return (self.book.attacks or _attacks_for_format_1()).get(name)
+
+    def can_be_harmed(self, aircraft: Aircraft) -> bool:
+        """Whether the rest of an attack on it is still to be rolled."""
+        return "lost" not in aircraft.conditions
+
+    def reach_of(self, gun: Gun) -> int | None:
+        if gun.reach:
+            return gun.reach
+        attack = self.attack_named(gun.attack)
+        return attack.reach(read_dice(gun.dice) if gun.dice else None) if attack else None
+
+    def why_silent(self, state: State, aircraft: Aircraft, gun: str) -> str:
+        """Why that gun cannot fire now, or nothing."""
+        if aircraft.sheet.role == "target" or not self.is_active(state, aircraft):
+            return self.why_not_attacking(state, aircraft)
+        reason = self.status.why_silent(aircraft, state.turn, gun, self.guns_of(aircraft).get(gun, Gun()))
+        return reason or (FIRED if aircraft.fired.get(gun) == state.turn else "")
+
+    def keepers(self, state: State, key: str) -> Collection[int]:
+        """The aircraft whose players may see a secret."""
+        return ()
+
+    def enlist(self, state: State, number: int, type_name: str, sheet: Sheet, group: str = "") -> Aircraft:
+        """A new aircraft, as it joins the game now."""
+        crew = tuple(Crewman(seat) for seat in sheet.crew)
+        side = self.book.side_of(type_name)
+        return Aircraft(number=number, type=type_name, sheet=sheet, group=group, side=side, crew=crew)
+
+    def margin(self, state: State) -> tuple[list[Aircraft], int, str] | None:
+        """In a game that is lost by losses: the aircraft that count, how many can be spared, and the goal at stake."""
+        return None
+
+    def flying_on(self, state: State) -> list[Aircraft]:
+        """Those that a later game can start with."""
+        return []
+
+    def altitude_name(self, altitude: int) -> str:
+        return altitude_name(altitude)
+
+    def is_over(self, state: State) -> bool:
+        """No more play is allowed."""
+        return state.ended is not None
+
+    def winners(self, state: State) -> list[Any]:
+        return []
+
+    def verdict(self, state: State) -> str:
+        return ""
+
+    def whose_go(self, state: State) -> int | None:
+        return None
+
+    def line_up(self, state: State) -> list[Aircraft]:
+        return state.roster

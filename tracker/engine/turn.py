@@ -1,0 +1,74 @@
+"""The turn: what runs out, and the rolls that come due."""
+
+from tracker.engine import conditions
+from tracker.engine.play import NO_CAUSE, Cause, Play
+
+
+def begin_turn(play: Play) -> None:
+    make_owed_moves(play)
+    ending = play.state.turn
+    for number, name in _due(play, "end_of_turn"):
+        stored = play[number].conditions.get(name)
+        if stored is None or stored.since < ending:
+            _act(play, number, name, "end_of_turn")
+    play.say(None, f"Turn {ending + 1}", kind="turn")
+    _advance_clock(play)
+    due = _due(play, "start_of_turn")
+    play.before_movement = True
+    play.procedure.open_turn(play)
+    for number, name in due:
+        _act(play, number, name, "start_of_turn")
+    play.before_movement = False
+    play.update(owed=tuple(_due(play, "after_move")))
+
+
+def make_owed_moves(play: Play) -> None:
+    for number, name in play.state.owed:
+        _act(play, number, name, "after_move")
+    play.update(owed=())
+
+
+def _advance_clock(play: Play) -> None:
+    """End the conditions whose last turn this was, and begin those that were waiting for the next."""
+    rules, ending = play.rules, play.state.turn
+    timed = [aircraft.number for aircraft in play.state.roster if aircraft.conditions]
+    for number in timed:
+        for name, held in play[number].conditions.items():
+            is_frozen = "lost" in play[number].conditions and not rules.book.conditions[name].on_wrecks
+            if held.until is not None and held.until <= ending and not is_frozen:
+                play.begin_line()
+                conditions.clear(play, number, name)
+    were = {number: rules.truths(play.state, play[number]) for number in timed}
+    play.update(turn=ending + 1)
+    for number, was in were.items():
+        play.begin_line()
+        conditions.settle(play, play[number], was, NO_CAUSE)
+
+
+def _due(play: Play, moment: str) -> list[tuple[int, str]]:
+    rules, state = play.rules, play.state
+    acting = [name for name, rule in rules.book.conditions.items() if getattr(rule, moment)]
+    return [
+        (aircraft.number, name) for aircraft in state.roster for name in acting if rules.acts(state, aircraft, name)
+    ]
+
+
+def _act(play: Play, number: int, name: str, moment: str) -> None:
+    if not play.rules.acts(play.state, play[number], name):
+        return
+    rule, heading = play.rules.book.conditions[name], len(play.entries)
+    play.say(number, rule.text or name)
+    cause = Cause(play[number].blame.get(name), what=rule.text or name, origin=play[number].origins.get(name, ""))
+    play.procedure.apply(play, getattr(rule, moment), number, cause)
+    # A roll says what it is for. The heading is for what happens without one.
+    if not play.entries[heading].results:
+        del play.entries[heading]
+
+
+def run_one_turn_of(play: Play, number: int, names: list[str]) -> None:
+    """All that some conditions do to one aircraft in a turn. The clock moves only if it can end one of them."""
+    if any(held.until is not None for name, held in play[number].conditions.items() if name in names):
+        _advance_clock(play)
+    for moment in ("start_of_turn", "after_move", "end_of_turn"):
+        for name in names:
+            _act(play, number, name, moment)

@@ -1,0 +1,1 @@
+"""The user's files: the disk, paths, text and spreadsheets."""

@@ -1,0 +1,144 @@
+"""The words by which a line gives itself away as a title, a header, a note or a roll of dice."""
+
+import re
+from typing import NamedTuple
+
+from tracker.importer.lines import SourceLine
+
+
+def _set(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+ROLL = _set("roll rolls rolled die dice score throw dr face faces % wurf würfel dado dados dé dés jet tirada")
+MAYBE_ROLL = _set("range total result number no # sum")
+"""Heads the rolls in some tables, and something else in others."""
+COUNTER = _set("number no # id")
+LOWER_BOUND, UPPER_BOUND = _set("min from low"), _set("max to high")
+RESULT = _set(
+    "result results effect effects outcome description damage event events text consequence consequences details "
+    "ergebnis wirkung effekt schaden résultat effet resultado efecto daño descripcion descripción"
+)
+REMARK = _set("remarks remark notes note comments comment ref reference page source chance probability")
+PART = _set(
+    "name title marker smoke location locations area hit hits critical crit system systems component part section "
+    "type repair repairs penalty duration severity rule rules game mechanical flavor flavour narrative action status "
+    "compartment extra additional special points affected struck condition summary explanation injury wound cost"
+)
+"""Heads one part of a result."""
+CHOICE = _set(
+    "light medium heavy moderate intense near middle far short long close extreme point-blank high low level "
+    "front rear side ahead astern beam abeam head-on flank port starboard left right bow stern fore aft above below "
+    "fighter fighters bomber bombers small large day night good poor bad fair clear early late green veteran ace "
+    "average elite allied axis german british american japanese us single twin multi cannon mg land water sea "
+    "hull rigging minor major spring summer autumn fall winter o'clock vs broadside raking gunfire torpedo bomb "
+    "calm rough storm stormy cloudy overcast rain fog carrier battleship cruiser destroyer frigate submarine merchant "
+    "escort capital biplane triplane monoplane scout jet balloon airship zeppelin rookie novice regular experienced "
+    "friendly enemy top bottom nose tail wing wings fuselage armoured armored unarmoured unarmored rocket missile"
+)
+"""Heads one of several columns, of which a roll uses one."""
+FILLER = _set("and or a of the del")
+_SENTENCE = _set("for the on to each every when if per then is are with twice once again at this that you")
+_COUNTS = {"a": 1, "one": 1, "single": 1, "two": 2, "pair of": 2, "three": 3, "four": 4}
+_SIDES = {"four": 4, "six": 6, "eight": 8, "ten": 10, "twelve": 12, "twenty": 20}
+_COUNT = rf"[1-9]|{'|'.join(_COUNTS)}"
+_DICE = re.compile(
+    r"(?<![\w.])(?:(?P<percent>percentile(?: dice)?|d%|% ?dice)"
+    rf"|(?:(?P<count>{_COUNT}|[1-9][0-9])(?: ?[x×] ?| )?)?"
+    r"(?:d|(?<=[0-9])w|w(?=6|20|10))(?P<sides>1000?|[0-9]{1,2})s?\b"
+    r"(?P<plus> ?[+-] ?[0-9]{1,2}\b(?! ?(?:for|per|if|when|d[0-9])))?"
+    rf"|(?:(?P<many>{_COUNT}) )?(?P<sided>[0-9]{{1,2}}|{'|'.join(_SIDES)})[- ]sided(?: die| dice)?"
+    rf"|(?P<only>{_COUNT})(?: (?:die|dice)\b(?! roll)|(?<=[0-9])d\b))",
+    re.IGNORECASE,
+)
+_NOTE = re.compile(
+    r"#\w|[*†‡©¹²³]|\(?[a-z]\) |\[\w\]|[a-z]{1,3}[0-9#]? = |(foot)?notes?\b|n\.?b\b|source\b|copyright\b", re.IGNORECASE
+)
+_ASIDE = re.compile(r"(\w+ ){0,3}((foot)?notes?|modifiers?|drms?|key|legend|references)\W*", re.IGNORECASE)
+_UNFINISHED = re.compile(
+    r"([,:;(–&/-]|\b(a|an|the|of|on|or|and|to|by|at|in|for|with|than|is|takes?|loses?|rolls?|adds?|see|row))$"
+)
+
+
+class Mention(NamedTuple):
+    """Dice as a text names them. "Two dice" have 0 sides."""
+
+    number: int
+    sides: int
+    plus: int
+    start: int
+    end: int
+
+
+def dice_in(text: str) -> list[Mention]:
+    found = []
+    for each in _DICE.finditer(text):
+        count = (each["count"] or each["many"] or each["only"] or "1").lower()
+        sides = "100" if each["percent"] else (each["sides"] or each["sided"] or "0").lower()
+        plus = int((each["plus"] or "0").replace(" ", ""))
+        found.append(Mention(_COUNTS.get(count) or int(count), _SIDES.get(sides) or int(sides), plus, *each.span()))
+    return found
+
+
+def without_dice(text: str, instead: str = " ") -> str:
+    return _DICE.sub(instead, text)
+
+
+def words(text: str) -> set[str]:
+    return set(
+        re.findall(r"[^\W\d]+(?:['-][^\W\d]+)?|#|(?<![0-9])%", without_dice(text, " die ").lower().replace("’", "'"))
+    )
+
+
+def is_only(text: str, kind: frozenset[str], besides: frozenset[str] = FILLER) -> bool:
+    found = words(text)
+    return bool(found & kind) and found <= kind | besides
+
+
+def heads_rolls(cell: str) -> bool:
+    found = words(cell)
+    return bool(found & ROLL) and len(found) <= 5 and not cell.endswith(".") and not found & (_SENTENCE - {"to"})
+
+
+def names_a_table(text: str) -> bool:
+    return bool(dice_in(text) or words(text) & {"table", "tables", "chart", "tabelle", "tabla"})
+
+
+def is_header(line: SourceLine) -> bool:
+    """By its words alone."""
+    if line.band or line.kind in ("heading", "bullet") or line.text.endswith("."):
+        return False
+    if line.is_wide:
+        return heads_rolls(line.filled[0]) or any(is_only(cell, ROLL, MAYBE_ROLL) for cell in line.filled)
+    found, first = words(line.text), without_dice(line.text, "die ").split()[0]
+    if words(first) & ROLL and not found & (_SENTENCE | {"table", "chart"}) and not line.text.endswith(":"):
+        return not line.text[0].islower() or bool(dice_in(line.text[:5]))
+    return bool(found & ROLL) and found <= ROLL | MAYBE_ROLL | RESULT | PART | FILLER and not line.text.endswith(")")
+
+
+def is_note(line: SourceLine) -> bool:
+    return bool(_NOTE.match(line.text)) or is_aside(line)
+
+
+def is_aside(line: SourceLine) -> bool:
+    """A heading over the notes or modifiers of the table above."""
+    return bool(_ASIDE.fullmatch(line.text))
+
+
+def could_be_title(line: SourceLine) -> bool:
+    text = re.sub(r"(?<=Table|Chart)\.$", "", line.text) if len(line.text.split()) < 5 else line.text
+    text = text.removesuffix(":")
+    if line.band or line.kind == "bullet" or is_note(line) or len(text) > 100 or is_header(line):
+        return False
+    if line.is_wide and not (len(line.filled) == 2 and names_a_table(text)):
+        return False
+    is_sentence = text.endswith((".", ",", ";")) or bool(re.match(r"(roll|throw|add|subtract|use|if)\b", text, re.I))
+    is_sentence = is_sentence or bool(re.search(r"[a-z]{4}\. [A-Z]", text))
+    is_short = len(text.split()) <= (14 if names_a_table(text) else 7)
+    return is_short and not is_sentence and text[:1].isalnum() and not text[:1].islower()
+
+
+def is_unfinished(text: str) -> bool:
+    """A dash by itself is an empty result, and "to all rolls" is a whole phrase."""
+    is_whole = re.search(r"(^|[0-9:=.] | [-–] )[-–]$|\b(all|its|their|die|dice) rolls$", text)
+    return bool(_UNFINISHED.search(text)) and not is_whole

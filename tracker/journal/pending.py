@@ -1,0 +1,177 @@
+"""An action in the making: the conversation about its dice, for any front end. There can be several at once."""
+
+from collections.abc import Collection, Sequence
+
+from tracker.engine.command import Command
+from tracker.engine.needs import ROLL_FOR_ME, Need, Remembered, Typed
+from tracker.engine.play import SecretRefusal, marking_secret_refusals
+from tracker.journal.amendments import Amend, Strike
+from tracker.journal.drafts import Draft, Origin
+from tracker.journal.history import Look
+from tracker.journal.ledger import Ledger, Proposal
+from tracker.journal.view import View, Viewer
+from tracker.model.errors import Refusal
+from tracker.model.log import Answer, Entry, Logged
+
+NOT_PREVIEWED = Entry("What this would change is not shown, because it would tell a secret", kind="correction")
+_COVER = (
+    "That cannot be done with those answers, and the reason would tell a secret. "
+    f"Give more or other ones ('{ROLL_FOR_ME}' has a die rolled), or show the secrets to be told why."
+)
+
+
+class PendingAction:
+    """Call `advance` first, and again with each answer until there is no `need`; then `finish`."""
+
+    def __init__(
+        self,
+        ledger: Ledger,
+        command: Command,
+        viewer: Viewer,
+        *,
+        asks: bool = False,
+        draft: Draft | None = None,
+        origin: Origin | None = None,
+        answers: Sequence[Answer] = (),
+    ) -> None:
+        """With `asks`, dice are asked for even when the app rolls. A correction never rolls unasked."""
+        self._ledger, self.command, self._viewer = ledger, command, viewer
+        self.is_correction = isinstance(command, Amend | Strike)
+        self._asks = asks or self.is_correction or bool(draft and draft.asks)
+        self._random, self._draft = ledger.random(), draft
+        self.answers: list[Answer] = list(draft.answers if draft else answers)
+        self._origin = Origin(draft.asked_by, draft.request) if draft and draft.request else origin
+        self._waiting: list[Answer] = []
+        """Kept answers whose turn has not come, because a new roll is asked for before them."""
+        self._seen: set[str] = set()
+        """The hidden secrets that its questions and previews have shown."""
+        self._proposal: Proposal
+
+    @property
+    def need(self) -> Need | None:
+        need = self._proposal.resolution.need
+        if need and self._is_covered:
+            return Need(None, "a roll for something secret", need.sides, options=need.options, several=need.several)
+        return need
+
+    @property
+    def was_parked(self) -> bool:
+        return bool(self._draft and self._draft.parked)
+
+    @property
+    def has_read_secrets(self) -> bool:
+        return bool(self._proposal.resolution.looked)
+
+    @property
+    def kept(self) -> list[Answer]:
+        """All the answers that it holds, in use or not yet."""
+        return [*self.answers, *self._waiting]
+
+    @property
+    def _is_covered(self) -> bool:
+        return self.is_correction and bool(self._hidden(self._proposal.resolution.looked))
+
+    def view(self) -> View:
+        """The game as far as it has taken it."""
+        return self._ledger.view(self._viewer, None if self.is_correction else self._proposal.resolution.state)
+
+    def entries(self) -> list[Entry]:
+        return [NOT_PREVIEWED] if self._is_covered else self.view().visible(self._proposal.resolution.entries)
+
+    def advance(self, words: Sequence[str] = (), *, rolls_the_rest: bool = False, whole: bool = False) -> None:
+        """Against the game as it is now. It takes all of the words or, by a refusal, none.
+
+        With `whole`, a need that is left over is a refusal.
+        """
+        app_rolls = rolls_the_rest or (self._ledger.dice == "app" and not self._asks)
+        typed = Typed(words, self._random, app_dice=app_rolls)
+        remembered = Remembered(self.kept, typed)
+        try:
+            proposal = self._ledger.propose(self.command, remembered)
+            with marking_secret_refusals(proposal.resolution.looked):
+                typed.refuse_leftovers()
+                if whole:
+                    self._require_whole(proposal)
+        except SecretRefusal as refusal:
+            raise self._covered(refusal) from None
+        self._proposal, self.answers, self._waiting = proposal, proposal.resolution.answers, remembered.unused
+        self._confess(self._seen - proposal.resolution.looked)
+        if proposal.resolution.need:
+            self._seen |= self._hidden(proposal.resolution.looked)
+            self._save(parked=False)
+
+    def _require_whole(self, proposal: Proposal) -> None:
+        if need := proposal.resolution.need:
+            so_far = "".join(f" {answer.value}" for answer in proposal.resolution.answers)
+            how = f"{'then' if self.is_correction else 'with'}{so_far} …"
+            offer = f", or '{ROLL_FOR_ME}' to have it rolled" if need.sides else ""
+            raise Refusal(f"This needs {need.label}: end the command in '{how}', giving {need.wanted}{offer}.")
+
+    def _hidden(self, keys: Collection[str]) -> frozenset[str]:
+        return self._ledger.view(self._viewer).hidden.intersection(keys) if keys else frozenset()
+
+    def _covered(self, refusal: SecretRefusal) -> Refusal:
+        """That it was refused at all tells something, so the look is logged."""
+        hidden = self._hidden(refusal.keys)
+        if not hidden or (hidden <= self._seen and not self.is_correction):
+            return Refusal(str(refusal))
+        if self._ledger.is_writer and not hidden <= self._seen:
+            self._ledger.log_look(f"'{self.command.public_text}' was tried against a secret, and refused")
+        return SecretRefusal(refusal.cover or _COVER)
+
+    def _confess(self, keys: Collection[str], fate: str = "taken back") -> None:
+        history = self._ledger.history
+        look = Look(history.last_id, f"'{self.command.public_text}' was begun and {fate}, after showing a secret")
+        if self._hidden(keys) and look not in history.looks:
+            self._ledger.log_look(look.text)
+        self._seen.difference_update(keys)
+
+    def step_back(self) -> bool:
+        """Take back the last answer, if there is one."""
+        if not self.answers:
+            return False
+        # From here on it asks, or the app would at once roll the die that was taken back.
+        self.answers, self._asks = self.answers[:-1], True
+        self.advance()
+        return True
+
+    def finish(self) -> Logged:
+        try:
+            draft = self._draft.id if self._draft else 0
+            author, request = self._origin or (self._viewer.name, "")
+            action = self._ledger.commit(self._proposal, author=author, request=request, draft=draft)
+        except SecretRefusal as refusal:
+            raise self._covered(refusal) from None
+        return self._ledger.view(self._viewer).logged(action)
+
+    def park(self) -> None:
+        """Put it aside with its answers, even across a restart. `Game.resume` takes it up again."""
+        self._confess(set(self._seen), "parked")
+        self._save(parked=True)
+
+    def cancel(self) -> None:
+        self._confess(set(self._seen))
+        if self._draft:
+            self._ledger.write({"is": "draft", "id": self._draft.id})
+            self._draft = None
+
+    def _save(self, *, parked: bool) -> None:
+        ledger, old, answers = self._ledger, self._draft, self.kept
+        if not (answers or parked or old or self._origin):
+            return
+        draft = Draft(
+            id=old.id if old else ledger.drafts.last_id + 1,
+            command=str(self.command),
+            turn=ledger.state.turn,
+            answers=answers,
+            # One that was parked stays so while it is answered, so that nothing but its end forgets it.
+            parked=parked or self.was_parked,
+            lapses=self.command.once_a_turn,
+            author=self._viewer.name,
+            asks=self._asks,
+        )
+        if self._origin:
+            draft = draft._replace(author="", asked_by=self._origin.author, request=self._origin.request)
+        if draft != old:
+            self._draft = draft
+            ledger.write({"is": "draft", **draft._asdict()})

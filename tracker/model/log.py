@@ -1,0 +1,46 @@
+"""The log: its lines, the answers that an action was given, and an action as it is shown."""
+
+from typing import NamedTuple
+
+
+class Entry(NamedTuple):
+    """A line of the log. One with `faces` is a roll."""
+
+    text: str = ""
+    number: int | None = None
+    depth: int = 0
+    kind: str = ""
+    """Empty, or one of turn, loss, verdict, note and correction."""
+    purpose: str = ""
+    dice: str = ""
+    faces: tuple[int, ...] = ()
+    by_app: tuple[bool, ...] = ()
+    total: int | None = None
+    """None for a handful of dice that are read one by one."""
+    results: tuple[str, ...] = ()
+    secret: str = ""
+    """A key of the state's secrets. While it is there, `text` stands in for `secret_text`."""
+    secret_text: str = ""
+    working: tuple[str, ...] = ()
+    """Of a modified roll: what the dice came to, then each modifier with its reason. `total` is after them all."""
+
+
+class Answer(NamedTuple):
+    """A die face or a choice, with the aircraft and key of the need that it met. A choice has no sides."""
+
+    number: int | None
+    key: str
+    sides: int
+    value: str
+    by_app: bool
+
+
+class Logged(NamedTuple):
+    id: int
+    at: str
+    turn: int
+    command: str
+    entries: list[Entry]
+    undone: bool = False
+    author: str = ""
+    """The player who asked for it. Empty for the referee."""

@@ -1,0 +1,63 @@
+"""A patch: what an action changed in the state, as JSON."""
+
+from collections.abc import Iterable
+from types import NoneType
+from typing import Any, NamedTuple
+
+from attrs import evolve
+
+from tracker.model.state import Aircraft, State
+from tracker.model.structure import fields_of, strictly, unstructure
+
+Patch = dict[str, Any]
+"""New values of fields of the state, as JSON; under "aircraft", new values of each aircraft's fields."""
+
+
+class OwnClasses(NamedTuple):
+    """The attrs classes of what only one game keeps: about the game, and about each aircraft."""
+
+    game: Any = NoneType
+    aircraft: Any = NoneType
+
+
+def patch_between(before: State, after: State) -> Patch:
+    patch = _changed_fields(before, evolve(after, aircraft=before.aircraft))
+    aircraft = {
+        str(number): _changed_fields(old, new) if old else unstructure(new)
+        for number, new in after.aircraft.items()
+        if (old := before.aircraft.get(number)) is not new and old != new
+    }
+    return {**patch, "aircraft": aircraft} if aircraft else patch
+
+
+def fold(state: State, patches: Iterable[Patch], own: OwnClasses) -> State:
+    """The state after the patches. Only the last value of each field is read, which keeps a long game quick to open."""
+    latest: Patch = {}
+    latest_aircraft: dict[str, Patch] = {}
+    for patch in patches:
+        latest.update(patch)
+        for key, values in patch.get("aircraft", {}).items():
+            latest_aircraft.setdefault(key, {}).update(values)
+    latest.pop("aircraft", None)
+    aircraft = dict(state.aircraft)
+    before: Patch = {}
+    fields: dict[str, Any] = {}
+    for key, values in latest_aircraft.items():
+        # Neighbours mostly have the same sheet and crew, which are slow to read.
+        alike = {
+            name: fields[name] for name in ("sheet", "crew") if name in before and values.get(name) == before[name]
+        }
+        others = {name: value for name, value in values.items() if name not in alike}
+        old, before, fields = aircraft.get(int(key)), values, _read_fields(Aircraft, others, own.aircraft) | alike
+        aircraft[int(key)] = evolve(old, **fields) if old else Aircraft(**fields)
+    return evolve(state, aircraft=aircraft, **_read_fields(State, latest, own.game))
+
+
+def _changed_fields(old: Any, new: Any) -> Patch:
+    pairs = ((name, getattr(old, name), getattr(new, name)) for name in fields_of(new.__class__))
+    return {name: unstructure(value) for name, was, value in pairs if was is not value and was != value}
+
+
+def _read_fields(kind: type, values: Patch, own: Any) -> dict[str, Any]:
+    known = fields_of(kind)
+    return {name: strictly(own | None if name == "own" else known[name].type, value) for name, value in values.items()}

@@ -1,0 +1,243 @@
+"""A rules file's effects and attacks in plain words, so that a game can be played from paper."""
+
+from collections.abc import Sequence
+
+from tracker.model.text import counted, sentence_case
+from tracker.rulebook.attacks import FLAK, Attack, Stage, Trigger
+from tracker.rulebook.schema import Rulebook
+from tracker.rulebook.tables import Column, Effect, Guard, Modifier
+
+_FACTS = {
+    "fighter": "{it} is a fighter",
+    "bomber": "{it} is a bomber",
+    "single-engine": "{it} is single-engined",
+    "engine-out": "{it} has an engine out",
+    "three-engines-left": "{it} is down to three engines",
+    "two-engines-left": "{it} is down to two engines",
+    "down-to-one-engine": "{it} is down to one engine or none",
+    "all-engines-out": "{it} has no engine running",
+    "no-living-pilot": "{it} has no pilot alive",
+    "no-working-pilot": "{it} has no pilot able to fly",
+    "two-living-pilots": "{it} has both pilots alive",
+    "two-working-pilots": "{it} has both pilots able to fly",
+    "lowest-level": "{it} is at the lowest level",
+    "high-band": "{it} is in the high band",
+    "at-glide-floor": "{it} is at its slowest glide",
+    "gunfire": "the hit came from gunfire",
+}
+_COUNTS = {
+    "man": "living man",
+    "gun": "gun that can fire",
+    "casualty": "man dead or panicked",
+    "engine": "running engine",
+    "engine-out": "engine out",
+    "hit": "box crossed",
+}
+_CALLS = {"fire-again": "the attacker rolls his firing dice again; the damage so far stands"}
+_TIMES = {1: "once", 2: "twice"}
+
+
+def guard_text(book: Rulebook, guard: Guard, it: str = "it") -> str:
+    """For example: if it is a bomber, unless it is a B-24"""
+    named = (("if", guard.if_), ("unless", guard.unless))
+    return ", ".join(f"{word} {_truth(book, name, it)}" for word, name in named if name)
+
+
+def _truth(book: Rulebook, name: str, it: str) -> str:
+    thing, _, state = name.rpartition("-")
+    if name in _FACTS:
+        return _FACTS[name].format(it=it)
+    if name in book.aircraft:
+        return f"{it} is of type {book.aircraft[name].label or name}"
+    if name in book.conditions:
+        return f"{it} is marked “{thing_text(book, name)}”"
+    if name in book.marks:
+        return f"{it} has all its {thing_text(book, name)} marks"
+    if name in book.counters:
+        return f"{it} has {thing_text(book, name)} left"
+    if name in book.parts:
+        return f"{it} still has its {thing_text(book, name)}"
+    if "=" in name:
+        return "the switch {} is {}".format(*name.split("=", 1))
+    if state == "empty":
+        return f"{it} has run out of {thing_text(book, thing)}"
+    return f"{it} has had its {thing_text(book, thing)} {state}"
+
+
+def thing_text(book: Rulebook, name: str) -> str:
+    """Of a condition, mark, counter or part."""
+    rule = book.conditions.get(name) or book.marks.get(name) or book.counters.get(name) or book.parts.get(name)
+    return rule.text if rule and rule.text else name.replace("-", " ")
+
+
+def _each(book: Rulebook, name: str) -> str:
+    if name in book.marks:
+        return f"for each {thing_text(book, name)} mark"
+    if name in book.counters:
+        return f"for each box of {thing_text(book, name)} left"
+    if name in book.parts:
+        return f"for each hit on its {thing_text(book, name)}"
+    return f"for each {_COUNTS[name]}"
+
+
+def modifier_text(book: Rulebook, name: str, modifier: Modifier) -> str:
+    """For example: engine trouble: -1 for each engine out"""
+    amount = f"{modifier.plus:+}"
+    if modifier.each:
+        amount += f" {_each(book, modifier.each)}" + (" of the attacker's" if modifier.on else "")
+    elif modifier.ask == "yes-no":
+        amount += " if the referee says so"
+    elif modifier.ask == "number":
+        amount = "add the referee's number" if modifier.plus == 1 else f"{amount} times the referee's number"
+    guard = guard_text(book, modifier, "the attacker" if modifier.on else "it")
+    return f"{modifier.wording(name)}: {amount} {guard}".rstrip()
+
+
+def column_text(book: Rulebook, name: str, column: Column) -> str:
+    guard = guard_text(book, column, "the attacker" if column.on else "it")
+    when = ", ".join(filter(None, (column.band if column.band != name else "", guard)))
+    return f"{name} ({when})" if when else name
+
+
+def effects_text(book: Rulebook, effects: Sequence[Effect], beside: str = "") -> str:
+    """`beside` is the text that they are printed with, which need not be said twice."""
+    said = []
+    for effect in effects:
+        phrase = _verb(book, effect)
+        if not phrase or (
+            isinstance(effect.hits, int | str) and effect == Effect(hits=effect.hits) and phrase in beside
+        ):
+            continue
+        words = [phrase]
+        if effect.turns:
+            words.append(f"for {_amount(effect.turns, 'turn')}")
+        if effect.during:
+            words.append(effect.during.replace("-", " "))
+        if effect.on:
+            words.append(f"on the {effect.on}")
+        if effect.times:
+            words.append(_TIMES[effect.times] if effect.times in (1, 2) else f"{effect.times} times")
+        if effect.each:
+            words.append(_each(book, effect.each))
+        if guard := guard_text(book, effect):
+            words.append(f"({guard})")
+        said.append(" ".join(words))
+    return "; ".join(said)
+
+
+def _amount(amount: int | str, noun: str) -> str:
+    return counted(amount, noun) if isinstance(amount, int) else f"{amount} {noun}s"
+
+
+def _verb(book: Rulebook, effect: Effect) -> str:
+    if effect.hits is not None:
+        where = f" on its {thing_text(book, effect.part)}" if effect.part else ""
+        if isinstance(effect.hits, int) and effect.hits < 0:
+            return f"clear {_amount(-effect.hits, 'hit')}{where}"
+        return _amount(effect.hits, "hit") + where
+    if effect.spend is not None:
+        if isinstance(effect.spend, int) and effect.spend < 0:
+            return f"regain {-effect.spend} of its {thing_text(book, effect.counter)}"
+        return f"use {effect.spend} of its {thing_text(book, effect.counter)}"
+    if effect.crew:
+        return f"{effect.crew} {_victim(book, effect)}"
+    if effect.engine:
+        return "stop an engine" if effect.engine == "next" else f"stop engine {effect.engine}"
+    if name := effect.add or effect.clear:
+        thing = f"{thing_text(book, name)} mark" if name in book.marks else thing_text(book, name)
+        if effect.add:
+            return thing
+        return f"take off one {thing}" if name in book.marks else f"end {thing}"
+    if effect.roll:
+        return _roll(book, effect, effect.roll)
+    if effect.height is not None:
+        return f"{'up' if effect.height > 0 else 'down'} {abs(effect.height)}"
+    return f"slow by {effect.slow}" if effect.slow else effect.note or _CALLS.get(effect.call or "", "")
+
+
+def _victim(book: Rulebook, effect: Effect) -> str:
+    if effect.seat:
+        return "a pilot" if effect.seat == "pilots" else effect.seat
+    if effect.each in ("man", "gun"):
+        return "the man"
+    for_a_man = {each.roll for each in book.all_effects() if each.each in ("man", "gun")}
+    cells = (
+        cell for name in for_a_man if name for row in book.tables[name].rows for cell in book.tables[name].cells(row)
+    )
+    return "the man rolled for" if any(each is effect for cell in cells for each in cell.do) else "a random crewman"
+
+
+def _roll(book: Rulebook, effect: Effect, name: str) -> str:
+    table = book.tables[name]
+    text = f"roll “{table.title or name}”"
+    if effect.result is not None:
+        is_own_row = any(each is effect for row in table.rows for cell in table.cells(row) for each in cell.do)
+        text = f"as row {effect.result}" if is_own_row else f"as row {effect.result} of “{table.title or name}”"
+    if effect.column:
+        text += f" in column {effect.column}"
+    return f"{text} at {effect.plus:+}" if effect.plus else text
+
+
+def attack_title(name: str, attack: Attack) -> str:
+    title = attack.text or sentence_case(name.replace("-", " "))
+    return f"{title} (a stand-in)" if attack.stand_in else title
+
+
+def attack_text(book: Rulebook, name: str, attack: Attack) -> str:
+    measure, said = "total" if name == FLAK else "range", []
+    for at, stage in enumerate(attack.stages):
+        said.append(_stage(book, stage, measure, is_first=not at).removeprefix(f"{name}: "))
+        modifiers = {**({} if at else attack.modifiers), **stage.modifiers}
+        if modifiers:
+            said.append("Modifiers: " + "; ".join(modifier_text(book, *each) for each in modifiers.items()))
+        said += _triggers(book, stage, measure)
+    for condition, rule in book.conditions.items():
+        if rule.firing and name != FLAK:
+            whose = f"the {rule.firing.seat}'s" if rule.firing.seat else "its"
+            said.append(f"{rule.wording(condition) or condition}: {rule.firing.plus:+} on {whose} guns")
+    return " ".join(f"{sentence_case(sentence)}." for sentence in said)
+
+
+def _stage(book: Rulebook, stage: Stage, measure: str, *, is_first: bool) -> str:
+    if stage.again:
+        return f"{stage.again}: roll each miss again"
+    if not stage.key:
+        harm = f"roll “{book.tables[stage.table].title or stage.table}”" if stage.table else _harm(book, stage)
+        return f"for each success that is left: {harm}"
+    dice = f"a {stage.dice}" if stage.dice else "a die"
+    if stage.save:
+        rolls = f"the target rolls {dice} for each success, and cancels it with"
+    elif not is_first:
+        rolls = f"roll {dice} for each success, which needs"
+    elif stage.total:
+        rolls = "the gun's dice, added up, need"
+    else:
+        rolls = f"{dice} needs" if stage.dice else "each of the gun's dice needs"
+    misses = f"; {stage.misses_on} always misses" if stage.misses_on else ""
+    return f"{stage.key}: {rolls} {_needs(stage, measure)}{misses}"
+
+
+def _needs(stage: Stage, measure: str) -> str:
+    bound = "at most" if stage.at_most else "at least"
+    if isinstance(stage.needs, dict):
+        return f"{bound} " + ", ".join(f"{needed} at {measure} {band}" for band, needed in stage.needs.items())
+    return f"{bound} {stage.needs}" if isinstance(stage.needs, int) else f"{bound} the {measure}"
+
+
+def _harm(book: Rulebook, harm: Stage | Trigger) -> str:
+    said = [effects_text(book, harm.do), "a critical hit" if harm.critical else ""]
+    return " and ".join(filter(None, said)) or "nothing"
+
+
+def _triggers(book: Rulebook, stage: Stage, measure: str) -> list[str]:
+    """A sentence for each band."""
+    by_band: dict[str, list[str]] = {}
+    for trigger in stage.triggers:
+        what = f"a natural {trigger.face}"
+        if trigger.doubles:
+            what = f"a double {trigger.face}".rstrip() + " that hits"
+        by_band.setdefault(trigger.band, []).append(f"{what} is {_harm(book, trigger)}")
+    return [
+        (f"at {measure} {band}, " if band else "instead of a plain success, ") + ", ".join(results)
+        for band, results in by_band.items()
+    ]

@@ -1,0 +1,1 @@
+"""Rules files: their vocabulary, their checks, and the shipped games."""

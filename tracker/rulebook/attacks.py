@@ -1,0 +1,117 @@
+"""The vocabulary of attacks. docs/club-tables.md describes each key."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+from attrs import field, frozen
+
+from tracker.model.bands import OPEN, read_band
+from tracker.model.dice import Dice, read_dice
+from tracker.rulebook.tables import Effect, Modifier
+
+GUNNERY, FLAK = "gunnery", "flak"
+KINDS = ("pool", "again", "save", "table", "do", "critical")
+ALL_GUNS = "guns"
+GUN_THAT_FIRED = "gun-that-fired"
+"""What a condition's `silences` can name, besides seats and guns."""
+
+
+def in_band(number: int, band: str) -> bool:
+    return number in read_band(band, OPEN)
+
+
+@frozen(kw_only=True, slots=False, repr=False)
+class Trigger:
+    """Takes dice that have hit out of the count, and does something else for them once the rest are dealt with."""
+
+    doubles: bool = False
+    face: str = ""
+    band: str = ""
+    """Of the attack's range or total."""
+    critical: bool = False
+    do: tuple[Effect, ...] = ()
+
+    def holds_at(self, measure: int) -> bool:
+        return not self.band or in_band(measure, self.band)
+
+
+@frozen(kw_only=True, slots=False, repr=False)
+class Stage:
+    """One of KINDS. Each is given a count by the stage before it, and hands one on."""
+
+    pool: str = ""
+    again: str = ""
+    save: str = ""
+    """These three are named for what their dice are called."""
+    table: str = ""
+    do: tuple[Effect, ...] = ()
+    critical: bool = False
+    dice: str = ""
+    total: bool = False
+    """The gun's dice are added up, and make one try."""
+    needs: int | Literal["range", "total"] | dict[str, int] | None = None
+    at_most: bool = False
+    misses_on: str = ""
+    modifiers: dict[str, Modifier] = field(factory=dict)
+    triggers: tuple[Trigger, ...] = ()
+    noun: str = ""
+    """What the log calls a success."""
+
+    @property
+    def kinds(self) -> list[str]:
+        return [kind for kind in KINDS if getattr(self, kind)]
+
+    @property
+    def key(self) -> str:
+        return self.pool or self.again or self.save
+
+    def needed_at(self, measure: int) -> int | None:
+        """None where it has no band for that range."""
+        if isinstance(self.needs, dict):
+            return next((needed for band, needed in self.needs.items() if in_band(measure, band)), None)
+        return self.needs if isinstance(self.needs, int) else measure
+
+
+@frozen(kw_only=True, slots=False, repr=False)
+class Attack:
+    text: str = ""
+    ruling: str = ""
+    stand_in: bool = False
+    modifiers: dict[str, Modifier] = field(factory=dict)
+    """On the first stage's dice."""
+    stages: tuple[Stage, ...] = ()
+
+    def effects(self) -> Iterator[Effect]:
+        for stage in self.stages:
+            if stage.table:
+                yield Effect(roll=stage.table)
+            yield from stage.do
+            for trigger in stage.triggers:
+                yield from trigger.do
+
+    def tries(self, dice: Dice | None) -> tuple[int, Dice]:
+        """How many tries a gun's dice make in the first stage, and the dice of each."""
+        first = self.stages[0]
+        if first.dice:
+            return dice.number if dice else 1, read_dice(first.dice)
+        assert dice is not None, "a burst with no dice is refused"
+        return (1, dice) if first.total else (dice.number, dice._replace(number=1))
+
+    def reach(self, dice: Dice | None) -> int | None:
+        """Of a gun that has no reach of its own. None if nothing says how far."""
+        needs = self.stages[0].needs
+        if isinstance(needs, dict):
+            furthest = max(read_band(band, OPEN).runs[-1][1] for band in needs)
+            return None if furthest == OPEN else furthest
+        if dice is None or isinstance(needs, int):
+            return None
+        each = self.tries(dice)[1]
+        return each.number * each.sides
+
+
+@frozen(kw_only=True, slots=False, repr=False)
+class Firing:
+    """What a condition adds to the dice of its aircraft's guns."""
+
+    plus: int = 0
+    seat: str = ""

@@ -1,0 +1,276 @@
+"""The vocabulary of a rules file. docs/club-tables.md describes each key."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any, Literal
+
+from attrs import evolve, field, frozen
+
+from tracker.model import limits
+from tracker.model.sheet import FRONT, Gun, Sheet
+from tracker.model.state import Aircraft
+from tracker.model.text import read_spans
+from tracker.rulebook.attacks import Attack, Firing
+from tracker.rulebook.handout import Figures, Handout
+from tracker.rulebook.tables import VERBS, Effect, Guard, Row, Table
+
+__all__ = ["VERBS", "Effect", "Guard", "Row", "Table"]
+
+RULES_FORMAT = 1
+ROLES = ("fighter", "bomber")
+AIRCRAFT_TRUTHS = (
+    "single-engine",
+    "engine-out",
+    "three-engines-left",
+    "two-engines-left",
+    "down-to-one-engine",
+    "all-engines-out",
+    "no-living-pilot",
+    "no-working-pilot",
+    "two-living-pilots",
+    "two-working-pilots",
+    "lowest-level",
+    "altitude=ceiling",
+)
+MOMENT_TRUTHS = ("gunfire", "high-band", "at-glide-floor")
+"""Known only while an effect is being applied, so a condition's `when` cannot name them."""
+_TRACK_STATES = ("empty", "damaged", "destroyed")
+COUNTS = ("man", "gun", "casualty", "engine", "engine-out", "hit")
+"""What `each` can count, besides marks, counters and parts, whose names come first."""
+
+
+@frozen(kw_only=True, slots=False, repr=False)
+class Mark:
+    """Damage that is counted, and tells once there is enough of it."""
+
+    text: str = ""
+    needs: int | dict[str, int] = 1
+    gives: tuple[str, ...] = ()
+    then: tuple[Effect, ...] = ()
+    ruling: str = ""
+
+    def needed_by(self, role: str) -> int:
+        return self.needs if isinstance(self.needs, int) else self.needs.get(role, 1)
+
+
+@frozen(kw_only=True, slots=False, repr=False)
+class Track:
+    """A row of boxes on a sheet: a counter that runs down, or a named part. It tells once the last is crossed."""
+
+    text: str = ""
+    boxes: int | dict[str, int] = 0
+    gives: tuple[str, ...] = ()
+    then: tuple[Effect, ...] = ()
+    ruling: str = ""
+
+    def boxes_for(self, role: str) -> int:
+        return self.boxes if isinstance(self.boxes, int) else self.boxes.get(role, 0)
+
+    def wording(self, name: str) -> str:
+        return self.text or name.replace("-", " ")
+
+    def left_text(self, name: str, left: int, full: int) -> str:
+        return f"{self.wording(name)} {left} of {full} left" if left else f"no {self.wording(name)} left"
+
+    def hits_text(self, name: str, hits: int, boxes: int) -> str:
+        return f"{self.wording(name)} {hits}/{boxes}" if hits < boxes else f"{self.wording(name)} destroyed"
+
+
+@frozen(kw_only=True, slots=False, repr=False)
+class EveryRoll:
+    """A modifier that a condition puts on all of an aircraft's totals."""
+
+    plus: int = 0
+    at_least: int | None = None
+    ends_on: int | None = None
+    """A die that shows this face ends the condition, and its roll is not modified."""
+
+
+@frozen(kw_only=True, slots=False, repr=False)
+class ConditionRule:
+    text: str = ""
+    ended: str | None = None
+    advice: tuple[str, ...] = ()
+    symbol: str = ""
+    tone: Literal["good", "warn", "bad", "dim"] | None = None
+    hazard: bool | None = None
+    marker: str = ""
+    ruling: str = ""
+    listed: bool = True
+    by_hand: bool = True
+    when: tuple[Guard, ...] = ()
+    gives: tuple[str, ...] = ()
+    part_of: str = ""
+    speed: int | Literal["half", "by-engines"] | None = None
+    silences: tuple[str, ...] = ()
+    firing: Firing | None = None
+    every_roll: EveryRoll | None = None
+    roll_penalty: int = 0
+    out_of_play: bool = False
+    on_wrecks: bool = False
+    then: tuple[Effect, ...] = ()
+    start_of_turn: tuple[Effect, ...] = ()
+    after_move: tuple[Effect, ...] = ()
+    end_of_turn: tuple[Effect, ...] = ()
+
+    def wording(self, name: str) -> str:
+        """Nothing, for one that only works behind the scenes."""
+        return self.text or (name if self.listed else "")
+
+    @property
+    def roll_modifier(self) -> EveryRoll | None:
+        """`roll_penalty` is format 1's way to write one kind of `every_roll`."""
+        if self.roll_penalty:
+            return EveryRoll(plus=-self.roll_penalty, at_least=1, ends_on=6)
+        return self.every_roll
+
+
+@frozen(kw_only=True, slots=False, repr=False)
+class Switch:
+    """A ruling chosen when a game starts: one of `values`, the first by default, or a number in `range`."""
+
+    text: str = ""
+    values: tuple[str, ...] = ()
+    range: tuple[int, int] | None = None
+    default: int = 0
+
+
+@frozen(kw_only=True, slots=False, repr=False)
+class Unit:
+    type: str
+    numbers: str
+    ceiling: str = ""
+
+    @property
+    def stands(self) -> list[int]:
+        return read_spans(self.numbers, limits.AIRCRAFT) or []
+
+
+@frozen(kw_only=True, slots=False, repr=False)
+class Side:
+    types: tuple[str, ...] = ()
+    """Those that join it unless the roster says otherwise."""
+
+
+@frozen(kw_only=True, slots=False, repr=False)
+class Rulebook:
+    format: int = RULES_FORMAT
+    title: str = ""
+    source: str = ""
+    procedure: str = "hex"
+    critical: str = ""
+    exit_gives: str = ""
+    bombing_gives: str = ""
+    glide_floor: int = 0
+    keep_roster: bool = False
+    rulings: dict[str, str] = field(factory=dict)
+    switches: dict[str, Switch] = field(factory=dict)
+    aircraft: dict[str, Sheet] = field(factory=dict)
+    roster: dict[str, Unit] = field(factory=dict)
+    sides: dict[str, Side] = field(factory=dict)
+    marks: dict[str, Mark] = field(factory=dict)
+    counters: dict[str, Track] = field(factory=dict)
+    parts: dict[str, Track] = field(factory=dict)
+    conditions: dict[str, ConditionRule] = field(factory=dict)
+    tables: dict[str, Table] = field(factory=dict)
+    attacks: dict[str, Attack] = field(factory=dict)
+    handout: Handout = field(factory=Handout)
+    settings: dict[str, Any] = field(factory=dict)
+    """The procedure's own numbers, which it reads and checks itself."""
+
+    @cached_property
+    def marks_in_use(self) -> dict[str, Mark]:
+        """Those that some row can give."""
+        given = {effect.add for effect in self.row_effects()}
+        return {name: mark for name, mark in self.marks.items() if name in given}
+
+    @cached_property
+    def loose_tables(self) -> list[str]:
+        """Those that no effect rolls on, in a game whose procedure rolls none of its own."""
+        rolled = {self.critical_table, *(effect.roll for effect in self.all_effects())}
+        return [] if self.settings else [name for name in self.tables if name not in rolled]
+
+    def row_effects(self) -> Iterator[Effect]:
+        for table in self.tables.values():
+            for row in table.rows.values():
+                for cell in (row, *row.in_.values()):
+                    yield from cell.do
+
+    def all_effects(self) -> Iterator[Effect]:
+        yield from self.row_effects()
+        for attack in self.attacks.values():
+            yield from attack.effects()
+        for mark in self.marks.values():
+            yield from mark.then
+        for track in (*self.counters.values(), *self.parts.values()):
+            yield from track.then
+        for rule in self.conditions.values():
+            yield from (*rule.then, *rule.start_of_turn, *rule.after_move, *rule.end_of_turn)
+
+    @property
+    def figures(self) -> Figures:
+        return Figures({name: switch.values for name, switch in self.switches.items()}, self.settings)
+
+    def side_of(self, type_name: str) -> str:
+        return next((name for name, side in self.sides.items() if type_name in side.types), "")
+
+    def is_free_for_a_type(self, name: str) -> bool:
+        """A type's name is true of its aircraft, so it must mean nothing else to a guard."""
+        things = (self.aircraft, self.marks, self.conditions, self.counters, self.parts)
+        states = [f"{track}-{state}" for track in (*self.counters, *self.parts) for state in _TRACK_STATES]
+        return all(name not in names for names in (*things, states, ROLES, AIRCRAFT_TRUTHS, MOMENT_TRUTHS))
+
+    def guns_of(self, aircraft: Aircraft) -> dict[str, Gun]:
+        return fitted_guns(aircraft.sheet, self.aircraft.get(aircraft.type, aircraft.sheet))
+
+    def counters_of(self, aircraft: Aircraft) -> dict[str, int]:
+        """How much it has of each counter to begin with."""
+        return self._fitted("counters", aircraft)
+
+    def parts_of(self, aircraft: Aircraft) -> dict[str, int]:
+        """The boxes of each part that it has."""
+        return self._fitted("parts", aircraft)
+
+    def _fitted(self, section: str, aircraft: Aircraft) -> dict[str, int]:
+        tracks: dict[str, Track] = getattr(self, section)
+        if not tracks:
+            return {}
+        # Figures that the referee kept from another game know nothing of these, so its type's stand behind them.
+        sheet = aircraft.sheet
+        own = getattr(self.aircraft.get(aircraft.type, sheet), section) | getattr(sheet, section)
+        boxes = {name: own.get(name, track.boxes_for(sheet.role)) for name, track in tracks.items()}
+        return {name: count for name, count in boxes.items() if count}
+
+    @property
+    def critical_table(self) -> str:
+        return self.critical or next(iter(self.tables), "")
+
+
+_USUAL_NAMES = {"pilot": FRONT, "bombardier": "nose", "gunner": "rear"}
+
+
+def fitted_guns(sheet: Sheet, stock: Sheet) -> dict[str, Gun]:
+    """Each with its seat, or with none on a stand that has no crew.
+
+    A seat that is only listed in `gunners` has the guns of the `stock` type there, or else one with no dice.
+    """
+    guns = dict(sheet.guns)
+    for seat in sheet.gunners:
+        if all(gun.seat_as(name) != seat for name, gun in guns.items()):
+            known = {name: gun for name, gun in stock.guns.items() if gun.seat_as(name) == seat}
+            guns = guns | (known or {_USUAL_NAMES.get(seat, seat): Gun(seat=seat)}) | guns
+    if not sheet.crew:
+        return {name: evolve(gun, seat="") for name, gun in sheet.guns.items()}
+    seated = {name: evolve(gun, seat=gun.seat_as(name)) for name, gun in guns.items()}
+    return {name: gun for name, gun in seated.items() if gun.seat in sheet.crew}
+
+
+def drop_unmanned(base: dict[str, Any], own: dict[str, Any]) -> None:
+    """A rules file that gives a shipped type its own `crew` or `gunners` inherits only the guns of those seats."""
+    types = own.get("aircraft")
+    for type_name, sheet in types.items() if isinstance(types, dict) else ():
+        guns = base.get("aircraft", {}).get(type_name, {}).get("guns", {})
+        for key in ("crew", "gunners"):
+            if isinstance(sheet, dict) and isinstance(seats := sheet.get(key), list):
+                for name in [name for name, gun in guns.items() if Gun(**gun).seat_as(name) not in seats]:
+                    del guns[name]

@@ -1,1 +1,0 @@
-"""Commands and their resolution. Nothing here rolls, prompts or prints."""

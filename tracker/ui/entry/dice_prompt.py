@@ -1,0 +1,296 @@
+"""The dice prompt: it carries a command through, asking for each die and choice, and parks or resumes it."""
+
+from collections.abc import Callable, Sequence
+from functools import cache, partial
+
+from tracker.engine.command import Command
+from tracker.engine.needs import HALVED, NONE, ROLL_FOR_ME, Need, RunTogether
+from tracker.journal import scripting
+from tracker.journal.game import Game, Waiting
+from tracker.journal.pending import PendingAction
+from tracker.journal.view import View
+from tracker.model.errors import Refusal
+from tracker.model.log import Entry
+from tracker.model.text import counted, listing, whole_number
+from tracker.ui import preferences
+from tracker.ui.entry.desk import Desk, DeskMode
+from tracker.ui.entry.game_screen import screen_of
+from tracker.ui.panes.log import entry_lines
+from tracker.ui.panes.reference import PROMPT_KEYS, pair_lines, reference_lines
+from tracker.ui.toolkit.menu import Item, Menu, confirm, declined
+from tracker.ui.toolkit.mode import Hints
+from tracker.ui.toolkit.prompt import Editor, prompt_line
+from tracker.ui.toolkit.reader import Reader
+from tracker.ui.toolkit.text import Line
+
+PARK_KEY = "."
+
+
+def begin_play(desk: Desk, game: Game) -> None:
+    """Put a game on the desk, at the question that it was left on."""
+    desk.take_up(game)
+
+    def remember() -> Callable[[], None]:
+        preferences.note_opened(game.store.path)
+        return lambda: None
+
+    desk.background(remember)
+    if left := next((each for each in game.waiting() if not each.is_parked), None):
+        try:
+            resume(desk, left)
+            desk.say(f"'{left.command.public_text}' was left unfinished. Backspace steps back through it.", "warn")
+        except Refusal as refusal:
+            desk.say(str(refusal), "warn")
+    if game.store.warning:
+        desk.say(game.store.warning, "warn")
+
+
+def enter(desk: Desk, text: str) -> None:
+    """Run a line as the referee typed it."""
+    whose_go = desk.whose_go
+    if entry := scripting.run_chore(desk.game, text, desk.viewer):
+        desk.say(entry.text)
+        desk.follow_play(whose_go)
+    else:
+        perform(desk, *desk.game.read(text))
+
+
+def perform(desk: Desk, command: Command, answers: Sequence[str] = (), *, asks: bool = False) -> None:
+    """With `asks`, its first die is asked for even when the app rolls."""
+    if command.once_a_turn and not answers:
+        for waiting in desk.game.waiting():
+            if waiting.command == command:
+                resume(desk, waiting)
+                return
+    DicePrompt(desk, desk.game.begin(command, desk.viewer, asks=asks)).advance(answers)
+
+
+def resume(desk: Desk, waiting: Waiting) -> None:
+    action = desk.game.resume(waiting, desk.viewer)
+    mode = DicePrompt(desk, action)
+    try:
+        mode.advance()
+    except Refusal as refusal:
+        if not waiting.is_parked or waiting.command.once_a_turn:
+            action.cancel()
+            raise Refusal(f"'{waiting.command.public_text}' cannot go on, and is dropped: {refusal}") from None
+        # What stands in its way may be a mistake that is about to be undone.
+        confirm(desk, f"'{waiting.command.public_text}' cannot go on now", "Drop it and its dice", action.cancel)
+        desk.say(f"{refusal} It stays parked unless you drop it.", "warn")
+        return
+    if action.kept and mode in desk.modes:
+        desk.say(f"Kept {counted(len(action.kept), 'answer')} from before. Backspace steps back through them.", "warn")
+
+
+def _spelled_out(word: str, options: Sequence[str]) -> str:
+    """As many letters as tell it from the others will do for a word, and 0 for none."""
+    if word == "0" and NONE in options:
+        return NONE
+    if word in options or whole_number(word) is not None:
+        return word
+    begun = [option for option in options if option.startswith(word)]
+    return begun[0] if len(begun) == 1 else word
+
+
+class DicePrompt(DeskMode):
+    def __init__(self, desk: Desk, action: PendingAction) -> None:
+        super().__init__(desk)
+        self.action = self._action = action
+        self._editor = Editor()
+
+    @property
+    def _need(self) -> Need:
+        assert self._action.need
+        return self._action.need
+
+    def advance(self, words: Sequence[str] = (), *, rolls_the_rest: bool = False) -> None:
+        self._action.advance(words, rolls_the_rest=rolls_the_rest)
+        self._go_on()
+
+    def catch_up(self) -> None:
+        action, asked = self._action, self._need.label
+        try:
+            action.advance()
+        except Refusal as refusal:
+            self._cancel()
+            raise Refusal(
+                f"A player's action came first, so '{action.command.public_text}' is not done: {refusal}"
+            ) from None
+        if action.need is None or action.need.label != asked:
+            self._editor.reset()
+            self._go_on()
+            raise Refusal(
+                f"A player's action came first, so '{action.command.public_text}' no longer asks for {asked}."
+            )
+
+    def _go_on(self) -> None:
+        self.close()
+        if self._action.need:
+            self.desk.open(self)
+        elif self._action.is_correction:
+            title, accept = "What this correction will change", ("correct it", self._commit)
+            preview = Reader(self.desk, title, self._differences, accept=accept, decline=self._action.cancel)
+            preview.action = self._action
+            self.desk.open(preview)
+        else:
+            self._commit()
+
+    def _commit(self) -> None:
+        desk, whose_go = self.desk, self.desk.whose_go
+        was_over = desk.game.rules.is_over(desk.state)
+        done = self._action.finish()
+        desk.shows_whole_action, desk.has_just_rolled = True, bool(self._action.answers)
+        desk.follow_play(whose_go)
+        screen_of(desk).after(desk, self._action.command)
+        verdict = next((entry.text for entry in done.entries if entry.kind == "verdict"), "")
+        if verdict or (desk.game.rules.is_over(desk.state) and not was_over):
+            desk.say(f"★ {verdict or 'The game is over'} · O writes the game up", "good bold")
+
+    def _differences(self, width: int) -> list[Line]:
+        return [line for entry in self.pending() for line in entry_lines(entry, [], width)]
+
+    def press(self, key: str) -> None:
+        if key == "escape":
+            self._leave()
+        elif key == "enter":
+            words = self._words()
+            self._editor.reset()
+            self.advance(words)
+        elif self._editor.text:
+            self._editor.press(key)
+        elif key == "backspace":
+            self._step_back()
+        elif key == PARK_KEY:
+            self._park()
+        elif key in (" ", "tab") and self._need.sides:
+            at, count = self._need.place
+            self.advance([ROLL_FOR_ME] * (count - at + 1), rolls_the_rest=key == "tab")
+        elif key == "?":
+            show_prompt_help(self.desk)
+        elif key == "i" and not any(option.lower().startswith(key) for option in self._need.options):
+            show_table(self.desk, self._need.table)
+        elif key != " ":
+            self._editor.press(key)
+
+    def _words(self) -> list[str]:
+        need, words = self._need, self._editor.text.lower().replace(", ", ",").split()
+        if not words:
+            otherwise = ", or press Space to have it rolled" if need.sides else ""
+            raise Refusal(f"Type {need.wanted}{otherwise}.")
+        if need.sides:
+            return [RunTogether(word) for word in words]
+        word = ",".join(words) if need.several else words[0]
+        return [_spelled_out(word, need.options), *([] if need.several else map(RunTogether, words[1:]))]
+
+    def _step_back(self) -> None:
+        if self._action.step_back():
+            self._go_on()
+        else:
+            self._cancel()
+
+    def _leave(self) -> None:
+        action = self._action
+        if action.was_parked or (action.command.once_a_turn and action.kept):
+            self._park()
+        else:
+            self._cancel()
+
+    def _park(self) -> None:
+        action = self._action
+        action.park()
+        self.close()
+        kept = f" with its {counted(len(action.kept), 'answer')}" if action.kept else ""
+        self.desk.say(f"'{action.command.public_text}' is parked{kept}. The key {PARK_KEY} takes it up again.", "warn")
+
+    def _cancel(self) -> None:
+        self._action.cancel()
+        self.close()
+        self.desk.say(f"'{self._action.command.public_text}' was not done.", "warn")
+
+    @property
+    def typed(self) -> str:
+        return self._editor.text
+
+    def paste(self, text: str) -> None:
+        self._editor.insert(text.strip())
+
+    def preview(self) -> View:
+        return self._action.view()
+
+    def pending(self) -> list[Entry]:
+        return self._action.entries()
+
+    def subject(self) -> int | None:
+        return self._need.number
+
+    def prompt(self, width: int) -> Line:
+        need, answers = self._need, self._action.answers
+        thrown = [answer.value for answer in answers[len(answers) - need.place[0] + 1 :]]
+        label = f"{need.label} (so far {' '.join(thrown)})" if thrown else need.label
+        return prompt_line(label if need.sides else f"{label}?", self._editor, width)
+
+    def hints(self) -> Hints:
+        if not self._need.sides:
+            wanted = self._need.wanted
+            if len(wanted) >= 30 and NONE in self._need.options and any(map(str.isdecimal, self._need.options)):
+                wanted = "a stand number, or n for none"
+            return [("Type", wanted), ("Enter", "accept"), (PARK_KEY, "park"), ("Backspace", "back"), ("?", "help")]
+        need = self._need
+        rolling = [(f"{each.mark}N" if each.most else each.mark, each.meaning) for each in need.shortcuts]
+        if need.sides == 3:
+            rolling.append((f"5{HALVED}", "a d6's 5, halved"))
+        rolling += [("Space", "roll it" if need.place[0] == need.place[1] else "roll them"), ("Tab", "roll all")]
+        return [*rolling, (PARK_KEY, "park"), ("Backspace", "back"), ("i", "table"), ("?", "help")]
+
+
+def take_up(desk: Desk) -> None:
+    """The only one, or the one aimed at the aircraft in hand. Otherwise it asks."""
+    waiting = desk.game.waiting()
+    if not waiting:
+        raise Refusal(f"Nothing is parked. When a die is asked for, {PARK_KEY} parks that action.")
+    in_hand = [
+        each for each in waiting if any(desk.selector.number in stands.numbers for stands in each.command.named())
+    ]
+    if len(waiting) == 1 or len(in_hand) == 1:
+        _resume(desk, (in_hand or waiting)[0])
+        return
+    items = [
+        Item(str(at) if at < 10 else "", each.command.public_text, partial(_resume, desk, each))
+        for at, each in enumerate(waiting, 1)
+    ]
+    desk.open(Menu(desk, "Take up which?", items))
+
+
+def _resume(desk: Desk, waiting: Waiting) -> None:
+    turn = desk.state.turn
+    if waiting.turn == turn or not waiting.command.uses_a_go:
+        resume(desk, waiting)
+        return
+    items = [
+        declined(desk),
+        Item("y", f"Finish it as a go of turn {turn}", partial(resume, desk, waiting)),
+        Item("x", "Drop it and its dice", lambda: desk.game.resume(waiting, desk.viewer).cancel()),
+    ]
+    desk.open(Menu(desk, f"'{waiting.command.public_text}' was parked in turn {waiting.turn}", items))
+
+
+def end_turn(desk: Desk, command: Command) -> None:
+    """What is parked belongs to this turn, so it is offered first."""
+    waiting = [each for each in desk.game.waiting() if each.command != command]
+    if not waiting or all(each.command.once_a_turn for each in waiting):
+        perform(desk, command)
+        return
+    items = [
+        Item(PARK_KEY, f"Finish '{waiting[0].command.public_text}' first", partial(_resume, desk, waiting[0])),
+        Item("y", "Begin the next turn all the same", partial(perform, desk, command), "it stays parked"),
+    ]
+    desk.open(Menu(desk, f"Still parked: {listing(each.command.public_text for each in waiting)}", items))
+
+
+def show_prompt_help(desk: Desk) -> None:
+    desk.open(Reader(desk, "When a die is asked for", lambda width: pair_lines(PROMPT_KEYS, 11, width), key="?"))
+
+
+def show_table(desk: Desk, table: str) -> None:
+    view = desk.view
+    desk.open(Reader(desk, "Tables and rulings", cache(lambda width: reference_lines(view, table, width)[1:]), key="i"))

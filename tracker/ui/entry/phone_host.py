@@ -1,0 +1,180 @@
+"""The server, run beside the key machine. Nothing that a phone does takes a key, a prompt or the aircraft in hand."""
+
+import asyncio
+from collections.abc import Callable
+from time import monotonic
+
+from tracker.engine.command import Command
+from tracker.model.errors import Refusal
+from tracker.model.text import counted
+from tracker.ui.entry.desk import Desk
+from tracker.ui.entry.dice_prompt import PARK_KEY, DicePrompt
+from tracker.ui.entry.slips import PAUSE_SECONDS, Until
+from tracker.ui.toolkit.text import Line, Span, spread, width_of
+from tracker.web.link import Address, Link
+from tracker.web.page_state import PageState
+from tracker.web.room import Request, Room
+from tracker.web.seats import Phone
+from tracker.web.server import Server
+
+REDO_SECONDS = 10.0
+"""A new action ends the chance to redo, so after an undo the players wait this long for the referee's next key."""
+
+
+def host_of(desk: Desk) -> "Host":
+    """Turned on, if it was not."""
+    if isinstance(desk.phones, Host):
+        return desk.phones
+    if desk.redraw is None:
+        raise Refusal("The phones need the screen to be running.")
+    desk.phones = host = Host(desk, desk.redraw)
+    return host
+
+
+class Host:
+    def __init__(self, desk: Desk, redraw: Callable[[], None]) -> None:
+        self._desk, self._redraw = desk, redraw
+        self.link = Link("play", *desk.listen_at, self._warn)
+        self._serve(self._showing())
+
+    def _warn(self, text: str) -> None:
+        if not (self._desk.message and self._desk.is_refusing):
+            self._desk.say(text, "warn")
+        self._redraw()
+
+    def _showing(self) -> PageState:
+        self.room = Room(self._desk.game, self, self._warn)
+        return PageState(self._desk.game, self._desk.hazard_odds, self.room)
+
+    def _serve(self, showing: PageState) -> None:
+        self.server = Server(self.link, showing, self._warn, self._redraw)
+        self._task, listening = asyncio.create_task(self.server.run()), self.link.socket
+        self._task.add_done_callback(lambda _task: listening.close())
+
+    def move_to(self, address: Address) -> None:
+        self.link.bind(address, prefer=True)
+        self._task.cancel()
+        self._serve(self.server.showing)
+
+    def change_link(self) -> None:
+        self.link.change_key()
+        self.server.cut_off()
+
+    def turn_off(self) -> None:
+        self._task.cancel()
+        self._desk.phones = None
+
+    def follow_game(self) -> None:
+        self.server.showing = self._showing()
+
+    def changed(self) -> None:
+        self.server.changed()
+
+    def is_here(self, phone: Phone) -> bool:
+        return any(each.phone_id == phone.id for each in self.server.streams)
+
+    def badge(self) -> Line:
+        seated = self.room.seating.seated
+        here = f"{sum(map(self.is_here, seated))} of {counted(len(seated), 'phone')} here" if seated else "phones on"
+        return [Span(" @", "key"), Span(f" {here} ", "dim")]
+
+    def waiting_lines(self, width: int) -> list[Line]:
+        return strip(self.room, width, is_on_the_board=not self._desk.modes)
+
+    def is_disturbed_by(self, command: Command) -> bool:
+        desk = self._desk
+        if desk.slips.seconds_idle <= (REDO_SECONDS if desk.game.can_redo else PAUSE_SECONDS):
+            return True
+        state = desk.state
+        for action in (mode.action for mode in desk.modes if mode.action):
+            # A secret that an open prompt has shown must not be changed behind it.
+            if action.is_correction or (command.holds_secret and action.has_read_secrets):
+                return True
+            if set(action.command.numbers(state)).intersection(command.numbers(state)):
+                return True
+        return False
+
+    def note_unasked(self, changes_before: int) -> None:
+        desk = self._desk
+        desk.unasked.add(desk.game.latest_step)
+        desk.shows_whole_action = False
+        if desk.refused_at_change == changes_before:
+            desk.refused_at_change = desk.changes
+        for mode in list(desk.modes):
+            try:
+                mode.catch_up()
+            except Refusal as refusal:
+                desk.say(str(refusal), "warn")
+                # He may be about to type the answer to the old question.
+                desk.slips.skip(Until.PROSE_ENDS)
+
+    def require_steady_queue(self) -> None:
+        """Or a key meant for one request would land on whatever slid into its place."""
+        if monotonic() - self.room.withdrawn_at < PAUSE_SECONDS:
+            raise Refusal("A request has just been withdrawn, so nothing was done. Look again.")
+
+    def accept_next(self) -> None:
+        self.require_steady_queue()
+        if not self.room.queue:
+            self._desk.say("No request is waiting.", "warn")
+            return
+        self.accept(self.room.queue[0])
+
+    def accept(self, item: Phone | Request) -> None:
+        desk = self._desk
+        if isinstance(item, Phone):
+            self.room.seating.admit(item)
+            desk.say(f"Phone {item.number} is seated as {item.name}.")
+        else:
+            DicePrompt(desk, self.room.begin(item, desk.viewer)).advance()
+
+    def accept_all(self) -> None:
+        """But never a second phone for a seat, which would see that seat's secrets."""
+        desk, room, whose_go = self._desk, self.room, self._desk.whose_go
+        accepted, remarks = 0, []
+        for item in room.queue:
+            try:
+                if isinstance(item, Request):
+                    if not room.carry_out(item, desk.viewer):
+                        remarks.append(f"{item.phone.name}'s needs an answer: it is parked, for the key {PARK_KEY}")
+                elif room.seating.is_taken(item):
+                    raise Refusal(f"{item.name} has a phone already, so phone {item.number} still waits.")
+                else:
+                    room.seating.admit(item)
+                accepted += 1
+            except Refusal as refusal:
+                remarks.append(str(refusal))
+        desk.follow_play(whose_go)
+        desk.say(" ".join([f"{counted(accepted, 'request')} accepted.", *remarks]), "warn" if remarks else "good")
+
+    def decline(self, item: Phone | Request) -> None:
+        if isinstance(item, Phone):
+            self.room.unseat(item, f"The referee did not give this phone {item.name}'s seat.")
+        else:
+            item.decline("The referee said no.")
+
+
+def wording(room: Room, item: Phone | Request) -> Line:
+    if isinstance(item, Phone):
+        taken = [Span(" (who has a phone already)", "warn")] if room.seating.is_taken(item) else []
+        return [Span(f"Phone {item.number} asks to be "), Span(item.name, "bold"), *taken]
+    assert item.proposed
+    return [Span(f"{item.phone.name}: ", "bold"), Span(item.proposed.public_text)]
+
+
+def strip(room: Room, width: int, *, is_on_the_board: bool) -> list[Line]:
+    """Above the prompt, the request that = would accept. The way to decline takes a second line rather than cut it."""
+    waiting = room.queue
+    if not waiting:
+        return []
+    request = wording(room, waiting[0])
+    more = [Span(f" {len(waiting) - 1} more " if waiting[1:] else "", "bold")]
+    accept = [Span(" = ", "key"), Span("accepts ", "dim"), *request]
+    decline = [Span(" @", "key"), Span(" then ", "dim"), Span("d", "key"), Span(" declines ", "dim")]
+    if not is_on_the_board:
+        rows = [([Span(" Waiting · ", "dim"), *request], more)]
+    elif width_of([*accept, *decline, *more]) <= width:
+        rows = [(accept, [*decline, *more])]
+    else:
+        rows = [(accept, []), (decline, more)]
+    return [[span._replace(style=f"{span.style} bar") for span in spread(*row, width)] for row in rows]

@@ -1,1 +1,0 @@
-"""What the keys of every game do. Each imports what is heavy only when its key is pressed."""

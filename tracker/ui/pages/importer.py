@@ -1,0 +1,223 @@
+"""Importing a table on the screen: paste or pick it, and review what was understood."""
+
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from attrs import evolve
+from platformdirs import user_downloads_path
+
+from tracker.files.disk import make_folder
+from tracker.files.paths import config_folder, legal_name, typed_path, unused_path
+from tracker.importer.lines import Options
+from tracker.importer.preview import PINNED, numbered, pins_a_result, preview
+from tracker.importer.reading import Understood, understand
+from tracker.importer.sources import SUFFIXES, Source, from_file, from_paste
+from tracker.importer.writing import write_rules
+from tracker.model.errors import Refusal
+from tracker.model.text import clean, counted
+from tracker.ui.entry.desk import Desk, DeskMode
+from tracker.ui.toolkit.menu import Item, Menu
+from tracker.ui.toolkit.mode import Hints, Page
+from tracker.ui.toolkit.prompt import Prompt
+from tracker.ui.toolkit.reader import Reader
+from tracker.ui.toolkit.text import Line, Span, wrap
+
+StartGame = Callable[[str], None]
+"""Starts a game from the rules file that it is given."""
+_QUESTIONS = {
+    "d": ("dice", "Dice, such as 2d6 (nothing: as published)"),
+    "l": ("lines", "Lines to read, such as 4-12 (nothing: all)"),
+    "e": ("encoding", "Encoding, such as windows-1250"),
+}
+_OPTION = re.compile(r"--(?:no-)?(dice|lines|columns|encoding)(?: ([\w,+-]*[0-9]))?")
+
+
+class Review(Reader):
+    def __init__(self, desk: Desk, play: StartGame, load: Callable[[str], Source], name: str) -> None:
+        """`load` takes an encoding. Only a file has a `name`."""
+        super().__init__(desk, "What was understood", self._lines)
+        self._play, self._load, self._name, self._options = play, load, name, Options()
+        self._shows_source = False
+        self._read()
+
+    def _read(self, **changes: Any) -> None:
+        self._options = evolve(self._options, **changes)
+        self._source, self._understood, self._cause = Source([]), Understood(), ""
+        try:
+            self._source = self._load(self._options.encoding)
+            self._understood = understand(self._source, self._options)
+        except Refusal as refusal:
+            self._cause = str(refusal)
+        self._shows_source = bool(self._cause)
+        super().press("home")
+
+    def press(self, key: str) -> None:
+        if key == "enter":
+            self._ask_name()
+        elif key in _QUESTIONS:
+            option, question = _QUESTIONS[key]
+            self._shows_source = self._shows_source or option == "lines"
+            now = getattr(self._options, option)
+            self.desk.open(_AskOver(self, question, lambda text: self._read(**{option: text}), now))
+        elif key == "c":
+            self._read(columns=not any(each.table.columns for each in self._understood.tables.values()))
+        elif key == "s":
+            self._shows_source = not self._shows_source
+            super().press("home")
+        elif not key.isdigit():
+            super().press(key)
+
+    def _ask_name(self) -> None:
+        if self._cause:
+            raise Refusal("There is nothing to play yet. Name the dice with d or the lines with l, or go back.")
+        name = self._name or next(iter(self._understood.tables))
+        self.desk.open(_AskOver(self, "Keep these rules as", self._save, _place_for(name).stem))
+
+    def _save(self, name: str) -> None:
+        if not name:
+            raise Refusal("Give the rules a name.")
+        path = _place_for(name)
+        make_folder(path.parent)
+        write_rules(self._understood, path)
+        self._play(str(path))
+        self.desk.say(clean(f"Saved as {path}, and listed on the first screen from now on."))
+
+    def _lines(self, width: int) -> list[Line]:
+        alerts = [("✗", text, "bad") for text in self._cause.splitlines()]
+        alerts += [("?", text, "warn") for text in self._understood.doubts]
+        lines = [
+            line
+            for sign, text, style in alerts
+            for line in wrap([Span(f" {sign} {clean(_OPTION.sub(_as_key, text))}", style)], width, 3)
+        ]
+        lines = lines or [[Span(f" {counted(len(self._understood.tables), 'table')}, and no doubts.", "good")]]
+        if pins_a_result(self._understood) and not self._shows_source:
+            lines += wrap([Span(f" {PINNED}")], width, 1)
+        told = numbered(self._source.lines, width - 2) if self._shows_source else preview(self._understood, width - 2)
+        return [*lines, [], *([Span(f" {clean(text)}", "title" if text.startswith("Table ") else "")] for text in told)]
+
+    def hints(self) -> Hints:
+        playing = [] if self._cause else [("Enter", "play")]
+        source = ("s", "result" if self._shows_source else "source")
+        return [*playing, ("d", "dice"), ("l", "lines"), ("c", "columns"), source, ("↑↓", "scroll"), ("Esc", "back")]
+
+
+class _AskOver(Prompt):
+    """A question that leaves the page behind it in view, and lets it scroll."""
+
+    def __init__(self, behind: Review, label: str, accept: Callable[[str], object], text: str) -> None:
+        super().__init__(behind.desk, label, accept, text=text, is_prose=True)
+        self._behind = behind
+
+    def press(self, key: str) -> None:
+        if key in ("up", "down", "pageup", "pagedown", "wheel-up", "wheel-down"):
+            self._behind.press(key)
+        else:
+            super().press(key)
+
+    def page(self, width: int, height: int) -> Page:
+        return self._behind.page(width, height)
+
+
+def _as_key(option: re.Match[str]) -> str:
+    """The importer words its remedies for the command line."""
+    return f"the {option[1][0]} key ({option[2]})" if option[2] else f"the {option[1][0]} key"
+
+
+def _place_for(name: str) -> Path:
+    return unused_path(config_folder() / f"{legal_name(name.removesuffix('.toml'))}.toml")
+
+
+def open_import(desk: Desk, play: StartGame) -> None:
+    desk.open(_Choice(desk, play))
+
+
+def _recent_files() -> list[Path]:
+    changed: dict[Path, float] = {}
+    for folder in (Path.cwd(), user_downloads_path()):
+        with suppress(OSError):
+            changed |= {path: path.stat().st_mtime for path in folder.iterdir() if path.suffix.lower() in SUFFIXES}
+    return sorted(changed, key=lambda path: -changed[path])[:9]
+
+
+def _review_file(desk: Desk, play: StartGame, path: Path) -> None:
+    if not path.is_file():
+        raise Refusal(f"There is no file {path}.")
+    desk.open(Review(desk, play, partial(from_file, path), path.stem))
+
+
+def _file_named(text: str) -> Path | None:
+    """A file that is dropped on a terminal arrives as a paste of its path."""
+    with suppress(Refusal, OSError, ValueError):
+        if "\n" not in text.strip() and (path := typed_path(text)).is_file():
+            return path
+    return None
+
+
+def _review_text(desk: Desk, play: StartGame, text: str) -> None:
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if path := _file_named(text):
+        _review_file(desk, play, path)
+    else:
+        desk.open(Review(desk, play, lambda _encoding: from_paste(text), ""))
+
+
+class _Choice(Menu):
+    desk: Desk
+
+    def __init__(self, desk: Desk, play: StartGame) -> None:
+        self._play = play
+        ask = Prompt(desk, "File", lambda text: _review_file(desk, play, typed_path(text)), is_prose=True)
+        items = [
+            Item("p", "Paste or type a table", lambda: desk.open(_Typing(desk, play)), "copied from a page or a PDF"),
+            Item("f", "Name a file…", partial(desk.open, ask), "a saved web page, text, Markdown, CSV or xlsx"),
+        ]
+        for at, path in enumerate(_recent_files(), 1):
+            run = partial(_review_file, desk, play, path)
+            items.append(Item(str(at), clean(path.name), run, clean(str(path.parent)), "Latest files"))
+        super().__init__(desk, "Import a table", items)
+
+    def paste(self, text: str) -> None:
+        _review_text(self.desk, self._play, text)
+
+
+class _Typing(DeskMode):
+    """Some terminals send a paste as keys, so Enter is only ever a line break."""
+
+    takes_text = True
+
+    def __init__(self, desk: Desk, play: StartGame) -> None:
+        super().__init__(desk)
+        self._play, self._text = play, ""
+
+    def press(self, key: str) -> None:
+        if key == "escape" or (key == "backspace" and not self._text):
+            self.close()
+        elif key == "right":
+            _review_text(self.desk, self._play, self._text)
+        elif key == "backspace":
+            self._text = self._text[:-1]
+        elif key == "ctrl+u":
+            self._text = ""
+        elif len(key) == 1 or key in ("enter", "tab"):
+            self._text += {"enter": "\n", "tab": "\t"}.get(key, key)
+
+    def paste(self, text: str) -> None:
+        self._text += text.replace("\r\n", "\n").replace("\r", "\n")
+        self.press("right")
+
+    def page(self, width: int, height: int) -> Page:
+        written = list(enumerate(self._text.split("\n"), 1))[-height:]
+        lines = [[Span(f"{at:>4}  ", "dim"), Span(clean(text.expandtabs()))] for at, text in written]
+        lines[-1].append(Span(" ", "cursor"))
+        if not self._text:
+            lines += [[], [Span("      Paste the table just as it was published, with its title and notes.", "dim")]]
+        shown = [piece for line in lines for piece in wrap(line, width, 6)]
+        return Page("Paste or type a table", shown[-height:], is_whole=True)
+
+    def hints(self) -> Hints:
+        return [("→", "read it"), ("Enter", "new line"), ("Ctrl+U", "clear"), ("Esc", "cancel")]

@@ -1,0 +1,1 @@
+"""Styled text, prompts, menus and forms."""

@@ -1,0 +1,83 @@
+"""Modes: the prompts, menus and pages that are open. The top one gets every key, so typing ahead never misses."""
+
+from typing import NamedTuple
+
+from tracker.journal.pending import PendingAction
+from tracker.journal.view import View
+from tracker.model.log import Entry
+from tracker.ui.toolkit.text import Line
+
+DIGITS = frozenset("0123456789")
+Hints = list[tuple[str, str]]
+
+
+class Page(NamedTuple):
+    """Shown in place of the log if it fits there, and otherwise in place of all the panes."""
+
+    title: str
+    lines: list[Line]
+    foot: str = ""
+    is_whole: bool = False
+
+
+class ModeStack:
+    def __init__(self) -> None:
+        self.modes: list[Mode] = []
+
+    def open(self, mode: "Mode") -> None:
+        self.modes.append(mode)
+
+    def say(self, text: str, style: str = "good") -> None:
+        raise NotImplementedError
+
+    def begin_number(self, digit: str) -> None:
+        """A digit has closed a page, and begins a stand number."""
+        raise NotImplementedError
+
+
+class Mode:
+    takes_text = False
+    shows_requests = False
+    action: PendingAction | None = None
+    """The action that it is asking about."""
+
+    def __init__(self, desk: ModeStack) -> None:
+        self.desk = desk
+
+    def close(self) -> None:
+        if self in self.desk.modes:
+            self.desk.modes.remove(self)
+
+    def press(self, key: str) -> None:
+        raise NotImplementedError
+
+    def paste(self, text: str) -> None:
+        """Ignored unless there is somewhere to type."""
+
+    def catch_up(self) -> None:
+        """A player has changed the game. A refusal says that this no longer asks what it did."""
+
+    @property
+    def typed(self) -> str:
+        """The text that Enter would accept."""
+        return ""
+
+    def hints(self) -> Hints:
+        return []
+
+    def prompt(self, width: int) -> Line:
+        return []
+
+    def page(self, width: int, height: int) -> Page | None:
+        return None
+
+    def preview(self) -> View | None:
+        """The game as far as an unfinished action has taken it."""
+        return None
+
+    def pending(self) -> list[Entry]:
+        return []
+
+    def subject(self) -> int | None:
+        """The aircraft being asked about."""
+        return None

@@ -1,0 +1,1 @@
+"""What is shown of a game, for the screen, the phones and the pages to draw."""

@@ -1,0 +1,86 @@
+"""Log entries as lines of text, and the turn that each belongs to."""
+
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from typing import NamedTuple
+
+from tracker.model.log import Entry, Logged
+from tracker.model.text import spans
+
+
+def roll_text(entry: Entry) -> str:
+    """For example "d20 = 14", "2d6 = 7 (3, 4)", or "3d6 = 4 3 1" for dice that are read one by one.
+
+    A modified roll shows its working: "2d6 = 7 (3, 4), -1 engine out = 6".
+    """
+    if entry.total is None:
+        return f"{entry.dice} = {' '.join(map(str, entry.faces))}"
+    rolled, *steps = entry.working or (str(entry.total),)
+    faces = ", ".join(map(str, entry.faces))
+    text = f"{entry.dice} = {rolled}" if faces == rolled else f"{entry.dice} = {rolled} ({faces})"
+    return f"{text}, {', '.join(steps)} = {entry.total}" if steps else text
+
+
+def rolled_by(entry: Entry) -> str:
+    if not entry.faces:
+        return ""
+    return "app" if all(entry.by_app) else "app and player" if any(entry.by_app) else "player"
+
+
+def outcome_text(entry: Entry) -> str:
+    return " → ".join(filter(None, (entry.text, ", ".join(entry.results))))
+
+
+def entry_text(entry: Entry, *, roller: bool = False) -> str:
+    """The line without its indent."""
+    subject = f"{entry.number} " if entry.number is not None else ""
+    if not entry.faces:
+        return subject + outcome_text(entry)
+    roll = f"{subject}{entry.purpose} {roll_text(entry)}" + (f" [{rolled_by(entry)}]" if roller else "")
+    return ": ".join(filter(None, (roll, outcome_text(entry))))
+
+
+def indent(entry: Entry) -> str:
+    return "  " * min(entry.depth - 1, 6) + "└ " if entry.depth else ""
+
+
+_FEWEST = 3
+
+
+def condensed(entries: Iterable[Entry]) -> list[Entry]:
+    """Only neighbours are joined, so the order of events stays true."""
+    shown: list[Entry] = []
+    for alike, run in groupby(entries, lambda entry: entry._replace(number=None)):
+        lines = list(run)
+        numbers = {entry.number for entry in lines if entry.number is not None}
+        if len(numbers) == len(lines) >= _FEWEST and not (alike.faces or alike.kind):
+            shown.append(alike._replace(text=f"Each of {spans(numbers)} {alike.text}"))
+        else:
+            shown += lines
+    return shown
+
+
+def with_turns(action: Logged) -> Iterator[tuple[int, Entry]]:
+    """The rolls that end a turn come before the line that begins the next, in the same action."""
+    turn = action.turn - any(entry.kind == "turn" for entry in action.entries)
+    for entry in action.entries:
+        turn += entry.kind == "turn"
+        yield turn, entry
+
+
+class Excerpt(NamedTuple):
+    """What one action did in one turn."""
+
+    action: Logged
+    entries: list[Entry]
+
+
+def by_turn(log: list[Logged]) -> dict[int, list[Excerpt]]:
+    turns: dict[int, list[Excerpt]] = {}
+    for action in log:
+        for turn, entry in with_turns(action):
+            passages = turns.setdefault(turn, [])
+            if not passages or passages[-1].action is not action:
+                passages.append(Excerpt(action, []))
+            passages[-1].entries.append(entry)
+    return dict(sorted(turns.items()))
