@@ -70,7 +70,7 @@ def test_do_imports_nothing_heavy(new):
         for line in subprocess.run(command, capture_output=True, text=True, check=True).stderr.splitlines()
     }
     assert "click" in imported
-    assert not imported & {"textual", "rich", "jinja2", "openpyxl", "tomlkit"}
+    assert not imported & {"textual", "rich", "jinja2", "openpyxl", "tomlkit", "bs4"}
 
 
 WORDS = "1 2 3 11 12 67 0 -1 99999999999 1-3 3,4 7.5 with then by other none yes roll up down M5 H9 group unit flight"

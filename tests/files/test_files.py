@@ -1,5 +1,8 @@
 import os
+import subprocess
+import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -90,6 +93,8 @@ def test_a_file_that_excel_holds_is_said_to_be_held(monkeypatch, tmp_path):
         ("1,Ploieşti".encode(), "", "1,Ploieşti", None),
         ("1,Ploieşti".encode("cp1250"), "", "1,Ploieºti", "Ploieºti"),
         ("1,Ploieşti".encode("cp1250"), "windows-1250", "1,Ploieşti", None),
+        ("Zoë".encode("mac-roman"), "Macintosh", "Zoë", None),
+        ("Zoë".encode("utf-16"), "windows-1250", "Zoë", None),
         ("1–3 “hit”".encode("cp1252"), "", "1–3 “hit”", None),
     ],
 )
@@ -105,3 +110,37 @@ def test_a_guess_is_told_when_it_could_be_wrong(data, encoding, text, doubted):
 def test_a_wrong_encoding_is_refused(encoding, cause):
     with pytest.raises(Refusal, match=cause):
         decode(b"Zo\xeb", "a.csv", encoding)
+
+
+@pytest.mark.parametrize("mark", ["", "\ufeff"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"])
+@pytest.mark.parametrize("text", ["", "1,Ploieşti 零戦\n"])
+def test_unicode_is_read_in_silence_with_or_without_its_mark(text, encoding, mark, caplog):
+    heard = []
+    assert decode((mark + text).encode(encoding), "a.csv", warn=heard.append) == text
+    assert (heard, caplog.records) == ([], [])
+
+
+@pytest.mark.parametrize("guess", [None, "windows-1250", "utf-16", "utf-8"])
+@pytest.mark.parametrize("named", ["", "utf-8"])
+def test_an_installed_detector_has_no_say(guess, named, monkeypatch):
+    monkeypatch.setattr("bs4.dammit.chardet_module", SimpleNamespace(detect=lambda _: {"encoding": guess}))
+    assert decode("Zoë".encode("cp1252"), "a.csv") == "Zoë"
+    # Windows-1252 has no letter where Windows-1250 has ť.
+    with pytest.raises(Refusal, match="is not text in"):
+        decode("Piešťany".encode("cp1250"), "a.csv", named)
+
+
+def test_hitboxs_own_files_are_read_without_the_slow_decoder():
+    script = """
+import sys
+from tracker.rulebook.library import find_rules, read_document
+from tracker.ui import preferences
+from tracker.web import key_store
+read_document(find_rules("ploesti-raid"), [])
+preferences.save(preferences.Preferences(is_light=True))
+key_store.save("game", {"key": "a"}, print)
+print(preferences.load().theme, key_store.load("game"), "bs4" in sys.modules)
+"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
+    assert done.stdout == "light {'key': 'a'} False\n"

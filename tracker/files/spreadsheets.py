@@ -6,10 +6,9 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from tracker.files import text
 from tracker.files.disk import read_bytes
 from tracker.files.grid import Grid, cell_text
-from tracker.files.text import decode, unicode_encoding
+from tracker.files.text import decode, readings
 from tracker.model import limits
 from tracker.model.errors import Refusal, Warn, unheard
 
@@ -56,9 +55,7 @@ def _readable(path: Path) -> bytes:
 def doubtful_readings(path: Path) -> dict[str, str]:
     """A few of a text file's words in each encoding that it may have. Empty if there is no doubt."""
     data = _readable(path)
-    if data.startswith(_ZIP) or unicode_encoding(data):
-        return {}
-    return text.readings(data)
+    return {} if data.startswith(_ZIP) else readings(data)
 
 
 def delimited(text: str, path: Path) -> Iterator[Grid]:

@@ -1,6 +1,10 @@
-"""Bytes as text, with a warning when the encoding had to be guessed."""
+"""Bytes as text, with a warning when the encoding had to be guessed.
 
-import codecs
+Beautiful Soup does the decoding. It is slow to import, so Hitbox's own files, which are UTF-8, do not come here.
+"""
+
+import io
+import json
 import re
 import unicodedata
 from contextlib import suppress
@@ -22,7 +26,6 @@ LIKELY = {
     "cp850": "MS-DOS",
     "cp932": "Japanese",
 }
-HOW_TO_NAME = "name the encoding, as in --encoding windows-1250, or save it as UTF-8"
 # Dashes, quotes and the like are the same bytes in all of Windows' European code pages.
 _DOUBTFUL = re.compile(rb"[^\x00-\x7f\x85\x91-\x97\xa0\xb0\xb1]")
 
@@ -35,8 +38,53 @@ def require_known(encoding: str) -> None:
         raise Refusal(f"There is no encoding {quoted(encoding)}. The usual ones are {known}.") from None
 
 
+def decode(data: bytes, path: Path | str, encoding: str = "", warn: Warn = unheard, *, declared: str = "") -> str:
+    """Text with \\n line ends. `warn` hears if Windows-1252 was guessed and some word depends on that.
+
+    `encoding` is the user's choice. `declared` is a web page's own, which counts only if the page is not Unicode.
+    """
+    if encoding:
+        require_known(encoding)
+    text, used = _decoded(data, encoding, declared or GUESS)
+    text = text.rstrip("\x00\x1a")
+    if not used or "\x00" in text:
+        tried = encoding or declared or "UTF-8, UTF-16 or Windows-1252"
+        raise Refusal(f"{path} is not text in {tried}. Save it again as UTF-8.")
+    if not (encoding or declared) and used == GUESS and (words := readings(data).get(GUESS)):
+        guessed = f"{path} is not UTF-8, so its encoding was guessed: Windows-1252 gives {quoted(words)}."
+        warn(f"{guessed} If that is wrong, name the encoding, as in --encoding windows-1250, or save it as UTF-8.")
+    return unicodedata.normalize("NFC", text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n"))
+
+
+def _decoded(data: bytes, encoding: str = "", otherwise: str = GUESS) -> tuple[str, str]:
+    """The text and its encoding. The encoding is empty if none of those offered reads all of `data`."""
+    import logging
+
+    from bs4.dammit import UnicodeDammit
+
+    logging.getLogger("bs4.dammit").disabled = True
+    # UnicodeDammit knows UTF-16 only by its byte order mark, and json knows it without one.
+    offered = [encoding] if encoding else [json.detect_encoding(data), otherwise]
+    read = UnicodeDammit(data, user_encodings=offered)
+    text, used = read.unicode_markup or "", read.original_encoding or ""
+    # Any other encoding is the guess of chardet, which one machine has and another lacks.
+    is_offered = used in (read.detector.sniffed_encoding, *map(read.find_codec, offered))
+    return text, used if is_offered and not (text and read.contains_replacement_characters) else ""
+
+
+def read_text(path: Path, encoding: str = "", warn: Warn = unheard) -> str:
+    return decode(read_bytes(path), path, encoding, warn)
+
+
+def text_stream(source: io.BufferedReader, encoding: str = "") -> io.TextIOWrapper:
+    """A pipe as text, line by line as it arrives. Bytes that are not Unicode stay escaped, for `decode`."""
+    return io.TextIOWrapper(source, encoding or json.detect_encoding(source.peek()), errors="surrogateescape")
+
+
 def readings(data: bytes) -> dict[str, str]:
-    """The first words in doubt as each likely encoding reads them. Empty if none is in doubt."""
+    """The first few words that depend on the encoding, as each likely one reads them. Empty for Unicode."""
+    if _decoded(data)[1].startswith("utf"):
+        return {}
     words = [word for word in re.split(rb'[\s,;"]', data) if _DOUBTFUL.search(word)]
     sample, found = b" ".join(list(dict.fromkeys(words))[:3]), {}
     for encoding in LIKELY if sample else ():
@@ -44,52 +92,3 @@ def readings(data: bytes) -> dict[str, str]:
             data.decode(encoding)
             found[encoding] = sample.decode(encoding, "replace")
     return found
-
-
-def doubt(data: bytes, source: object) -> str:
-    """What to say when `data` has been read by the guess."""
-    if words := readings(data).get(GUESS):
-        guessed = f"{source} is not UTF-8, so its encoding was guessed: Windows-1252 gives {quoted(words)}."
-        return f"{guessed} If that is wrong, {HOW_TO_NAME}."
-    return ""
-
-
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-
-
-def unicode_encoding(data: bytes) -> str:
-    """The encoding that the bytes themselves show, or nothing if it would be a guess."""
-    for mark, encoding in _BYTE_ORDER_MARKS:
-        if data.startswith(mark):
-            return encoding
-    if data.count(0) > len(data) / 4:
-        return "utf-16-le" if data[1::2].count(0) > data[::2].count(0) else "utf-16-be"
-    with suppress(UnicodeDecodeError):
-        data.decode()
-        return "utf-8"
-    return ""
-
-
-def decode(data: bytes, path: Path | str, encoding: str = "", warn: Warn = unheard) -> str:
-    """Text with \\n line ends. Unless it is Unicode or `encoding` is named, `warn` hears of a doubtful guess."""
-    if encoding:
-        require_known(encoding)
-    known = encoding or unicode_encoding(data)
-    with suppress(UnicodeError):
-        text = data.decode(known or GUESS).rstrip("\x00\x1a")
-        if "\x00" not in text:
-            if not known and (warning := doubt(data, path)):
-                warn(warning)
-            return unicodedata.normalize("NFC", text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n"))
-    tried = encoding or "UTF-8, UTF-16 or Windows-1252"
-    raise Refusal(f"{path} is not text in {tried}. Save it again as UTF-8.")
-
-
-def read_text(path: Path, encoding: str = "", warn: Warn = unheard) -> str:
-    return decode(read_bytes(path), path, encoding, warn)

@@ -10,7 +10,7 @@ from attrs import evolve
 
 from tracker.files.disk import read_bytes
 from tracker.files.spreadsheets import Grid, delimited, read_source
-from tracker.files.text import decode, unicode_encoding
+from tracker.files.text import decode
 from tracker.importer.lines import SourceLine
 from tracker.importer.markup import plain, text_lines, wiki_as_html
 from tracker.importer.ranges import range_from_date, whole_range
@@ -40,7 +40,8 @@ def from_file(path: Path, encoding: str = "") -> Source:
     doubts: list[str] = []
     if path.suffix.lower() in _PAGE_SUFFIXES:
         data = read_bytes(path)
-        return Source(_page(decode(data, path, encoding or _charset(data), doubts.append)), True, tuple(doubts))
+        page = decode(data, path, encoding, doubts.append, declared=_charset(data))
+        return Source(_page(page), True, tuple(doubts))
     read = read_source(path, encoding, doubts.append)
     if isinstance(read, str):
         return from_paste(read, path)._replace(doubts=tuple(doubts))
@@ -84,13 +85,13 @@ def without_debris(lines: list[SourceLine]) -> list[SourceLine]:
 
 
 def _charset(data: bytes) -> str:
-    """What the page declares. Browsers read Latin-1 as Windows-1252, and many save as UTF-8 whatever it says."""
-    declared = re.search(rb"<meta[^>]+charset *= *[\"']?([\w-]+)", data, re.IGNORECASE)
-    if declared and not unicode_encoding(data):
-        with suppress(LookupError):
-            name = codecs.lookup(declared[1].decode()).name
-            if not name.startswith("utf"):
-                return "cp1252" if name in ("iso8859-1", "ascii") else name
+    """The code page that a web page declares. As in a browser, Latin-1 means Windows-1252."""
+    from bs4.dammit import EncodingDetector
+
+    declared = EncodingDetector.find_declared_encoding(data, is_html=True, search_entire_document=True)
+    with suppress(LookupError, ValueError):
+        if not (name := codecs.lookup(declared or "").name).startswith("utf"):
+            return "cp1252" if name in ("iso8859-1", "ascii") else name
     return ""
 
 

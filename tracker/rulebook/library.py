@@ -3,6 +3,7 @@
 import tomllib
 from pathlib import Path
 
+from tracker.files.disk import read_bytes
 from tracker.files.paths import config_folder, tables_folder
 from tracker.files.text import read_text
 from tracker.model.bands import Band, read_band
@@ -40,7 +41,7 @@ def read_document(path: Path, faults: list[Fault]) -> Document:
     version = document.get("format")
     if isinstance(version, int) and version > RULES_FORMAT:
         raise Refusal(f"{path} is in rules format {version}, and this Hitbox reads up to {RULES_FORMAT}. Upgrade it.")
-    is_shipped = tables_folder() in path.resolve().parents
+    is_shipped = _is_shipped(path)
     base_name = document.pop("extends", "" if is_shipped else DEFAULT_BASE)
     if is_shipped:
         return (
@@ -80,8 +81,12 @@ def own_tables(path: Path) -> list[str]:
     return [clean(name) for name, table in _parse(path).get("tables", {}).items() if table is not False]
 
 
+def _is_shipped(path: Path) -> bool:
+    return tables_folder() in path.resolve().parents
+
+
 def _parse(path: Path) -> Document:
-    text = read_text(path)
+    text = read_bytes(path).decode(errors="replace") if _is_shipped(path) else read_text(path)
     try:
         return tomllib.loads(text)
     except (ValueError, RecursionError) as error:

@@ -6,9 +6,8 @@ from pathlib import Path
 
 from attrs import evolve, frozen
 
-from tracker.files.disk import make_folder, write_whole
+from tracker.files.disk import make_folder, read_bytes, write_whole
 from tracker.files.paths import config_folder, games_folder
-from tracker.files.text import read_text
 from tracker.model.errors import Refusal
 from tracker.model.structure import structure, unstructure
 
@@ -27,7 +26,7 @@ class Preferences:
 
 def load() -> Preferences:
     with suppress(Refusal, ValueError, RecursionError):
-        return structure(Preferences, json.loads(read_text(config_folder() / "screen.json")), []) or Preferences()
+        return structure(Preferences, json.loads(read_bytes(config_folder() / "screen.json")), []) or Preferences()
     return Preferences()
 
 

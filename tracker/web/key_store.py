@@ -5,9 +5,8 @@ import secrets
 from contextlib import suppress
 from typing import Any
 
-from tracker.files.disk import write_whole
+from tracker.files.disk import read_bytes, write_whole
 from tracker.files.paths import games_folder
-from tracker.files.text import read_text
 from tracker.model.errors import Refusal, Warn, cause_of
 
 _LETTERS = "abcdefghijkmnpqrstuvwxyz23456789"
@@ -25,7 +24,7 @@ def is_key(text: object, length: int) -> bool:
 def load(name: str) -> dict[str, Any]:
     """Nothing, if the file is missing or damaged: the players then scan and ask again."""
     with suppress(Refusal, ValueError, RecursionError):
-        kept = json.loads(read_text(games_folder().parent / "phones" / f"{name}.json"))
+        kept = json.loads(read_bytes(games_folder().parent / "phones" / f"{name}.json"))
         if isinstance(kept, dict):
             return kept
     return {}
