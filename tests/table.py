@@ -12,6 +12,7 @@ from tracker.engine.procedure import procedure_of
 from tracker.games.raid import plans
 from tracker.journal import scripting
 from tracker.journal.creation import create_game
+from tracker.journal.drafts import Origin
 from tracker.journal.game import Game
 from tracker.journal.view import viewer_for
 from tracker.model.errors import Refusal
@@ -35,6 +36,13 @@ class Table:
     def do(self, *commands):
         """The log lines, as one text."""
         return "\n".join(entry_text(entry) for each in commands for entry in scripting.run(self.game, each)[1])
+
+    def request(self, author, text):
+        """As an accepted request from his phone."""
+        origin = Origin(author, f"request-{self.game.changes}", self.game.view().state.player_named(author))
+        action = self.game.begin_request(self.game.read(text)[0], viewer_for(False), origin, ())
+        action.advance()
+        action.finish()
 
     def refuses(self, command, match):
         saved, state = self.path.read_bytes(), self.game._ledger.state

@@ -13,7 +13,7 @@ from tracker.reports.export import ENDINGS, Selection
 
 
 def read(table, text):
-    return read_command(table.game.rules, text, ["Red Section", "flight 1"])[0]
+    return read_command(table.game.rules, text, {"Red Section": (11, 12), "flight 1": (61, 62, 63)})[0]
 
 
 @pytest.mark.parametrize(
@@ -35,7 +35,7 @@ def read(table, text):
 def test_a_command_prints_its_own_text(new, game, typed, printed):
     table = new(game)
     assert str(read(table, typed)) == printed
-    assert read_command(table.game.rules, printed)[0] == read(table, typed)
+    assert read_command(table.game.rules, printed, read(table, typed).groups).command == read(table, typed)
 
 
 @pytest.mark.parametrize("name", GAMES)

@@ -73,7 +73,7 @@ def test_a_file_that_went_through_an_editor_opens_and_goes_on(saved):
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
-        (b'{"app":"hitbox","format":3}\n', "format 3"),
+        (b'{"app":"hitbox","format":4}\n', "format 4"),
         (b"", "empty"),
         (b'{"a":1}\n', "not a Hitbox game"),
         (b"\xff\xfe{\0", "UTF-16"),

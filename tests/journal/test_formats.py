@@ -101,8 +101,8 @@ def test_a_file_played_on_by_a_newer_release_says_so(old):
     game = old("format-1/club")
     game.close()
     data = game.store.path.read_bytes()
-    game.store.path.write_bytes(data + records.seal({"is": "format", "format": 3}, int(data[-11:-3], 16))[0])
-    with pytest.raises(Refusal, match="format 3"):
+    game.store.path.write_bytes(data + records.seal({"is": "format", "format": 4}, int(data[-11:-3], 16))[0])
+    with pytest.raises(Refusal, match="format 4"):
         Game(game.store.path)
 
 

@@ -184,12 +184,12 @@ def test_a_cancelled_correction_does_not_echo_its_plan(new):
 
 def test_a_player_sees_the_secrets_of_his_own_side_or_plane_only(new):
     def altitudes(game, stand):
-        shown = state_json(game.view(Viewer("Red", frozenset({stand}))))
+        shown = state_json(game.view(Viewer(frozenset({stand}))))
         return [each["altitude"] for each in shown["aircraft"] if each["number"] in (41, 61)], shown["route"]
 
     raid = new("ploesti-raid", US_PLAN, AXIS_PLAN, "route 2").game
     assert (altitudes(raid, 11), altitudes(raid, 80)) == ((["M6", None], 2), ([None, "M4"], None))
-    view = new("waagh", "add 1-2 goffs", "card 1 2", "card 2 5").game.view(Viewer("Red", frozenset({2})))
+    view = new("waagh", "add 1-2 goffs", "card 1 2", "card 2 5").game.view(Viewer(frozenset({2})))
     assert [each.command for each in view.log()[1:]] == ["card (secret)", "card 2 5"]
 
 

@@ -5,7 +5,6 @@ import pytest
 from tests.keyboard import Keyboard
 from tests.table import harm, propose
 from tracker.engine.needs import Given
-from tracker.journal.view import Viewer
 from tracker.model.errors import Refusal
 
 
@@ -40,7 +39,7 @@ def test_an_overtaken_action_keeps_its_dice_or_is_refused(new):
 
 def test_an_action_records_who_made_it_through_a_correction(new):
     table = new("ploesti-high", "hits 25 1")
-    begun(table, "hits 25 2 by 67", Viewer("Red", frozenset({67}))).finish()
+    table.request("Red", "hits 25 2 by 67")
     table.do("amend 1 hits 25 4")
     assert [each.author for each in table.reopened().game.view().log()] == ["", "Red", ""]
 

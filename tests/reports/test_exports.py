@@ -10,7 +10,6 @@ import pytest
 from markdown_it import MarkdownIt
 
 from tests.table import AXIS_PLAN, GAMES, US_PLAN, play_at_random
-from tracker.journal.view import Viewer
 from tracker.model.errors import Refusal
 from tracker.model.log import Entry
 from tracker.reports.charts import Story
@@ -202,9 +201,7 @@ def test_a_d66_is_charted_as_its_two_dice_unless_it_was_one_die(new):
 def test_a_players_request_is_shown_with_his_name(new, ending):
     table = new("ploesti-high", "alt 11 M4")
     assert exported(table, ".csv").splitlines()[0].endswith('"rolled_by","result"')
-    action = table.game.begin(table.game.read("alt 11 M5")[0], Viewer("<Red>", frozenset({11})))
-    action.advance([])
-    action.finish()
+    table.request("<Red>", "alt 11 M5")
     assert "<Red>" in as_read(table, ending)
     assert exported(table, ".csv").splitlines()[0].endswith('"rolled_by","result","author"')
 

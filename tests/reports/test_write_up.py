@@ -221,10 +221,11 @@ def test_the_command(new):
 
 
 def test_many_crashes_are_told_pilot_by_pilot(new):
-    red, blue = new("waagh", *ORKS).game.view().state.roster
-    crashes = [Downing(turn, red, "gunfire", blue, None, "", 0) for turn in (2, 5, 8, 11)]
-    crashes += [Downing(turn, blue, "", None, None, "", 0) for turn in (3, 6, 9, 12)]
-    assert losses.told([*crashes, Downing(15, blue, "gunfire", red, None, "", 0)]) == [
+    state = new("waagh", *ORKS).game.view().state
+    red, blue = state.roster
+    crashes = [Downing(turn, red, "gunfire", blue, None, "", 0, state) for turn in (2, 5, 8, 11)]
+    crashes += [Downing(turn, blue, "", None, None, "", 0, state) for turn in (3, 6, 9, 12)]
+    assert losses.told([*crashes, Downing(15, blue, "gunfire", red, None, "", 0, state)]) == [
         "Red's Grog (1) crashed four times: shot down by Blue in turns 2, 5, 8 and 11.",
         "Blue's Evil Sunz (2) crashed five times: in turns 3, 6, 9 and 12, with no kill credited; "
         "shot down by Red in turn 15.",

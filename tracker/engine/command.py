@@ -28,6 +28,9 @@ class Command:
     is_bookkeeping: ClassVar[bool] = False
     """It corrects the books and is not play, so it goes on after the game's end."""
 
+    reads_players: ClassVar[bool] = False
+    """It looks a player up by his name."""
+
     def run(self, play: Play) -> None:
         """Refuses, if it must, before it asks for any die. That is how the rules know what to offer."""
         raise NotImplementedError
@@ -73,6 +76,11 @@ class Command:
             if part.argument.role and role in ("", part.argument.role) and isinstance(value, int | Stands):
                 named.append(Stands.of(value) if isinstance(value, int) else value)
         return named
+
+    @property
+    def groups(self) -> dict[str, tuple[int, ...]]:
+        """Those that it names. They are saved with its text, which then always reads as the same stands."""
+        return {stands.group: stands.numbers for stands in self.named() if stands.group}
 
     def numbers(self, state: State, role: str = "") -> list[int]:
         """Of the aircraft named, those that are in the game. It refuses a name that fits none."""

@@ -14,7 +14,7 @@ from tracker.rulebook.schema import ConditionRule, Mark
 def change(play: Play, number: int, cause: Cause = NO_CAUSE, **fields: Any) -> None:
     before = play[number]
     was = play.rules.truths(play.state, before)
-    play.put(evolve(before, **fields))
+    play.put(evolve(before, **fields), cause)
     settle(play, before, was, cause)
 
 
@@ -44,9 +44,8 @@ def settle(play: Play, before: Aircraft, was: frozenset[str], cause: Cause) -> N
 
 
 def record_loss(play: Play, number: int, cause: Cause) -> None:
-    what = cause.origin or cause.what or ("gunfire" if cause.gunfire else "")
-    loss = Loss(victim=number, turn=play.state.turn, cause=what, by=None if cause.by == number else cause.by)
-    play.put(evolve(play[number], losses=(*play[number].losses, loss)))
+    loss = Loss(victim=number, turn=play.state.turn, cause=cause.name, by=None if cause.by == number else cause.by)
+    play.put(evolve(play[number], losses=(*play[number].losses, loss)), cause)
 
 
 def _report_beginning(play: Play, number: int, name: str, rule: ConditionRule, speed_before: int) -> None:

@@ -1,7 +1,7 @@
 """The grammar of a command: its words, the stands that it names, and its other arguments."""
 
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Annotated, Any, Literal, NamedTuple
 
 from tracker.engine.play import Play
@@ -10,22 +10,27 @@ from tracker.model.errors import Refusal
 from tracker.model.state import Aircraft, State
 from tracker.model.text import bounded, listing, quoted, read_spans, spans, squashed, suggestion, whole_number
 
+Groups = Mapping[str, tuple[int, ...]]
+"""The stands of each group, by its name."""
+
 
 class Words:
-    def __init__(self, text: str, usage: str, groups: Collection[str] = ()) -> None:
-        self._rest, self._usage, self._groups = text.strip(), usage, groups
+    def __init__(self, text: str, usage: str, groups: Groups | None = None, stop: Sequence[str] = ()) -> None:
+        """The words end at any of `stop`, unless that is part of a group's name or is in quotation marks."""
+        self._rest, self._usage, self.groups, self._stop = text.strip(), usage, groups or {}, stop
 
     def __bool__(self) -> bool:
-        return bool(self._rest)
+        return bool(self.peek())
 
     def peek(self) -> str:
-        return self._rest.split(maxsplit=1)[0].lower() if self._rest else ""
+        word = self._rest.split(maxsplit=1)[0].lower() if self._rest else ""
+        return "" if word in self._stop else word
 
     def word(self, what: str) -> str:
         return self.as_typed(what).lower()
 
     def as_typed(self, what: str) -> str:
-        if not self._rest:
+        if not self:
             raise self.refusal(f"Give {what}")
         word, *rest = self._rest.split(maxsplit=1)
         self._rest = "".join(rest)
@@ -68,28 +73,41 @@ class Words:
             return found[1]
         return self.as_typed(what)
 
-    def is_at_a_group(self) -> bool:
-        return self.peek() in self._groups
-
-    def group(self) -> str:
-        """The longest run of words that names a group; failing that, a word and any number after it."""
-        parts, known = self._rest.split(), {squashed(name): name for name in self._groups}
+    def group(self) -> "Stands":
+        """The longest run of words that names a group."""
+        if self._rest.startswith('"'):
+            name = match_name(self.phrase("a group"), "aircraft or group", self.groups)
+            return Stands(self.groups[name], name)
+        parts, known = self._rest.split(), {squashed(name): name for name in self.groups}
         for count in range(min(len(parts), limits.NAME_LENGTH), 0, -1):
-            if squashed(parts[count - 1]) and (name := known.get(squashed("".join(parts[:count])))):
+            typed = " ".join(parts[:count])
+            found = typed if typed in self.groups else squashed(parts[count - 1]) and known.get(squashed(typed))
+            if found:
                 self._rest = "".join(self._rest.split(maxsplit=count)[count:])
-                return name
-        is_quoted, name = self._rest.startswith('"'), self.phrase("a stand number or a group")
-        if not is_quoted and whole_number(self.peek()) is not None:
-            name += " " + self.word("")
-        return name
+                return Stands(self.groups[found], found)
+        word = self.as_typed("a stand number or a group")
+        raise Refusal(f"There is no aircraft or group {quoted(word)}. {suggestion(word, self.groups)}")
 
     def text(self, what: str, most: int = limits.NAME_LENGTH) -> str:
-        text, self._rest = self._rest, ""
+        """All the words that are left, as they were typed."""
+        stops = (found for found in re.finditer(r"\S+", self._rest) if found[0].lower() in self._stop)
+        end = next((found.start() for found in stops), len(self._rest))
+        text, self._rest = self._rest[:end].rstrip(), self._rest[end:]
         return bounded(text, most, what)
 
+    def answers(self, keyword: str) -> list[str]:
+        """The dice and choices after that stop word, if it comes next."""
+        word, *rest = self._rest.split(maxsplit=1) or [""]
+        if word.lower() != keyword or keyword not in self._stop:
+            return []
+        self._rest, self._stop = "".join(rest), self._stop[self._stop.index(keyword) + 1 :]
+        if not self:
+            raise Refusal(f"Give the answers after '{keyword}', in the order that they are asked.")
+        return " ".join(self.text("A command", limits.COMMAND_LENGTH).split()).replace(", ", ",").split()
+
     def end(self) -> None:
-        if self._rest:
-            raise self.refusal(f"{quoted(self._rest)} is not understood here")
+        if self:
+            raise self.refusal(f"{quoted(self.text('A command', limits.COMMAND_LENGTH))} is not understood here")
 
     def refusal(self, problem: str) -> Refusal:
         return Refusal(f"{problem}: the command is '{self._usage}'.")
@@ -105,7 +123,9 @@ def match_name(word: str, kind: str, known: Collection[str]) -> str:
 
 
 class Stands(NamedTuple):
-    numbers: tuple[int, ...] = ()
+    """One stand, a run or list of them, or those that a group had when the command was read."""
+
+    numbers: tuple[int, ...]
     group: str = ""
 
     @classmethod
@@ -116,8 +136,8 @@ class Stands(NamedTuple):
     def read(cls, words: Words) -> "Stands":
         if whole_number(words.peek()) is not None:
             return cls.of(words.stand())
-        if words.is_at_a_group() or not re.fullmatch(r"[0-9][0-9,-]*", words.peek()):
-            return cls(group=words.group())
+        if words.peek() in words.groups or not re.fullmatch(r"[0-9][0-9,-]*", words.peek()):
+            return words.group()
         word = words.word("")
         numbers = read_spans(word, limits.STAND_NUMBER)
         if not numbers:
@@ -132,12 +152,9 @@ class Stands(NamedTuple):
 
     @property
     def is_one(self) -> bool:
-        return len(self.numbers) == 1
+        return len(self.numbers) == 1 and not self.group
 
     def among(self, state: State) -> list[Aircraft]:
-        if self.group:
-            group = match_name(self.group, "aircraft or group", state.groups)
-            return [aircraft for aircraft in state.roster if aircraft.group == group]
         found = [state.aircraft[number] for number in self.numbers if number in state.aircraft]
         if not found:
             raise Refusal(f"There is no aircraft {spans(self.numbers)}.")

@@ -11,6 +11,7 @@ from tracker.engine.rules import Rules
 from tracker.model import limits
 from tracker.model.dice import Dice
 from tracker.model.errors import Refusal
+from tracker.model.events import Code, Event
 from tracker.model.log import Answer, Entry
 from tracker.model.state import Aircraft, State
 from tracker.rulebook.schema import Effect
@@ -35,9 +36,36 @@ class Cause(NamedTuple):
     origin: str = ""
     """The same, but it also stands for whatever this begins, such as a fire."""
     burst: Burst | None = None
+    condition: str = ""
+    """The condition whose own roll it is."""
+
+    @property
+    def name(self) -> str:
+        return self.origin or self.what or ("gunfire" if self.gunfire else "")
+
+    def event(self, code: Code, turn: int, number: int, name: str = "", text: str = "") -> Event:
+        gun = self.burst.gun if self.burst else ""
+        return Event(code, turn, number, name, 0, self.by, gun, self.name, self.condition, text)
 
 
 NO_CAUSE = Cause()
+
+
+class Row(NamedTuple):
+    """A row of a table, while its effects are applied to an aircraft."""
+
+    number: int
+    table: str
+    text: str
+
+
+class Change(NamedTuple):
+    """The state just after one aircraft has changed, and why it did."""
+
+    state: State
+    number: int
+    cause: Cause = NO_CAUSE
+    rows: tuple[Row, ...] = ()
 
 
 class Unanswered(Exception):
@@ -68,6 +96,10 @@ class Play:
         self.answers: list[Answer] = []
         self.looked: set[str] = set()
         """The secrets that have been read."""
+        self.trail: list[Change | Event] = []
+        """What the action's events are worked out from, once it is done. Odds never ask for them."""
+        self.rows: tuple[Row, ...] = ()
+        """The rows that are being applied, outermost first."""
         self.before_movement = False
         self.depth = self.last_roll = 0
         self._nesting = self._steps = self._unfinished = self._closed_lines = 0
@@ -82,8 +114,9 @@ class Play:
     def update(self, **fields: Any) -> None:
         self.state = evolve(self.state, **fields)
 
-    def put(self, aircraft: Aircraft) -> None:
+    def put(self, aircraft: Aircraft, cause: Cause = NO_CAUSE) -> None:
         self.update(aircraft={**self.state.aircraft, aircraft.number: aircraft})
+        self.trail.append(Change(self.state, aircraft.number, cause, self.rows))
 
     def remember(self, number: int | None, **fields: Any) -> None:
         """Change the game's own state of an aircraft, or of the whole game."""

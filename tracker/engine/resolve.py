@@ -1,18 +1,20 @@
 """The one way that a command is resolved: for the screen, scripts, corrections and odds alike."""
 
-from collections.abc import Callable, Collection, Set
+from collections.abc import Callable, Sequence, Set
+from contextlib import suppress
 from typing import NamedTuple
 
 from tracker.engine.command import Command
-from tracker.engine.grammar import Words
+from tracker.engine.grammar import Groups, Words
 from tracker.engine.needs import Need, Supplier
-from tracker.engine.play import Play, Unanswered, marking_secret_refusals
+from tracker.engine.play import Change, Play, Unanswered, marking_secret_refusals
 from tracker.engine.procedure import procedure_of
 from tracker.engine.rules import Rules
 from tracker.model.errors import Refusal
+from tracker.model.events import Event
 from tracker.model.log import Answer, Entry
 from tracker.model.state import State
-from tracker.model.text import quoted, suggestion
+from tracker.model.text import quoted, squashed, suggestion
 
 
 class Resolution(NamedTuple):
@@ -24,6 +26,7 @@ class Resolution(NamedTuple):
     need: Need | None
     looked: Set[str] = frozenset()
     """The secrets that it depends on."""
+    trail: Sequence[Change | Event] = ()
 
 
 def find_command(rules: Rules, word: str) -> type[Command]:
@@ -34,24 +37,31 @@ def find_command(rules: Rules, word: str) -> type[Command]:
     return kind
 
 
-def split_answers(text: str, keyword: str) -> tuple[str, list[str]]:
-    """What comes before the keyword, and the answers after it."""
-    words = text.split()
-    lowered = [word.lower() for word in words]
-    if keyword not in lowered:
-        return text, []
-    at = lowered.index(keyword)
-    if at == len(words) - 1:
-        raise Refusal(f"Give the answers after '{keyword}', in the order that they are asked.")
-    return " ".join(words[:at]), " ".join(words[at + 1 :]).replace(", ", ",").split()
+class Reading(NamedTuple):
+    command: Command
+    answers: list[str]
+    """Typed after 'with'."""
+    later_answers: list[str]
+    """Typed after 'then', in a correction."""
 
 
-def read_command(rules: Rules, text: str, groups: Collection[str] = ()) -> tuple[Command, list[str]]:
-    """The one place where text becomes a command. The answers typed after it come with it."""
+def read_command(rules: Rules, text: str, groups: Groups, stop: Sequence[str] = ("with",)) -> Reading:
+    """The one place where text becomes a command.
+
+    With groups called "Red" and "Red 12", "flak Red 12" can only be flak on Red, so a shorter name is tried next.
+    """
     word, *rest = text.split(maxsplit=1) or [""]
-    kind = find_command(rules, word)
-    arguments, answers = ("".join(rest), []) if kind.free_text else split_answers("".join(rest), "with")
-    return kind.read(Words(arguments, kind.usage, groups)), answers
+    kind, arguments = find_command(rules, word), "".join(rest)
+    words = Words(arguments, kind.usage, groups, () if kind.free_text else stop)
+    try:
+        return Reading(kind.read(words), words.answers("with"), words.answers("then"))
+    except Refusal:
+        begun = [name for name in groups if squashed(arguments).startswith(squashed(name))]
+        if len(begun) > 1:
+            longest = max(begun, key=lambda name: len(squashed(name)))
+            with suppress(Refusal):
+                return read_command(rules, text, {name: groups[name] for name in groups if name != longest}, stop)
+        raise
 
 
 def resolve(rules: Rules, state: State, command: Command, supplier: Supplier) -> Resolution:
@@ -76,4 +86,4 @@ def attempt(rules: Rules, state: State, procedure: Callable[[Play], object], sup
             procedure(play)
     except Unanswered as unanswered:
         need = unanswered.need
-    return Resolution(play.state, play.entries, play.answers, need, play.looked)
+    return Resolution(play.state, play.entries, play.answers, need, play.looked, play.trail)

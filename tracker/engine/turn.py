@@ -1,7 +1,7 @@
 """The turn: what runs out, and the rolls that come due."""
 
 from tracker.engine import conditions
-from tracker.engine.play import NO_CAUSE, Cause, Play
+from tracker.engine.play import NO_CAUSE, Cause, Change, Play
 
 
 def begin_turn(play: Play) -> None:
@@ -42,6 +42,7 @@ def _advance_clock(play: Play) -> None:
     play.update(turn=ending + 1)
     for number, was in were.items():
         play.begin_line()
+        play.trail.append(Change(play.state, number))
         conditions.settle(play, play[number], was, NO_CAUSE)
 
 
@@ -58,7 +59,9 @@ def _act(play: Play, number: int, name: str, moment: str) -> None:
         return
     rule, heading = play.rules.book.conditions[name], len(play.entries)
     play.say(number, rule.text or name)
-    cause = Cause(play[number].blame.get(name), what=rule.text or name, origin=play[number].origins.get(name, ""))
+    cause = Cause(
+        play[number].blame.get(name), what=rule.text or name, origin=play[number].origins.get(name, ""), condition=name
+    )
     play.procedure.apply(play, getattr(rule, moment), number, cause)
     # A roll says what it is for. The heading is for what happens without one.
     if not play.entries[heading].results:

@@ -1,5 +1,7 @@
 """Correcting an earlier action: the later ones are played again with the dice that were really rolled."""
 
+from collections.abc import Callable
+from functools import lru_cache
 from random import Random
 from typing import NamedTuple
 
@@ -8,16 +10,17 @@ from attrs import evolve
 from tracker.engine.command import Command
 from tracker.engine.needs import Given, Need, Remembered, Supplier, Typed
 from tracker.engine.play import SecretRefusal, marking_secret_refusals
-from tracker.engine.resolve import Resolution, read_command, resolve
+from tracker.engine.resolve import Resolution, resolve
 from tracker.engine.rules import Rules
 from tracker.journal.amendments import Amend, Strike
 from tracker.journal.divergence import Divergence
+from tracker.journal.drafts import Origin
 from tracker.journal.history import History
 from tracker.journal.records import ActionRecord
 from tracker.journal.view import NEVER_REVEALED
 from tracker.model.errors import Refusal
 from tracker.model.log import Answer, Entry
-from tracker.model.patches import fold, patch_between
+from tracker.model.patches import fold
 from tracker.model.state import State
 from tracker.views import describe
 from tracker.views.display import display_of
@@ -28,23 +31,17 @@ class _BadAnswer(Refusal):
 
 
 class Replay:
-    def __init__(self, rules: Rules, start: State, present: State, own_dice: Typed, supplier: Supplier) -> None:
-        self._rules, self._present, self._own_dice, self._supplier = rules, present, own_dice, supplier
-        self._commands: dict[str, Command] = {}
+    def __init__(self, past: "Past", start: State, own_dice: Typed, supplier: Supplier) -> None:
+        self._rules, self._present, self._own_dice, self._supplier = past.rules, past.present, own_dice, supplier
+        self.command_of = lru_cache(1)(past.command_of)
         self._bad_answer: _BadAnswer | None = None
-        self.divergence = Divergence(rules, start)
+        self.divergence = Divergence(past.rules, start)
         self.changed: list[ActionRecord] = []
         self.remarks: list[Entry] = []
         self.new_answers: list[Answer] = []
         self.need: Need | None = None
         self.looked: set[str] = set()
         """The secrets, still kept in the game as it stands, that the corrected game gives away."""
-
-    def command_of(self, action: ActionRecord) -> Command:
-        text = action.command
-        if text not in self._commands:
-            self._commands[text] = read_command(self._rules, text, self._present.groups)[0]
-        return self._commands[text]
 
     def strike(self, action: ActionRecord) -> None:
         self.divergence.follow(action, self.divergence.state)
@@ -99,9 +96,9 @@ class Replay:
         for answer in was_spare:
             if answer in done.answers and answer not in spare:
                 self._remark_on(action, answer, "applies again")
-        patch = patch_between(before, done.state)
+        origin = {key: action.record.get(key) for key in Origin._fields}
         kept = [list(answer) for answer in spare]
-        played = ActionRecord.of(action.id, action.at, str(command), done, patch, author=action.author, spare=kept)
+        played = ActionRecord.of(self._rules, before, command, done, id_=action.id, at=action.at, spare=kept, **origin)
         if action.is_dropped or _substance(played) != _substance(action):
             self.changed.append(played)
         self.divergence.follow(action, done.state)
@@ -150,7 +147,7 @@ def holds_secret(action: ActionRecord) -> bool:
 
 
 def _substance(action: ActionRecord) -> tuple[object, ...]:
-    return action.turn, action.command, action.answers, action.spare, action.record["log"], action.patch
+    return action.turn, action.command, action.answers, action.spare, action.record["log"], action.patch, action.events
 
 
 class Past(NamedTuple):
@@ -158,6 +155,7 @@ class Past(NamedTuple):
     first: State
     present: State
     history: History
+    command_of: Callable[[ActionRecord], Command]
 
 
 def correct(
@@ -168,7 +166,7 @@ def correct(
     old, new = timeline[start], None
     own_dice = Typed(order.dice if isinstance(order, Amend) else (), random, app_dice=False)
     before = fold(past.first, (action.patch for action in timeline[:start]), rules.own)
-    replay = Replay(rules, before, past.present, own_dice, supplier)
+    replay = Replay(past, before, own_dice, supplier)
     with marking_secret_refusals(replay.looked):
         if isinstance(order, Amend):
             new = _amend(replay, old, order)

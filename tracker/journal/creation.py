@@ -1,11 +1,12 @@
 """Starting a game file."""
 
+import os
 from collections.abc import Mapping
 from pathlib import Path
 
 from attrs import evolve
 
-from tracker.engine.actions.roster import join
+from tracker.engine.actions.roster import join, player_called
 from tracker.engine.loading import choose_switches, read_rules, rules_class
 from tracker.engine.play import Play
 from tracker.engine.procedure import procedure_of
@@ -43,6 +44,8 @@ def create_game(
     book = read_rules(source)
     rules = rules_class(book)(book, choose_switches(book, rulings or {}))
     header = {"app": "hitbox", "format": FORMAT, "game": clean(source.stem), "at": now(), "dice": dice, "seed": seed}
+    # So that no two games have the same first line, by which a game is known.
+    header["id"] = os.urandom(8).hex()
     kept = kept_figures.kept()
     rows = read_roster(roster, book.aircraft | _own_types(rules, kept), encoding, warn) if roster else []
     state = patch_between(State(), _first_state(rules, rows, after, kept))
@@ -65,7 +68,7 @@ def _first_state(rules: Rules, rows: list[RosterRow], after: Path | None, kept: 
     if after:
         earlier = Game(after).view()
         carried = {name: sheet for name, sheet in earlier.state.sheets.items() if name in book.aircraft}
-        play.update(sheets=sheets | carried | _own_types(rules, earlier.state.sheets))
+        play.update(sheets=sheets | carried | _own_types(rules, earlier.state.sheets), players=earlier.state.players)
         for bomber in survivors(earlier.rules, earlier.state, rules):
             join(play, bomber)
     if not rows and not after:
@@ -73,7 +76,8 @@ def _first_state(rules: Rules, rows: list[RosterRow], after: Path | None, kept: 
         rows = [RosterRow("", number, unit.type, group=name) for name, unit in units.items() for number in unit.stands]
     for row in rows:
         try:
-            join(play, _enlist(rules, play.state, row, kept))
+            aircraft = _enlist(rules, play.state, row, kept)
+            join(play, evolve(aircraft, player_id=player_called(play, row.player)))
         except Refusal as refusal:
             raise Refusal(f"{row.where}: {refusal}" if row.where else str(refusal)) from None
     return play.state
@@ -90,7 +94,7 @@ def _enlist(rules: Rules, state: State, row: RosterRow, kept: dict[str, Sheet]) 
         sheet = evolve(sheet, boxes=row.boxes or sheet.boxes, speed=speed, stand_in=False)
     aircraft = rules.enlist(state, row.number, row.type, sheet, row.group)
     side = spelt_as(row.side, [*rules.book.sides, *state.sides]) or aircraft.side
-    return evolve(aircraft, name=row.name, player=row.player, side=side)
+    return evolve(aircraft, name=row.name, side=side)
 
 
 def recover(damaged: Path, copy: Path) -> int:

@@ -39,7 +39,8 @@ class Divergence:
         if command.is_aside:
             return "turn" in self._fields
         named = command.named()
-        if self._fields and not (named and self._fields <= _NOT_READ_BY_NAME and action.patch.keys() <= {"aircraft"}):
+        fields = self._fields if command.reads_players else self._fields - {"players"}
+        if fields and not (named and fields <= _NOT_READ_BY_NAME and action.patch.keys() <= {"aircraft"}):
             return True
         involved = {number for stands in named for number in stands.numbers}
         involved.update(map(int, action.patch.get("aircraft", ())))

@@ -2,8 +2,23 @@
 
 from typing import NamedTuple
 
+from tracker.engine.grammar import Groups
 from tracker.journal.records import ActionRecord, JsonLine
 from tracker.model.log import Answer
+
+
+class Origin(NamedTuple):
+    """Who asked for an action from a phone. It is saved in the action's line, so no request is carried out twice."""
+
+    author: str = ""
+    """The name of his seat at the time."""
+    request: str = ""
+    """The id that his phone gave the request. It opens nothing."""
+    player: str = ""
+    """His id, if the seat is a player's."""
+
+
+REFEREES = Origin()
 
 
 class Draft(NamedTuple):
@@ -15,12 +30,20 @@ class Draft(NamedTuple):
     """Put aside on purpose. Otherwise it is the one being answered, and is saved only in case the program dies."""
     lapses: bool = False
     """It holds only for its turn, and until the same command is carried out."""
-    author: str = ""
     asks: bool = False
     """Its dice are asked for even when the app rolls."""
     asked_by: str = ""
-    """The player whose `request` it is. Once begun, it is the referee's to finish."""
+    """With `request` and `player`, its Origin. Once begun, it is the referee's to finish."""
     request: str = ""
+    player: str = ""
+    groups: Groups = {}  # noqa: RUF012
+    """The stands of any group that the command names."""
+    after: int | None = None
+    """Formats 1 and 2 kept no `groups`, so those are as they stood after the action of this id."""
+
+    @property
+    def origin(self) -> Origin:
+        return Origin(self.asked_by, self.request, self.player)
 
 
 class Drafts:
@@ -45,12 +68,7 @@ class Drafts:
         for draft in list(self._held.values()):
             is_finished = action is not None and action.record.get("draft") == draft.id
             is_done_anew = action is not None and draft.lapses and action.command.lower() == draft.command
-            is_abandoned = not draft.parked and draft.author == (action.author if action else "")
+            # A player's action comes between two keys, and leaves the referee's open prompt as it is.
+            is_abandoned = not draft.parked and not (action and action.author)
             if is_finished or is_done_anew or is_abandoned:
                 del self._held[draft.id]
-
-
-class Origin(NamedTuple):
-    author: str
-    request: str
-    """The id that his phone gave the request. It opens nothing."""

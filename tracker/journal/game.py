@@ -24,20 +24,20 @@ class Origins:
 
     def __init__(self, history: History, drafts: Drafts) -> None:
         self._history, self._drafts, self._read = history, drafts, 0
-        self._actions: dict[Origin, ActionRecord] = {}
+        self._actions: dict[str, ActionRecord] = {}
 
     def fate(self, origin: Origin, turn: int) -> tuple[Fate, int] | None:
         """With the id of its action, if it has one."""
         history = self._history
         for each in history.ever[self._read :]:
             if each.request:
-                self._actions[Origin(each.author, each.request)] = each
+                self._actions[each.request] = each
         self._read = len(history.ever)
-        if action := self._actions.get(origin):
+        if action := self._actions.get(origin.request):
             at = history.place_of(action.id)
             stands = any(each.id == action.id and not each.is_dropped for each in history.timeline[at : at + 1])
             return "done" if stands else "undone", action.id
-        is_begun = any(Origin(each.asked_by, each.request) == origin for each in self._drafts.in_turn(turn))
+        is_begun = any(each.request == origin.request for each in self._drafts.in_turn(turn))
         return ("unfinished", 0) if is_begun else None
 
 
@@ -48,6 +48,11 @@ class Waiting(NamedTuple):
     command: Command
     is_parked: bool
     turn: int
+
+    @property
+    def text(self) -> str:
+        """As the whole table may be told of it."""
+        return self.command.public_text
 
 
 class Game:
@@ -90,7 +95,7 @@ class Game:
 
     def read(self, text: str) -> tuple[Command, list[str]]:
         """A command as typed, and the answers typed after it."""
-        return read_line(self.rules, text, self._ledger.state.groups)
+        return read_line(self.rules, text, self._ledger.groups_at)
 
     def begin(self, command: Command, viewer: Viewer = EVERYONE, *, asks: bool = False) -> PendingAction:
         return PendingAction(self._ledger, command, viewer, asks=asks)
@@ -118,19 +123,18 @@ class Game:
         """Tells it from another game that was saved under the same name."""
         return self._ledger.created
 
-    def waiting(self, author: str = "") -> list[Waiting]:
+    def waiting(self) -> list[Waiting]:
         """Oldest first."""
-        drafts = self._drafts(author)
-        return [Waiting(each.id, self.read(each.command)[0], each.parked, each.turn) for each in drafts]
+        return [Waiting(each.id, self._ledger.read_draft(each), each.parked, each.turn) for each in self._drafts()]
 
     def resume(self, waiting: Waiting, viewer: Viewer = EVERYONE) -> PendingAction:
-        draft = next((each for each in self._drafts(viewer.name) if each.id == waiting.id), None)
+        draft = next((each for each in self._drafts() if each.id == waiting.id), None)
         if draft is None:
-            raise Refusal(f"'{waiting.command.public_text}' is no longer waiting.")
+            raise Refusal(f"'{waiting.text}' is no longer waiting.")
         return PendingAction(self._ledger, waiting.command, viewer, draft=draft)
 
-    def _drafts(self, author: str) -> list[Draft]:
-        return [each for each in self._ledger.drafts.in_turn(self._ledger.state.turn) if each.author == author]
+    def _drafts(self) -> list[Draft]:
+        return self._ledger.drafts.in_turn(self._ledger.state.turn)
 
     def next_undo(self, viewer: Viewer = EVERYONE) -> str:
         """The command that an undo would take back, if any."""

@@ -1,22 +1,24 @@
 """A game's books, secrets and all: its file, its history and its state now. Only journal/ may use it."""
 
+from functools import cached_property
 from pathlib import Path
 from random import Random, SystemRandom
 from typing import NamedTuple
 
 from tracker.engine.command import Command
+from tracker.engine.grammar import Groups
 from tracker.engine.loading import saved_rules
 from tracker.engine.needs import Remembered, Supplier
 from tracker.engine.resolve import Resolution, resolve
 from tracker.journal import migrations
-from tracker.journal.amendments import Amend, Strike
-from tracker.journal.drafts import Drafts
+from tracker.journal.amendments import Amend, Strike, read_saved
+from tracker.journal.drafts import REFEREES, Draft, Drafts, Origin
 from tracker.journal.history import History, Look
 from tracker.journal.records import FORMAT, ActionRecord, JsonLine, now
 from tracker.journal.store import Store
 from tracker.journal.view import View, Viewer
 from tracker.model.errors import Refusal, cause_of
-from tracker.model.patches import fold, patch_between
+from tracker.model.patches import fold
 from tracker.model.state import State
 
 _MALFORMED = (KeyError, IndexError, TypeError, ValueError, AttributeError, RecursionError)
@@ -38,7 +40,6 @@ class Ledger:
         self.store, self.history, self.drafts = Store(path), History(), Drafts()
         self.is_writer = write
         self._header: JsonLine = {}
-        self._old: migrations.Upgrader | None = None
         self._salt = SystemRandom().random()
         try:
             if write:
@@ -62,18 +63,15 @@ class Ledger:
             for record in self.store.read():
                 if not self._header:
                     self._take_header(record)
-                elif self._old:
-                    for upgraded in self._old.upgraded(record, self.history):
-                        self._take(upgraded)
                 else:
-                    self._take(record)
+                    for upgraded in self._migration.upgraded(record, self.history):
+                        self._take(upgraded)
             self._refold()
         except _MALFORMED:
             raise self.store.damage_here() from None
 
     def _take_header(self, record: JsonLine) -> None:
-        if record["format"] == 1:
-            self._old = migrations.Upgrader(record)
+        self._migration = migrations.Migration(record)
         self._header, self.name, self.dice = record, str(record["game"]), str(record["dice"])
         self.created = str(record.get("at", ""))
         self.rules = saved_rules(record["rules"], record["switches"])
@@ -105,7 +103,7 @@ class Ledger:
                 self.dice = record["dice"]
             case "format":
                 self.store.require_known(record["format"])
-                self._old = None
+                self._migration.format = record["format"]
             case unknown:
                 raise ValueError(unknown)
 
@@ -113,15 +111,42 @@ class Ledger:
         self.state = fold(self.first, (action.patch for action in self.history.timeline), self.rules.own)
 
     def write(self, record: JsonLine) -> None:
-        if self._old:
-            self._old = None
+        if self._migration.format < FORMAT:
+            self._migration.format = FORMAT
             self.store.append({"is": "format", "format": FORMAT})
         self.store.append(record)
         self._take(record)
 
     def view(self, viewer: Viewer, state: State | None = None) -> View:
-        parked = [draft.command for draft in self.drafts.in_turn(self.state.turn) if draft.parked and not draft.author]
-        return View(self.name, self.rules, self.first, state or self.state, self.history, viewer, parked)
+        parked = [self.read_draft(draft) for draft in self.drafts.in_turn(self.state.turn) if draft.parked]
+        return View(
+            self.name, self.rules, self.first, state or self.state, self.history, viewer, parked, self.command_of
+        )
+
+    def groups_at(self, action_id: int | None) -> Groups:
+        """The groups that a typed command can name. In a correction, a name means what it did for that action."""
+        if action_id is None:
+            return self.state.groups
+        at = self.history.place_of(action_id)
+        own = [self.command_of(each).groups for each in self.history.timeline[at : at + 1]]
+        then = fold(self.first, (each.patch for each in self.history.timeline[:at]), self.rules.own).groups
+        return self.state.groups | then | next(iter(own), {})
+
+    def command_of(self, action: ActionRecord) -> Command:
+        """A saved action's, with the stands that it meant."""
+        groups = action.record.get("groups", {})
+        if "events" not in action.record:
+            groups = migrations.groups_meant(action, self._groups_ever)
+        return read_saved(self.rules, action.command, groups)
+
+    @cached_property
+    def _groups_ever(self) -> dict[str, set[int]]:
+        return migrations.groups_ever([self._header["state"], *(each.patch for each in self.history.ever)])
+
+    def read_draft(self, draft: Draft) -> Command:
+        return read_saved(
+            self.rules, draft.command, draft.groups if draft.after is None else self.groups_at(draft.after + 1)
+        )
 
     def random(self) -> Random:
         """The dice of the next action. In a seeded game they depend only on the seed and on how far play has come."""
@@ -135,10 +160,12 @@ class Ledger:
 
         # A die that the correction itself asks to have rolled is the same each time that it is proposed.
         random = Random(f"{self._salt}/{command}")
-        done, changed = correct(Past(self.rules, self.first, self.state, self.history), command, supplier, random)
+        done, changed = correct(
+            Past(self.rules, self.first, self.state, self.history, self.command_of), command, supplier, random
+        )
         return Proposal(command, done, self.history.changes, changed)
 
-    def commit(self, proposal: Proposal, *, author: str = "", request: str = "", draft: int = 0) -> ActionRecord:
+    def commit(self, proposal: Proposal, origin: Origin = REFEREES, draft: int = 0) -> ActionRecord:
         """One that the game has overtaken is resolved again with its dice, and refused if those will not do."""
         if proposal.made_at != self.history.changes:
             proposal = self.propose(proposal.command, Remembered(proposal.resolution.answers, lambda _need: None))
@@ -146,9 +173,10 @@ class Ledger:
         if done.need:
             raise Refusal(f"The game has moved on, and '{command.public_text}' now needs other dice.")
         is_correction = isinstance(command, Amend | Strike)
-        patch = {} if is_correction else patch_between(self.state, done.state)
-        source = {"author": author, "request": request, "draft": draft}
-        action = ActionRecord.of(self.history.last_id + 1, now(), str(command), done, patch, **source)
+        # A correction's own action changes nothing: the actions that it rewrites do.
+        before = done.state if is_correction else self.state
+        source = {**origin._asdict(), "draft": draft}
+        action = ActionRecord.of(self.rules, before, command, done, id_=self.history.last_id + 1, at=now(), **source)
         if is_correction:
             struck = command.action if isinstance(command, Strike) else None
             changed = [each.record for each in proposal.changed]

@@ -1,10 +1,20 @@
-"""Reading format 1. Its lines stay on disk as they are, and are put into today's terms as they are read."""
+"""Games saved in an earlier format. Their lines stay on disk as they are, and are put into today's terms when read."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
+from tracker.engine.actions.common import Note
+from tracker.engine.command import Command
+from tracker.engine.event_log import events_of
+from tracker.engine.grammar import Groups
+from tracker.engine.play import Cause, Change, Row
+from tracker.engine.rules import Rules
 from tracker.journal.history import History
 from tracker.journal.records import ActionRecord, JsonLine
+from tracker.model.events import Code, Event
+from tracker.model.log import Entry
 from tracker.model.patches import Patch
+from tracker.model.state import State
+from tracker.model.text import name_key
 
 _TONES = {"lost": "bad", "through": "good"}
 _PLOESTI_SIDES = {"US": ["b-24"], "Axis": ["avia-b534", "me-109", "ju-88", "me-110"]}
@@ -12,7 +22,90 @@ _OPEN, _SET_ASIDE = -1, -2
 """Format 1 had these two drafts, with no ids."""
 
 
-class Upgrader:
+class Migration:
+    """From the format that a file's lines are in so far."""
+
+    def __init__(self, header: JsonLine) -> None:
+        self.format: int = header["format"]
+        self._format_1 = _Format1(header) if self.format == 1 else None
+        self._spellings: dict[str, str] = {}
+        self._given: dict[str, set[str]] = {}
+        if self.format < 3:
+            self._identify_players(header["state"])
+
+    def upgraded(self, record: JsonLine, history: History) -> list[JsonLine]:
+        records = self._format_1.upgraded(record, history) if self._format_1 and self.format == 1 else [record]
+        for each in records if self.format < 3 else ():
+            if each["is"] == "action":
+                self._identify_players(each["patch"])
+            elif each["is"] == "correction":
+                for changed in each["changed"]:
+                    self._identify_players(changed["patch"])
+            elif each["is"] == "draft" and "command" in each:
+                each["after"] = history.last_id
+        return records
+
+    def _identify_players(self, patch: Patch) -> None:
+        """A player was only a name on each aircraft. His id is what `player` would give him now."""
+        given: dict[str, set[str]] = {}
+        for stand, values in patch.get("aircraft", {}).items():
+            if "player" in values:
+                values["player_id"] = name_key(name := values.pop("player"))
+                given.setdefault(name, set()).add(stand)
+        for name, stands in given.items():
+            if id_ := name_key(name):
+                if stands >= self._given.setdefault(id_, set()):
+                    self._spellings[id_] = name
+                self._given[id_] |= stands
+                patch.setdefault("players", {})[id_] = self._spellings[id_]
+
+
+def groups_ever(patches: Iterable[Patch]) -> dict[str, set[int]]:
+    """Every stand that has been in each group."""
+    members: dict[str, set[int]] = {}
+    for stand, values in (item for patch in patches for item in patch.get("aircraft", {}).items()):
+        if values.get("group"):
+            members.setdefault(values["group"], set()).add(int(stand))
+    return members
+
+
+def groups_meant(action: ActionRecord, ever: dict[str, set[int]]) -> Groups:
+    """For an action that did not keep its stands: those of each group for which its log has a line, largest first."""
+    logged = {entry.get("number") for entry in action.record["log"] if not entry.get("depth")}
+    meant = {name: tuple(sorted(stands & logged)) for name, stands in ever.items() if stands & logged}
+    return dict(sorted(meant.items(), key=lambda item: -len(item[1])))
+
+
+def recovered_events(rules: Rules, action: ActionRecord, command: Command, before: State, after: State) -> list[Event]:
+    """For an action that recorded none: from its patch, its rolls on tables, and whom its command names."""
+    tables = {table.purpose or name: name for name, table in rules.book.tables.items()}
+    conditions = {rule.text or name: name for name, rule in rules.book.conditions.items()}
+    actors = [stands.numbers[0] for stands in command.named("actor") if command.named("target")]
+    trail: list[Change | Event] = []
+    chain, rows, fallen = list[Entry](), dict[int, tuple[Row, ...]](), set[int]()
+    for entry in action.entries:
+        chain = [*(each for each in chain if each.depth < entry.depth), entry]
+        rolled = (each for each in chain if each.faces and each.purpose in tables)
+        led_here = tuple(Row(each.number or 0, tables[each.purpose], each.text) for each in rolled)
+        if entry.number is not None and entry.faces and entry.purpose in tables:
+            trail.append(Event(Code.TABLE, after.turn, entry.number, tables[entry.purpose], text=entry.text))
+        if entry.number is not None and entry.results and entry.number not in fallen:
+            rows[entry.number] = led_here
+        if entry.number is not None and entry.kind == "loss":
+            fallen.add(entry.number)
+    if isinstance(command, Note):
+        trail.append(Event(Code.NOTE, after.turn, text=command.text))
+    for number, aircraft in after.aircraft.items():
+        if aircraft is not before.aircraft.get(number) or (aircraft.conditions and after.turn != before.turn):
+            ended_by = aircraft.losses[-1].cause if number in fallen and aircraft.losses else ""
+            by = next((actor for actor in actors if actor != number), None)
+            trail.append(Change(after, number, Cause(by, condition=conditions.get(ended_by, "")), rows.get(number, ())))
+    return [event._replace(action=action.id) for event in events_of(rules, before, trail)]
+
+
+class _Format1:
+    """Puts format 1's lines into format 2's terms."""
+
     def __init__(self, header: JsonLine) -> None:
         self._lost: set[str] = set()
         self._crashed: set[str] = set()

@@ -6,7 +6,7 @@ from tracker.engine.command import Command
 from tracker.engine.needs import ROLL_FOR_ME, Need, Remembered, Typed
 from tracker.engine.play import SecretRefusal, marking_secret_refusals
 from tracker.journal.amendments import Amend, Strike
-from tracker.journal.drafts import Draft, Origin
+from tracker.journal.drafts import REFEREES, Draft, Origin
 from tracker.journal.history import Look
 from tracker.journal.ledger import Ledger, Proposal
 from tracker.journal.view import View, Viewer
@@ -31,7 +31,7 @@ class PendingAction:
         *,
         asks: bool = False,
         draft: Draft | None = None,
-        origin: Origin | None = None,
+        origin: Origin = REFEREES,
         answers: Sequence[Answer] = (),
     ) -> None:
         """With `asks`, dice are asked for even when the app rolls. A correction never rolls unasked."""
@@ -40,7 +40,7 @@ class PendingAction:
         self._asks = asks or self.is_correction or bool(draft and draft.asks)
         self._random, self._draft = ledger.random(), draft
         self.answers: list[Answer] = list(draft.answers if draft else answers)
-        self._origin = Origin(draft.asked_by, draft.request) if draft and draft.request else origin
+        self._origin = draft.origin if draft else origin
         self._waiting: list[Answer] = []
         """Kept answers whose turn has not come, because a new roll is asked for before them."""
         self._seen: set[str] = set()
@@ -137,9 +137,7 @@ class PendingAction:
 
     def finish(self) -> Logged:
         try:
-            draft = self._draft.id if self._draft else 0
-            author, request = self._origin or (self._viewer.name, "")
-            action = self._ledger.commit(self._proposal, author=author, request=request, draft=draft)
+            action = self._ledger.commit(self._proposal, self._origin, self._draft.id if self._draft else 0)
         except SecretRefusal as refusal:
             raise self._covered(refusal) from None
         return self._ledger.view(self._viewer).logged(action)
@@ -157,7 +155,7 @@ class PendingAction:
 
     def _save(self, *, parked: bool) -> None:
         ledger, old, answers = self._ledger, self._draft, self.kept
-        if not (answers or parked or old or self._origin):
+        if not (answers or parked or old or self._origin.request):
             return
         draft = Draft(
             id=old.id if old else ledger.drafts.last_id + 1,
@@ -167,11 +165,12 @@ class PendingAction:
             # One that was parked stays so while it is answered, so that nothing but its end forgets it.
             parked=parked or self.was_parked,
             lapses=self.command.once_a_turn,
-            author=self._viewer.name,
+            asked_by=self._origin.author,
+            request=self._origin.request,
+            player=self._origin.player,
+            groups=self.command.groups,
             asks=self._asks,
         )
-        if self._origin:
-            draft = draft._replace(author="", asked_by=self._origin.author, request=self._origin.request)
         if draft != old:
             self._draft = draft
             ledger.write({"is": "draft", **draft._asdict()})

@@ -8,11 +8,16 @@ from datetime import datetime
 from functools import lru_cache
 from typing import Any
 
+from tracker.engine.command import Command
+from tracker.engine.event_log import events_of
 from tracker.engine.resolve import Resolution
+from tracker.engine.rules import Rules
+from tracker.model.events import Code, Event
 from tracker.model.log import Answer, Entry
-from tracker.model.patches import Patch
+from tracker.model.patches import Patch, patch_between
+from tracker.model.state import State
 
-FORMAT = 2
+FORMAT = 3
 HEADER_PEEK = 200
 """The bytes that are enough to recognise a game file."""
 JsonLine = dict[str, Any]
@@ -73,11 +78,19 @@ class ActionRecord:
         return _read(self._source) if isinstance(self._source, bytes) else self._source
 
     @classmethod
-    def of(cls, id_: int, at: str, command: str, done: Resolution, patch: Patch, **optional: Any) -> "ActionRecord":
-        fields = {"id": id_, "at": at, "turn": done.state.turn, "command": command}
-        fields |= {key: value for key, value in optional.items() if value}
-        answers, log = [list(each) for each in done.answers], [_entry_record(entry) for entry in done.entries]
-        return cls({"is": "action", **fields, "answers": answers, "log": log, "patch": patch})
+    def of(
+        cls, rules: Rules, before: State, command: Command, done: Resolution, *, id_: int, at: str, **optional: Any
+    ) -> "ActionRecord":
+        turn = done.state.turn
+        fields = {"id": id_, "at": at, "turn": turn, "command": str(command)}
+        fields |= {key: value for key, value in {"groups": command.groups, **optional}.items() if value}
+        fields["answers"] = [list(each) for each in done.answers]
+        usual = Event(Code.NOTE, turn)
+        fields["events"] = [
+            {"code": each.code} | _unusual(each, usual) for each in events_of(rules, before, done.trail)
+        ]
+        fields["log"] = [_unusual(entry, Entry()) for entry in done.entries]
+        return cls({"is": "action", **fields, "patch": patch_between(before, done.state)})
 
     def dropped(self) -> "ActionRecord":
         return ActionRecord({**self.record, "dropped": True, "patch": {}})
@@ -99,6 +112,11 @@ class ActionRecord:
         return str(self.record.get("author", ""))
 
     @property
+    def player_id(self) -> str:
+        """Its author's, if he is a player and not just a phone's seat."""
+        return str(self.record.get("player", ""))
+
+    @property
     def request(self) -> str:
         if isinstance(self._source, bytes) and b'"request":' not in self._source:
             return ""
@@ -118,13 +136,21 @@ class ActionRecord:
         return [Entry(**{key: _frozen(value) for key, value in entry.items()}) for entry in self.record["log"]]
 
     @property
+    def events(self) -> list[Event] | None:
+        """None for an action of format 1 or 2, which recorded none."""
+        if "events" not in (record := self.record):
+            return None
+        usual = {"turn": record["turn"], "action": self.id}
+        return [Event(**usual | each | {"code": Code(each["code"])}) for each in record["events"]]
+
+    @property
     def is_correction(self) -> bool:
         return any(entry.get("kind") == "correction" for entry in self.record["log"][:1])
 
 
-def _entry_record(entry: Entry) -> JsonLine:
-    fields = zip(Entry._fields, entry, Entry(), strict=True)
-    return {key: _plain(value) for key, value, unset in fields if value != unset}
+def _unusual(value: Entry | Event, usual: Entry | Event) -> JsonLine:
+    """The fields that differ."""
+    return {key: _plain(field) for key, field, unset in zip(value._fields, value, usual, strict=True) if field != unset}
 
 
 @lru_cache(maxsize=64)

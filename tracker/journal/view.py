@@ -1,15 +1,20 @@
 """The one filter for secrets. Whatever is shown or said about a game goes through a View."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import pairwise, repeat
 from typing import NamedTuple
 
 from attrs import evolve
 
+from tracker.engine.command import Command
+from tracker.engine.event_log import events_of
+from tracker.engine.play import Change
 from tracker.engine.rules import Rules
-from tracker.journal.amendments import read_line
 from tracker.journal.history import History
+from tracker.journal.migrations import recovered_events
 from tracker.journal.records import ActionRecord
+from tracker.model.events import Event
 from tracker.model.log import Entry, Logged
 from tracker.model.patches import fold
 from tracker.model.state import State
@@ -17,8 +22,6 @@ from tracker.views.display import Display, display_of
 
 
 class Viewer(NamedTuple):
-    name: str = ""
-    """A player's, which is recorded with his actions. The referee's have none."""
     stands: frozenset[int] = frozenset()
     """His aircraft. He sees the secrets that they keep."""
     sees_all: bool = False
@@ -50,10 +53,12 @@ class View:
         state: State,
         history: History,
         viewer: Viewer,
-        parked: Sequence[str] = (),
+        parked: Sequence[Command],
+        command_of: Callable[[ActionRecord], Command],
     ) -> None:
         self.game, self.rules, self.viewer = game, rules, viewer
         self._first, self._whole, self._history, self._parked = first, state, history, parked
+        self._command_of = command_of
         self.hidden = frozenset(key for key in state.secrets if not self._may_see(state, key))
         """The keys of the secrets that it leaves out. That they exist is no secret."""
         self.state = self._filtered(state)
@@ -75,7 +80,7 @@ class View:
     def parked(self) -> list[Parked]:
         """The actions that the referee has put aside, with the aircraft that they are aimed at."""
         found = []
-        for command in (read_line(self.rules, text, self.state.groups)[0] for text in self._parked):
+        for command in self._parked:
             named = command.named("target") or command.named()
             found.append(Parked(command.public_text, [number for stands in named for number in stands.numbers]))
         return found
@@ -107,7 +112,8 @@ class View:
         entries = self.visible(entries, undone=undone)
         if not undone:
             entries += self._looks.get(action.id, ())
-        return Logged(action.id, action.at, action.turn, command, entries, undone, action.author)
+        author = self.state.players.get(action.player_id, action.author)
+        return Logged(action.id, action.at, action.turn, command, entries, undone, author)
 
     @cached_property
     def _looks(self) -> dict[int, list[Entry]]:
@@ -157,6 +163,22 @@ class View:
             state = fold(state, [action.patch], self.rules.own)
             yield [int(number) for number in action.patch.get("aircraft", ())], self._filtered(state)
 
+    @cached_property
+    def events(self) -> list[Event]:
+        """What the game began with, and then the events of each action that stands. None holds a secret."""
+        first, actions = self._first, self._history.actions
+        events = events_of(self.rules, State(), (Change(first, number) for number in first.aircraft))
+        # Only a game that was begun in an earlier format has to be followed state by state.
+        recorded = [action.events for action in actions]
+        states = (state for _, state in self.states()) if None in recorded else repeat(first)
+        for action, own, (before, after) in zip(actions, recorded, pairwise(states), strict=False):
+            events += (
+                recovered_events(self.rules, action, self._command_of(action), before, after) if own is None else own
+            )
+        return events
+
     def frozen(self) -> "View":
         """A view that later play does not change, for work in another thread."""
-        return View(self.game, self.rules, self._first, self._whole, self._history.copy(), self.viewer)
+        return View(
+            self.game, self.rules, self._first, self._whole, self._history.copy(), self.viewer, (), self._command_of
+        )

@@ -10,7 +10,7 @@ from tracker.model.state import Aircraft, State
 from tracker.model.structure import fields_of, strictly, unstructure
 
 Patch = dict[str, Any]
-"""New values of fields of the state, as JSON; under "aircraft", new values of each aircraft's fields."""
+"""New values of fields of the state, as JSON; "aircraft" and "players" list only those that changed."""
 
 
 class OwnClasses(NamedTuple):
@@ -27,6 +27,8 @@ def patch_between(before: State, after: State) -> Patch:
         for number, new in after.aircraft.items()
         if (old := before.aircraft.get(number)) is not new and old != new
     }
+    if "players" in patch:
+        patch["players"] = {id_: name for id_, name in after.players.items() if before.players.get(id_) != name}
     return {**patch, "aircraft": aircraft} if aircraft else patch
 
 
@@ -34,11 +36,15 @@ def fold(state: State, patches: Iterable[Patch], own: OwnClasses) -> State:
     """The state after the patches. Only the last value of each field is read, which keeps a long game quick to open."""
     latest: Patch = {}
     latest_aircraft: dict[str, Patch] = {}
+    players: Patch = {}
     for patch in patches:
         latest.update(patch)
+        players.update(patch.get("players", ()))
         for key, values in patch.get("aircraft", {}).items():
             latest_aircraft.setdefault(key, {}).update(values)
     latest.pop("aircraft", None)
+    if "players" in latest:
+        latest["players"] = state.players | players
     aircraft = dict(state.aircraft)
     before: Patch = {}
     fields: dict[str, Any] = {}

@@ -9,6 +9,7 @@ from attrs import field, frozen
 
 from tracker.model.errors import Refusal
 from tracker.model.sheet import Sheet
+from tracker.model.text import listing, name_key, quoted
 
 PILOT_SEATS = ("pilot", "copilot")
 
@@ -62,7 +63,8 @@ class Aircraft:
     sheet: Sheet
     name: str = ""
     group: str = ""
-    player: str = ""
+    player_id: str = ""
+    """Its one owner: a key of `State.players`."""
     side: str = ""
     hits: int = 0
     altitude: int | None = None
@@ -116,6 +118,8 @@ class State:
     """After-movement rolls still to make this turn: a stand number and the condition that causes the roll."""
     sheets: dict[str, Sheet] = field(factory=dict)
     """The referee's own figures, by type."""
+    players: dict[str, str] = field(factory=dict)
+    """The name of each player, by an id that outlives a rename. One who has handed his aircraft on is still here."""
     ended: str | None = None
     """Once the game is over, the referee's words on it, if any."""
     own: Any = None
@@ -127,8 +131,9 @@ class State:
         return [self.aircraft[number] for number in sorted(self.aircraft)]
 
     @property
-    def groups(self) -> list[str]:
-        return sorted({aircraft.group for aircraft in self.aircraft.values() if aircraft.group})
+    def groups(self) -> dict[str, tuple[int, ...]]:
+        """The stands of each."""
+        return groups_of({number: aircraft.group for number, aircraft in self.aircraft.items()})
 
     @property
     def sides(self) -> list[str]:
@@ -140,6 +145,24 @@ class State:
         """Of aircraft. A ground stand's is only on the stand itself."""
         return [loss for aircraft in self.roster if not aircraft.sheet.is_ground for loss in aircraft.losses]
 
+    def player_of(self, aircraft: Aircraft) -> str:
+        """His name, or nothing."""
+        return self.players.get(aircraft.player_id, "")
+
+    def player_named(self, name: str) -> str:
+        """His id, however the name is typed, or nothing."""
+        return next((id_ for id_, known in self.players.items() if name_key(known) == name_key(name)), "")
+
+    def require_player(self, name: str) -> str:
+        if id_ := self.player_named(name):
+            return id_
+        known = sorted(self.players.values())
+        remedy = f"Choose from {listing(known, 'or')}." if known else "No aircraft has been given a player yet."
+        raise Refusal(f"There is no player {quoted(name)}. {remedy}")
+
+    def flown_by(self, player_id: str) -> list[Aircraft]:
+        return [aircraft for aircraft in self.roster if aircraft.player_id == player_id]
+
     def kills_of(self, aircraft: Aircraft) -> list[Loss]:
         return [*aircraft.earlier_kills, *(loss for loss in self.losses if loss.by == aircraft.number)]
 
@@ -147,3 +170,10 @@ class State:
         if number not in self.aircraft:
             raise Refusal(f"There is no aircraft {number}.")
         return self.aircraft[number]
+
+
+def groups_of(group_by_stand: dict[int, str]) -> dict[str, tuple[int, ...]]:
+    groups: dict[str, list[int]] = {}
+    for number, name in sorted(group_by_stand.items()):
+        groups.setdefault(name, []).append(number)
+    return {name: tuple(stands) for name, stands in sorted(groups.items()) if name}

@@ -1,6 +1,7 @@
 """Handling words that people wrote."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from fractions import Fraction
 
@@ -41,6 +42,11 @@ def as_argument(path: object) -> str:
 def squashed(text: str) -> str:
     """The letters and digits alone, so that "Me 109" and "me-109" compare equal."""
     return "".join(filter(str.isalnum, text.casefold()))
+
+
+def name_key(name: str) -> str:
+    """A player's name without letter case or spaces."""
+    return "".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
 def listing(words: Iterable[object], joiner: str = "and") -> str:

@@ -126,7 +126,7 @@ class Story:
     def kills(self) -> list[tuple[str, list[Aircraft]]]:
         """By player where one is named, and otherwise by aircraft."""
         state, victims = self._view.state, dict[str, list[Aircraft]]()
-        names = {each.number: name for name, flown in players(state.roster).items() for each in flown}
+        names = {each.number: name for name, flown in players(state, state.roster).items() for each in flown}
         for loss in state.losses:
             if loss.by is not None and loss.by in self._numbers and not self._is_friendly(loss):
                 name = names.get(loss.by, state.aircraft[loss.by].title)

@@ -10,14 +10,14 @@ from tracker.files.paths import tables_folder
 from tracker.journal.view import View
 from tracker.model.state import Aircraft, State
 from tracker.model.structure import strictly
-from tracker.model.text import sentence_case
+from tracker.model.text import name_key, sentence_case
 from tracker.reports import rules_text
 from tracker.rulebook.attacks import ALL_GUNS
 from tracker.rulebook.games import GAMES
 from tracker.rulebook.handout import Handout
 from tracker.rulebook.hazards import each_turn
 from tracker.rulebook.schema import ConditionRule, Rulebook
-from tracker.views.players import flown_by, name_key, players
+from tracker.views.players import players
 from tracker.views.signs import SHEET_SIGNS
 
 NO_MISSION = "The referee will tell you the mission, and what it takes to win."
@@ -85,11 +85,11 @@ def holders(view: View, player: str | None = None) -> list[Holder]:
     """Each player. Aircraft that have none go by pilot in a game that scores pilots, and otherwise by side."""
     roster = view.state.roster
     if player is not None:
-        flown = flown_by(player, roster)
-        return [Holder(flown[0].player, flown)]
-    named, others = players(roster), dict[str, list[Aircraft]]()
+        player_id = view.state.require_player(player)
+        return [Holder(view.state.players[player_id], view.state.flown_by(player_id))]
+    named, others = players(view.state, roster), dict[str, list[Aircraft]]()
     for each in roster:
-        if not each.player and not _is_the_referees(each):
+        if not each.player_id and not _is_the_referees(each):
             others.setdefault(each.title if view.display.tally(each) else each.side, []).append(each)
     found = [Holder(name, flown) for name, flown in named.items()]
     for name, flown in others.items():
@@ -100,7 +100,7 @@ def holders(view: View, player: str | None = None) -> list[Holder]:
 
 def _is_the_referees(aircraft: Aircraft) -> bool:
     """A target does nothing, so it needs no player."""
-    return aircraft.sheet.role == "target" and not aircraft.player
+    return aircraft.sheet.role == "target" and not aircraft.player_id
 
 
 def kept_by_the_referee(state: State) -> list[Aircraft]:

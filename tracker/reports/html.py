@@ -9,6 +9,7 @@ from tracker.reports.handouts import mission_of
 from tracker.reports.selection import Selection, chosen_aircraft, chosen_log
 from tracker.views import describe, log_lines
 from tracker.views.log_lines import by_turn
+from tracker.views.players import by_player
 
 
 def render(template: str, **values: Any) -> str:
@@ -23,6 +24,7 @@ def render(template: str, **values: Any) -> str:
     )
     helpers = {
         "describe": describe,
+        "by_player": by_player,
         "formats": log_formats,
         "lines": log_lines,
         "reference": reference,

@@ -93,7 +93,7 @@ def as_csv(view: View, selection: Selection) -> str:
             aircraft = view.state.aircraft.get(entry.number or 0)
             kind = "roll" if entry.faces else entry.kind or "event"
             about = (action.id, action.at[:19].replace("T", " "), turn, undone, action.command, kind)
-            who = (entry.number, aircraft and aircraft.name, aircraft and aircraft.player)
+            who = (entry.number, aircraft and aircraft.name, aircraft and view.state.player_of(aircraft))
             faces = " ".join(map(str, entry.faces))
             roll = (entry.purpose, entry.dice, faces, entry.total, rolled_by(entry), outcome_text(entry))
             rows.append(dict(zip(columns, (*about, *who, *roll, action.author), strict=True)))

@@ -8,7 +8,6 @@ from tracker.journal.view import View
 from tracker.model.errors import Refusal
 from tracker.model.log import Entry, Logged
 from tracker.model.state import Aircraft
-from tracker.views.players import flown_by
 
 
 class Selection(NamedTuple):
@@ -24,7 +23,8 @@ class Selection(NamedTuple):
 def chosen_aircraft(view: View, selection: Selection) -> list[Aircraft]:
     chosen = view.rules.line_up(view.state)
     if selection.player is not None:
-        chosen = flown_by(selection.player, chosen)
+        player_id = view.state.require_player(selection.player)
+        chosen = [each for each in chosen if each.player_id == player_id]
     if selection.aircraft is not None:
         chosen = [each for each in chosen if each.number == selection.aircraft]
         if not chosen:
@@ -46,7 +46,7 @@ def chosen_log(view: View, selection: Selection) -> list[Logged]:
 def _is_party(view: View, action: Logged, numbers: set[int]) -> bool:
     """Whether one of them made the action's attack, or was shot at."""
     try:
-        command = read_command(view.rules, action.command)[0]
+        command = read_command(view.rules, action.command, view.state.groups).command
     except Refusal:
         return False
     if not (command.named("actor") and command.named("target")):

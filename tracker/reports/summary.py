@@ -5,7 +5,7 @@ from typing import Any
 from tracker.journal.view import View
 from tracker.model.state import Aircraft
 from tracker.views import describe
-from tracker.views.players import players
+from tracker.views.players import by_player
 
 
 def state_json(view: View) -> dict[str, Any]:
@@ -30,7 +30,7 @@ def _aircraft_json(view: View, aircraft: Aircraft) -> dict[str, Any]:
         "type": aircraft.type,
         "name": aircraft.name,
         "group": aircraft.group,
-        "player": aircraft.player,
+        "player": state.player_of(aircraft),
         "side": aircraft.side,
         "altitude": rules.altitude_name(altitude) if altitude else None,
         "marks": aircraft.marks,
@@ -64,15 +64,6 @@ def state_text(view: View) -> str:
     return "\n".join(filter(None, lines))
 
 
-def by_player(aircraft: list[Aircraft]) -> dict[str, list[Aircraft]]:
-    """By player, or by group where no player is named."""
-    names = {each.number: name for name, flown in players(aircraft).items() for each in flown}
-    grouped: dict[str, list[Aircraft]] = {}
-    for each in aircraft:
-        grouped.setdefault(names.get(each.number, each.group), []).append(each)
-    return grouped
-
-
 def is_untouched(view: View) -> bool:
     """Nothing has happened but setting up, also in a game that is at turn 1 from the moment that it is made."""
     if not view.state.turn:
@@ -101,5 +92,5 @@ def briefing(view: View, *, advice: bool = True) -> dict[str, list[tuple[Aircraf
         has_left_something = any(rules.book.conditions[name].on_wrecks for name in timed)
         if rules.in_play(state, aircraft) or has_left_something:
             told[aircraft.number] = ", ".join(describe.restrictions(rules, state, aircraft, advice=advice))
-    grouped = by_player([state.aircraft[number] for number, text in told.items() if text])
+    grouped = by_player(state, [state.aircraft[number] for number, text in told.items() if text])
     return {heading: [(each, told[each.number]) for each in members] for heading, members in grouped.items()}

@@ -60,21 +60,22 @@ def was_or_were(count: int) -> str:
     return "was" if count == 1 else "were"
 
 
-def called(aircraft: Aircraft) -> str:
+def called(state: State, aircraft: Aircraft) -> str:
     """For example "Red's B-24 no. 25", or "the B-24 “Lucky” (25)"."""
-    if not aircraft.sheet.boxes and (aircraft.name or aircraft.player):
+    player = state.player_of(aircraft)
+    if not aircraft.sheet.boxes and (aircraft.name or player):
         # With no record sheet it is a pilot more than a machine, and his name is enough.
         pilot = f"{aircraft.name or aircraft.label} ({aircraft.number})"
-        return f"{aircraft.player}'s {pilot}" if aircraft.player else pilot
+        return f"{player}'s {pilot}" if player else pilot
     label = aircraft.label.lower() if aircraft.sheet.is_ground and aircraft.label.istitle() else aircraft.label
     if aircraft.name:
-        owner = f"{aircraft.player}'s" if aircraft.player else "the"
+        owner = f"{player}'s" if player else "the"
         return f"{owner} {label} “{aircraft.name}” ({aircraft.number})"
     plain = f"{label} no. {aircraft.number}"
-    return f"{aircraft.player}'s {plain}" if aircraft.player else plain
+    return f"{player}'s {plain}" if player else plain
 
 
-def opening(aircraft: Aircraft) -> str:
+def opening(state: State, aircraft: Aircraft) -> str:
     """The same, to begin a sentence. A player's name keeps its own letter case."""
-    name = called(aircraft)
-    return name if aircraft.player else name[0].upper() + name[1:]
+    name = called(state, aircraft)
+    return name if aircraft.player_id else name[0].upper() + name[1:]

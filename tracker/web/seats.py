@@ -22,10 +22,10 @@ class Seat(NamedTuple):
     stands: list[int]
 
 
-def _keys_of(aircraft: Aircraft) -> dict[str, str]:
-    names = {"player": aircraft.player, "side": aircraft.side, "group": aircraft.group}
+def _keys_of(state: State, aircraft: Aircraft) -> dict[str, str]:
+    names = {"player": state.player_of(aircraft), "side": aircraft.side, "group": aircraft.group}
     keys = {f"{kind}:{name}": name for kind, name in names.items() if name}
-    if not (aircraft.player or aircraft.group or aircraft.sheet.is_ground):
+    if not (aircraft.player_id or aircraft.group or aircraft.sheet.is_ground):
         keys[f"aircraft:{aircraft.number}"] = aircraft.name or aircraft.title
     return keys
 
@@ -34,7 +34,7 @@ def _seats_of(state: State) -> dict[str, Seat]:
     """Each player, side and group, and each aircraft that has neither player nor group. A key begins with its kind."""
     seats: dict[str, Seat] = {}
     for aircraft in state.roster:
-        for key, name in _keys_of(aircraft).items():
+        for key, name in _keys_of(state, aircraft).items():
             seats.setdefault(key, Seat(name, [])).stands.append(aircraft.number)
     return dict(sorted(seats.items(), key=lambda item: KINDS.index(item[0].partition(":")[0])))
 
@@ -77,10 +77,8 @@ class Seating:
         kind, _, number = phone.seat.partition(":")
         if kind == "aircraft":
             # It stays his when the referee names its player.
-            return Viewer(
-                phone.name, frozenset(each for each in self._game.view().state.aircraft if str(each) == number)
-            )
-        return Viewer(phone.name, frozenset(self.seats[phone.seat].stands if phone.seat in self.seats else ()))
+            return Viewer(frozenset(each for each in self._game.view().state.aircraft if str(each) == number))
+        return Viewer(frozenset(self.seats[phone.seat].stands if phone.seat in self.seats else ()))
 
     @property
     def _file(self) -> str:

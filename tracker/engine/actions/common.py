@@ -15,6 +15,7 @@ from tracker.engine.rules import Rules
 from tracker.model import limits
 from tracker.model.dice import read_dice
 from tracker.model.errors import Refusal
+from tracker.model.events import Code, Event
 from tracker.model.state import Aircraft
 from tracker.model.text import counted
 
@@ -226,6 +227,7 @@ class Note(Command):
 
     def run(self, play: Play) -> None:
         play.say(None, self.text, kind="note")
+        play.trail.append(Event(Code.NOTE, play.state.turn, text=self.text))
 
 
 COMMANDS = roster.COMMANDS | by_word(Crit, RollTable, SetPart, SetCounter, Next, End, MarkAs, Clear, Roll, Note)

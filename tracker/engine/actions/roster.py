@@ -1,17 +1,18 @@
 """Who is in the game."""
 
-from typing import Any, ClassVar, Self
+import re
+from typing import Annotated, Any, ClassVar, Self
 
 from attrs import evolve, frozen
 
 from tracker.engine import conditions
 from tracker.engine.command import Command, by_word
-from tracker.engine.grammar import Name, Stands, Targets, Words, match_name
+from tracker.engine.grammar import Name, Stands, Targets, Text, Words, match_name
 from tracker.engine.play import Play
 from tracker.model import limits
 from tracker.model.errors import Refusal
 from tracker.model.state import Aircraft, State
-from tracker.model.text import quoted, read_spans, spans, spelt_as
+from tracker.model.text import bounded, name_key, quoted, read_spans, spans, spelt_as
 
 
 def join(play: Play, aircraft: Aircraft) -> None:
@@ -90,8 +91,53 @@ class NameAs(Label):
     usage, summary, phrase = "name 25 TEXT", "Name an aircraft", "is named"
 
 
-class Player(Label):
-    usage, summary, phrase = "player 25 TEXT", "Say who flies it", "is flown by"
+def player_called(play: Play, name: str) -> str:
+    """The id of the player of that name, who joins the game if he is new."""
+    if (known := play.state.player_named(name)) or not name_key(name):
+        return known
+    # An id follows from the first name, so that a correction which plays this again gives the same one.
+    id_ = name_key(name)
+    while id_ in play.state.players:
+        id_ += "+"
+    play.update(players={**play.state.players, id_: name})
+    return id_
+
+
+@frozen
+class SetPlayer(Command):
+    usage, summary = "player 25 TEXT", "Say who flies it, or hand it to someone else"
+    is_bookkeeping = free_text = reads_players = True
+    targets: Targets
+    text: Name = ""
+
+    def run(self, play: Play) -> None:
+        id_ = player_called(play, self.text)
+        if id_ and all(each.number in self.targets.numbers for each in play.state.flown_by(id_)):
+            # Said of all his aircraft, it also mends how his name is spelt.
+            play.update(players={**play.state.players, id_: self.text})
+        for aircraft in self.targets.passing(play):
+            play.put(evolve(aircraft, player_id=id_))
+            play.say(aircraft.number, f"is flown by {play.state.players[id_]}" if id_ else "has no player now")
+
+
+@frozen
+class Rename(Command):
+    usage, summary = "rename Red to Scarlet", "The same player under another name"
+    is_bookkeeping = free_text = reads_players = True
+    names: Annotated[str, Text("The player's name, 'to', and his new one", limits.COMMAND_LENGTH)]
+
+    def run(self, play: Play) -> None:
+        state, joints = play.state, list(re.finditer(r"(?i)(?<=\S) +to(?= +\S)", self.names))
+        if not joints:
+            raise Refusal(f"Give his name, 'to', and his new one: the command is '{self.usage}'.")
+        # Either name may have a "to" in it.
+        joint = next((each for each in reversed(joints) if state.player_named(self.names[: each.start()])), joints[0])
+        old, new = self.names[: joint.start()], bounded(self.names[joint.end() :].strip(), limits.NAME_LENGTH, "A name")
+        id_ = state.require_player(old)
+        if state.player_named(new) not in ("", id_):
+            raise Refusal(f"There is a player called {quoted(new)} already. 'player 25 {new}' hands him an aircraft.")
+        play.update(players={**state.players, id_: new})
+        play.say(None, f"{state.players[id_]} is now called {new}")
 
 
 class Group(Label):
@@ -123,4 +169,4 @@ def _require_on_the_table(aircraft: Aircraft) -> None:
         raise Refusal(f"{aircraft.number} is off the table already.")
 
 
-COMMANDS = by_word(Add, NameAs, Player, Group, SetSide, Remove)
+COMMANDS = by_word(Add, NameAs, SetPlayer, Rename, Group, SetSide, Remove)

@@ -10,10 +10,11 @@ from tracker.engine.combat import columns, damage
 from tracker.engine.dice import modifiers
 from tracker.engine.dice.modifiers import Term, each_of, holds
 from tracker.engine.dice.rolls import roll
-from tracker.engine.play import Cause, Play
+from tracker.engine.play import Cause, Play, Row
 from tracker.model import limits
 from tracker.model.dice import read_dice
 from tracker.model.errors import Refusal
+from tracker.model.events import Code
 from tracker.model.text import counted
 from tracker.rulebook.tables import Effect, Table
 
@@ -120,7 +121,15 @@ def _reading(table: Table, total: int, result: int, column: str, *, is_worked: b
 
 
 def apply_row(
-    play: Play, name: str, result: int, number: int, cause: Cause, *, chain: Chain = NO_CHAIN, column: str = ""
+    play: Play,
+    name: str,
+    result: int,
+    number: int,
+    cause: Cause,
+    *,
+    chain: Chain = NO_CHAIN,
+    column: str = "",
+    is_rolled: bool = True,
 ) -> None:
     cell = play.rules.book.tables[name].cell_at(result, column or columns.choose(play, name, number, cause))
     if cell.marker:
@@ -129,8 +138,13 @@ def apply_row(
         text = f"{chain.seat}: {cell.text}" if chain.seat else cell.text
         play.put(evolve(play[number], pinned=(*play[number].pinned, text)[-limits.PINS :]))
         play.report(number, "pinned")
+    outer = play.rows
+    if is_rolled:
+        play.trail.append(cause.event(Code.TABLE, play.state.turn, number, name, cell.text))
+        play.rows = (*outer, Row(number, name, cell.text))
     with play.step(indent=True, last=True):
         apply_effects(play, cell.do, number, cause, chain)
+    play.rows = outer
 
 
 def apply_effects(play: Play, effects: Sequence[Effect], number: int, cause: Cause, chain: Chain = NO_CHAIN) -> None:
@@ -210,7 +224,7 @@ def _roll_onward(play: Play, effect: Effect, name: str, number: int, cause: Caus
         given = chain.column[1]
     column = columns.choose(play, name, number, cause, given)
     if effect.result is not None:
-        apply_row(play, name, effect.result, number, cause, chain=chain, column=column)
+        apply_row(play, name, effect.result, number, cause, chain=chain, column=column, is_rolled=False)
     else:
         terms = [Term(effect.plus, "for this result")] if effect.plus else []
         _roll_and_apply(play, name, number, cause, chain, column, terms)

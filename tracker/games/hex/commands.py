@@ -1,6 +1,6 @@
 """Boxes, crews, engines and altitude, for the games whose aircraft have sheets."""
 
-from typing import Annotated
+from typing import Annotated, Any, Self
 
 from attrs import evolve, frozen
 
@@ -140,20 +140,23 @@ class Alt(Command):
     actors: Actors
     to: Annotated[str, Word("an altitude like M5, or up, down or none")]
     whole_group: Annotated[bool, Flag("group")] = False
+    group: Stands | None = None
+
+    @classmethod
+    def read(cls, words: Words, **known: Any) -> Self:
+        command = super().read(words, **known)
+        groups = (Stands(stands, name) for name, stands in words.groups.items() if command.actors.numbers[0] in stands)
+        return evolve(command, group=next(groups, None)) if command.whole_group else command
 
     def named(self, role: str = "") -> list[Stands]:
-        # Which aircraft share its group is not known until it is run.
-        return [] if self.whole_group else Command.named(self, role)
+        return [self.group or each for each in Command.named(self, role)]
 
     def run(self, play: Play) -> None:
-        stands, to = self.actors, self.to.lower()
+        stands, to = self.group or self.actors, self.to.lower()
         if to not in ("up", "down", "none"):
             read_altitude(self.to)
         if self.whole_group:
-            leader = stands.among(play.state)[0]
-            play.rules.require_in_play(play.state, leader)
-            if leader.group:
-                stands = Stands(group=leader.group)
+            play.rules.require_in_play(play.state, self.actors.among(play.state)[0])
 
         def check(aircraft: Aircraft) -> None:
             play.rules.require_in_play(play.state, aircraft)

@@ -2,11 +2,12 @@
 
 import re
 from contextlib import suppress
+from typing import cast
 
 from attrs import evolve
 
 from tracker.engine.combat.gun_letters import letters
-from tracker.engine.grammar import Stands, Words
+from tracker.engine.grammar import Stands
 from tracker.games.hex import sights
 from tracker.games.hex.gun_entry import PartEntry, read_entry
 from tracker.games.hex.shooting import Flak, Shoot, attack_named
@@ -159,10 +160,10 @@ class UnderFlak(Prompt):
         if not found and " " not in text:
             raise Refusal(f"Give the total of the guns too, like {text} 12.")
         if not found:
-            return Flak.read(Words(text, Flak.usage, self.desk.state.groups))
+            return cast(Flak, self.desk.game.read(f"flak {text}")[0])
         if found[2] and not first.group:
             raise Refusal(f"{first.number} is in no group. Give the stands first, like 21-26 12.")
-        targets = Stands(group=first.group) if found[2] else stands_of(self._aircraft)
+        targets = Stands(self.desk.state.groups[first.group], first.group) if found[2] else stands_of(self._aircraft)
         return Flak.completed(f"{found[1]} {found[3] or ''}", targets=targets)
 
     def hints(self) -> Hints:

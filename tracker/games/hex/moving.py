@@ -5,6 +5,7 @@ from functools import partial
 
 from tracker.engine.actions.common import Clear
 from tracker.engine.actions.roster import Remove
+from tracker.engine.grammar import Words
 from tracker.games.hex.commands import Alt
 from tracker.games.hex.mission import Exit
 from tracker.model.state import Aircraft
@@ -25,7 +26,9 @@ def altitude(desk: Desk, step: str = "", *, whole_group: bool = False) -> None:
     first, stands = aircraft[0], stands_of(aircraft)
 
     def set_to(text: str) -> None:
-        perform_on_all(desk, Alt.completed(_STEPS.get(text, text), actors=stands, whole_group=whole_group))
+        words = Words(_STEPS.get(text, text), Alt.usage, desk.state.groups)
+        act = perform if whole_group else perform_on_all
+        act(desk, Alt.read(words, actors=stands, whole_group=whole_group))
 
     if step and any(each.altitude for each in aircraft):
         set_to(step)

@@ -30,8 +30,7 @@ class HexProcedure(Procedure):
             return True
         if command.once_a_turn:
             return self._turns_reach_attackers or self._is_restless(state, was) or self._is_restless(state, now)
-        named = command.named()
-        return any(stands.group for stands in named) or not named
+        return not command.named()
 
     def _is_restless(self, state: State, aircraft: Aircraft) -> bool:
         """Something runs out on it, or acts on it each turn."""

@@ -20,7 +20,7 @@ class WaaghNarrator(Narrator):
         if not winners:
             return ""
         points = self._points(winners[0])
-        names = listing([opening(winners[0]), *map(called, winners[1:])])
+        names = listing([opening(state, winners[0]), *(called(state, each) for each in winners[1:])])
         if len(winners) > 1:
             return f"{names} shared the win, with {so_many(points, 'point')} each."
         repairs = self.rules.score(winners[0]).repairs
@@ -31,7 +31,9 @@ class WaaghNarrator(Narrator):
     def account(self, state: State) -> list[str]:
         winners = self.rules.winners(state)
         others = sorted((each for each in state.roster if each.number not in winners), key=self._points, reverse=True)
-        scores = listing(f"{self._points(each)} for {each.player or each.name or called(each)}" for each in others)
+        scores = listing(
+            f"{self._points(each)} for {state.player_of(each) or each.name or called(state, each)}" for each in others
+        )
         return [f"The {'other scores were' if winners else 'score stood at'} {scores}."] if others else []
 
     def _leader(self, state: State) -> int | None:
@@ -49,17 +51,19 @@ class WaaghNarrator(Narrator):
         if taken and taken[0][1] != taken[-1][1]:
             turn, leader = taken[0]
             points.append(
-                TurningPoint(turn, f"{opening(last.aircraft[leader])} was the first to lead, in turn {turn}.")
+                TurningPoint(turn, f"{opening(last, last.aircraft[leader])} was the first to lead, in turn {turn}.")
             )
         if taken and self._leader(last):
             turn, leader = taken[-1]
-            sentence = f"{opening(last.aircraft[leader])} went ahead in turn {turn}, and stayed there."
+            sentence = f"{opening(last, last.aircraft[leader])} went ahead in turn {turn}, and stayed there."
             if turn == last.turn:
-                sentence = f"{opening(last.aircraft[leader])} went ahead only in turn {turn}."
+                sentence = f"{opening(last, last.aircraft[leader])} went ahead only in turn {turn}."
             points.append(TurningPoint(turn, sentence))
         for plane in last.roster:
             if scrapped := plane.conditions.get("scrap"):
-                points.append(TurningPoint(scrapped.since, f"{opening(plane)} was scrapped in turn {scrapped.since}."))
+                points.append(
+                    TurningPoint(scrapped.since, f"{opening(last, plane)} was scrapped in turn {scrapped.since}.")
+                )
         return points
 
     def points(self, flown: Sequence[Aircraft]) -> int:

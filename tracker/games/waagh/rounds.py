@@ -72,7 +72,7 @@ class Round(DeskMode):
 
     def page(self, width: int, height: int) -> Page:
         plane = self.desk.state.aircraft[self._waiting[0]]
-        player = f", flown by {plane.player}" if plane.player else ""
+        player = f", flown by {self.desk.state.player_of(plane)}" if plane.player_id else ""
         lines: list[Line] = [[], [Span("   For the eyes of "), Span(f"{plane.title}{player}", "title")], []]
         for card, name in enumerate(self._names, 1):
             line = [Span(f"   {'>' if card == self._card else ' '} {card}  ", "key"), Span(name)]

@@ -26,6 +26,7 @@ class Downing(NamedTuple):
     blow: str
     """The printed row that did it, if one did."""
     action: int
+    state: State
 
     @property
     def is_friendly(self) -> bool:
@@ -123,12 +124,12 @@ class Chronicle:
         blow = "" if began or is_out_of_boxes else self._blow(action, loss)
         is_carried_in = began is self.first
         since = began.turn if began and not is_carried_in else None
-        return Downing(loss.turn, victim, cause, victor, since, blow, action.id)
+        return Downing(loss.turn, victim, cause, victor, since, blow, action.id, self.state)
 
     def _as_flown(self, state: State, number: int) -> Aircraft:
         """Names and sides are often entered late, but a player who takes over does not take over its past."""
         then, last = state.aircraft[number], self.state.aircraft[number]
-        return evolve(then, name=last.name, side=last.side, player=then.player or last.player)
+        return evolve(then, name=last.name, side=last.side, player_id=then.player_id or last.player_id)
 
     def _blow(self, action: Logged, loss: Loss) -> str:
         """The last critical hit in the chain that led to the loss, or with no known cause the table that began it."""

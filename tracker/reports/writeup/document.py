@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from tracker.journal.view import View
-from tracker.model.state import Aircraft
+from tracker.model.state import Aircraft, State
 from tracker.reports import html
 from tracker.reports.charts import Story
 from tracker.reports.log_formats import escaped, turn_heading
@@ -87,13 +87,23 @@ def as_html(views: Sequence[View]) -> str:
     return html.render("write-up.html", whole=whole, stories=stories, sources=list(sources))
 
 
-def _aircraft_json(aircraft: Aircraft) -> dict[str, Any]:
-    return {"number": aircraft.number, "type": aircraft.type, "name": aircraft.name, "player": aircraft.player}
+def _aircraft_json(state: State, aircraft: Aircraft) -> dict[str, Any]:
+    return {
+        "number": aircraft.number,
+        "type": aircraft.type,
+        "name": aircraft.name,
+        "player": state.player_of(aircraft),
+    }
 
 
 def _loss_json(loss: Downing) -> dict[str, Any]:
-    by = _aircraft_json(loss.victor) if loss.victor else None
-    about = {"turn": loss.turn, "aircraft": _aircraft_json(loss.victim), "cause": loss.cause or None, "by": by}
+    by = _aircraft_json(loss.state, loss.victor) if loss.victor else None
+    about = {
+        "turn": loss.turn,
+        "aircraft": _aircraft_json(loss.state, loss.victim),
+        "cause": loss.cause or None,
+        "by": by,
+    }
     return about | {"friendly": loss.is_friendly, "text": losses.sentence(loss)}
 
 

@@ -4,10 +4,9 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from tracker.model.state import Aircraft
-from tracker.model.text import counted, listing
+from tracker.model.text import counted, listing, name_key
 from tracker.reports.writeup.chronicle import Chronicle, Downing
 from tracker.views.narrator import Narrator, called, so_many
-from tracker.views.players import name_key, players
 
 
 class PlayerRecord(NamedTuple):
@@ -40,17 +39,17 @@ def _ranked(records: Iterable[PlayerRecord]) -> list[PlayerRecord]:
 
 
 def _count(player: str, aircraft: Iterable[Aircraft | None]) -> int:
-    return sum(1 for each in aircraft if each and name_key(each.player) == name_key(player))
+    return sum(1 for each in aircraft if each and each.player_id == player)
 
 
 def records(game: Chronicle, narrator: Narrator) -> list[PlayerRecord]:
     """Also of a player who has handed his aircraft on, if he had a kill or a loss by then."""
     involved = [each for loss in (*game.losses, *game.destroyed) for each in (loss.victim, loss.victor) if each]
     roster, winning = game.state.roster, narrator.winning(game.state)
-    flown = {name: [each for each in roster if _count(name, [each])] for name in players([*roster, *involved])}
+    flown = {each.player_id: game.state.flown_by(each.player_id) for each in (*roster, *involved) if each.player_id}
     ranked = _ranked(
         PlayerRecord(
-            name,
+            game.state.players[name],
             games=1,
             wins=min(_count(name, winning), 1),
             kills=_count(name, (each.scorer for each in game.losses)),
@@ -60,7 +59,7 @@ def records(game: Chronicle, narrator: Narrator) -> list[PlayerRecord]:
         )
         for name in flown
     )
-    return sorted(ranked, key=lambda each: -narrator.points(flown[each.name]))
+    return sorted(ranked, key=lambda each: -narrator.points(flown[game.state.player_named(each.name)]))
 
 
 def standings(games: Iterable[Sequence[PlayerRecord]]) -> list[PlayerRecord]:
@@ -86,7 +85,7 @@ def top_scorers(losses: Sequence[Downing]) -> list[str]:
     best = {each.number: each for each in victors if numbers.count(each.number) == most}
     if most < 2 or len(best) > 3:
         return []
-    names, kills = listing(map(called, best.values())), so_many(most, "kill")
+    names, kills = listing(called(losses[0].state, each) for each in best.values()), so_many(most, "kill")
     return [
         f"Top scorer was {names}, with {kills}." if len(best) == 1 else f"Top scorers were {names}, with {kills} each."
     ]

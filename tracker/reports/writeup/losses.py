@@ -1,12 +1,12 @@
 """Each loss with its cause and its credit: a sentence each while they are few, and by type when they are many."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from tracker.model.state import Aircraft
 from tracker.model.text import listing, sentence_case, spans
 from tracker.reports.writeup.chronicle import FLAK, GUNFIRE, Downing
 from tracker.views.narrator import called, in_words, opening
-from tracker.views.players import name_key
 
 MOST_TOLD_SINGLY = 8
 
@@ -28,18 +28,18 @@ def sentence(loss: Downing) -> str:
 
 def clause(loss: Downing, *, starts: bool = False) -> str:
     """What happened, without the details."""
-    subject = opening if starts else called
+    subject, name = partial(opening if starts else called, loss.state), partial(called, loss.state)
     victim, victor = loss.victim, loss.victor
     went = _went(victim)
     if loss.cause == FLAK:
-        source = f" from {called(victor)}" if victor else ""
+        source = f" from {name(victor)}" if victor else ""
         return f"{subject(victim)} fell to flak{source}"
     if loss.cause == GUNFIRE:
-        return f"{subject(victor)} shot down {called(victim)}" if victor else f"{subject(victim)} was shot down"
+        return f"{subject(victor)} shot down {name(victim)}" if victor else f"{subject(victim)} was shot down"
     if not loss.cause:
-        return f"{subject(victim)} fell to {called(victor)}" if victor else f"{subject(victim)} {went}"
+        return f"{subject(victim)} fell to {name(victor)}" if victor else f"{subject(victim)} {went}"
     since = f" since turn {loss.since}" if loss.since and loss.since < loss.turn else ""
-    credit = f", after {'flak from' if victor.sheet.is_ground else 'an attack by'} {called(victor)}" if victor else ""
+    credit = f", after {'flak from' if victor.sheet.is_ground else 'an attack by'} {name(victor)}" if victor else ""
     return f"{subject(victim)} {went}, {loss.cause}{since}{credit}"
 
 
@@ -70,7 +70,7 @@ def _grouped(losses: Sequence[Downing], key: Callable[[Downing], object]) -> lis
 
 
 def _credit(loss: Downing) -> tuple[str | int, bool] | None:
-    return (name_key(loss.victor.player) or loss.victor.number, loss.is_friendly) if loss.victor else None
+    return (loss.victor.player_id or loss.victor.number, loss.is_friendly) if loss.victor else None
 
 
 def _of_one_kind(losses: list[Downing]) -> str:
@@ -91,7 +91,7 @@ def _credited(loss: Downing) -> str:
     if loss.victor is None:
         return "with no kill credited"
     by = "by" if loss.cause == GUNFIRE else "credited to"
-    who = loss.victor.player or called(loss.victor)
+    who = loss.state.player_of(loss.victor) or called(loss.state, loss.victor)
     return f"{by} {who} (friendly fire)" if loss.is_friendly else f"{by} {who}"
 
 
@@ -111,7 +111,7 @@ def _of_one_pilot(crashes: list[Downing]) -> str:
         when = f"in {'turn' if len(turns) == 1 else 'turns'} {listing(turns)}"
         parts.append(f"{how}{_credited(first)} {when}" if first.victor else f"{how}{when}, {_credited(first)}")
     times = "twice" if len(crashes) == 2 else f"{in_words(len(crashes))} times"
-    return f"{opening(crashes[-1].victim)} crashed {times}: {'; '.join(parts)}."
+    return f"{opening(crashes[0].state, crashes[-1].victim)} crashed {times}: {'; '.join(parts)}."
 
 
 def _alone(loss: Downing) -> str:

@@ -82,7 +82,7 @@ def _forces(game: Chronicle) -> Iterator[str]:
     flying = [each for each in state.roster if not each.sheet.is_ground]
     if not flying:
         return
-    teams = {side: players(each for each in state.roster if each.side == side) for side in (*state.sides, "")}
+    teams = {side: players(state, (each for each in state.roster if each.side == side)) for side in (*state.sides, "")}
     named = [f"{listing(team)} ({side})" if side else listing(team) for side, team in teams.items() if team]
     force = so_many(len(flying), "aircraft", "aircraft")
     if state.turn > 1:
@@ -91,8 +91,8 @@ def _forces(game: Chronicle) -> Iterator[str]:
         sentence = f"The game had {force}"
     if not named:
         yield f"{sentence}."
-    elif len(players(state.roster)) > MOST_NAMED:
-        yield f"{sentence} and {len(players(state.roster))} players."
+    elif len(players(state, state.roster)) > MOST_NAMED:
+        yield f"{sentence} and {len(players(state, state.roster))} players."
     else:
         joiner = " against " if len(named) == 2 and not teams.get("") else "; "
         yield f"{sentence}. At the table: {joiner.join(named)}."
@@ -122,14 +122,14 @@ def _on_the_ground(game: Chronicle) -> Iterator[str]:
         yield f"Of {len(stands)} ground stands, {in_words(count)} {was_or_were(count)} destroyed."
         return
     for each in game.destroyed:
-        by = f" by {called(each.victor)}{losses.own_side(each)}" if each.victor else ""
-        yield f"{opening(each.victim)} was {'finished off' if by else 'destroyed'} in turn {each.turn}{by}."
+        by = f" by {called(game.state, each.victor)}{losses.own_side(each)}" if each.victor else ""
+        yield f"{opening(game.state, each.victim)} was {'finished off' if by else 'destroyed'} in turn {each.turn}{by}."
     standing = [each for each in stands if not each.losses]
     for stand in standing:
         if stand.hits:
-            yield f"{opening(stand)} still stood, with {stand.hits} of {stand.sheet.boxes} boxes crossed."
+            yield f"{opening(game.state, stand)} still stood, with {stand.hits} of {stand.sheet.boxes} boxes crossed."
     if unhit := [each for each in standing if not each.hits and each.sheet.role == "target"]:
-        names = listing([opening(unhit[0]), *map(called, unhit[1:])])
+        names = listing([opening(game.state, unhit[0]), *(called(game.state, each) for each in unhit[1:])])
         yield f"{names} {was_or_were(len(unhit))} not hit."
 
 
@@ -166,7 +166,9 @@ def _decision(game: Chronicle) -> Iterator[TurningPoint]:
     fallen = [each for each in game.losses if each.action == action]
     if len(fallen) == 1:
         turn = fallen[0].turn
-        yield TurningPoint(turn, f"The game was decided in turn {turn}, as {called(fallen[0].victim)} went down.")
+        yield TurningPoint(
+            turn, f"The game was decided in turn {turn}, as {called(game.state, fallen[0].victim)} went down."
+        )
     else:
         yield TurningPoint(turn, f"The game was decided in turn {turn}.")
 
@@ -180,7 +182,9 @@ def _escapes(game: Chronicle) -> Iterator[TurningPoint]:
     others = len({each.number for each in lucky if each.hazard == best.hazard} - {best.number})
     also = f" So did {so_many(others, 'other')}." if others else ""
     story = f"{best.hazard} since turn {best.since}, and then {best.ending}"
-    yield TurningPoint(best.turn, f"{opening(aircraft[best.number])} had an escape in turn {best.turn}: {story}.{also}")
+    yield TurningPoint(
+        best.turn, f"{opening(game.state, aircraft[best.number])} had an escape in turn {best.turn}: {story}.{also}"
+    )
 
 
 def _hardest_hit(game: Chronicle) -> Iterator[str]:
@@ -193,4 +197,4 @@ def _hardest_hit(game: Chronicle) -> Iterator[str]:
         harm.append(f"{so_many(len(worst.engines_out), 'engine')} out")
     if dead := sum(worst.state_of(man) == "dead" for man in worst.crew):
         harm.append(f"{so_many(dead, 'man', 'men')} dead")
-    yield f"No survivor was harder hit than {called(worst)}, with {listing(harm)}."
+    yield f"No survivor was harder hit than {called(game.state, worst)}, with {listing(harm)}."

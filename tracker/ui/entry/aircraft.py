@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from tracker.engine.actions.common import Clear, MarkAs, markable
-from tracker.engine.actions.roster import Add, Group, NameAs, Player, Remove, SetSide
+from tracker.engine.actions.roster import Add, Group, NameAs, Remove, SetPlayer, SetSide
 from tracker.engine.grammar import Stands
 from tracker.model.errors import Refusal
 from tracker.model.sheet import Sheet
@@ -101,9 +101,9 @@ def rename(desk: Desk) -> None:
     desk.open(Prompt(desk, f"Name of {number}", accept, text=name, is_prose=True))
 
 
-def _label(desk: Desk, kind: type[Player | SetSide], known: list[str]) -> None:
+def _label(desk: Desk, kind: type[SetPlayer | SetSide], known: list[str]) -> None:
     aircraft, word = selected(desk), kind.word()
-    now = {getattr(each, word) for each in aircraft}
+    now = {(each.side if word == "side" else desk.state.player_of(each)) for each in aircraft}
     before = now.pop() if len(now) == 1 else ""
     check = name_check(desk, before)
 
@@ -123,17 +123,21 @@ def side(desk: Desk) -> None:
 
 def player(desk: Desk) -> None:
     if desk.selector.several:
-        _label(desk, Player, sorted({each.player for each in desk.state.roster} - {""}))
+        _label(desk, SetPlayer, sorted(desk.state.players.values()))
         return
     aircraft = desk.aircraft
     fields = {
         kind: Field(kind.word().capitalize(), text, check=name_check(desk, text))
-        for kind, text in ((Player, aircraft.player), (Group, aircraft.group))
+        for kind, text in ((SetPlayer, desk.state.player_of(aircraft)), (Group, aircraft.group))
     }
 
     def submit() -> None:
         now = desk.state.aircraft[aircraft.number]
-        changed = {kind: field.value for kind, field in fields.items() if field.value != getattr(now, kind.word())}
+        changed = {
+            kind: field.value
+            for kind, field in fields.items()
+            if field.value != (now.group if kind is Group else desk.state.player_of(now))
+        }
         for kind, text in changed.items():
             perform(desk, kind.completed(text, targets=Stands.of(aircraft.number)))
         if not changed:

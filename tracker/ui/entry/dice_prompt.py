@@ -73,9 +73,9 @@ def resume(desk: Desk, waiting: Waiting) -> None:
     except Refusal as refusal:
         if not waiting.is_parked or waiting.command.once_a_turn:
             action.cancel()
-            raise Refusal(f"'{waiting.command.public_text}' cannot go on, and is dropped: {refusal}") from None
+            raise Refusal(f"'{waiting.text}' cannot go on, and is dropped: {refusal}") from None
         # What stands in its way may be a mistake that is about to be undone.
-        confirm(desk, f"'{waiting.command.public_text}' cannot go on now", "Drop it and its dice", action.cancel)
+        confirm(desk, f"'{waiting.text}' cannot go on now", "Drop it and its dice", action.cancel)
         desk.say(f"{refusal} It stays parked unless you drop it.", "warn")
         return
     if action.kept and mode in desk.modes:
@@ -255,8 +255,7 @@ def take_up(desk: Desk) -> None:
         _resume(desk, (in_hand or waiting)[0])
         return
     items = [
-        Item(str(at) if at < 10 else "", each.command.public_text, partial(_resume, desk, each))
-        for at, each in enumerate(waiting, 1)
+        Item(str(at) if at < 10 else "", each.text, partial(_resume, desk, each)) for at, each in enumerate(waiting, 1)
     ]
     desk.open(Menu(desk, "Take up which?", items))
 
@@ -271,7 +270,7 @@ def _resume(desk: Desk, waiting: Waiting) -> None:
         Item("y", f"Finish it as a go of turn {turn}", partial(resume, desk, waiting)),
         Item("x", "Drop it and its dice", lambda: desk.game.resume(waiting, desk.viewer).cancel()),
     ]
-    desk.open(Menu(desk, f"'{waiting.command.public_text}' was parked in turn {waiting.turn}", items))
+    desk.open(Menu(desk, f"'{waiting.text}' was parked in turn {waiting.turn}", items))
 
 
 def end_turn(desk: Desk, command: Command) -> None:
@@ -281,10 +280,10 @@ def end_turn(desk: Desk, command: Command) -> None:
         perform(desk, command)
         return
     items = [
-        Item(PARK_KEY, f"Finish '{waiting[0].command.public_text}' first", partial(_resume, desk, waiting[0])),
+        Item(PARK_KEY, f"Finish '{waiting[0].text}' first", partial(_resume, desk, waiting[0])),
         Item("y", "Begin the next turn all the same", partial(perform, desk, command), "it stays parked"),
     ]
-    desk.open(Menu(desk, f"Still parked: {listing(each.command.public_text for each in waiting)}", items))
+    desk.open(Menu(desk, f"Still parked: {listing(each.text for each in waiting)}", items))
 
 
 def show_prompt_help(desk: Desk) -> None:

@@ -7,7 +7,6 @@ from tracker.model.errors import Refusal
 from tracker.model.state import Aircraft
 from tracker.model.text import sentence_case
 from tracker.reports import summary
-from tracker.reports.summary import by_player
 from tracker.ui.entry.desk import Desk
 from tracker.ui.panes.heights import ladder
 from tracker.ui.panes.reference import heading_lines
@@ -16,6 +15,7 @@ from tracker.ui.toolkit.mode import Hints, Page
 from tracker.ui.toolkit.reader import Reader
 from tracker.ui.toolkit.text import Line, Span, cut, flow, wrap
 from tracker.views.abilities import abilities
+from tracker.views.players import by_player
 
 
 def mission_lines(view: View, width: int) -> list[Line]:
@@ -82,7 +82,7 @@ def show_player(desk: Desk) -> None:
     if not desk.state.aircraft:
         raise Refusal("There is no aircraft yet: A adds some.")
     in_hand = desk.selector.several[0] if desk.selector.several else desk.aircraft.number
-    players = list(by_player(desk.game.rules.line_up(desk.state)).items())
+    players = list(by_player(desk.state, desk.game.rules.line_up(desk.state)).items())
     at = next(at for at, (_, aircraft) in enumerate(players) if any(each.number == in_hand for each in aircraft))
     desk.open(_Players(desk, players, at))
 

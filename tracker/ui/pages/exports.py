@@ -15,7 +15,6 @@ from tracker.reports.selection import chosen_aircraft
 from tracker.ui import preferences
 from tracker.ui.entry.desk import Desk
 from tracker.ui.toolkit.form import Field, Form
-from tracker.views.players import flown_by
 
 NO_YES = ("no", "yes")
 
@@ -72,7 +71,7 @@ def sheets(desk: Desk) -> None:
     def submit() -> None:
         out = Path(str(destination(where.value, name)).removesuffix(".html") + ".html")
         view, overwrite = desk.game.view(viewer_for(secrets.value == "yes")).frozen(), replace.value == "yes"
-        player = flown_by(only.value, view.state.roster)[0].player if only.value else None
+        player = view.state.players[view.state.require_player(only.value)] if only.value else None
         write = partial(export_sheets, view, out, paper=paper.value, player=player, overwrite=overwrite)
         _write(desk, out, overwrite, write)
 

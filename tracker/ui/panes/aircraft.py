@@ -69,7 +69,7 @@ def tallies(view: View, aircraft: Aircraft, always: Collection[str], width: int)
         left = f"{track.boxes - track.crossed} left"
         marks.append([Span(f"{sentence_case(track.label)} ", "dim"), *_track(track, left)])
     kills = [str(loss.victim) for loss in state.kills_of(aircraft)]
-    extras = {"Shot down: ": ", ".join(kills), "Player ": aircraft.player}
+    extras = {"Shot down: ": ", ".join(kills), "Player ": state.player_of(aircraft)}
     return flow([*marks, *([Span(label, "dim"), Span(text)] for label, text in extras.items() if text)], width)
 
 

@@ -38,7 +38,7 @@ def ground_stand(view: View, stand: Aircraft, width: int, height: int) -> list[L
     facts = {
         "": ", ".join([*said.values(), *stand.pinned]),
         "Side ": stand.side,
-        "Player ": stand.player,
+        "Player ": view.state.player_of(stand),
         "Shot down: ": ", ".join(str(loss.victim) for loss in view.state.kills_of(stand)),
     }
     for label, text in facts.items():
@@ -69,14 +69,14 @@ def filled(view: View, aircraft: Aircraft, panes: list[Line], width: int) -> lis
 def _extras(view: View, aircraft: Aircraft, width: int, room: int) -> Iterator[tuple[str, list[Line], bool]]:
     """In order of use, each with whether a part of it is worth showing."""
     yield "Lately", _lately(view, aircraft.number, width, room if room < 9 else room // 2), True
-    player, group = aircraft.player.casefold(), aircraft.group
+    player, group = aircraft.player_id, aircraft.group
     mates = [
         each
         for each in view.state.roster
-        if (each.player.casefold() == player if player else group and each.group == group) and each.sheet.boxes
+        if (each.player_id == player if player else group and each.group == group) and each.sheet.boxes
     ]
     if len(mates) > 1:
-        title = f"{aircraft.player}'s aircraft" if player else group
+        title = f"{view.state.player_of(aircraft)}'s aircraft" if player else group
         yield title, cells.listed(view, mates, (), width), True
     yield "Heights", ladder(view, width, 0, names=False), False
     book = view.rules.book

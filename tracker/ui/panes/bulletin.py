@@ -9,11 +9,11 @@ from rich.cells import cell_len
 from tracker.journal.view import View
 from tracker.model.state import Aircraft
 from tracker.model.text import spans
-from tracker.reports.summary import by_player
 from tracker.ui.panes.symbols import tone_of
 from tracker.ui.toolkit.text import Line, Span, cut, fit, flow, wrap
 from tracker.views import describe
 from tracker.views.abilities import asides, limits
+from tracker.views.players import by_player
 
 _LONGEST_NAME = 12
 _LEAST_COLUMN = 66
@@ -72,7 +72,7 @@ def _blocks(view: View, width: int) -> list[_Block]:
     line_up = view.rules.line_up(view.state)
     if any(view.display.tally(each) for each in line_up):
         return [_Block("Pilots", wrap(_pilot(view, each), width, 4)) for each in line_up]
-    players = by_player(line_up)
+    players = by_player(view.state, line_up)
     if "" in players and len(players) > 1:
         players["others"] = [*players.get("others", ()), *players.pop("")]
     margin = min(max(map(cell_len, players), default=0), _LONGEST_NAME)
@@ -96,7 +96,9 @@ def _blocks(view: View, width: int) -> list[_Block]:
 def _pilot(view: View, plane: Aircraft) -> Line:
     """In a game with a scoreboard, each has a line with all of his news."""
     told = describe.summary(view.rules, view.state, plane, brief=True)
-    who = f"{plane.number} {plane.name or plane.label}" + (f" ({plane.player})" if plane.player else "")
+    who = f"{plane.number} {plane.name or plane.label}" + (
+        f" ({view.state.player_of(plane)})" if plane.player_id else ""
+    )
     return [Span(f" {who}: ", "bold"), Span(", ".join(told), tone_of(view, plane))]
 
 

@@ -3,10 +3,10 @@
 from itertools import zip_longest
 
 from tracker.journal.view import View
-from tracker.model.state import Aircraft
+from tracker.model.state import Aircraft, State
 from tracker.model.text import spans
-from tracker.reports.summary import by_player
 from tracker.ui.toolkit.text import Line, Span, fit, flow
+from tracker.views.players import by_player
 
 _LEAST_COLUMN = 18
 
@@ -28,7 +28,7 @@ def ladder(view: View, width: int, room: int, *, names: bool = True) -> list[Lin
     def rung(level: int) -> list[Line]:
         here = levels.get(level, [])
         parts = [[each for each in here if each.side == side] for side in sides] or [here]
-        columns = [flow(_items(part, names), column - 2) for part in parts]
+        columns = [flow(_items(state, part, names), column - 2) for part in parts]
         label = rules.altitude_name(level) if level else "?"
         lines = []
         for at, row in enumerate(zip_longest(*columns, fillvalue=[]) if here else [[[]] * len(parts)]):
@@ -46,8 +46,8 @@ def ladder(view: View, width: int, room: int, *, names: bool = True) -> list[Lin
     return lines + [line for level in rungs if is_roomy or level in levels for line in drawn[level]]
 
 
-def _items(aircraft: list[Aircraft], names: bool) -> list[Line]:
-    grouped = by_player(aircraft) if names else {"": aircraft}
+def _items(state: State, aircraft: list[Aircraft], names: bool) -> list[Line]:
+    grouped = by_player(state, aircraft) if names else {"": aircraft}
     return [
         [Span(f"{name} " if name else "", "dim"), Span(spans(each.number for each in members), "bold")]
         for name, members in grouped.items()

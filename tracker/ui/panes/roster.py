@@ -97,7 +97,9 @@ def _cells(view: View, rank: Rank, chosen: Sequence[int], label: int, width: int
 
 
 def _tiles(view: View, rank: Rank, chosen: Sequence[int], label: int, width: int, used: list[Sign]) -> list[Line]:
-    players = "/".join(dict.fromkeys(each.player for each in rank.aircraft if each.player))
+    # A row is named for a player only if all of it is his.
+    owners = {view.state.player_of(each) for each in rank.aircraft}
+    players = owners.pop() if len(owners) == 1 else ""
     upper, lower = [Span(_short(rank.label, label), "bold")], [Span(_short(players, label), "dim")]
     for each in rank.aircraft:
         (above, below), shown = cells.tile(view, each, _if_chosen(each, chosen), width)

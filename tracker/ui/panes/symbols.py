@@ -90,7 +90,17 @@ def kept_while_unchanged(
 
     def recall(view: View, aircraft: Aircraft, /, *values: Given.args, **named: Given.kwargs) -> Drawn:
         state = view.state
-        setting = (view.rules, state.turn, state.ended, state.own, state.secrets, view.parked, values, named)
+        setting = (
+            view.rules,
+            state.turn,
+            state.ended,
+            state.own,
+            state.secrets,
+            state.players,
+            view.parked,
+            values,
+            named,
+        )
         held = known.get(aircraft.number)
         if held is None or held[0] is not aircraft or held[1] != setting:
             held = known[aircraft.number] = (aircraft, setting, draw(view, aircraft, *values, **named))
