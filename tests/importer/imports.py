@@ -4,8 +4,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tracker.engine.loading import read_rules
-from tracker.importer.lines import Options
-from tracker.importer.writing import import_tables
+from tracker.importer import import_tables
+from tracker.importer.datatypes import Options
 from tracker.model.errors import Refusal
 
 

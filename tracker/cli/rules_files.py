@@ -37,14 +37,14 @@ def import_(
     SOURCE is a saved web page, pasted text, Markdown, CSV or xlsx. What was understood is printed, and every doubt
     goes to standard error.
     """
-    from tracker.importer.lines import Options
-    from tracker.importer.preview import numbered
+    from tracker.importer import import_tables
+    from tracker.importer.datatypes import Options
+    from tracker.importer.output import numbered_lines
     from tracker.importer.sources import from_file
-    from tracker.importer.writing import import_tables
 
     doubts: list[str] = []
     if show_lines:
-        told = numbered(from_file(source, encoding).lines)
+        told = numbered_lines(from_file(source, encoding).lines)
     elif out:
         options = Options(dice=dice, lines=lines, columns=columns, encoding=encoding)
         told = import_tables(source, out, overwrite=force, options=options, warn=doubts.append)

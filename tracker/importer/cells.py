@@ -1,20 +1,20 @@
-"""A table's results as cells under their headings."""
+"""Dividing a table's rows into cells under their headings, whether borders, tabs or only spaces part them."""
 
 import re
 
 from tracker.importer import words
-from tracker.importer.lines import Cells, Found, SourceLine
-from tracker.importer.markup import plain
+from tracker.importer.datatypes import Cells, FoundTable, SourceLine
 from tracker.importer.ranges import whole_range
-from tracker.importer.spacing import by_spaces, by_words, joined, pieces_of
+from tracker.importer.sources import without_markup
+from tracker.importer.words import phrases
+from tracker.model.text import listing
 
 
-def read_cells(found: Found) -> Cells:
+def read_cells(found: FoundTable) -> Cells:
     if any(row[0].edge for row in found.rows):
         return _from_grid(found)
     texts = [_row_text(row) for row in found.rows]
-    header = found.headers[-1] if found.headers else None
-    divided = by_spaces(found, header) or (header and by_words(found, header, texts))
+    divided = _split_at_wide_spaces(found) or (found.header and _split_at_single_spaces(found, found.header, texts))
     return divided or Cells([""], [[text] for text in texts], [""] * len(texts))
 
 
@@ -24,9 +24,9 @@ def _row_text(row: list[SourceLine]) -> str:
     return f"{first} - {rest}" if is_a_name and rest[:1].isupper() else joined([first, rest])
 
 
-def _from_grid(found: Found) -> Cells:
+def _from_grid(found: FoundTable) -> Cells:
     roll_at = next(row[0].roll_at for row in found.rows if row[0].edge)
-    has_parts = all(words.words(line.text) & words.RESULT for line in found.headers[-1:])
+    has_parts = all(words.words_in(line.text) & words.RESULT for line in found.headers[-1:])
     rows = [_row_cells(row, roll_at, has_parts) for row in found.rows]
     if any(line.edge == "open" and "|" not in line.spaced for line in found.headers[-1:]):
         rows = _without_padding(found, rows, roll_at)
@@ -39,14 +39,15 @@ def _from_grid(found: Found) -> Cells:
     headings, over = _headings(tiers, roll_at, len(rows[0]))
     kept = [at for at in range(len(rows[0])) if at != roll_at and (at in used or re.search(r"\w", headings[at]))]
     # The rolls are often printed again down the far side.
-    kept = [at for at in kept if not _repeats_the_rolls(found, [row[at] for row in rows], headings[at], at == kept[-1])]
+    if kept and words.heads_rolls(headings[kept[-1]]) and [whole_range(row[kept[-1]]) for row in rows] == found.bands:
+        kept.pop()
     corner = " ".join(dict.fromkeys(tier[roll_at] for tier in tiers if len(tier) > roll_at)).strip()
     cells = [[row[at] for at in kept] for row in rows]
     return Cells([headings[at] for at in kept], cells, [row[roll_at] for row in rows], corner, over)
 
 
 def _row_cells(row: list[SourceLine], roll_at: int, has_parts: bool) -> list[str]:
-    """`has_parts`: the cells of a line make one result, and so must stay together."""
+    """The cells of a row of several lines. `has_parts`: a line's cells make one result, so they stay together."""
     cells = list(row[0].rest) if row[0].edge else [*[""] * (roll_at + 1), *row[0].rest]
     for line in row[1:]:
         is_a_sub_row = line.kind == "merged" or any(map(whole_range, line.filled[:-1]))
@@ -62,8 +63,8 @@ def _row_cells(row: list[SourceLine], roll_at: int, has_parts: bool) -> list[str
     return cells
 
 
-def _without_padding(found: Found, rows: list[list[str]], roll_at: int) -> list[list[str]]:
-    """People line columns up with as many tabs as it takes."""
+def _without_padding(found: FoundTable, rows: list[list[str]], roll_at: int) -> list[list[str]]:
+    """The rows without the empty cells that come of lining columns up with several tabs."""
     header = found.headers[-1]
     count = len(header.filled) - (1 if header.cell(roll_at) else 0)
     filled = [len(list(filter(None, row))) for row in rows]
@@ -77,10 +78,10 @@ def _without_padding(found: Found, rows: list[list[str]], roll_at: int) -> list[
 
 
 def _header_cells(line: SourceLine, roll_at: int, used: list[int], width: int) -> list[str]:
-    cells = list(line.cells) if line.edge else [plain(piece) for _, piece in pieces_of(line)]
+    cells = list(line.cells) if line.edge else [without_markup(piece) for _, piece in line.pieces]
     while cells and not cells[-1]:
         cells.pop()
-    names_rolls = bool(cells) and (words.heads_rolls(cells[0]) or bool(words.words(line.text) & words.RESULT))
+    names_rolls = bool(cells) and (words.heads_rolls(cells[0]) or bool(words.words_in(line.text) & words.RESULT))
     lacks_its_corner = roll_at == 0 and len(cells) == len(used) > 1 and all(cells) and not names_rolls
     return ["", *cells] if lacks_its_corner else cells + [""] * (width - len(cells))
 
@@ -103,6 +104,73 @@ def _headings(tiers: list[list[str]], roll_at: int, width: int) -> tuple[list[st
     return [" ".join(each).removesuffix(":") for each in parts], over
 
 
-def _repeats_the_rolls(found: Found, column: list[str], heading: str, is_last: bool) -> bool:
-    is_same = all(whole_range(cell) == row[0].band for cell, row in zip(column, found.rows, strict=True))
-    return is_same and is_last and words.heads_rolls(heading)
+def joined(parts: list[str]) -> str:
+    text = ""
+    for part in filter(None, parts):
+        is_split_word = bool(re.search(r"[^\W\d]-$", text)) and part[0].islower()
+        text += part if is_split_word or not text else f" {part}"
+    return text
+
+
+def _split_at_wide_spaces(found: FoundTable) -> Cells | None:
+    """The cells, if the columns are lined up with spaces."""
+    header, rows = found.header, [row[0].pieces for row in found.rows]
+    if not all(whole_range(without_markup(pieces[0][1])) for pieces in rows):
+        return None
+    heads = header.pieces if header else [(start, "") for start, _ in rows[0]]
+    if header and not words.heads_rolls(heads[0][1]) and heads[0][0] > rows[0][0][0] + len(rows[0][0][1]):
+        heads.insert(0, (0, ""))
+    if len(heads) < 3 or all(len(pieces) < 3 for pieces in rows):
+        return None
+    if not header and {len(pieces) for pieces in rows} != {len(heads)}:
+        return None
+    cells = []
+    for row, pieces in zip(found.rows, rows, strict=True):
+        own = [without_markup(text) for _, text in pieces[1:]] if len(pieces) == len(heads) else [""] * (len(heads) - 1)
+        loose = [] if len(pieces) == len(heads) else pieces[1:]
+        for start, text in (*loose, *(piece for line in row[1:] for piece in line.pieces)):
+            at = min(range(len(own)), key=lambda at: abs(heads[at + 1][0] - start))
+            own[at] = joined([own[at], without_markup(text)])
+            runs_on = at + 2 < len(heads) and start + len(text) > heads[at + 2][0] + 1
+            if abs(heads[at + 1][0] - start) > 3 or runs_on:
+                found.doubt(row[0], "its cells do not line up with the header, so their columns were guessed.")
+        cells.append(own)
+    return Cells([without_markup(text) for _, text in heads[1:]], cells, [""] * len(cells), heads[0][1])
+
+
+def _split_at_single_spaces(found: FoundTable, header: SourceLine, texts: list[str]) -> Cells | None:
+    """The cells, if one space divides the columns, as in text copied from a PDF."""
+    names = [word for word in re.sub(r"\(\W*\)", " ", words.without_dice(header.text)).split() if word != "-"]
+    names = re.sub(r" \+(?= |$)", "+", " ".join(names)).split()
+    while names and words.is_only(names[0].split("/")[0], words.ROLL | words.MAYBE_ROLL | {"modified"}):
+        names.pop(0)
+    said = words.words_in(" ".join(names))
+    if (
+        len(names) < 2
+        or said & (words.RESULT | words.FILLER | words.ROLL)
+        or (said and said <= words.PART | words.REMARK)
+    ):
+        return None
+    rows = [text.split() for text in texts]
+    is_even = all(len(row) == len(names) for row in rows)
+    is_likely = len(names) > 2 or len(said & words.CHOICE) > 1 or not said
+    if is_even and (is_likely or {row[0] for row in rows} & {row[1] for row in rows}):
+        return Cells(names, rows, [""] * len(rows))
+    rows = [phrases(text) for text in texts]
+    names = _grouped(names, {len(row) for row in rows})
+    if is_likely and all(len(row) == len(names) for row in rows):
+        found.doubt(header, f"only single spaces divide the columns {listing(names)}, so their cells were guessed.")
+        return Cells(names, rows, [""] * len(rows))
+    if is_likely or is_even or said & words.CHOICE:
+        cause = f"the header seems to name {len(names)} columns, {listing(names)}, which cannot be told apart"
+        found.doubt(header, f"{cause}. Each row was read as one result: put a | between the cells to divide them.")
+    return None
+
+
+def _grouped(names: list[str], widths: set[int]) -> list[str]:
+    """The header's words in equal groups, as for "Light Flak Heavy Flak" over rows of two cells."""
+    count = min(widths)
+    if len(widths) > 1 or count < 2 or len(names) % count:
+        return names
+    size = len(names) // count
+    return [" ".join(names[at : at + size]) for at in range(0, len(names), size)]

@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 
+from tracker.importer.datatypes import SourceLine
 from tracker.model.bands import OPEN, Band
 
 _PLAIN = str.maketrans("−–—‐‑‒⚀⚁⚂⚃⚄⚅", "------123456")
@@ -24,14 +25,19 @@ _AFTER = re.compile(
 _BEFORE = re.compile(
     r"[(\[#]|(?:on |de |from )?(?:an? )?(?:(?:die |dice )?(?:roll|score|result)(?: of| =)? )?(?:an? )?", re.I
 )
+GLUED_RANGE = re.compile(r"[0-9][0-9+–-]*(?=[A-Z][A-Za-z])")
+"""A range with no space before its result."""
+ROW_BREAK = re.compile(r" ?[;•] ?|(?<=:) (?=[0-9])")
+"""What divides rows that are on one line."""
+_NUMBERS = re.compile(r"(?<![\w.+-])[0-9]+(?: ?[-–] ?[0-9]+)?(?![\w.]\w)")
 _MONTHS = ("jan", "feb", "mar|mär|mrz", "apr", "may|mai", "jun", "jul", "aug", "sep", "oct|okt", "nov", "dec|dez")
 _MONTH_ENDS = "uary?|ruary?|ch|z|il|e|y|i|ust|t|tember|ober|ember"
 _LONGEST = 80
-_TOPS = (6, 10, 12, 20, 100)
+COMMON_TOPS = (6, 10, 12, 20, 100)
 
 
 def lowest(band: Band) -> int:
-    """The lowest number that is written."""
+    """The lowest number that is written: 2 in "2 or less"."""
     return band.ends[0]
 
 
@@ -62,13 +68,13 @@ def is_chain(bands: list[Band]) -> bool:
 
 
 def spans_dice(bands: list[Band]) -> bool:
-    """Whether they follow on from the foot of some common dice to their top."""
-    return is_chain(bands) and lowest(bands[0]) <= 2 and (is_open(bands[-1]) or highest(bands[-1]) in _TOPS)
+    """Whether the bands follow on from the lowest roll of some common dice to the highest."""
+    return is_chain(bands) and lowest(bands[0]) <= 2 and (is_open(bands[-1]) or highest(bands[-1]) in COMMON_TOPS)
 
 
 @lru_cache(maxsize=4096)
 def whole_range(cell: str) -> Band:
-    """Empty if the cell holds anything else."""
+    """The range in a cell, or an empty band if the cell holds anything else."""
     text = cell.translate(_PLAIN).removeprefix('="').strip("'\"“”[] ").rstrip(".:=* ").removesuffix(".0")
     if re.fullmatch(r"\(?[^()]*\)", text):
         text = text.strip("()")
@@ -133,7 +139,7 @@ def _run(item: re.Match[str]) -> tuple[int, int] | None:
 
 
 def range_from_date(cell: str) -> Band:
-    """A range rises, so whichever of the day and the month is smaller came first. The caller checks that it fits."""
+    """The range that a spreadsheet turned into a date. The smaller of the day and the month came first."""
     text = cell.lower().split(" 00:00")[0].split("t00:00")[0]
     pair: tuple[int, int] | None = None
     if found := re.fullmatch(r"([0-9]{4})[-/]([0-9]{1,2})[-/]([0-9]{1,2})", text):
@@ -150,3 +156,22 @@ def range_from_date(cell: str) -> Band:
         months = [at for at, month in enumerate(_MONTHS, 1) if re.fullmatch(rf"(?:{month})(?:{_MONTH_ENDS})?", name)]
         pair = (months[0], int(found[1] or found[4])) if months else None
     return Band(((min(pair), max(pair)),)) if pair else Band()
+
+
+def is_run_together(line: SourceLine) -> bool:
+    """Whether one line of text holds three or more ranges in order, from 1 or 2."""
+    everywhere = [whole_range(each) for each in _NUMBERS.findall(line.text)]
+    after_breaks = [found[0][0] for piece in ROW_BREAK.split(line.text) if (found := leading_ranges(piece))]
+    before_capitals = ranges_before_capitals(line)
+    trios = (
+        bands[at : at + 3] for bands in (everywhere, after_breaks, before_capitals) for at in range(len(bands) - 2)
+    )
+    return not line.is_wide and any(is_chain(trio) and lowest(trio[0]) <= 2 for trio in trios)
+
+
+def ranges_before_capitals(line: SourceLine) -> list[Band]:
+    return [whole_range(each) for each in re.findall(f"{_NUMBERS.pattern}(?= [A-Z])", line.text)]
+
+
+def never_overlap(bands: list[Band]) -> bool:
+    return not any(band & other for at, band in enumerate(bands) for other in bands[:at])

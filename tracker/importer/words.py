@@ -1,9 +1,9 @@
-"""The words by which a line gives itself away as a title, a header, a note or a roll of dice."""
+"""Recognising titles, headers, notes and the names of dice by their words."""
 
 import re
 from typing import NamedTuple
 
-from tracker.importer.lines import SourceLine
+from tracker.importer.datatypes import SourceLine
 
 
 def _set(text: str) -> frozenset[str]:
@@ -37,6 +37,7 @@ CHOICE = _set(
     "friendly enemy top bottom nose tail wing wings fuselage armoured armored unarmoured unarmored rocket missile"
 )
 """Heads one of several columns, of which a roll uses one."""
+TABLE = _set("table chart")
 FILLER = _set("and or a of the del")
 _SENTENCE = _set("for the on to each every when if per then is are with twice once again at this that you")
 _COUNTS = {"a": 1, "one": 1, "single": 1, "two": 2, "pair of": 2, "three": 3, "four": 4}
@@ -55,12 +56,13 @@ _NOTE = re.compile(
     r"#\w|[*†‡©¹²³]|\(?[a-z]\) |\[\w\]|[a-z]{1,3}[0-9#]? = |(foot)?notes?\b|n\.?b\b|source\b|copyright\b", re.IGNORECASE
 )
 _ASIDE = re.compile(r"(\w+ ){0,3}((foot)?notes?|modifiers?|drms?|key|legend|references)\W*", re.IGNORECASE)
+_LEADS_ON = re.compile(r"(left|right|port|starboard|no|top|upper|lower|near|direct)", re.IGNORECASE)
 _UNFINISHED = re.compile(
     r"([,:;(–&/-]|\b(a|an|the|of|on|or|and|to|by|at|in|for|with|than|is|takes?|loses?|rolls?|adds?|see|row))$"
 )
 
 
-class Mention(NamedTuple):
+class DiceMention(NamedTuple):
     """Dice as a text names them. "Two dice" have 0 sides."""
 
     number: int
@@ -70,13 +72,13 @@ class Mention(NamedTuple):
     end: int
 
 
-def dice_in(text: str) -> list[Mention]:
+def dice_in(text: str) -> list[DiceMention]:
     found = []
     for each in _DICE.finditer(text):
         count = (each["count"] or each["many"] or each["only"] or "1").lower()
         sides = "100" if each["percent"] else (each["sides"] or each["sided"] or "0").lower()
         plus = int((each["plus"] or "0").replace(" ", ""))
-        found.append(Mention(_COUNTS.get(count) or int(count), _SIDES.get(sides) or int(sides), plus, *each.span()))
+        found.append(DiceMention(_COUNTS.get(count) or int(count), _SIDES.get(sides) or int(sides), plus, *each.span()))
     return found
 
 
@@ -84,44 +86,45 @@ def without_dice(text: str, instead: str = " ") -> str:
     return _DICE.sub(instead, text)
 
 
-def words(text: str) -> set[str]:
+def words_in(text: str) -> set[str]:
     return set(
         re.findall(r"[^\W\d]+(?:['-][^\W\d]+)?|#|(?<![0-9])%", without_dice(text, " die ").lower().replace("’", "'"))
     )
 
 
 def is_only(text: str, kind: frozenset[str], besides: frozenset[str] = FILLER) -> bool:
-    found = words(text)
+    """Whether the text has a word of `kind`, and no others but those of `besides`."""
+    found = words_in(text)
     return bool(found & kind) and found <= kind | besides
 
 
 def heads_rolls(cell: str) -> bool:
-    found = words(cell)
+    found = words_in(cell)
     return bool(found & ROLL) and len(found) <= 5 and not cell.endswith(".") and not found & (_SENTENCE - {"to"})
 
 
 def names_a_table(text: str) -> bool:
-    return bool(dice_in(text) or words(text) & {"table", "tables", "chart", "tabelle", "tabla"})
+    return bool(dice_in(text) or words_in(text) & {"table", "tables", "chart", "tabelle", "tabla"})
 
 
 def is_header(line: SourceLine) -> bool:
-    """By its words alone."""
+    """Whether a line's words, whatever its place, are those of a table's header."""
     if line.band or line.kind in ("heading", "bullet") or line.text.endswith("."):
         return False
     if line.is_wide:
         return heads_rolls(line.filled[0]) or any(is_only(cell, ROLL, MAYBE_ROLL) for cell in line.filled)
-    found, first = words(line.text), without_dice(line.text, "die ").split()[0]
-    if words(first) & ROLL and not found & (_SENTENCE | {"table", "chart"}) and not line.text.endswith(":"):
+    found, first = words_in(line.text), without_dice(line.text, "die ").split()[0]
+    if words_in(first) & ROLL and not found & (_SENTENCE | TABLE) and not line.text.endswith(":"):
         return not line.text[0].islower() or bool(dice_in(line.text[:5]))
     return bool(found & ROLL) and found <= ROLL | MAYBE_ROLL | RESULT | PART | FILLER and not line.text.endswith(")")
 
 
 def is_note(line: SourceLine) -> bool:
-    return bool(_NOTE.match(line.text)) or is_aside(line)
+    return bool(_NOTE.match(line.text)) or is_notes_heading(line)
 
 
-def is_aside(line: SourceLine) -> bool:
-    """A heading over the notes or modifiers of the table above."""
+def is_notes_heading(line: SourceLine) -> bool:
+    """Whether a line heads the notes or modifiers of the table above."""
     return bool(_ASIDE.fullmatch(line.text))
 
 
@@ -138,7 +141,24 @@ def could_be_title(line: SourceLine) -> bool:
     return is_short and not is_sentence and text[:1].isalnum() and not text[:1].islower()
 
 
+def is_table_title(line: SourceLine) -> bool:
+    return could_be_title(line) and names_a_table(line.text)
+
+
 def is_unfinished(text: str) -> bool:
-    """A dash by itself is an empty result, and "to all rolls" is a whole phrase."""
+    """Whether the text breaks off in mid-sentence. A lone dash does not, nor does "to all rolls"."""
     is_whole = re.search(r"(^|[0-9:=.] | [-–] )[-–]$|\b(all|its|their|die|dice) rolls$", text)
     return bool(_UNFINISHED.search(text)) and not is_whole
+
+
+def phrases(text: str) -> list[str]:
+    """The text divided at spaces, but not before lower case or a bracket, nor within "H +1" or "Left Wing"."""
+    found: list[str] = []
+    for word in text.split():
+        counts = bool(found) and found[-1].isdigit() and word.lower() in ("hit", "hits")
+        adds = bool(found) and found[-1].isalpha() and bool(re.fullmatch(r"[-−+][0-9]", word))
+        if found and (word[0].islower() or word[0] == "(" or counts or adds or _LEADS_ON.fullmatch(found[-1])):
+            found[-1] += f" {word}"
+        else:
+            found.append(word)
+    return found

@@ -12,11 +12,10 @@ from platformdirs import user_downloads_path
 
 from tracker.files.disk import make_folder
 from tracker.files.paths import config_folder, legal_name, typed_path, unused_path
-from tracker.importer.lines import Options
-from tracker.importer.preview import PINNED, numbered, pins_a_result, preview
-from tracker.importer.reading import Understood, understand
+from tracker.importer import understand
+from tracker.importer.datatypes import Options, Understood
+from tracker.importer.output import PINNED, numbered_lines, pins_a_result, preview, write_rules
 from tracker.importer.sources import SUFFIXES, Source, from_file, from_paste
-from tracker.importer.writing import write_rules
 from tracker.model.errors import Refusal
 from tracker.model.text import clean, counted
 from tracker.ui.entry.desk import Desk, DeskMode
@@ -97,7 +96,8 @@ class Review(Reader):
         lines = lines or [[Span(f" {counted(len(self._understood.tables), 'table')}, and no doubts.", "good")]]
         if pins_a_result(self._understood) and not self._shows_source:
             lines += wrap([Span(f" {PINNED}")], width, 1)
-        told = numbered(self._source.lines, width - 2) if self._shows_source else preview(self._understood, width - 2)
+        room = width - 2
+        told = numbered_lines(self._source.lines, room) if self._shows_source else preview(self._understood, room)
         return [*lines, [], *([Span(f" {clean(text)}", "title" if text.startswith("Table ") else "")] for text in told)]
 
     def hints(self) -> Hints:

@@ -1,5 +1,6 @@
 """What the importer's steps hand to each other."""
 
+import re
 from typing import Literal, NamedTuple
 
 from attrs import define, field, frozen
@@ -11,11 +12,13 @@ from tracker.rulebook.tables import Table
 
 
 class NotATable(Refusal):
-    """Numbers down a side that are no rolls of dice. Beside real tables it is only left out."""
+    """Numbered lines that are no rolls of dice. Beside real tables they are left out, and refuse nothing."""
 
 
 @frozen
 class SourceLine:
+    """A line of text or a row of a grid. The fields from `band` on are filled in by `row_ranges`."""
+
     number: int
     cells: tuple[str, ...]
     """Plain text is one cell."""
@@ -23,15 +26,16 @@ class SourceLine:
     kind: Literal["", "heading", "header", "bullet", "merged"] = ""
     """As the source marks it. A merged line shares its range with the line above."""
     edge: Literal["", "open", "closed"] = ""
-    """Empty for plain text. The last cell of an open line may go on in the next line."""
+    """Empty for plain text. Closed if a border ends the last cell, and open if that may go on in the next line."""
     spaced: str = ""
     """Plain text with its spaces, which may set it out in columns."""
     follows_gap: bool = False
     band: Band = field(factory=Band)
-    """The rolls that it starts with, if it does."""
+    """The range of rolls that it starts with, if any."""
     rest: tuple[str, ...] = ()
     """Its cells without the range."""
     roll_at: int = 0
+    """Which cell holds the range."""
     doubt: str = ""
 
     @property
@@ -44,11 +48,17 @@ class SourceLine:
 
     @property
     def is_wide(self) -> bool:
+        """Whether it has several cells, and not one that is merged across the grid."""
         return len(set(self.filled)) > 1 or (len(self.filled) > 1 and bool(self.band))
 
     @property
     def indent(self) -> int:
         return len(self.spaced) - len(self.spaced.lstrip())
+
+    @property
+    def pieces(self) -> list[tuple[int, str]]:
+        """The parts that runs of spaces divide, each with the column where it starts."""
+        return [(piece.start(), piece[0]) for piece in re.finditer(r"\S+(?: \S+)*", self.spaced or self.text)]
 
     @property
     def where(self) -> str:
@@ -57,16 +67,16 @@ class SourceLine:
     def cell(self, at: int) -> str:
         return self.cells[at] if at < len(self.cells) else ""
 
-    def says(self, sentence: str) -> str:
+    def message(self, sentence: str) -> str:
         return f"{sentence_case(self.where)}: {sentence}"
 
 
 @define
-class Found:
-    """One table's lines, each in its part."""
+class FoundTable:
+    """One table's lines, sorted into title, headers, rows and notes."""
 
     rows: list[list[SourceLine]]
-    """Each starts with the line that has its range."""
+    """The lines of each row. The first has its range."""
     title: SourceLine | None = None
     headers: list[SourceLine] = field(factory=list)
     intro: list[SourceLine] = field(factory=list)
@@ -84,6 +94,14 @@ class Found:
         return self.rows[0][0]
 
     @property
+    def bands(self) -> list[Band]:
+        return [row[0].band for row in self.rows]
+
+    @property
+    def header(self) -> SourceLine | None:
+        return self.headers[-1] if self.headers else None
+
+    @property
     def title_text(self) -> str:
         return self.title.text if self.title else ""
 
@@ -94,12 +112,14 @@ class Found:
         return sorted([*head, *self.intro, *self.headers, *body, *self.notes], key=lambda line: line.number)
 
     def doubt(self, line: SourceLine, sentence: str) -> None:
-        self.doubts.append(line.says(sentence))
+        self.doubts.append(line.message(sentence))
 
 
 class Cells(NamedTuple):
+    """A table's results as a grid, without its ranges."""
+
     headings: list[str]
-    """One for each cell of a row. Empty where there is none."""
+    """The heading of each column, which may be empty."""
     rows: list[list[str]]
     labels: list[str]
     """For each row, the name that shared a cell with its range."""
@@ -110,12 +130,12 @@ class Cells(NamedTuple):
 
 
 @frozen
-class Imported:
+class ImportedTable:
     table: Table
-    found: Found
+    found: FoundTable
     cells: Cells
     notes: list[SourceLine]
-    """Those that went to the table as a whole, and not to a row."""
+    """The notes that went to the table as a whole, and not to a row."""
 
 
 @frozen(kw_only=True)
@@ -126,3 +146,11 @@ class Options:
     lines: str = ""
     columns: bool | None = None
     encoding: str = ""
+
+
+@define
+class Understood:
+    tables: dict[str, ImportedTable] = field(factory=dict)
+    loose: list[SourceLine] = field(factory=list)
+    """Text that belongs to no table."""
+    doubts: list[str] = field(factory=list)

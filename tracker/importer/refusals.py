@@ -1,0 +1,228 @@
+"""Telling a table that is rolled on from things that only look like one, and saying why one cannot be read."""
+
+import re
+from collections import Counter
+from functools import reduce
+from itertools import pairwise
+from operator import eq, or_
+
+from tracker.importer import words
+from tracker.importer.datatypes import Cells, FoundTable, NotATable, SourceLine
+from tracker.importer.dice import DiceFit, NamedDice
+from tracker.importer.ranges import (
+    GLUED_RANGE,
+    follows,
+    highest,
+    is_chain,
+    is_one_number,
+    is_run_together,
+    leading_ranges,
+    lowest,
+    ranges_before_capitals,
+    whole_range,
+)
+from tracker.model.bands import Band
+from tracker.model.errors import Refusal
+from tracker.model.text import quoted
+
+_TO_HIT = re.compile(r"(?i)\b(hits? on|to[- ]hit|needed|required|needs?|saves? on|target number)\b")
+_LONGEST_HEADER = 20
+_SIDE_BY_SIDE = "two tables stand side by side, so put one under the other."
+
+
+def refuse_unreadable_layout(found: FoundTable, cells: Cells) -> None:
+    _refuse_numbers_to_hit(found, cells)
+    rolls_again = any(map(words.heads_rolls, cells.headings))
+    if rolls_again and any(map(eq, found.bands, found.bands[1:])):
+        cause = "each result takes two rolls, and a table has one"
+        raise Refusal(found.first.message(f"{cause}. Leave the first roll blank where it repeats the row above."))
+    has_sub_tables = rolls_again and sum(len(row) > 1 for row in found.rows) * 2 > len(found.rows)
+    counts = Counter(face for band in found.bands for face in band.closed)
+    has_every_roll_twice = len(counts) > 3 and set(counts.values()) == {2}
+    if (_has_ranges_beside(found, cells) and not has_sub_tables) or has_every_roll_twice:
+        raise Refusal(found.first.message(_SIDE_BY_SIDE))
+    empty = [
+        row[0] for row, own, label in zip(found.rows, cells.rows, cells.labels, strict=True) if not any((*own, label))
+    ]
+    if len(empty) > 1 and not found.first.edge:
+        cause = "the ranges come one after another without their results, as when a PDF is copied column by column"
+        raise Refusal(empty[0].message(f"{cause}. Put each result on the line of its range."))
+
+
+def _refuse_numbers_to_hit(found: FoundTable, cells: Cells) -> None:
+    bands = found.bands
+    is_nested = len(bands) > 1 and all(band & bands[0] for band in bands)
+    is_second = found.first.roll_at > 0
+    if is_second and (is_nested or (_TO_HIT.search(cells.corner) and not is_chain(bands))):
+        by = cells.headings[0] if cells.headings[0][:1].isalpha() else ""
+    elif not words.heads_rolls(cells.corner) and cells.corner and any(map(_TO_HIT.search, cells.headings)):
+        by = cells.corner
+    else:
+        return
+    kind = "numbers to hit" if _TO_HIT.search(" ".join([cells.corner, *cells.headings])) else "figures"
+    cause = f"these are {kind} by {by.lower() or 'name'}, not results by roll"
+    raise NotATable(found.first.message(f"{cause}, so roll them by hand and import the table of what a hit does."))
+
+
+def _has_ranges_beside(found: FoundTable, cells: Cells) -> bool:
+    for at, heading in enumerate(cells.headings[:-1]):
+        bands = [whole_range(row[at]) for row in cells.rows if row[at]]
+        is_headed_alike = words.is_only(heading, words.ROLL, words.MAYBE_ROLL) and words.heads_rolls(cells.corner)
+        if at and bands and all(bands) and (is_headed_alike or (not heading and is_chain(bands) and len(bands) > 2)):
+            return True
+    if found.first.edge:
+        rolls = [at for at, heading in enumerate(cells.headings) if words.heads_rolls(heading)]
+        return any(cells.headings[at - 1] in cells.headings[: at - 1] for at in rolls if at)
+    if found.headers and re.search(r"(?i)\b(roll|die|[0-9]?d[0-9]+) (\w+) .*\b\1 \2", found.headers[-1].text):
+        return True
+    inner = [_range_within(row[0].rest[0]) for row in found.rows]
+    firsts = [band for band in inner if band]
+    if len(firsts) < len(inner) - 1 or not is_chain(firsts):
+        return False
+    is_whole = lowest(firsts[0]) <= 2 and highest(firsts[-1]) in (6, 10, 12, 20) and not all(map(is_one_number, firsts))
+    return is_whole or lowest(firsts[0]) == highest(found.bands[-1]) + 1
+
+
+def _range_within(text: str) -> Band:
+    """The first range inside the text that stands before a capital, as a row's does."""
+    for space in re.finditer(r"(?<=[^\W\d]|[.!)]) (?=[0-9])", text[:200]):
+        for band, rest in leading_ranges(text[space.end() :]):
+            if rest[:1].isupper():
+                return band
+    return Band()
+
+
+def refuse_overlap(found: FoundTable) -> None:
+    covered, overlaps = Band(), list[tuple[Band, SourceLine]]()
+    for line, *_ in found.rows:
+        if shared := line.band & covered:
+            overlaps.append((shared, line))
+        covered |= line.band
+    if overlaps:
+        shared, other = overlaps[0]
+        one = next(row[0] for row in found.rows if row[0].band & shared)
+        cause = f"there is an overlap on {shared}, in {one.where} and {other.where}"
+        more = f" Rows also overlap on {reduce(or_, (each[0] for each in overlaps[1:]))}." if overlaps[1:] else ""
+        raise Refusal(other.message(f"{cause} ({quoted(other.text)}).{more} Give each roll to one row."))
+
+
+def why_no_table(lines: list[SourceLine]) -> str:
+    """The likeliest cause, for a source in which no rows were found."""
+    glued = [line for line in lines if GLUED_RANGE.match(line.text)]
+    if len(glued) > 2:
+        cause = f"the ranges run into their results with no space between, as in {quoted(glued[0].text)}"
+        return glued[0].message(f"{cause}. Import the page saved as HTML, or put spaces in.")
+    for line in lines:
+        if is_run_together(line) and not words.words_in(line.text):
+            cause = "these numbers head a grid whose cells only spaces divide, and whose rows start with no range"
+            return line.message(f"{cause}. Start each row with its rolls, and put a | between the cells.")
+        if is_run_together(line) or _counts_up_among_other_numbers(line):
+            cause = "a table's rows are run together on one line"
+            return line.message(f"{cause}. Start a new line at each range, with its result after it.")
+    for line in lines:
+        refuse_mangled_range(line, "" if line.band else line.cell(0))
+    for line in lines:
+        if line.is_wide and sum(words.is_only(cell, words.ROLL) for cell in line.cells) > 1:
+            return line.message(_SIDE_BY_SIDE)
+        if line.is_wide and words.is_header(line):
+            return line.message("no ranges such as 1-3 stand under this header. Give each row its rolls, in numbers.")
+    grid = [line for line in lines if line.is_wide]
+    if len(grid) > 2:
+        return grid[0].message(
+            f"this is looked up by {quoted(grid[0].filled[0])}, not by a roll, so there is nothing to import."
+        )
+    return "There is no table here. A table is rows like '1-3 Miss', one under another."
+
+
+def _counts_up_among_other_numbers(line: SourceLine) -> bool:
+    """Whether a line is like "1 Leak, lose 1 Fuel. 2 Fire...", whose rows cannot be divided."""
+    chain: list[Band] = []
+    for band in ranges_before_capitals(line):
+        if band and (follows(chain[-1], band) if chain else lowest(band) <= 2):
+            chain.append(band)
+    return len(chain) > 2 and not line.is_wide
+
+
+def broken_header_cause(lines: list[SourceLine]) -> str:
+    """The cause, if the lines over a grid's first row have between them as many cells as it has."""
+    for at, line in enumerate(lines):
+        if line.band or not words.heads_rolls(line.cell(0)):
+            continue
+        count = len(line.filled)
+        for last, row in pairwise(lines[at + 1 : at + _LONGEST_HEADER]):
+            count += len(last.filled)
+            if count == len(row.filled) and count > 2 and whole_range(row.cell(0)):
+                cause = f"the header is broken over {line.place}s {line.number}-{last.number}"
+                return line.message(f"{cause}. Put it on one line, with a | between the headings.")
+    return ""
+
+
+def _is_plain_list(found: FoundTable) -> bool:
+    """Whether the rows are numbered 1., 2., 3. like any steps or chapters."""
+    return all(is_one_number(row[0].band) and re.match(r"[0-9]+[.)]", row[0].text) for row in found.rows)
+
+
+def _looks_rolled(found: FoundTable) -> bool:
+    """Whether anything but its counting up says that a table is rolled on."""
+    return _is_called_a_table(found) or not all(map(is_one_number, found.bands))
+
+
+def _is_called_a_table(found: FoundTable) -> bool:
+    head = [found.title_text, *(line.text for line in (*found.intro[-2:], *found.headers))]
+    return any(words.names_a_table(text) or words.words_in(text) & words.ROLL for text in head)
+
+
+def is_list_of_steps(found: FoundTable) -> bool:
+    return _is_plain_list(found) and not _looks_rolled(found) and len(found.rows) not in (6, 10, 20)
+
+
+def is_plainly_no_table(found: FoundTable) -> bool:
+    """Whether it is a list of steps, figures or dates, which can be left out without a word."""
+    bands = found.bands
+    is_beside = found.first.roll_at > 0 and not any(map(words.is_header, found.headers))
+    is_scattered = not any(map(follows, bands, bands[1:])) and not _is_called_a_table(found)
+    return is_list_of_steps(found) or ((is_beside or is_scattered) and all(map(is_one_number, bands)))
+
+
+def softened_refusal(
+    refusal: Refusal, found: FoundTable, cells: Cells, named: list[NamedDice], *, has_company: bool
+) -> Refusal:
+    """The refusal as a `NotATable`, unless the lines were meant to be rolled on."""
+    is_rolled = bool(named) or words.heads_rolls(cells.corner) or any(map(words.is_header, found.headers))
+    if not is_rolled and _is_looked_up(cells):
+        cause = f"this is looked up by {quoted(cells.corner)}, and its numbers fit no dice."
+        return NotATable(found.first.message(f"{cause} If it is rolled on, name the dice with --dice."))
+    is_a_list = _is_plain_list(found) and not any(each.is_heading for each in named)
+    is_unannounced = not is_rolled and not _looks_rolled(found)
+    if (is_a_list and is_unannounced) or (has_company and (is_a_list or is_unannounced)):
+        return NotATable(str(refusal))
+    return refusal
+
+
+def _is_looked_up(cells: Cells) -> bool:
+    return bool(cells.corner) and not words.is_only(cells.corner, words.MAYBE_ROLL - {"range"})
+
+
+def doubt_that_it_is_rolled(
+    found: FoundTable, cells: Cells, fit: DiceFit, *, is_expected: bool, has_company: bool
+) -> None:
+    """Doubts what may be no table. `is_expected`: its dice are named, or are those of one above."""
+    if cells.corner and not words.heads_rolls(cells.corner):
+        gives_results = all(words.is_only(each, words.RESULT | words.PART | words.REMARK) for each in cells.headings)
+        is_vague = not _is_looked_up(cells) or (gives_results and words.is_only(cells.corner, words.MAYBE_ROLL))
+        is_one_of_a_set = gives_results and is_expected and fit.is_exact
+        if not is_vague and not is_one_of_a_set:
+            cause = f"the numbers are headed {quoted(cells.corner)}, and were taken for rolls of a {fit.dice.dice}."
+            found.doubt(found.headers[-1], f"{cause} If they are, --dice {fit.dice.dice} says so.")
+    elif not is_expected and not _is_called_a_table(found) and not words.words_in(" ".join(map(" ".join, cells.rows))):
+        found.doubt(
+            found.first, f"these figures were taken for a {fit.dice.dice} table, but nothing says it is rolled."
+        )
+    elif has_company and _is_plain_list(found) and not _looks_rolled(found):
+        found.doubt(found.first, f"this numbered list was taken for a {fit.dice.dice} table. --lines leaves it out.")
+
+
+def refuse_mangled_range(line: SourceLine, cell: str) -> None:
+    if line.is_wide and re.fullmatch(r"[0-9][0-9 ./:,%–-]*", cell):
+        remedy = "A spreadsheet may have turned it into a date or a decimal: type it again as text, like 1-3."
+        raise Refusal(line.message(f"{quoted(cell)} is not a range. {remedy}"))

@@ -1,0 +1,236 @@
+"""What a table's cells mean: columns to choose between or parts of one result, and the effect of each result."""
+
+import re
+from functools import reduce
+from operator import or_
+from typing import NamedTuple
+
+from attrs import evolve
+
+from tracker.importer import words
+from tracker.importer.datatypes import Cells, FoundTable, Options, SourceLine
+from tracker.importer.dice import DiceFit
+from tracker.importer.notes import cited_in, footnotes, read_modifiers
+from tracker.importer.ranges import never_overlap, whole_range
+from tracker.model import limits
+from tracker.model.bands import Band
+from tracker.model.errors import Refusal
+from tracker.model.text import listing
+from tracker.rulebook.tables import Cell, Column, Effect, Row, Table, column_word
+
+_NOTHING = re.compile(
+    r"(miss(ed)?|none|nothing( happens)?|no (effect|damage|(critical )?hits?|change|event)|0)[.!]?", re.I
+)
+_IN_WORDS = {"one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6}
+_HITS = re.compile(rf"([0-9]{{1,3}}|(?a:{'|'.join(_IN_WORDS)})) hits?[.!]?", re.IGNORECASE)
+_GENERAL = words.RESULT | words.REMARK | {"name", "marker", "smoke", "location", "area", "hit", "critical", "title"}
+
+
+def build_table(
+    found: FoundTable, cells: Cells, fit: DiceFit, options: Options, loose: list[SourceLine]
+) -> tuple[Table, list[SourceLine]]:
+    """The table, and the notes that no row cites."""
+    results = _read_results(found, cells, options.columns)
+    # A wiki gathers its footnotes at the foot of the page.
+    marked = footnotes([line for line in loose if line.text.startswith("[")]) | footnotes(found.shared or found.notes)
+    cited: list[SourceLine] = []
+
+    def ruling(text: str, remark: str = "") -> str:
+        notes = [line for mark in dict.fromkeys(cited_in(f"{text} {remark}")) for line in marked.get(mark, [])]
+        cited.extend(notes)
+        return " ".join(filter(None, [remark, *(line.text for line in notes)]))
+
+    rows = {}
+    for lines, band, texts, remark in zip(found.rows, fit.bands, results.texts, results.remarks, strict=True):
+        by_the_range = lines[0].cell(lines[0].roll_at) if lines[0].edge else lines[0].text.split()[0]
+        if results.columns:
+            own = {
+                name: _result_cell(lines[0], text, ruling(text))
+                for name, text in zip(results.columns, texts, strict=True)
+            }
+            rows[band] = Row(in_=own, ruling=ruling(by_the_range, remark))
+        else:
+            cell = _result_cell(
+                lines[0], _sole_text(found, lines[0], texts[0] or remark), ruling(f"{by_the_range} {texts[0]}", remark)
+            )
+            rows[band] = Row(text=cell.text, do=cell.do, pin=cell.pin, ruling=cell.ruling)
+    modifiers, is_explained = read_modifiers(found, is_needed=bool(fit.beyond))
+    if not options.dice:
+        _doubt_rows_beyond_dice(found, fit, is_explained)
+    notes = [line for line in (*found.intro, *found.notes) if line not in cited and not words.is_notes_heading(line)]
+    notes = [line for line in notes if line.text.lower() != results.column_by]
+    table = evolve(
+        fit.dice,
+        title=found.title_text,
+        ruling=" ".join(line.text for line in notes),
+        column_by=results.column_by,
+        columns=results.columns,
+        modifiers=modifiers,
+        rows={str(band): rows[band] for band in sorted(rows, key=lambda band: band.runs)},
+    )
+    return table, notes
+
+
+def _sole_text(found: FoundTable, line: SourceLine, text: str) -> str:
+    if not text and not line.edge:
+        raise Refusal(line.message(f"{line.band} is a range but has no result. Write its result after it."))
+    if not text:
+        found.doubt(line, f"row {line.band} is empty, and was read as no result.")
+    return text or "-"
+
+
+def _result_cell(line: SourceLine, text: str, ruling: str) -> Cell:
+    """A result with its effect. "2 hits" is applied, "Miss" does nothing, and all else is pinned."""
+    if len(text) > limits.TEXT_LENGTH:
+        raise Refusal(
+            line.message(f"the result is longer than the limit of {limits.TEXT_LENGTH:,} characters. Cut it.")
+        )
+    hits = _HITS.fullmatch(text)
+    count = int(_IN_WORDS.get(hits[1].lower(), hits[1])) if hits else None
+    if count and count <= limits.BOXES:
+        return Cell(text=text, do=(Effect(hits=count),), ruling=ruling)
+    is_nothing = _is_blank(text) or count == 0 or bool(_NOTHING.fullmatch(text))
+    return Cell(text=text, pin=not is_nothing, ruling=ruling)
+
+
+def _doubt_rows_beyond_dice(found: FoundTable, fit: DiceFit, is_explained: bool) -> None:
+    if not fit.beyond:
+        return
+    line = next(row[0] for row, band in zip(found.rows, fit.bands, strict=True) if band & fit.beyond)
+    if not is_explained:
+        cause = f"a {fit.dice.dice} cannot roll {fit.beyond} and nothing says what is added, so a modifier is asked for"
+        found.doubt(line, f"{cause}. If the dice are others, name them with --dice.")
+    written = reduce(or_, fit.bands)
+    holes = Band(((written.runs[0][0], written.runs[-1][1]),)) - written
+    if holes and not fit.dice.reads_digits:
+        found.doubt(line, f"there is no row for {holes}. That total will count as the next one towards the dice.")
+
+
+class Results(NamedTuple):
+    columns: dict[str, Column]
+    column_by: str
+    texts: list[list[str]]
+    """For each row, one for each column, or just one."""
+    remarks: list[str]
+
+
+def _is_blank(text: str) -> bool:
+    return not text.strip("-–—−·. ")
+
+
+def _read_results(found: FoundTable, cells: Cells, has_columns: bool | None) -> Results:
+    everything = range(len(cells.headings))
+    counters = [at for at in everything if _is_row_counter(cells, at)]
+    remarks = [at for at in everything if words.is_only(cells.headings[at], words.REMARK)]
+    own = [at for at in everything if at not in (*counters, *remarks)]
+    if not any(row[at] for row in cells.rows for at in own):
+        own, remarks = remarks, []
+    choices = _choice_columns(found, cells, own, has_columns)
+    parts = [at for at in own if at not in choices]
+    texts = []
+    for row, label in zip(cells.rows, cells.labels, strict=True):
+        shared = [label, *(_part(cells.headings[at], row[at], is_alone=len(own) == 1) for at in parts)]
+        if choices:
+            texts.append(["" if _is_blank(row[at]) else _sentence([*shared, row[at]]) for at in choices])
+        else:
+            texts.append([_sentence(shared) or next((row[at] for at in own if row[at]), "")])
+    notes = [" ".join(row[at] for at in remarks if not _is_blank(row[at])) for row in cells.rows]
+    if len(choices) > limits.COLUMNS:
+        raise Refusal(found.first.message(f"the table has more than the limit of {limits.COLUMNS} columns. Split it."))
+    names = _column_names(found, [cells.headings[at] for at in choices])
+    return Results(_columns(names), _column_chooser(found, cells) if names else "", texts, notes)
+
+
+def _is_row_counter(cells: Cells, at: int) -> bool:
+    counts = [str(number) for number in range(1, len(cells.rows) + 1)]
+    return words.is_only(cells.headings[at], words.COUNTER) and [row[at] for row in cells.rows] == counts
+
+
+def _sentence(parts: list[str]) -> str:
+    return " - ".join(dict.fromkeys(part for part in parts if not _is_blank(part)))
+
+
+def _part(heading: str, cell: str, *, is_alone: bool) -> str:
+    """One part of a result, with its heading where it would make no sense without."""
+    is_clear = words.is_only(heading, _GENERAL) and re.search(r"[^\W\d]{2}", cell)
+    return cell if is_alone or is_clear or not heading or _is_blank(cell) else f"{heading}: {cell}"
+
+
+def _choice_columns(found: FoundTable, cells: Cells, own: list[int], has_columns: bool | None) -> list[int]:
+    if len(own) < 2 or has_columns is not None:
+        return own if has_columns and len(own) > 1 else []
+    headings = {at: cells.headings[at] for at in own}
+    parts = [at for at in own if words.is_only(headings[at], words.RESULT | words.PART)]
+    others = [at for at in own if at not in parts and headings[at]]
+    known = [at for at in others if words.words_in(headings[at]) & words.CHOICE or re.search("[0-9]", headings[at])]
+    line = found.header or found.first
+    # A heading that spans several columns names none of them.
+    is_unnamed = len({headings[at] for at in own} - {""}) < 2
+    if is_unnamed or (len(others) > 1 and not all(headings.values())):
+        if _are_alike(cells, own) or not is_unnamed or (len(own) > 2 and not found.headers):
+            cause = f"the rows have {len(own)} cells but no heading for each, so they were joined into one result"
+            found.doubt(line, f"{cause}. If they are columns to choose between, use --columns.")
+        return []
+    has_a_result = any(words.words_in(headings[at]) & words.RESULT for at in parts)
+    if len(others) < 2:
+        return own if not has_a_result and len(others) == 1 and _are_alike(cells, own) and known else []
+    # Figures are alike whether they are columns to choose between or, say, hits on hull, crew and guns.
+    are_words = any(words.words_in(row[at]) for row in cells.rows for at in others)
+    is_sure = len(known) > 1 or (are_words and _are_alike(cells, others)) or bool(cells.over and not has_a_result)
+    if has_a_result and len(known) < 2:
+        return []
+    if not is_sure:
+        cause = f"{listing(headings[at] for at in own)} were read as columns, of which each roll uses one"
+        found.doubt(line, f"{cause}. If they are parts of one result, use --no-columns.")
+        return own
+    return [at for at in own if at in others or (at > others[0] and not words.words_in(headings[at]) & words.RESULT)]
+
+
+def _are_alike(cells: Cells, columns: list[int]) -> bool:
+    """Whether the columns hold the same results on different rolls, as columns to choose between do."""
+    # "1 hit" and "3 hits" count as the same.
+    held = [
+        {re.sub(r"[0-9]+", "#", row[at].casefold()).rstrip("s.") for row in cells.rows if row[at]} for at in columns
+    ]
+    is_merged = all(len({row[at] for at in columns}) == 1 for row in cells.rows)
+    shared = sum(any(one & other for other in held if other is not one) for one in held)
+    return shared * 3 >= len(held) * 2 and not is_merged
+
+
+def _column_names(found: FoundTable, headings: list[str]) -> list[str]:
+    names: list[str] = []
+    for number, heading in enumerate(headings, 1):
+        name = heading.replace("−", "-")[: limits.NAME_LENGTH - 5].strip() or str(number)
+        while column_word(name) in map(column_word, names):
+            name = f"{name[: limits.NAME_LENGTH - 10]} ({number})"
+            found.doubt(found.headers[-1], f"two columns have the same heading, so one was called {name}.")
+        names.append(name)
+    return names
+
+
+def _columns(names: list[str]) -> dict[str, Column]:
+    roles = [name.lower().removesuffix("s") for name in names]
+    if sorted(roles) == ["bomber", "fighter"]:
+        return {name: Column(if_=role) for name, role in zip(names, roles, strict=True)}
+    bands = [_column_band(name) for name in names]
+    if all(bands) and never_overlap(bands) and not any(re.search("[0-9][:/][0-9]", name) for name in names):
+        return {name: Column(band=str(band)) for name, band in zip(names, bands, strict=True)}
+    return dict.fromkeys(names, Column())
+
+
+def _column_band(heading: str) -> Band:
+    """The numbers that choose a column, from a heading like "4-6", "+2", "4-6 hexes" or "Near (1-3)"."""
+    bracketed = re.search(r"\(([^()]*)\)$", heading)
+    counted = re.sub(r' ?(hex(es)?|inch(es)?|in|cm|yds|yards|ft|guns?|["”])$', "", heading, flags=re.IGNORECASE)
+    return whole_range(counted.removeprefix("+")) or whole_range(bracketed[1] if bracketed else "")
+
+
+def _column_chooser(found: FoundTable, cells: Cells) -> str:
+    """The word for what picks the column, if the table gives one."""
+    last = found.intro[-1] if found.intro else None
+    over = cells.over or (last.text if last and last.edge and words.could_be_title(last) else "")
+    if dice := words.dice_in(over):
+        return f"roll of {over[dice[0].start : dice[0].end].lower().replace(' d', 'd')}"
+    by = re.search(r"\(by ([\w ]+)\)", found.title_text)
+    over = over or (by[1] if by else "")
+    return over.lower() if len(over) <= 30 and not words.is_only(over, words.RESULT) else ""
