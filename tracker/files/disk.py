@@ -31,7 +31,7 @@ def sync(descriptor: int) -> None:
 
 
 def sync_folder(folder: Path) -> None:
-    """A new name lasts only once its folder is synced. Windows cannot open a folder, and journals the name itself."""
+    """Makes a new file's name last. Windows cannot open a folder, and journals the name itself."""
     with suppress(OSError):
         descriptor = os.open(folder, os.O_RDONLY)
         try:
@@ -109,7 +109,7 @@ def _replace(draft: Path, path: Path) -> None:
 
 
 def _is_game(path: Path) -> bool:
-    """Also one that an editor has saved in another encoding."""
+    """Whether a file is a game, even one that an editor has saved as UTF-16."""
     if not path.is_file():
         return False
     with path.open("rb") as file:

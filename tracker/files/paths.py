@@ -52,7 +52,7 @@ def unused_path(wanted: Path) -> Path:
 
 
 def typed_path(text: str) -> Path:
-    """As typed, or as a file manager drops it on a terminal."""
+    """A path as it is typed, or as a file manager drops it on a terminal."""
     text = text.strip()
     if not os.path.lexists(text):
         text = unquoted(text)
@@ -84,6 +84,6 @@ def unquoted(text: str) -> str:
 
 
 def destination(text: str, name: str) -> Path:
-    """Where to write. A folder that is dragged in gets a file of this name."""
+    """The file to write: the path that is typed, or `name` inside it if that is a folder."""
     path = typed_path(text)
     return legal_path(path / name if path.is_dir() else path)

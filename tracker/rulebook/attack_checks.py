@@ -19,13 +19,13 @@ _OF_DICE = ("dice", "total", "needs", "at_most", "misses_on", "modifiers", "trig
 
 
 def own_gun_faults(where: Where, name: str, gun: Gun) -> Faults:
-    """Those that need no rulebook to see."""
+    """The faults of a gun that can be seen without a rulebook."""
     if not re.fullmatch(r"[^\W\d_][\w-]{0,23}", name) or name != name.lower() or name in RESERVED:
         yield Fault(
             where, f"needs a name in lower case with no spaces, like 'top-turret', and not {listing(RESERVED, 'or')}."
         )
     if gun.dice:
-        yield from _handful((*where, "dice"), gun.dice)
+        yield from _pool_dice_faults((*where, "dice"), gun.dice)
     yield from out_of_range((*where, "reach"), gun.reach, 0, limits.RANGE)
 
 
@@ -53,10 +53,10 @@ def attack_faults(check: EffectChecker, name: str, attack: Attack) -> Faults:
     if name == "flak" and not attack.stages[0].dice:
         yield Fault((*where, "stages", 0), 'has no gun to take its dice from. Add them, like dice = "d20".')
     for at, stage in enumerate(attack.stages):
-        yield from _stage(check, (*where, "stages", at), stage, attack.stages[max(at - 1, 0)])
+        yield from _stage_faults(check, (*where, "stages", at), stage, attack.stages[max(at - 1, 0)])
 
 
-def _stage(check: EffectChecker, where: Where, stage: Stage, before: Stage) -> Faults:
+def _stage_faults(check: EffectChecker, where: Where, stage: Stage, before: Stage) -> Faults:
     if len(stage.kinds) != 1:
         yield Fault(where, f"must have exactly one of {listing(KINDS, 'or')}.")
         return
@@ -65,7 +65,7 @@ def _stage(check: EffectChecker, where: Where, stage: Stage, before: Stage) -> F
     elif stage.again and before.save:
         yield Fault(where, "has no misses to roll again. Put it straight after its pool.")
     if stage.pool or stage.save:
-        yield from _dice(check, where, stage)
+        yield from _stage_dice_faults(check, where, stage)
     elif stray := [key for key in _OF_DICE if getattr(stage, key)]:
         yield Fault(where, f"has '{stray[0]}', which goes only with 'pool' or 'save'. Take it out.")
     if stage.table:
@@ -73,43 +73,43 @@ def _stage(check: EffectChecker, where: Where, stage: Stage, before: Stage) -> F
     yield from check.effects((*where, "do"), stage.do)
 
 
-def _dice(check: EffectChecker, where: Where, stage: Stage) -> Faults:
+def _stage_dice_faults(check: EffectChecker, where: Where, stage: Stage) -> Faults:
     if stage.needs is None or stage.needs == {}:
         yield Fault(where, 'does not say what its dice need. Add that, like needs = 4 or needs = "range".', True)
     covered = Band()
     for band in stage.needs if isinstance(stage.needs, dict) else ():
-        yield from _band((*where, "needs"), band)
+        yield from _band_faults((*where, "needs"), band)
         if shared := covered & read_band(band, OPEN):
             yield Fault((*where, "needs"), f"gives two numbers for {shared}. Give each range to one band.")
         covered |= read_band(band, OPEN)
     if stage.dice:
-        yield from _handful((*where, "dice"), stage.dice)
+        yield from _pool_dice_faults((*where, "dice"), stage.dice)
     if stage.total and (stage.dice or where[-1]):
         yield Fault(where, "has 'total', which adds up a gun's own dice in the first stage. Take it out.")
     if stage.misses_on:
-        yield from _band((*where, "misses_on"), stage.misses_on)
+        yield from _band_faults((*where, "misses_on"), stage.misses_on)
     yield from check.modifiers(where, stage.modifiers)
     if stage.save and stage.triggers:
         yield Fault(where, "has 'triggers', which go only with 'pool'. Take them out.")
     for at, trigger in enumerate(stage.triggers):
-        yield from _trigger(check, (*where, "triggers", at), trigger)
+        yield from _trigger_faults(check, (*where, "triggers", at), trigger)
 
 
-def _trigger(check: EffectChecker, where: Where, trigger: Trigger) -> Faults:
+def _trigger_faults(check: EffectChecker, where: Where, trigger: Trigger) -> Faults:
     if not (trigger.doubles or trigger.face):
         yield Fault(where, 'does not say what sets it off. Add doubles = true, or a face like face = "1".')
     for key in ("face", "band"):
         if text := getattr(trigger, key):
-            yield from _band((*where, key), text)
+            yield from _band_faults((*where, key), text)
     yield from check.effects((*where, "do"), trigger.do)
 
 
-def _band(where: Where, text: str) -> Faults:
+def _band_faults(where: Where, text: str) -> Faults:
     if not read_band(text, OPEN):
         yield Fault(where, f'has "{text}", which is not a range of numbers. Write it like "4", "1-3" or "10+".')
 
 
-def _handful(where: Where, text: str) -> Faults:
+def _pool_dice_faults(where: Where, text: str) -> Faults:
     if faults := list(bad_dice(where, text)):
         yield from faults
     elif read_dice(text).in_order:

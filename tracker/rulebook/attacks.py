@@ -27,7 +27,7 @@ class Trigger:
     doubles: bool = False
     face: str = ""
     band: str = ""
-    """Of the attack's range or total."""
+    """The ranges, or totals, of the attack at which the trigger holds."""
     critical: bool = False
     do: tuple[Effect, ...] = ()
 
@@ -37,12 +37,12 @@ class Trigger:
 
 @frozen(kw_only=True, slots=False, repr=False)
 class Stage:
-    """One of KINDS. Each is given a count by the stage before it, and hands one on."""
+    """A step of an attack, of one of KINDS. It takes a count from the stage before it, and hands one on."""
 
     pool: str = ""
     again: str = ""
     save: str = ""
-    """These three are named for what their dice are called."""
+    """`pool`, `again` and `save` each hold what the log calls their dice."""
     table: str = ""
     do: tuple[Effect, ...] = ()
     critical: bool = False
@@ -66,7 +66,7 @@ class Stage:
         return self.pool or self.again or self.save
 
     def needed_at(self, measure: int) -> int | None:
-        """None where it has no band for that range."""
+        """The number that the dice need at a range, or None if the stage has no band for it."""
         if isinstance(self.needs, dict):
             return next((needed for band, needed in self.needs.items() if in_band(measure, band)), None)
         return self.needs if isinstance(self.needs, int) else measure
@@ -78,7 +78,7 @@ class Attack:
     ruling: str = ""
     stand_in: bool = False
     modifiers: dict[str, Modifier] = field(factory=dict)
-    """On the first stage's dice."""
+    """Added to the first stage's dice."""
     stages: tuple[Stage, ...] = ()
 
     def effects(self) -> Iterator[Effect]:
@@ -98,7 +98,7 @@ class Attack:
         return (1, dice) if first.total else (dice.number, dice._replace(number=1))
 
     def reach(self, dice: Dice | None) -> int | None:
-        """Of a gun that has no reach of its own. None if nothing says how far."""
+        """How far a gun with no reach of its own can fire. None if nothing says."""
         needs = self.stages[0].needs
         if isinstance(needs, dict):
             furthest = max(read_band(band, OPEN).runs[-1][1] for band in needs)

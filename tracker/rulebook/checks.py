@@ -26,7 +26,7 @@ _NAME = re.compile(r"[^\W_][\w.-]{0,39}")
 
 
 def find_faults(book: Rulebook, calls: Collection[str], *, sheets: bool = True) -> list[Fault]:
-    """`calls` are the names that the game's procedure offers to the verb `call`. `sheets`: it uses boxes and crews."""
+    """A rulebook's faults. `calls`: what its procedure offers to the verb `call`. `sheets`: it uses boxes and crews."""
     return list(islice(_Checker(book, calls, sheets).faults(), limits.FAULTS_REPORTED * 2))
 
 

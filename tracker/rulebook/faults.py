@@ -27,7 +27,7 @@ _COUNTED = {"do": "effect", "stages": "stage", "triggers": "trigger"}
 
 
 def describe_fault(file: object, fault: Fault) -> str:
-    """For example: club.toml: table fire, row 1-3, effect 1: has an unknown key…"""
+    """A fault with its place, as in: club.toml: table fire, row 1-3, effect 1: has an unknown key…"""
     places, where = [], list(fault.where)
     while where:
         key = where.pop(0)

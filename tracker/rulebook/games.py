@@ -27,7 +27,7 @@ GAMES = (
 
 
 def part_of(procedure: str, part: Literal["rules", "procedure", "display", "screen"]) -> Any:
-    """Each part is a module of the game's folder, loaded when first used: a script never pays for the keys."""
+    """A module of a game's folder. Each is loaded when first used, so a script never imports the screen's."""
     known = dict.fromkeys(game.procedure for game in GAMES)
     if procedure not in known:
         raise Refusal(f"There is no procedure {quoted(procedure)}. {suggestion(procedure, known)}")

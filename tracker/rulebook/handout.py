@@ -16,7 +16,7 @@ _FIGURE = re.compile(r"\{([\w-]+)\}")
 
 @frozen(kw_only=True, slots=False, repr=False)
 class Passage(Guard):
-    """Its guards name a switch, as "race=yes"."""
+    """Text that is shown only if its guards hold. They name a switch, as "race=yes" does."""
 
     text: str
 
@@ -56,13 +56,13 @@ class Figures:
                 yield f"has the guard {quoted(guard)}, which is no switch with a value. {suggestion(guard, choices)}"
 
     def fitting(self, handout: Handout) -> Handout:
-        """Without the passages that name what this game does not have."""
+        """The handout without the passages that name what this game does not have."""
         lists = {key: tuple(each for each in getattr(handout, key) if not any(self.problems(each))) for key in LISTS}
         aims = {side: aim for side, aim in handout.aims.items() if not any(self.problems(aim))}
         return Handout(aims=aims, **lists)
 
     def worded(self, passages: Passages, chosen: Mapping[str, str]) -> list[str]:
-        """Those that hold with the switches as chosen, with their figures filled in."""
+        """The passages that hold with the switches as chosen, with their figures filled in."""
         true, figures = {f"{name}={value}" for name, value in chosen.items()}, self.settings | dict(chosen)
         guarded = (Passage(text=each) if isinstance(each, str) else each for each in passages)
         holding = (each for each in guarded if (not each.if_ or each.if_ in true) and each.unless not in true)

@@ -10,7 +10,7 @@ def each_turn(rule: ConditionRule) -> tuple[Effect, ...]:
 
 
 def reached(book: Rulebook, effects: Iterable[Effect]) -> Iterator[Effect]:
-    """These effects, and all that they could lead to at once."""
+    """The effects, and all that they could lead to at once."""
     waiting, followed = list(effects), set[tuple[str, str]]()
     while waiting:
         yield (effect := waiting.pop())
@@ -30,7 +30,7 @@ def find_hazards(book: Rulebook) -> list[str]:
 
 
 def _is_hazard(book: Rulebook, rule: ConditionRule) -> bool:
-    """One that only follows from other damage, as a glide does, is none unless it says so."""
+    """Whether a condition can be fatal. One that follows from other damage, as a glide does, must say so."""
     if rule.hazard is not None:
         return rule.hazard
     if rule.when or rule.on_wrecks:

@@ -7,8 +7,7 @@ from decimal import Decimal
 from pathlib import Path
 from typing import NamedTuple
 
-from tracker.files.grid import Grid
-from tracker.files.spreadsheets import delimited, read_source
+from tracker.files.spreadsheets import Grid, delimited, read_source
 from tracker.model import limits
 from tracker.model.errors import Refusal, Warn, unheard
 from tracker.model.sheet import Sheet
@@ -35,7 +34,7 @@ class RosterRow(NamedTuple):
 
 
 class _Fault(Refusal):
-    """Faults of one `kind` are said once."""
+    """A fault in one row. Rows with the same `kind` of fault are reported together."""
 
     def __init__(self, kind: str, text: str) -> None:
         super().__init__(text)
@@ -43,11 +42,11 @@ class _Fault(Refusal):
 
 
 def read_roster(path: Path, types: Mapping[str, Sheet], encoding: str = "", warn: Warn = unheard) -> list[RosterRow]:
-    """`warn` hears of each guess, once the whole roster has been read without a fault."""
+    """A roster's rows. `warn` hears of each guess, once the whole roster has been read without a fault."""
     remarks: list[str] = []
     source = read_source(path, encoding, remarks.append)
-    grid, header = find_header(list(delimited(source, path)) if isinstance(source, str) else source, path)
-    columns = read_columns(grid.rows[header], f"{path}, row {header + 1}", remarks.append)
+    grid, header = _find_header(list(delimited(source, path)) if isinstance(source, str) else source, path)
+    columns = _read_columns(grid.rows[header], f"{path}, row {header + 1}", remarks.append)
     gaps = [fault for (row, column), fault in grid.gaps.items() if row > header and column in columns.values()]
     if gaps:
         raise Refusal(gaps[0])
@@ -97,12 +96,12 @@ class _Reader:
             self._faults.setdefault(fault.kind, (f"{self._path}, row {at}: {fault}", []))[1].append(at)
 
     def _row(self, at: int, cells: dict[str, str]) -> RosterRow:
-        number = _whole(re.sub(r"^# ?(?=\d)", "", cells["number"]), "number", 1, limits.STAND_NUMBER)
+        number = _whole_number(re.sub(r"^# ?(?=\d)", "", cells["number"]), "number", 1, limits.STAND_NUMBER)
         if number is None:
             raise _Fault("no number", "It has no number. Give it one, or delete the row.")
         type_name = self._type(cells["type"])
         name, group, player, side = (self._label(at, key, cells.get(key, "")) for key in _LABELS)
-        boxes, speed = (_whole(cells.get(key, ""), key, *SHEET_RANGES[key]) for key in ("boxes", "speed"))
+        boxes, speed = (_whole_number(cells.get(key, ""), key, *SHEET_RANGES[key]) for key in ("boxes", "speed"))
         return RosterRow(f"{self._path}, row {at}", number, type_name, name, group, player, boxes, speed, side)
 
     def _type(self, written: str) -> str:
@@ -145,7 +144,7 @@ def _rows(numbers: list[int]) -> str:
     return f"row {numbers[0]}" if len(set(numbers)) == 1 else f"rows {spans(set(numbers))}"
 
 
-def _whole(text: str, column: str, low: int, high: int) -> int | None:
+def _whole_number(text: str, column: str, low: int, high: int) -> int | None:
     if text.lower() in _BLANKS:
         return None
     if re.fullmatch(r"[0-9](?:[.,][0-9]{1,9})?E\+0?[0-3]", text):
@@ -184,31 +183,35 @@ _MEANINGS = {
 }
 
 
-def find_header(grids: list[Grid], path: Path) -> tuple[Grid, int]:
+def _find_header(grids: list[Grid], path: Path) -> tuple[Grid, int]:
     for loosest in (_USUAL, _LOOSE):
         found = [(grid, at) for grid in grids if (at := _header_row(grid, loosest)) is not None]
         if len(found) > 1 and found[0][0].sheet:
             raise Refusal(f"{path} has rosters on sheets {listing(grid.sheet for grid, _ in found)}. Keep only one.")
         if found:
             return found[0]
-    widest = max((row for grid in grids for row in grid.rows[:20]), key=lambda row: len(_meant(row)), default=[])
-    if len(present := _meant(widest).keys() & {"number", "type"}) == 1:
+    widest = max(
+        (row for grid in grids for row in grid.rows[:20]), key=lambda row: len(_column_places(row)), default=[]
+    )
+    if len(present := _column_places(widest).keys() & {"number", "type"}) == 1:
         missing, headings = ({"number", "type"} - present).pop(), listing(map(quoted, filter(None, widest[:12])))
         raise Refusal(f"{path} has no header row with a '{missing}' column. Its headings are {headings}.")
     raise Refusal(f"{path} has no header row with the columns 'number' and 'type'.")
 
 
 def _header_row(grid: Grid, loosest: int) -> int | None:
-    return next((at for at, row in enumerate(grid.rows) if {"number", "type"} <= _meant(row, loosest).keys()), None)
+    return next(
+        (at for at, row in enumerate(grid.rows) if {"number", "type"} <= _column_places(row, loosest).keys()), None
+    )
 
 
-def _word(heading: str) -> str:
+def _heading_key(heading: str) -> str:
     return squashed(re.sub(r"\(.*\)", "", unicodedata.normalize("NFKC", heading[:80])).replace("#", "number"))
 
 
-def _meant(headings: list[str], loosest: int = _LOOSE) -> dict[str, int]:
+def _column_places(headings: list[str], loosest: int = _LOOSE) -> dict[str, int]:
     """Where each column is. Of two headings for one, the nearer to its own name wins."""
-    words = [_word(heading) if heading else "" for heading in headings]
+    words = [_heading_key(heading) if heading else "" for heading in headings]
     columns: dict[str, int] = {}
     for rank, at in sorted((_MEANINGS[word][1], at) for at, word in enumerate(words) if word in _MEANINGS):
         if rank <= loosest:
@@ -220,15 +223,15 @@ def _meant(headings: list[str], loosest: int = _LOOSE) -> dict[str, int]:
     return columns
 
 
-def read_columns(headings: list[str], where: str, warn: Warn) -> dict[str, int]:
-    """Other columns are ignored, unless one looks like a misspelling whose values would be lost."""
+def _read_columns(headings: list[str], where: str, warn: Warn) -> dict[str, int]:
+    """Where each column is. Others are ignored, unless one looks like a misspelling whose values would be lost."""
     from difflib import get_close_matches
 
-    columns = _meant(headings)
+    columns = _column_places(headings)
     taken = {squashed(headings[at]): column for column, at in columns.items()}
     missing = _HEADINGS.keys() - columns.keys()
     for at, heading in enumerate(headings):
-        word = _word(heading)
+        word = _heading_key(heading)
         if at in columns.values() or not word:
             continue
         if squashed(heading) in taken:
@@ -265,7 +268,7 @@ _NICKNAMES = {
     "a 6 m(?: [0-9])?|zeke": "zero",
 }
 # A letter or a numeral, perhaps numbered in turn: D, G-6, Mk Vb. Not "x3", which is a count.
-_MARK = re.compile(r"(?!x [0-9])(?:(?:mk|mark) ?)?(?:(?:[a-z]|[ivx]+[a-e]?|[0-9]{1,2}|bis|trop)(?: |$))*")
+_VARIANT = re.compile(r"(?!x [0-9])(?:(?:mk|mark) ?)?(?:(?:[a-z]|[ivx]+[a-e]?|[0-9]{1,2}|bis|trop)(?: |$))*")
 
 
 def find_type(written: str, types: Mapping[str, Sheet]) -> tuple[str, bool] | None:
@@ -274,11 +277,11 @@ def find_type(written: str, types: Mapping[str, Sheet]) -> tuple[str, bool] | No
     exact = {squashed(text): name for text, name in spellings.items()}
     if squashed(written) in exact:
         return exact[squashed(written)], True
-    words = _words(written)
+    words = _type_words(written)
     named = {
         name: found
         for text, name in spellings.items()
-        if (own := _words(text)) and (found := re.search(rf"\b{own}\b(?: {own}\b)*", words))
+        if (own := _type_words(text)) and (found := re.search(rf"\b{own}\b(?: {own}\b)*", words))
     }
     if not named:
         return None
@@ -287,10 +290,10 @@ def find_type(written: str, types: Mapping[str, Sheet]) -> tuple[str, bool] | No
     nearest = named.pop(name)
     is_alone = all(other.end() <= nearest.end() and other.span() != nearest.span() for other in named.values())
     rest = words[nearest.end() :].replace(nearest[0], "").split()
-    return (name, False) if is_alone and not nearest.start() and _MARK.fullmatch(" ".join(rest)) else None
+    return (name, False) if is_alone and not nearest.start() and _VARIANT.fullmatch(" ".join(rest)) else None
 
 
-def _words(text: str) -> str:
+def _type_words(text: str) -> str:
     """Runs of letters and of digits, with one spelling for each maker and each aircraft."""
     words = " ".join(re.findall(r"[^\W\d_]+|\d+", unicodedata.normalize("NFKC", text[:100]).casefold()))
     for pattern, usual in (_SPELLINGS | _NICKNAMES).items():

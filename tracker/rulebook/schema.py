@@ -41,7 +41,7 @@ COUNTS = ("man", "gun", "casualty", "engine", "engine-out", "hit")
 
 @frozen(kw_only=True, slots=False, repr=False)
 class Mark:
-    """Damage that is counted, and tells once there is enough of it."""
+    """Damage that is counted, and takes effect once there is enough of it."""
 
     text: str = ""
     needs: int | dict[str, int] = 1
@@ -55,7 +55,7 @@ class Mark:
 
 @frozen(kw_only=True, slots=False, repr=False)
 class Track:
-    """A row of boxes on a sheet: a counter that runs down, or a named part. It tells once the last is crossed."""
+    """A row of boxes on a sheet: a counter that runs down, or a named part. It takes effect when all are crossed."""
 
     text: str = ""
     boxes: int | dict[str, int] = 0
@@ -114,7 +114,7 @@ class ConditionRule:
     end_of_turn: tuple[Effect, ...] = ()
 
     def wording(self, name: str) -> str:
-        """Nothing, for one that only works behind the scenes."""
+        """The condition as it is shown. Empty for one that only works behind the scenes."""
         return self.text or (name if self.listed else "")
 
     @property
@@ -149,7 +149,7 @@ class Unit:
 @frozen(kw_only=True, slots=False, repr=False)
 class Side:
     types: tuple[str, ...] = ()
-    """Those that join it unless the roster says otherwise."""
+    """The types that join the side unless the roster says otherwise."""
 
 
 @frozen(kw_only=True, slots=False, repr=False)
@@ -180,13 +180,13 @@ class Rulebook:
 
     @cached_property
     def marks_in_use(self) -> dict[str, Mark]:
-        """Those that some row can give."""
+        """The marks that some row can give."""
         given = {effect.add for effect in self.row_effects()}
         return {name: mark for name, mark in self.marks.items() if name in given}
 
     @cached_property
     def loose_tables(self) -> list[str]:
-        """Those that no effect rolls on, in a game whose procedure rolls none of its own."""
+        """The tables that no effect rolls on, in a game whose procedure rolls none of its own."""
         rolled = {self.critical_table, *(effect.roll for effect in self.all_effects())}
         return [] if self.settings else [name for name in self.tables if name not in rolled]
 
@@ -215,7 +215,7 @@ class Rulebook:
         return next((name for name, side in self.sides.items() if type_name in side.types), "")
 
     def is_free_for_a_type(self, name: str) -> bool:
-        """A type's name is true of its aircraft, so it must mean nothing else to a guard."""
+        """Whether a type can have this name. A guard can test a type, so the name must mean nothing else."""
         things = (self.aircraft, self.marks, self.conditions, self.counters, self.parts)
         states = [f"{track}-{state}" for track in (*self.counters, *self.parts) for state in _TRACK_STATES]
         return all(name not in names for names in (*things, states, ROLES, AIRCRAFT_TRUTHS, MOMENT_TRUTHS))
@@ -224,18 +224,18 @@ class Rulebook:
         return fitted_guns(aircraft.sheet, self.aircraft.get(aircraft.type, aircraft.sheet))
 
     def counters_of(self, aircraft: Aircraft) -> dict[str, int]:
-        """How much it has of each counter to begin with."""
+        """How much of each counter an aircraft begins with."""
         return self._fitted("counters", aircraft)
 
     def parts_of(self, aircraft: Aircraft) -> dict[str, int]:
-        """The boxes of each part that it has."""
+        """The boxes of each part that an aircraft has."""
         return self._fitted("parts", aircraft)
 
     def _fitted(self, section: str, aircraft: Aircraft) -> dict[str, int]:
         tracks: dict[str, Track] = getattr(self, section)
         if not tracks:
             return {}
-        # Figures that the referee kept from another game know nothing of these, so its type's stand behind them.
+        # A sheet kept from another game may lack these tracks, so the type's own figures fill in.
         sheet = aircraft.sheet
         own = getattr(self.aircraft.get(aircraft.type, sheet), section) | getattr(sheet, section)
         boxes = {name: own.get(name, track.boxes_for(sheet.role)) for name, track in tracks.items()}
@@ -250,7 +250,7 @@ _USUAL_NAMES = {"pilot": FRONT, "bombardier": "nose", "gunner": "rear"}
 
 
 def fitted_guns(sheet: Sheet, stock: Sheet) -> dict[str, Gun]:
-    """Each with its seat, or with none on a stand that has no crew.
+    """A sheet's guns, each with its seat, or with none on a stand that has no crew.
 
     A seat that is only listed in `gunners` has the guns of the `stock` type there, or else one with no dice.
     """

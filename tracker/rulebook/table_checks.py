@@ -87,7 +87,7 @@ class EffectChecker:
     def effects(self, where: Where, effects: tuple[Effect, ...]) -> Faults:
         for at, effect in enumerate(effects):
             yield from self.guard((*where, at), effect)
-            yield from _shape((*where, at), effect)
+            yield from _verb_faults((*where, at), effect)
             yield from self._names((*where, at), effect)
 
     def _each(self, where: Where, name: str) -> Faults:
@@ -120,7 +120,7 @@ class EffectChecker:
                 yield from unknown(where, "column", effect.column, table.columns)
 
 
-def _shape(where: Where, effect: Effect) -> Faults:
+def _verb_faults(where: Where, effect: Effect) -> Faults:
     if len(effect.verbs) > 1:
         yield Fault(where, f"has {listing(effect.verbs)} together. Put each in its own {{ }}.")
     elif not effect.verbs:
@@ -152,7 +152,7 @@ def table_faults(check: EffectChecker, name: str, table: Table) -> Faults:
     if table.column_by and not table.columns:
         yield Fault((*where, "column_by"), 'has no columns to choose from. Add them, like columns."near" = {}.')
     for row_name, row in table.rows.items():
-        yield from _row(check, (*where, "rows", row_name), table, row)
+        yield from _row_faults(check, (*where, "rows", row_name), table, row)
     if faults := list(bad_dice((*where, "dice"), table.dice)):
         yield from faults
     elif table.read != "total" and (table.die.number != 2 or table.die.sides > 9 or table.die.modifier):
@@ -160,15 +160,15 @@ def table_faults(check: EffectChecker, name: str, table: Table) -> Faults:
     elif len(table.die.totals) > limits.TABLE_ROWS:
         yield Fault((*where, "dice"), f"must give at most {limits.TABLE_ROWS:,} results.")
     else:
-        yield from _coverage(where, table, bool(table.modifiers) or name in check.rolled_with_plus)
+        yield from _coverage_faults(where, table, bool(table.modifiers) or name in check.rolled_with_plus)
 
 
-def _row(check: EffectChecker, where: Where, table: Table, row: Row) -> Faults:
+def _row_faults(check: EffectChecker, where: Where, table: Table, row: Row) -> Faults:
     bare = [column for column in table.columns if column not in row.in_]
     if row.in_ and bare and not row.text:
         yield Fault(where, f"has no cell for {listing(bare)}. Add each, with {{}} for no result, or give it a 'text'.")
     elif bare or not row.in_:
-        yield from _text(where, row)
+        yield from _text_faults(where, row)
     elif row.do or row.marker:
         yield Fault(where, "has a cell for every column, so its own effects never apply. Move them into the cells.")
     yield from check.effects((*where, "do"), row.do)
@@ -176,16 +176,16 @@ def _row(check: EffectChecker, where: Where, table: Table, row: Row) -> Faults:
         at = (*where, "in", column)
         yield from unknown(where, "column", column, table.columns)
         if cell.text or cell.do or cell.pin or cell.marker:
-            yield from _text(at, cell)
+            yield from _text_faults(at, cell)
         yield from check.effects((*at, "do"), cell.do)
 
 
-def _text(where: Where, cell: Cell) -> Faults:
+def _text_faults(where: Where, cell: Cell) -> Faults:
     if not 0 < len(cell.text) <= limits.TEXT_LENGTH:
         yield Fault(where, f"needs a 'text' of 1 to {limits.TEXT_LENGTH:,} characters.", is_omission=not cell.text)
 
 
-def _coverage(where: Where, table: Table, is_modified: bool) -> Faults:
+def _coverage_faults(where: Where, table: Table, is_modified: bool) -> Faults:
     results, covered, earlier = band_of(table.results()), Band(), dict[str, Band]()
     for name, band in table.bands.items():
         at = (*where, "rows", name)

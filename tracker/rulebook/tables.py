@@ -95,7 +95,7 @@ class Cell:
 
 @frozen(kw_only=True, slots=False, repr=False)
 class Row(Cell):
-    """Its own text and effects serve every column for which it has no cell."""
+    """One result of a table. Its own text and effects serve every column for which it has no cell."""
 
     in_: dict[str, Cell] = field(factory=dict)
 
@@ -163,7 +163,7 @@ class Table:
         return self.rows[row].cell(column)
 
     def cells(self, row: str) -> list[Cell]:
-        """One for each column, in order."""
+        """A row's cell for each column, in order."""
         return [self.rows[row].cell(column) for column in self.columns or ("",)]
 
     def result_of(self, faces: Sequence[int]) -> int:
