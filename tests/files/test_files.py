@@ -121,6 +121,12 @@ def test_unicode_is_read_in_silence_with_or_without_its_mark(text, encoding, mar
     assert (heard, caplog.records) == ([], [])
 
 
+@pytest.mark.parametrize("data", ["Zoë".encode("utf-8-sig") + b"\xeb", "零戦".encode("utf-16")[:-1]])
+def test_damaged_unicode_is_refused_and_not_guessed_at(data):
+    with pytest.raises(Refusal, match="is not text in"):
+        decode(data, "a.csv")
+
+
 @pytest.mark.parametrize("guess", [None, "windows-1250", "utf-16", "utf-8"])
 @pytest.mark.parametrize("named", ["", "utf-8"])
 def test_an_installed_detector_has_no_say(guess, named, monkeypatch):

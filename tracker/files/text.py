@@ -67,9 +67,9 @@ def _decoded(data: bytes, encoding: str = "", otherwise: str = GUESS) -> tuple[s
     offered = [encoding] if encoding else [json.detect_encoding(data), otherwise]
     read = UnicodeDammit(data, user_encodings=offered)
     text, used = read.unicode_markup or "", read.original_encoding or ""
-    # Any other encoding is the guess of chardet, which one machine has and another lacks.
-    is_offered = used in (read.detector.sniffed_encoding, *map(read.find_codec, offered))
-    return text, used if is_offered and not (text and read.contains_replacement_characters) else ""
+    # A byte order mark is believed. An encoding that was not offered is chardet's guess, and not every machine has it.
+    allowed = [mark] if (mark := read.detector.sniffed_encoding) else map(read.find_codec, offered)
+    return text, used if used in allowed and not (text and read.contains_replacement_characters) else ""
 
 
 def read_text(path: Path, encoding: str = "", warn: Warn = unheard) -> str:
