@@ -10,7 +10,7 @@ from threading import Thread
 from urllib.parse import urlsplit
 
 from tests.keyboard import Keyboard
-from tracker.ui.pages.phone_keys import show_at_launch
+from tracker.ui.pages.phones import show_at_launch
 
 _IDS = count(10_000_000)
 

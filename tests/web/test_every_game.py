@@ -18,7 +18,7 @@ from tracker.web.room import Room
 
 SAVED = sorted((Path(__file__).parents[1] / "fixtures" / "format-1").glob("*.jsonl"))
 ROSTERS = {"blue-sky": ("add 1-4 spitfire", "add 5-6 b-24", "add 9 target")}
-IDLE = SimpleNamespace(is_disturbed_by=lambda _command: False, note_unasked=lambda _changes: None)
+IDLE = SimpleNamespace(is_disturbed_by=lambda _command: False, note_automatic=lambda _changes: None)
 
 
 def seat_everyone(game):

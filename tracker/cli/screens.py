@@ -52,8 +52,8 @@ def serve(file: Path, host: str | None, port: int | None, new_link: bool) -> Non
     """Follow a game in any browser on the network, read-only."""
     import asyncio
 
-    from tracker.web import read_only
     from tracker.web.link import Link
+    from tracker.web.server import serve_read_only
 
     game, warnings = open_game(file), list[str]()
     link = Link("serve", host, port, warnings.append)
@@ -68,4 +68,4 @@ def serve(file: Path, host: str | None, port: int | None, new_link: bool) -> Non
     if sys.stdout.isatty():
         click.echo("Open it in a browser. The traffic is not encrypted. Ctrl+C stops it.")
     with suppress(KeyboardInterrupt):
-        asyncio.run(read_only.serve(game, link, warn))
+        asyncio.run(serve_read_only(game, link, warn))

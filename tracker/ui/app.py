@@ -199,7 +199,6 @@ def _run(app: Tracker) -> None:
 def run_tracker(
     game: Game | None, *, secrets: bool = False, phones: bool = False, host: str | None = None, port: int | None = None
 ) -> None:
-    from tracker.ui.pages.phone_keys import show_at_launch
     from tracker.ui.session import Session
 
     app = Tracker(lambda app: Session(game, app.in_background, secrets=secrets))
@@ -207,6 +206,8 @@ def run_tracker(
     assert isinstance(session, Session)
     session.redraw, session.listen_at = app.redraw_soon, (host, port)
     if phones:
+        from tracker.ui.pages.phones import show_at_launch
+
         app.first_step = lambda: show_at_launch(session)
     try:
         _run(app)

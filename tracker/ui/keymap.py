@@ -12,7 +12,7 @@ from tracker.ui.toolkit.lazy_import import lazy_imports
 with lazy_imports("tracker.ui.entry"):
     from tracker.ui.entry import aircraft, dice_prompt, ending, everyday, selection, tables
 with lazy_imports("tracker.ui.pages"):
-    from tracker.ui.pages import briefing, exports, help, logbook, odds, phone_keys, saving, start
+    from tracker.ui.pages import briefing, exports, help, logbook, odds, phones, saving, start
 
 
 def is_before_start(desk: Desk) -> bool:
@@ -79,7 +79,7 @@ AIRCRAFT = (
 GENERAL = (
     Key("d", "Free roll", everyday.free_roll, "roll"),
     Key("o", "Write a note in the log", everyday.note),
-    Key("=", "Accept the next request from a phone", phone_keys.accept_next),
+    Key("=", "Accept the next request from a phone", Desk.accept_request),
     Key("t", "Switch between app and table dice", everyday.switch_dice),
     *for_job(
         Job.ASK,
@@ -91,7 +91,7 @@ GENERAL = (
     ),
     *for_job(
         Job.FILES,
-        Key("@", "The players' phones: turn them on, and see who is there", phone_keys.show),
+        Key("@", "The players' phones: turn them on, and see who is there", phones.show),
         Key("E", "Export the log", exports.export),
         Key("P", "Handouts and record sheets to print", exports.sheets),
         Key("O", "Write the game up, to post", exports.write_up),

@@ -1,1 +1,1 @@
-"""The players' phones and the projector. It has no rule of its own, and nothing here is imported until asked for."""
+"""The players' phones and the projector. This layer holds no game rule, and is imported only when turned on."""

@@ -22,7 +22,7 @@ def is_key(text: object, length: int) -> bool:
 
 
 def load(name: str) -> dict[str, Any]:
-    """Nothing, if the file is missing or damaged: the players then scan and ask again."""
+    """The saved record, which is empty if its file is missing or damaged: the players then scan and ask again."""
     with suppress(Refusal, ValueError, RecursionError):
         kept = json.loads(read_bytes(games_folder().parent / "phones" / f"{name}.json"))
         if isinstance(kept, dict):

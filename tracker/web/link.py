@@ -30,11 +30,11 @@ class Address(NamedTuple):
 
     @property
     def is_local(self) -> bool:
-        """No phone can reach it."""
+        """Whether it is this computer's alone, so that no phone can reach it."""
         return self.host.startswith("127.") or self.host in ("localhost", "::1")
 
 
-def _doubt(address: Address) -> tuple[object, ...]:
+def _rank(address: Address) -> tuple[object, ...]:
     ip = IPv4Address(address.host)
     network = next((at for at, each in enumerate(_HOME_NETWORKS) if ip in each), len(_HOME_NETWORKS))
     is_virtual, is_wireless = bool(_VIRTUAL.search(address.adapter)), bool(_WIRELESS.search(address.adapter))
@@ -47,7 +47,7 @@ def addresses() -> list[Address]:
         # An IPv6 address is a tuple here. Its link would not fit the code on a small screen.
         for host in (each.ip for each in adapter.ips if isinstance(each.ip, str)):
             found[host] = Address(host, clean(adapter.nice_name))
-    return sorted(found.values(), key=_doubt)
+    return sorted(found.values(), key=_rank)
 
 
 KEY_LENGTH = 16
@@ -67,7 +67,7 @@ class Link:
         self.bind(next((each for each in known if each.host == self._preferred and not each.is_local), known[0]))
 
     def bind(self, address: Address, *, prefer: bool = False) -> None:
-        """By a refusal, nothing changes."""
+        """Listen on that address. If that is refused, the link stays as it was."""
         port = USUAL_PORTS[self._use] if self._wanted_port is None else self._wanted_port
         try:
             self.socket = _listen(address.host, port)
@@ -107,7 +107,7 @@ class Link:
 
     @property
     def authority(self) -> str:
-        """As a browser puts it in the Host header."""
+        """The host and port, as a browser puts them in the Host header."""
         host = self.address.host.lower()
         host = f"[{host}]" if ":" in host else host
         return host if self.port == 80 else f"{host}:{self.port}"

@@ -20,7 +20,7 @@ from tracker.web.seats import Phone, Seating
 
 
 @define(eq=False)
-class Proposed:
+class CheckedOrder:
     """A request as it stood when it was made."""
 
     order: Order
@@ -29,13 +29,13 @@ class Proposed:
     """What was chosen on the way, in words."""
     dice: list[Answer]
     turn: int
-    is_covered: bool
+    is_secret: bool
     """It holds a secret or follows from one, as a move does from a noted card."""
 
     @property
     def public_text(self) -> str:
         command = self.command
-        if self.is_covered:
+        if self.is_secret:
             actors = spans(number for stands in command.named("actor") for number in stands.numbers)
             return " ".join(filter(None, (command.word(), actors, "(secret)")))
         parts = [_within_a_sentence(label) for label in self.trail]
@@ -55,7 +55,7 @@ class Request:
     phone: Phone
     text: str
     """For its own seat's eyes."""
-    proposed: Proposed | None = None
+    checked: CheckedOrder | None = None
     """None if it was declined as it came, or dates from before a restart."""
     status: str = "waiting"
     """Then unfinished, unsaved, done or undone; or declined or withdrawn."""
@@ -96,7 +96,7 @@ class Referee(Protocol):
     def is_disturbed_by(self, command: Command) -> bool:
         """Whether carrying it out just now would upset what he is entering."""
 
-    def note_unasked(self, changes_before: int) -> None:
+    def note_automatic(self, changes_before: int) -> None:
         """A player has changed the game, with no key pressed."""
 
 
@@ -104,7 +104,7 @@ class Room:
     def __init__(self, game: Game, referee: Referee, warn: Warn) -> None:
         self.game, self._referee, self.seating = game, referee, Seating(game, warn)
         self.requests: list[Request] = []
-        self.withdrawn_at = float("-inf")
+        self.head_withdrawn_at = float("-inf")
         """When the first in the queue last left it without a key of the referee's."""
 
     def view_of(self, phone: Phone) -> View:
@@ -117,7 +117,7 @@ class Room:
         return [each for each in self.requests if each.status == "waiting"]
 
     def needs_no_key(self, request: Request) -> bool:
-        return request.phone.is_trusted or bool(request.proposed and request.proposed.command.holds_secret)
+        return request.phone.is_trusted or bool(request.checked and request.checked.command.holds_secret)
 
     @property
     def queue(self) -> list[Phone | Request]:
@@ -127,18 +127,18 @@ class Room:
         return sorted(waiting, key=lambda each: each.asked_at)
 
     @property
-    def held(self) -> list[Request]:
+    def automatic(self) -> list[Request]:
         """What needs no key, and waits only for the referee to finish an entry."""
         return [each for each in self._waiting() if self.needs_no_key(each)]
 
-    def propose(self, phone: Phone, order: Order) -> Proposed:
+    def check(self, phone: Phone, order: Order) -> CheckedOrder:
         view = self.view_of(phone)
         command, trail = orders.walk(view, order)
         if not isinstance(command, Command):
             raise Refusal("The game has moved on, and that needs another answer now.")
         tried = orders.try_out(view, command, order.dice)
-        is_covered = command.holds_secret or bool(tried.looked)
-        return Proposed(order, command, trail, tried.answers, view.state.turn, is_covered)
+        is_secret = command.holds_secret or bool(tried.looked)
+        return CheckedOrder(order, command, trail, tried.answers, view.state.turn, is_secret)
 
     def require_dice_allowed(self, order: Order) -> None:
         if order.dice and self.game.dice == "app":
@@ -150,7 +150,7 @@ class Room:
             if type(begun) is type(command) and begun.named("actor") == command.named("actor"):
                 raise Refusal("The referee has still to finish the last one.")
         still_open = [each for each in self.requests if each.is_open]
-        if not command.holds_secret and any(each.proposed and each.proposed.command == command for each in still_open):
+        if not command.holds_secret and any(each.checked and each.checked.command == command for each in still_open):
             raise Refusal("That has been asked for already, and is waiting.")
         if sum(each.phone.seat == phone.seat for each in still_open) >= limits.WAITING_REQUESTS:
             raise Refusal(f"You have {limits.WAITING_REQUESTS} requests waiting already.")
@@ -169,10 +169,10 @@ class Room:
             try:
                 self._require_turn(turn)
                 self.require_dice_allowed(order)
-                proposed = self.propose(phone, order)
-                self.require_room_for(phone, proposed.command)
-                shown = proposed.trail[:1] if proposed.command.holds_secret else proposed.trail
-                request.proposed, request.text = proposed, " · ".join(map(str, filter(None, (order.stand, *shown))))
+                checked = self.check(phone, order)
+                self.require_room_for(phone, checked.command)
+                shown = checked.trail[:1] if checked.command.holds_secret else checked.trail
+                request.checked, request.text = checked, " · ".join(map(str, filter(None, (order.stand, *shown))))
             except Refusal as refusal:
                 request.decline(str(refusal))
         finished = [each for each in self.requests_of(phone) if not each.is_open]
@@ -197,7 +197,7 @@ class Room:
 
     def _note_leaving(self, *items: Phone | Request) -> None:
         if any(each in items for each in self.queue[:1]):
-            self.withdrawn_at = monotonic()
+            self.head_withdrawn_at = monotonic()
 
     def unseat(self, phone: Phone, why: str) -> None:
         self.seating.remove(phone, why)
@@ -210,18 +210,18 @@ class Room:
 
         If it will no longer do it is declined, and the refusal is one that the whole table may see.
         """
-        was = request.proposed
+        was = request.checked
         assert was is not None
         assert request.status == "waiting"
         try:
             self._require_turn(was.turn)
-            if self.propose(request.phone, was.order._replace(dice=())).command != was.command:
+            if self.check(request.phone, was.order._replace(dice=())).command != was.command:
                 raise Refusal("The game has moved on, and that would now do something else.")
             action = self.game.begin_request(was.command, viewer, request.origin, was.dice)
             action.advance()
         except Refusal as refusal:
             request.decline(str(refusal))
-            told = "the game has moved on." if was.is_covered else str(refusal)
+            told = "the game has moved on." if was.is_secret else str(refusal)
             raise Refusal(f"{request.phone.name}'s '{was.public_text}' is declined: {told}") from None
         request.status = "unfinished"
         return action
@@ -239,10 +239,10 @@ class Room:
         """Carry out what needs no key, and bring each request up to date with the game."""
         self.seating.follow_file()
         kept_waiting: set[str] = set()
-        for request in self.held:
-            assert request.proposed is not None
+        for request in self.automatic:
+            assert request.checked is not None
             # A seat's requests keep their order.
-            if request.phone.seat in kept_waiting or self._referee.is_disturbed_by(request.proposed.command):
+            if request.phone.seat in kept_waiting or self._referee.is_disturbed_by(request.checked.command):
                 kept_waiting.add(request.phone.seat)
                 continue
             changes = self.game.changes
@@ -251,6 +251,6 @@ class Room:
             except Refusal:
                 continue
             if is_done:
-                self._referee.note_unasked(changes)
+                self._referee.note_automatic(changes)
         for request in self.requests:
             request.follow(self.game)

@@ -3,27 +3,44 @@
 import asyncio
 import json
 import logging
+import socket
 from collections.abc import Callable
 from functools import cache
+from hmac import compare_digest
 from importlib.resources import files
 
 from aiohttp import web
 
+from tracker.journal.follower import Follower
+from tracker.journal.game import Game
 from tracker.model.errors import Refusal, Warn
 from tracker.model.text import clean
+from tracker.views.hazard_odds import HazardOdds
 from tracker.web import key_store, limits
 from tracker.web.calls import CALLS
-from tracker.web.gate import HEADERS, Barred, Door, Rate, admitted_name
+from tracker.web.limits import ConnectionLimiter, HttpError, RateLimiter
 from tracker.web.link import Link
 from tracker.web.orders import Malformed
 from tracker.web.page_state import PageState, dumps
 from tracker.web.seats import TOKEN_LENGTH, digest
-from tracker.web.streams import Stream, make_room
 
 AFTER_PAINT_SECONDS = 0.012
 """The laptop's own screen goes first, and a burst of keys is sent as one change."""
-RETRY_SECONDS, NETWORK_SECONDS = 0.2, 5.0
+BEAT_SECONDS = 4.0
+"""The page takes three missed beats for a lost connection."""
+RETRY_SECONDS, NETWORK_SECONDS, POLL_SECONDS = 0.2, 5.0, 0.1
 COOKIE, COOKIE_SECONDS = "hitbox-phone", 365 * 24 * 3600
+HEADERS = {
+    "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
+    "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
+    "require-trusted-types-for 'script'",
+    "X-Content-Type-Options": "nosniff",
+    # With no-referrer, a browser may leave the Origin of the page's own calls blank.
+    "Referrer-Policy": "same-origin",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Cache-Control": "no-store",
+    "Server": "Hitbox",
+}
 _TYPES = {"html": "text/html", "css": "text/css", "js": "text/javascript", "svg": "image/svg+xml"}
 
 # aiohttp would print a traceback for each malformed request.
@@ -45,6 +62,60 @@ def _response(body: bytes, kind: str = "application/json", status: int = 200) ->
     return response
 
 
+def _authorised_path(request: web.BaseRequest, link: Link) -> str:
+    """The path under the link, once the request's host, origin and key have been checked."""
+    if [each.lower() for each in request.headers.getall("Host", [])] != [link.authority]:
+        raise HttpError(403, "Hitbox answers only at the address in its link.")
+    origin = request.headers.get("Origin")
+    if (origin is not None or request.method == "POST") and origin != f"http://{link.authority}":
+        raise HttpError(403, "Only Hitbox's own page may do that.")
+    key, slash, name = request.rel_url.raw_path[1:].partition("/")
+    if not compare_digest(key.encode(errors="replace"), link.key.encode()):
+        raise HttpError(403, "This link opens no game. Scan the code on the referee's laptop.")
+    return name if slash else "/"
+
+
+class Stream:
+    """An open page. Only its latest state is held, so a slow phone skips some and a stalled one costs no memory."""
+
+    def __init__(self, phone_id: str, transport: asyncio.Transport) -> None:
+        self.phone_id, self._transport = phone_id, transport
+        if option := getattr(socket, "TCP_USER_TIMEOUT", None):
+            # Without it, Linux would count a phone that has walked off as here for a quarter of an hour.
+            milliseconds = int(limits.PATIENCE_SECONDS * 1000)
+            transport.get_extra_info("socket").setsockopt(socket.IPPROTO_TCP, option, milliseconds)
+        self._latest, self._is_due = b"", asyncio.Event()
+
+    def offer(self, state: bytes) -> None:
+        if state != self._latest:
+            self._latest = state
+            self._is_due.set()
+
+    def cut(self) -> None:
+        self._transport.abort()
+
+    async def run(self, request: web.BaseRequest) -> web.StreamResponse:
+        response = web.StreamResponse(headers={**HEADERS, "Content-Type": "text/event-stream"})
+        try:
+            await response.prepare(request)
+            while True:
+                event = await self._next_event()
+                async with asyncio.timeout(limits.PATIENCE_SECONDS):
+                    await response.write(event)
+        except OSError:
+            self.cut()
+        return response
+
+    async def _next_event(self) -> bytes:
+        try:
+            async with asyncio.timeout(BEAT_SECONDS):
+                await self._is_due.wait()
+        except TimeoutError:
+            return b"event: beat\ndata:\n\n"
+        self._is_due.clear()
+        return b"data: %s\n\n" % self._latest
+
+
 class Server:
     def __init__(self, link: Link, showing: PageState, warn: Warn, redraw: Callable[[], None] = lambda: None) -> None:
         """`redraw` is called when something has happened that the laptop shows."""
@@ -52,10 +123,10 @@ class Server:
         self._socket, self.streams = link.socket, list[Stream]()
         self.before_reading: Callable[[], None] = lambda: None
         """Brings the game up to date, so that a script reads what it has just written."""
-        self._calls = Rate(limits.BURST, limits.PER_SECOND)
-        self._loads = Rate(limits.LOADS_BURST, limits.LOADS_PER_SECOND)
+        self._calls = RateLimiter(limits.BURST, limits.PER_SECOND)
+        self._loads = RateLimiter(limits.LOADS_BURST, limits.LOADS_PER_SECOND)
         self._has_changed = asyncio.Event()
-        self._door = Door(
+        self._connections = ConnectionLimiter(
             web.Server(
                 self._handle,
                 handler_cancellation=True,
@@ -69,8 +140,8 @@ class Server:
         )
 
     async def run(self) -> None:
-        """Until it is cancelled."""
-        listener = await asyncio.get_running_loop().create_server(self._door, sock=self._socket, backlog=256)
+        """Serve until cancelled."""
+        listener = await asyncio.get_running_loop().create_server(self._connections, sock=self._socket, backlog=256)
         try:
             await asyncio.gather(self._publish(), self._watch_the_network())
         finally:
@@ -78,7 +149,7 @@ class Server:
             self.cut_off()
 
     def cut_off(self) -> None:
-        self._door.shut()
+        self._connections.abort_all()
 
     def changed(self) -> None:
         self._has_changed.set()
@@ -95,11 +166,11 @@ class Server:
 
     async def _send_to_all(self) -> None:
         if room := self.showing.room:
-            held = room.held
+            waiting = room.automatic
             room.settle()
-            if room.held != held:
+            if room.automatic != waiting:
                 self._redraw()
-            if room.held:
+            if room.automatic:
                 asyncio.get_running_loop().call_later(RETRY_SECONDS, self.changed)
         showing, made_at = None, 0
         for stream in list(self.streams):
@@ -128,17 +199,28 @@ class Server:
         phone = self.showing.room.seating.phones.get(phone_id) if self.showing.room else None
         return bool(phone and phone.is_seated)
 
+    def _make_room_for_stream(self, phone_id: str) -> None:
+        """A phone that wakes leaves its old stream behind, so its oldest gives way."""
+        streams = self.streams
+        own = [each for each in streams if phone_id and each.phone_id == phone_id]
+        if len(own) >= limits.PAGES_ON_ONE_PHONE:
+            streams.remove(own[0])
+            own[0].cut()
+        watching = sum(not self._is_seated(each.phone_id) for each in streams)
+        if len(streams) >= limits.PAGES or (watching >= limits.WATCHING_PAGES and not self._is_seated(phone_id)):
+            raise HttpError(503, "Too many pages are open on this game.")
+
     async def _handle(self, request: web.BaseRequest) -> web.StreamResponse:
         try:
-            name = admitted_name(request, self.link)
+            name = _authorised_path(request, self.link)
             token = request.cookies.get(COOKIE, "")
             token = token if key_store.is_key(token, TOKEN_LENGTH) else ""
             if request.method == "POST":
                 return await self._call(request, name, token)
             if request.method in ("GET", "HEAD"):
                 return await self._load(request, name, digest(token) if token else "")
-            raise Barred(405, "Hitbox does not take that method.")
-        except Barred as barred:
+            raise HttpError(405, "Hitbox does not take that method.")
+        except HttpError as barred:
             return _response(str(barred).encode(), "text/plain", barred.status)
         except Refusal as refusal:
             return _response(str(refusal).encode(errors="replace"), "text/plain", 409)
@@ -159,11 +241,11 @@ class Server:
         if name == "state.json":
             return _response(self.showing.state_json())
         if name != "events" or request.transport is None:
-            raise Barred(404, "There is no such page.")
-        make_room(self.streams, phone_id, self._is_seated)
+            raise HttpError(404, "There is no such page.")
+        self._make_room_for_stream(phone_id)
         if request.method == "HEAD":
             return _response(b"", "text/event-stream")
-        self._door.let_stay(request.transport)
+        self._connections.keep_open(request.transport)
         stream = Stream(phone_id, request.transport)
         stream.offer(self.showing.page(phone_id))
         self.streams.append(stream)
@@ -178,7 +260,7 @@ class Server:
     async def _call(self, request: web.BaseRequest, name: str, token: str) -> web.StreamResponse:
         self._calls.spend(token if self._is_seated(digest(token)) else request.remote or "")
         if request.content_length is None or request.content_length > limits.BODY_BYTES:
-            raise Barred(413, f"A request must state its size, which can be at most {limits.BODY_BYTES:,} bytes.")
+            raise HttpError(413, f"A request must state its size, which can be at most {limits.BODY_BYTES:,} bytes.")
         try:
             body = json.loads(await request.read())
         except (ValueError, RecursionError):
@@ -186,9 +268,9 @@ class Server:
         if not isinstance(body, dict) or request.content_type != "application/json":
             raise Malformed
         if self.showing.room is None:
-            raise Barred(405, "This view only watches.")
+            raise HttpError(405, "This view only watches.")
         if name not in CALLS:
-            raise Barred(404, "There is no such call.")
+            raise HttpError(404, "There is no such call.")
         token = token or key_store.new_key(TOKEN_LENGTH)
         response = _response(dumps(CALLS[name](self.showing.room, digest(token), body)))
         if name == "join":
@@ -197,3 +279,38 @@ class Server:
             self.changed()
             self._redraw()
         return response
+
+
+async def serve_read_only(game: Game, link: Link, warn: Warn) -> None:
+    """`hitbox serve`: a page with no seats, which follows the game's file."""
+    loop, follower = asyncio.get_running_loop(), Follower(game)
+
+    def keep(done: "asyncio.Future[Callable[[], None]]") -> None:
+        done.result()()
+        server.changed()
+
+    def in_background(work: Callable[[], Callable[[], None]]) -> None:
+        loop.run_in_executor(None, work).add_done_callback(keep)
+
+    def follow() -> None:
+        if not follower.poll():
+            return
+        if follower.game is not server.showing.game:
+            server.showing = show(follower.game)
+        if follower.problem and not server.showing.notice:
+            warn(follower.problem)
+        # The problem itself names a path on this computer.
+        server.showing.notice = "The game's file cannot be read, so this may be old." if follower.problem else ""
+        server.changed()
+
+    async def keep_following() -> None:
+        while True:
+            follow()
+            await asyncio.sleep(POLL_SECONDS)
+
+    def show(game: Game) -> PageState:
+        return PageState(game, HazardOdds(in_background), None)
+
+    server = Server(link, show(game), warn)
+    server.before_reading = follow
+    await asyncio.gather(server.run(), keep_following())

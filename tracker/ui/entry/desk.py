@@ -57,7 +57,7 @@ class Desk(ModeStack):
         """The address and port for the phones, where the user has named them."""
         self.redraw: Callable[[], None] | None = None
         """Has the screen painted with no key pressed. There is none until the screen runs."""
-        self.unasked: set[int] = set()
+        self.automatic_actions: set[int] = set()
         """The players' actions that needed no key, and so are not what the referee means by an undo."""
         self._game: Game | None = None
 
@@ -96,7 +96,7 @@ class Desk(ModeStack):
         self.selector, self.refused_at_change = Selector(), None
         self.selector.choose(min(self.state.aircraft, default=None))
         self.follow_play(None)
-        self.unasked = set()
+        self.automatic_actions = set()
         if self.phones:
             self.phones.follow_game()
 
@@ -126,6 +126,11 @@ class Desk(ModeStack):
 
     def begin_number(self, digit: str) -> None:
         self.selector.type_digit(digit, self.state.aircraft, has_paused=True)
+
+    def accept_request(self) -> None:
+        if self.phones is None:
+            raise Refusal("The phones are off: @ turns them on.")
+        self.phones.accept_next()
 
     def say(self, text: str, style: str = "good") -> None:
         self.message, self.is_refusing = Span(text, style), False

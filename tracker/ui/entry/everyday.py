@@ -25,7 +25,7 @@ def undo(desk: Desk) -> None:
     if desk.refused_at_change == desk.changes and (latest := desk.game.next_undo(desk.viewer)):
         desk.refused_at_change, what = None, quoted(latest)
         desk.say(f"That entry was refused, so there is nothing to take back. A second u undoes {what}.", "warn")
-    elif desk.game.latest_step in desk.unasked:
+    elif desk.game.latest_step in desk.automatic_actions:
         _undo_a_players_action(desk)
     else:
         _step(desk, "undo")

@@ -22,7 +22,7 @@ REDO_SECONDS = 10.0
 
 
 def host_of(desk: Desk) -> "Host":
-    """Turned on, if it was not."""
+    """The phones' host, which is started if the phones were off."""
     if isinstance(desk.phones, Host):
         return desk.phones
     if desk.redraw is None:
@@ -94,9 +94,9 @@ class Host:
                 return True
         return False
 
-    def note_unasked(self, changes_before: int) -> None:
+    def note_automatic(self, changes_before: int) -> None:
         desk = self._desk
-        desk.unasked.add(desk.game.latest_step)
+        desk.automatic_actions.add(desk.game.latest_step)
         desk.shows_whole_action = False
         if desk.refused_at_change == changes_before:
             desk.refused_at_change = desk.changes
@@ -109,8 +109,8 @@ class Host:
                 desk.slips.skip(Until.PROSE_ENDS)
 
     def require_steady_queue(self) -> None:
-        """Or a key meant for one request would land on whatever slid into its place."""
-        if monotonic() - self.room.withdrawn_at < PAUSE_SECONDS:
+        """Refuse just after a withdrawal, when a key meant for that request would land on the next."""
+        if monotonic() - self.room.head_withdrawn_at < PAUSE_SECONDS:
             raise Refusal("A request has just been withdrawn, so nothing was done. Look again.")
 
     def accept_next(self) -> None:
@@ -129,7 +129,7 @@ class Host:
             DicePrompt(desk, self.room.begin(item, desk.viewer)).advance()
 
     def accept_all(self) -> None:
-        """But never a second phone for a seat, which would see that seat's secrets."""
+        """Accept the whole queue, except a second phone for a seat, which would see that seat's secrets."""
         desk, room, whose_go = self._desk, self.room, self._desk.whose_go
         accepted, remarks = 0, []
         for item in room.queue:
@@ -158,8 +158,8 @@ def wording(room: Room, item: Phone | Request) -> Line:
     if isinstance(item, Phone):
         taken = [Span(" (who has a phone already)", "warn")] if room.seating.is_taken(item) else []
         return [Span(f"Phone {item.number} asks to be "), Span(item.name, "bold"), *taken]
-    assert item.proposed
-    return [Span(f"{item.phone.name}: ", "bold"), Span(item.proposed.public_text)]
+    assert item.checked
+    return [Span(f"{item.phone.name}: ", "bold"), Span(item.checked.public_text)]
 
 
 def strip(room: Room, width: int, *, is_on_the_board: bool) -> list[Line]:

@@ -9,7 +9,7 @@ import segno
 from tracker.model.errors import Refusal
 from tracker.model.text import counted
 from tracker.ui.entry.desk import Desk, DeskMode
-from tracker.ui.entry.phone_host import Host, wording
+from tracker.ui.entry.phone_host import Host, host_of, wording
 from tracker.ui.toolkit.menu import STEPS, confirm
 from tracker.ui.toolkit.mode import DIGITS, Hints, Page
 from tracker.ui.toolkit.reader import Reader
@@ -29,7 +29,7 @@ _CELLS = {
 
 @lru_cache(maxsize=4)
 def code_lines(text: str, height: int) -> list[Line]:
-    """None at all if it cannot fit, for a part of a code is no use."""
+    """The QR code, or no lines if it cannot fit whole."""
     code = segno.make_qr(text, error="l")
     margin = min((height * 2 - len(code.matrix)) // 2, FULL_MARGIN)
     if margin < LEAST_MARGIN:
@@ -64,6 +64,21 @@ def _help(width: int) -> list[Line]:
     return [line for row in rows for line in wrap(row, width, 6)]
 
 
+def show(desk: Desk) -> None:
+    desk.open(PhonesPage(desk, host_of(desk)))
+
+
+def show_at_launch(desk: Desk) -> None:
+    try:
+        host_of(desk)
+    except Refusal as refusal:
+        desk.say(f"{refusal} The game goes on without phones.", "bad")
+        return
+    # A question that was left unfinished comes first.
+    if not desk.modes:
+        show(desk)
+
+
 class PhonesPage(DeskMode):
     shows_requests = True
 
@@ -71,7 +86,7 @@ class PhonesPage(DeskMode):
         super().__init__(desk)
         self._host = host
         self._marked: Phone | Request | None = None
-        """Chosen with the arrows. Otherwise the first is."""
+        """The item that was chosen with the arrows, if any."""
 
     def _items(self) -> list[Phone | Request]:
         return [*self._host.room.queue, *self._host.room.seating.seated]

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 import pytest
 
 from tests.web.party import Handset, merged, next_event, wait_until
-from tracker.web import gate, limits, streams
+from tracker.web import limits, server
 
 CLIMB = json.dumps({"id": "aaaaaaaa", "turn": 1, "stand": 11, "path": ["height", "+"]}).encode()
 
@@ -74,11 +74,11 @@ def test_a_large_request_is_refused_before_it_is_sent(dogfight):
 def test_one_phone_calling_too_fast_slows_no_other(dogfight, monkeypatch):
     party = dogfight()
     ann, bruno = party.seat("player:Ann"), party.seat("player:Bruno")
-    monkeypatch.setattr(gate, "monotonic", lambda: 1e12)
+    monkeypatch.setattr(limits, "monotonic", lambda: 1e12)
     statuses = [ann.fetch("POST", "withdraw", b"{}")[0] for _ in range(limits.BURST + 1)]
     assert statuses == [409] * limits.BURST + [429]
     assert "question" in bruno.walk(67)
-    monkeypatch.setattr(gate, "monotonic", lambda: 1e12 + 1)
+    monkeypatch.setattr(limits, "monotonic", lambda: 1e12 + 1)
     assert "question" in ann.walk(11)
 
 
@@ -89,7 +89,7 @@ def test_connections_past_the_limit_are_refused_and_idle_ones_cut_off(dogfight, 
         for _ in range(3):
             held.enter_context(connect(party))
         assert held.enter_context(connect(party)).recv(100).startswith(b"HTTP/1.1 503")
-    wait_until(lambda: not party.desk.phones.server._door._open)
+    wait_until(lambda: not party.desk.phones.server._connections._open)
     monkeypatch.setattr(limits, "PATIENCE_SECONDS", 0.05)
     with connect(party) as idle, suppress(ConnectionError):
         idle.sendall(b"GET / HT")
@@ -108,9 +108,9 @@ def test_watchers_cannot_crowd_out_the_players(dogfight, monkeypatch):
 
 def test_a_stalled_phone_is_cut_off_while_the_others_follow(dogfight, monkeypatch):
     party = dogfight()
-    server = party.desk.phones.server
+    streams = party.desk.phones.server.streams
     with closing(Handset(party.link).open("GET", "events")), closing(Handset(party.link).open("GET", "events")) as live:
-        stalled = wait_until(lambda: len(server.streams) == 2 and server.streams[0])
+        stalled = wait_until(lambda: len(streams) == 2 and streams[0])
         next_event(live)
         monkeypatch.setattr(limits, "PATIENCE_SECONDS", 0.3)
 
@@ -118,7 +118,7 @@ def test_a_stalled_phone_is_cut_off_while_the_others_follow(dogfight, monkeypatc
 
         def flood():
             party.between_keys(lambda: stalled.offer(b"x" * next(sizes)))
-            return stalled not in server.streams
+            return stalled not in streams
 
         wait_until(flood)
         party.type("ostill here⏎")
@@ -126,7 +126,7 @@ def test_a_stalled_phone_is_cut_off_while_the_others_follow(dogfight, monkeypatc
 
 
 def test_a_quiet_stream_beats(dogfight, monkeypatch):
-    monkeypatch.setattr(streams, "BEAT_SECONDS", 0.01)
+    monkeypatch.setattr(server, "BEAT_SECONDS", 0.01)
     with closing(Handset(dogfight().link).open("GET", "events")) as stream:
         next_event(stream)
         assert [stream.readline(), stream.readline()] == [b"\n", b"event: beat\n"]
