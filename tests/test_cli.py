@@ -82,7 +82,7 @@ WORDS += " b-24 2d6 vp start forget ² é \x00 crit note"
 def test_any_command_is_carried_out_or_refused(new, name):
     table = new(name, dice="app", seed=1)
     play_at_random(table.game, 1, 10)
-    verbs = [*procedure_of(table.game.rules).commands, *scripting.CHORES, "amend", "strike", ""]
+    verbs = [*procedure_of(table.game.rules).commands, *scripting.META_COMMANDS, "amend", "strike", ""]
     command = st.tuples(
         st.sampled_from(verbs),
         st.sampled_from(["1", "2", "11", "67", ""]),

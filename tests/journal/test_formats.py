@@ -69,8 +69,8 @@ def test_an_amend_that_changes_nothing_asks_for_no_die(old, name):
 
 @pytest.mark.parametrize("name", SAVED)
 def test_every_action_can_be_played_again_with_the_dice_that_it_has(old, name, monkeypatch):
-    monkeypatch.setattr("tracker.journal.divergence.Divergence.__bool__", lambda _: True)
-    monkeypatch.setattr("tracker.journal.divergence.Divergence.touches", lambda *_: True)
+    monkeypatch.setattr("tracker.journal.corrections.Divergence.__bool__", lambda _: True)
+    monkeypatch.setattr("tracker.journal.corrections.Divergence.touches", lambda *_: True)
     game = old(name)
     first = game._ledger.history.actions[0]
     log = scripting.run(game, f"amend {first.id} {first.command}", REFEREE)[1]

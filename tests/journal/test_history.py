@@ -9,7 +9,7 @@ import pytest
 from tests.table import GAMES, any_command, enter, harm, play_at_random, propose, set_up
 from tracker.engine.needs import Given, Remembered
 from tracker.engine.resolve import resolve
-from tracker.journal.divergence import Divergence
+from tracker.journal.corrections import Divergence
 from tracker.journal.game import Game
 from tracker.model.errors import Refusal
 

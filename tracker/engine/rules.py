@@ -154,7 +154,7 @@ class Rules:
         """In a game that is lost by losses: the aircraft that count, how many can be spared, and the goal at stake."""
         return None
 
-    def flying_on(self, state: State) -> list[Aircraft]:
+    def sequel_aircraft(self, state: State) -> list[Aircraft]:
         """Those that a later game can start with."""
         return []
 

@@ -15,12 +15,12 @@ from tracker.files.disk import write_whole
 from tracker.journal import kept_figures
 from tracker.journal.game import Game
 from tracker.journal.records import FORMAT, now, seal
-from tracker.journal.sequels import identity_of
+from tracker.journal.sequels import identity_of, survivors
 from tracker.journal.store import DamagedFile
 from tracker.model.errors import Refusal, Warn, unheard
 from tracker.model.patches import patch_between
 from tracker.model.sheet import Sheet
-from tracker.model.state import Aircraft, Condition, State
+from tracker.model.state import Aircraft, State
 from tracker.model.structure import unstructure
 from tracker.model.text import clean, spelt_as
 from tracker.rulebook.library import find_rules
@@ -107,29 +107,3 @@ def recover(damaged: Path, copy: Path) -> int:
         write_whole(copy, damage.good_part)
         return damage.line
     raise Refusal(f"{damaged} is not damaged: it opens as it is.")
-
-
-def survivors(earlier: Rules, state: State, onward: Rules) -> list[Aircraft]:
-    """With the damage that the next game knows; its own table says what that means now."""
-    book, through = onward.book, earlier.flying_on(state)
-    if not onward.first_turn:
-        raise Refusal(f"{book.title} cannot follow a raid.")
-    if not through:
-        raise Refusal("No bomber has got through in that game, so there is none to carry on.")
-    kept = {name for name, rule in book.conditions.items() if not rule.out_of_play}
-    return [
-        evolve(
-            aircraft,
-            altitude=None,
-            ceiling=None,
-            marks={name: count for name, count in aircraft.marks.items() if name in book.marks},
-            conditions={
-                name: Condition(0) for name, held in aircraft.conditions.items() if name in kept and held.until is None
-            },
-            blame={},
-            fired={},
-            earlier_kills=tuple(state.kills_of(aircraft)),
-            own=None,
-        )
-        for aircraft in through
-    ]

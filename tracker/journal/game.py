@@ -13,8 +13,9 @@ from tracker.journal.ledger import Ledger
 from tracker.journal.pending import PendingAction
 from tracker.journal.records import ActionRecord
 from tracker.journal.view import EVERYONE, View, Viewer
-from tracker.model.errors import Refusal
+from tracker.model.errors import Refusal, cause_of
 from tracker.model.log import Answer
+from tracker.model.text import clean
 
 Fate = Literal["done", "undone", "unfinished"]
 
@@ -158,3 +159,29 @@ class Game:
 
     def use_dice(self, dice: str) -> None:
         self._ledger.write({"is": "dice", "dice": dice})
+
+
+class Follower:
+    def __init__(self, game: Game) -> None:
+        self.game, self.problem = game, ""
+        self._seen: object = None
+
+    def poll(self) -> bool:
+        """Whether there is something new to show."""
+        path = self.game.store.path
+        try:
+            found = path.stat()
+            stamp: object = (found.st_size, found.st_mtime_ns)
+        except OSError as error:
+            stamp = cause_of(error)
+        if stamp == self._seen:
+            return False
+        self._seen, self.problem = stamp, ""
+        try:
+            self.game.catch_up()
+        except Refusal:
+            try:
+                self.game = Game(path)
+            except Refusal as refusal:
+                self.problem = clean(str(refusal))
+        return True

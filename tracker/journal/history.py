@@ -29,7 +29,7 @@ class History:
         """Every action in the order written, whether or not it stands."""
         self.done: list[UndoStep] = []
         self.undone: list[UndoStep] = []
-        self._forgone: list[UndoStep] = []
+        self._displaced_redos: list[UndoStep] = []
         """What could have been redone before the latest step, if that is all that has happened since."""
         self.looks: list[Look] = []
         self.revealed: frozenset[str] = frozenset()
@@ -55,26 +55,26 @@ class History:
 
     def _splice(self, start: int, added: list[ActionRecord], new: list[ActionRecord]) -> None:
         self.done.append(UndoStep(start, self.timeline[start:], added))
-        self._forgone, self.undone = self.undone, []
+        self._displaced_redos, self.undone = self.undone, []
         self.ever += new
         self.last_id = max(self.last_id, added[-1].id)
         before = self.revealed
         self._replace(start, added)
         if before or self.revealed:
-            told = self.revealed if before <= self.revealed else before | self.revealed
+            open_secrets = self.revealed if before <= self.revealed else before | self.revealed
             for action in new:
-                action.told = told
+                action.open_secrets = open_secrets
 
     def undo(self) -> None:
-        self._forgone = []
+        self._displaced_redos = []
         self.undone.append(step := self.done.pop())
         self._replace(step.start, step.removed)
 
     def retract(self) -> None:
         """Undo a step that was never meant. It cannot be redone, and what could be before it still can."""
-        forgone = self._forgone
+        redos = self._displaced_redos
         self.undo()
-        self.undone = forgone
+        self.undone = redos
 
     def redo(self) -> None:
         self.done.append(step := self.undone.pop())

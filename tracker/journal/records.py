@@ -62,14 +62,14 @@ def format_of(data: bytes) -> int | None:
 class ActionRecord:
     """One command as it was resolved."""
 
-    __slots__ = ("_source", "id", "is_dropped", "patch", "told")
+    __slots__ = ("_source", "id", "is_dropped", "open_secrets", "patch")
 
     def __init__(self, record: JsonLine) -> None:
         self.id: int = record["id"]
         self.patch: Patch = record["patch"]
         self.is_dropped: bool = "dropped" in record
         """A correction left it with nothing to apply to. It keeps its place and its dice, in case it applies again."""
-        self.told: frozenset[str] = frozenset()
+        self.open_secrets: frozenset[str] = frozenset()
         """The secrets that were out when it was made, and that its words may therefore repeat."""
         self._source: bytes | JsonLine = record.get(_UNREAD, record)
 

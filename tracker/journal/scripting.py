@@ -16,8 +16,8 @@ from tracker.model.log import Entry
 from tracker.model.text import whole_number
 
 
-class Chore(NamedTuple):
-    """A command about the game's books, which is not itself a step of undo."""
+class MetaCommand(NamedTuple):
+    """A command that is no action, and so no step of undo."""
 
     usage: str
     summary: str
@@ -60,11 +60,11 @@ def _keep(game: Game, words: Words, _viewer: Viewer) -> Entry:
     return Entry(f"Later games start {key} with {'the stand-in' if forgets else 'these'} figures")
 
 
-CHORES = {
-    "undo": Chore("undo", "Take back the last action", _undo),
-    "redo": Chore("redo", "Put it back, with the same dice", _redo),
-    "dice": Chore("dice app|table", "Choose who rolls", _dice),
-    "keep": Chore("keep 25|TYPE [forget]", "Keep those figures for later games", _keep),
+META_COMMANDS = {
+    "undo": MetaCommand("undo", "Take back the last action", _undo),
+    "redo": MetaCommand("redo", "Put it back, with the same dice", _redo),
+    "dice": MetaCommand("dice app|table", "Choose who rolls", _dice),
+    "keep": MetaCommand("keep 25|TYPE [forget]", "Keep those figures for later games", _keep),
 }
 
 
@@ -72,7 +72,7 @@ def every_command(rules: Rules) -> dict[str, str]:
     """Each usage with its summary."""
     chores = {
         chore.usage: chore.summary
-        for word, chore in CHORES.items()
+        for word, chore in META_COMMANDS.items()
         if word != "keep" or "sheet" in procedure_of(rules).commands
     }
     return {
@@ -82,10 +82,10 @@ def every_command(rules: Rules) -> dict[str, str]:
     }
 
 
-def run_chore(game: Game, text: str, viewer: Viewer = EVERYONE) -> Entry | None:
+def run_meta_command(game: Game, text: str, viewer: Viewer = EVERYONE) -> Entry | None:
     word, *rest = text.split(maxsplit=1) or [""]
-    chore = CHORES.get(word.lower())
-    return chore.run(game, Words("".join(rest), chore.usage), viewer) if chore else None
+    meta = META_COMMANDS.get(word.lower())
+    return meta.run(game, Words("".join(rest), meta.usage), viewer) if meta else None
 
 
 def rehearse(game: Game, text: str, viewer: Viewer = EVERYONE) -> list[Entry]:
@@ -103,7 +103,7 @@ def rehearse(game: Game, text: str, viewer: Viewer = EVERYONE) -> list[Entry]:
 
 def run(game: Game, text: str, viewer: Viewer = EVERYONE) -> tuple[int | None, list[Entry]]:
     """The action's number, if it is one, and its log. It takes the answers typed with it and the app's dice."""
-    if entry := run_chore(game, text, viewer):
+    if entry := run_meta_command(game, text, viewer):
         return None, [entry]
     command, answers = game.read(text)
     action = game.begin(command, viewer)

@@ -13,7 +13,6 @@ from weakref import WeakSet
 
 from tracker.files.disk import make_folder, read_bytes, sync, write_whole
 from tracker.files.paths import games_folder, legal_name, unused_path
-from tracker.journal.lock import WriterLock
 from tracker.journal.records import FORMAT, JsonLine, format_of, seal, unseal
 from tracker.model import limits
 from tracker.model.errors import Refusal, cause_of
@@ -47,7 +46,7 @@ class Store:
         self._torn = b""
         """The unfinished line that the file ended in when it was read."""
         self._checksum = self._lines = 0
-        self._farewell = ""
+        self._closing_notice = ""
 
     @property
     def warning(self) -> str:
@@ -66,11 +65,11 @@ class Store:
             try:
                 self.rescue()
             except Refusal as refusal:
-                self._farewell = f"{self.path} is NOT SAVED: {self.problem}. {refusal}"
+                self._closing_notice = f"{self.path} is NOT SAVED: {self.problem}. {refusal}"
         self.give_up()
-        if self._farewell:
-            announce(self._farewell)
-            self._farewell = ""
+        if self._closing_notice:
+            announce(self._closing_notice)
+            self._closing_notice = ""
 
     def give_up(self) -> None:
         """Stop being the writer, whatever the file holds."""
@@ -187,7 +186,7 @@ class Store:
         """Move to the first place that will take the game."""
         lost = f"{self.path} could not be saved: {self.problem}."
         try_each_place(self.path, self.move_to)
-        self._farewell = f"{lost} The whole game is now in {self.path}"
+        self._closing_notice = f"{lost} The whole game is now in {self.path}"
 
 
 def _write_at(descriptor: int, start: int, data: bytes, *, truncates: bool) -> None:
@@ -236,3 +235,45 @@ def announce(text: str) -> None:
     """For when the screen has closed. The terminal may have gone with it."""
     with suppress(OSError):
         print(clean(text), file=sys.stderr, flush=True)
+
+
+class WriterLock:
+    def __init__(self, game: Path) -> None:
+        self.warning = ""
+        real = game.resolve(strict=True)
+        self._path = real.with_name(f".{real.name}.lock")
+        while True:
+            self._file = self._path.open("ab")
+            try:
+                if not self._take(game):
+                    raise Refusal(f"{game} is open in another Hitbox. Close that, or use watch, show or export.")
+                if self.warning or self._is_still_in_place():
+                    return
+            except BaseException:
+                self._file.close()
+                raise
+            self._file.close()
+
+    def _take(self, game: Path) -> bool:
+        from filelock import lock_descriptor
+
+        try:
+            return lock_descriptor(self._file.fileno(), blocking=False)
+        except OSError:
+            # Some network drives. A second writer is still noticed, by what it does to the file.
+            self.warning = f"The drive of {game.name} has no locks. The game is saved, but open it in one Hitbox only."
+            return True
+
+    def _is_still_in_place(self) -> bool:
+        """The last writer may have deleted the file between our opening it and locking it."""
+        try:
+            return os.path.samestat(os.fstat(self._file.fileno()), self._path.stat())
+        except FileNotFoundError:
+            return False
+
+    def release(self) -> None:
+        # Elsewhere the file must go while it is still locked. Windows deletes it only once nobody has it open.
+        steps = (self._file.close, self._path.unlink)
+        for step in steps if os.name == "nt" else reversed(steps):
+            with suppress(OSError):
+                step()

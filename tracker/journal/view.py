@@ -101,7 +101,7 @@ class View:
         """A secret that was taken back is never revealed, and one whose revealing was taken back is secret again."""
         entries, command = action.entries, action.command
         verb = command.split()[0]
-        tells = not self.viewer.sees_all and not action.told <= self._history.revealed
+        tells = not self.viewer.sees_all and not action.open_secrets <= self._history.revealed
         if tells and action.is_correction:
             command = " ".join(command.split()[:2])
             entries = [Entry(f"Correction ({command}): not shown, because it would tell a secret", kind="correction")]

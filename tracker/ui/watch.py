@@ -7,8 +7,7 @@ from rich.segment import Segment
 from rich.style import Style
 from textual.renderables.digits import Digits
 
-from tracker.journal.follower import Follower
-from tracker.journal.game import Game
+from tracker.journal.game import Follower, Game
 from tracker.journal.sequels import Sequels
 from tracker.journal.view import View, viewer_for
 from tracker.model.errors import Refusal
@@ -43,7 +42,7 @@ class Watcher:
     def _follow_on(self) -> None:
         """A game that flies on from the first is looked for beside it, and among the screen's recent games."""
         game = self._follower.game
-        if game.store.path == self._first and not game.rules.flying_on(game.view().state):
+        if game.store.path == self._first and not game.rules.sequel_aircraft(game.view().state):
             return
         recent = (path for path, _ in preferences.recent_games())
         latest = self._sequels.latest([*self._first.parent.glob("*.jsonl"), *recent])

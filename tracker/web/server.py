@@ -11,8 +11,7 @@ from importlib.resources import files
 
 from aiohttp import web
 
-from tracker.journal.follower import Follower
-from tracker.journal.game import Game
+from tracker.journal.game import Follower, Game
 from tracker.model.errors import Refusal, Warn
 from tracker.model.text import clean
 from tracker.views.hazard_odds import HazardOdds

@@ -31,8 +31,8 @@ def _ways_out(desk: Desk, aircraft: list[Aircraft]) -> list[Item]:
     ]
 
 
-def onward(desk: Desk) -> None:
+def start_sequel(desk: Desk) -> None:
     require_saved(desk)
-    if not desk.game.rules.flying_on(desk.state):
+    if not desk.game.rules.sequel_aircraft(desk.state):
         raise Refusal("No bomber is through yet: x exits one.")
     start.new_game(desk, scenario_of(desk.game.rules).settings.next_game, after=desk.game.store.path)

@@ -68,7 +68,7 @@ class RaidRules(Rules):
         units = self.scenario.bombers if is_us else self.scenario.flights
         return [aircraft.number for aircraft in state.roster if posting(aircraft).unit in units]
 
-    def flying_on(self, state: State) -> list[Aircraft]:
+    def sequel_aircraft(self, state: State) -> list[Aircraft]:
         return [aircraft for aircraft in state.roster if "through" in aircraft.conditions]
 
     def clock(self, state: State) -> Clock:

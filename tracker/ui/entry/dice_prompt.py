@@ -48,7 +48,7 @@ def begin_play(desk: Desk, game: Game) -> None:
 def enter(desk: Desk, text: str) -> None:
     """Run a line as the referee typed it."""
     whose_go = desk.whose_go
-    if entry := scripting.run_chore(desk.game, text, desk.viewer):
+    if entry := scripting.run_meta_command(desk.game, text, desk.viewer):
         desk.say(entry.text)
         desk.follow_play(whose_go)
     else:
