@@ -12,7 +12,7 @@ from tests.bench.speed import patch_up, screens, timed
 from tests.table import Table, enter, odds_of
 from tracker.journal import scripting
 from tracker.journal.game import Game
-from tracker.views import describe
+from tracker.views.card import Card
 
 QUESTIONS = ("shoot 67 11 range 4 anyway", "shoot 25 11 nose,top-turret,belly,tail range 2 anyway", "flak 11 12")
 
@@ -35,7 +35,7 @@ def dogfight(path, turns=500, bursts=8):
             shooter, target = fit_to_fight(), fit_to_fight()
             state = game.view().state
             if shooter != target:
-                gun = random.choice(describe.guns(game.rules, state, state.aircraft[shooter]))
+                gun = random.choice(Card(game.rules, state, state.aircraft[shooter]).guns)
                 anyway = "" if gun.can_fire else "anyway"
                 enter(
                     game, f"shoot {shooter} {target} {gun.name} range {random.randint(1, gun.reach)} {anyway}", random

@@ -11,7 +11,6 @@ from tracker.engine.needs import Given
 from tracker.engine.play import Cause
 from tracker.engine.resolve import attempt
 from tracker.reports import html, reference
-from tracker.views import describe
 from tracker.views.log_lines import entry_text
 
 MODIFIED = """
@@ -170,10 +169,7 @@ def test_a_part_tells_once_and_can_be_mended(club):
     assert "can turn again" in table.do("crit 1 with 5")
     assert table.do("crit 2 with 1").endswith("has no wing")
     assert table.do("crit 3 with 1").endswith("wing 1/4")
-    assert describe.damage(table.game.rules, table.reopened().game._ledger.state.aircraft[1]) == [
-        "5/24 hits",
-        "wing 1/2",
-    ]
+    assert table.reopened().game.view().cards[1].damage == ["5/24 hits", "wing 1/2"]
 
 
 def test_a_counter_runs_down_and_no_further(club):

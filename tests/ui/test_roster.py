@@ -7,8 +7,8 @@ from attrs import evolve
 
 from tests.keyboard import Keyboard
 from tests.table import AXIS_PLAN, US_PLAN
-from tracker.ui.panes.symbols import gauge
-from tracker.views.abilities import abilities
+from tracker.ui.panes.aircraft import gauge
+from tracker.views.card import Card
 
 
 @pytest.mark.parametrize(
@@ -31,10 +31,11 @@ def test_each_trouble_has_its_own_sign(new, commands, cell, legend):
 
 
 def test_a_row_of_boxes_is_a_true_count_and_anything_else_is_a_bar(new):
-    b25 = new("blue-sky", "add 1 b-25").game.view().state.aircraft[1]
+    view = new("blue-sky", "add 1 b-25").game.view()
 
     def drawn(hits, cells):
-        return "".join(span.text for span in gauge(evolve(b25, hits=hits), cells))
+        card = Card(view.rules, view.state, evolve(view.state.aircraft[1], hits=hits))
+        return "".join(span.text for span in gauge(card, cells))
 
     assert drawn(5, 16) == "■" * 5 + "□" * 11
     assert [drawn(hits, 8) for hits in (0, 1, 8, 15, 16)] == ["━" * n + "─" * (8 - n) for n in (0, 1, 4, 7, 8)]
@@ -56,7 +57,7 @@ def test_fifty_aircraft_and_their_ground_stands_fit_at_80_by_24(new):
     assert ("Destroyed by 25" in screen, "Engines" in screen) == (True, False)
 
 
-def test_the_ladder_has_every_level_at_80_by_24_and_only_what_flies(new):
+def test_the_chart_of_heights_has_every_level_at_80_by_24_and_only_what_flies(new):
     levels = [f"{band}{level}" for band in "LMH" for level in range(1, 7)]
     table = new("ploesti-high", *(f"alt {61 + at} {level}" for at, level in enumerate(levels)), "alt 44th M5")
     table.do("player 44th Red", "mark 12 lost", "exit 13", "add 91 target", "remove 21-56", "remove 79-80")
@@ -66,7 +67,7 @@ def test_the_ladder_has_every_level_at_80_by_24_and_only_what_flies(new):
     assert "91" not in screen
 
 
-def test_the_ladder_tells_no_secret_plan(new):
+def test_the_chart_of_heights_tells_no_secret_plan(new):
     assert "has a height yet" in Keyboard(new("ploesti-raid", US_PLAN, AXIS_PLAN).game).type("H").screen()
 
 
@@ -93,4 +94,4 @@ def test_one_players_aircraft_and_then_the_next_players(new):
 )
 def test_the_moves_allowed(new, commands, moves):
     view = new("ploesti-high", *commands).game.view()
-    assert abilities(view.rules, view.state, view.state.aircraft[67]).moves == moves
+    assert view.cards[67].moves == moves

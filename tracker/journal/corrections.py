@@ -22,7 +22,7 @@ from tracker.model.errors import Refusal
 from tracker.model.log import Answer, Entry
 from tracker.model.patches import Patch, fold, patch_between
 from tracker.model.state import State
-from tracker.views import describe
+from tracker.views.card import Card
 from tracker.views.display import display_of
 
 
@@ -229,7 +229,7 @@ def _differences(rules: Rules, before: State, after: State) -> list[Entry]:
         if aircraft is None:
             return ["not in the game"]
         credit = [f"downed by {loss.by}" for loss in aircraft.losses if loss.by is not None]
-        return [f"a {aircraft.label} {aircraft.name}".strip(), *describe.summary(rules, state, aircraft), *credit]
+        return [f"a {aircraft.label} {aircraft.name}".strip(), *Card(rules, state, aircraft).summary, *credit]
 
     numbers = sorted(before.aircraft.keys() | after.aircraft.keys())
     entries = []

@@ -18,6 +18,7 @@ from tracker.model.events import Event
 from tracker.model.log import Entry, Logged
 from tracker.model.patches import fold
 from tracker.model.state import State
+from tracker.views.card import Card, cards_of
 from tracker.views.display import Display, display_of
 
 
@@ -75,6 +76,10 @@ class View:
     @property
     def display(self) -> Display:
         return display_of(self.rules)
+
+    @cached_property
+    def cards(self) -> dict[int, Card]:
+        return cards_of(self.rules, self.state)
 
     @cached_property
     def parked(self) -> list[Parked]:

@@ -10,7 +10,7 @@ from tracker.model.dice import read_dice
 from tracker.model.errors import Refusal
 from tracker.model.log import Entry, Logged
 from tracker.model.state import Aircraft, Loss, State
-from tracker.views import describe
+from tracker.views.card import Card
 from tracker.views.log_lines import with_turns
 from tracker.views.players import on_one_side, players
 
@@ -58,11 +58,11 @@ class Story:
                     self.fates[number] += self._harm(state, was, now)
                     self.fates[number] += self._changes(state, now, were, truths)
                 else:
-                    self.fates[number] += self._brought(now, truths)
+                    self.fates[number] += self._brought(state, now, truths)
                 last[number] = (now, truths)
 
-    def _brought(self, aircraft: Aircraft, truths: frozenset[str]) -> Iterator[Moment]:
-        if damage := describe.damage(self._rules, aircraft):
+    def _brought(self, state: State, aircraft: Aircraft, truths: frozenset[str]) -> Iterator[Moment]:
+        if damage := Card(self._rules, state, aircraft).damage:
             yield Moment(START, ", ".join(damage), "•")
         for name, rule in self._rules.book.conditions.items():
             if name in aircraft.conditions and name in truths and rule.wording(name) and not rule.out_of_play:
@@ -72,7 +72,11 @@ class Story:
         stopped = [each for each in now.engines_out if each not in was.engines_out]
         if now.hits and not was.hits:
             yield Moment(state.turn, "first hit", "•")
-        elif not stopped and not describe.damage(self._rules, was) and (damage := describe.damage(self._rules, now)):
+        elif (
+            not stopped
+            and not Card(self._rules, state, was).damage
+            and (damage := Card(self._rules, state, now).damage)
+        ):
             yield Moment(state.turn, ", ".join(damage), "•")
         for engine in stopped:
             yield Moment(state.turn, f"engine {engine} out", "e")

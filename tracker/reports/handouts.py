@@ -17,8 +17,8 @@ from tracker.rulebook.games import GAMES
 from tracker.rulebook.handout import Handout
 from tracker.rulebook.hazards import each_turn
 from tracker.rulebook.schema import ConditionRule, Rulebook
+from tracker.views.card import SHEET_SIGNS
 from tracker.views.players import players
-from tracker.views.signs import SHEET_SIGNS
 
 NO_MISSION = "The referee will tell you the mission, and what it takes to win."
 NO_SHOOTING = "Say who fires at whom, and roll the dice that the referee asks for."

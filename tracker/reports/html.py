@@ -7,7 +7,7 @@ from tracker.reports import handouts, log_formats, reference, summary
 from tracker.reports.charts import Story
 from tracker.reports.handouts import mission_of
 from tracker.reports.selection import Selection, chosen_aircraft, chosen_log
-from tracker.views import describe, log_lines
+from tracker.views import log_lines
 from tracker.views.log_lines import by_turn
 from tracker.views.players import by_player
 
@@ -23,7 +23,6 @@ def render(template: str, **values: Any) -> str:
         lstrip_blocks=True,
     )
     helpers = {
-        "describe": describe,
         "by_player": by_player,
         "formats": log_formats,
         "lines": log_lines,
@@ -39,7 +38,14 @@ def _render(template: str, view: View, **values: Any) -> str:
     book = view.rules.book
     sources = [book.source] if book.source else []
     return render(
-        template, rules=view.rules, display=view.display, book=book, state=view.state, sources=sources, **values
+        template,
+        rules=view.rules,
+        display=view.display,
+        book=book,
+        state=view.state,
+        cards_of=lambda aircraft: [view.cards[each.number] for each in aircraft],
+        sources=sources,
+        **values,
     )
 
 

@@ -1,11 +1,10 @@
-"""The game as it stands: for scripts, for reading, and for reading aloud."""
+"""The game as it stands: as JSON for scripts, and as text."""
 
 from typing import Any
 
 from tracker.journal.view import View
 from tracker.model.state import Aircraft
-from tracker.views import describe
-from tracker.views.players import by_player
+from tracker.views.card import Card
 
 
 def state_json(view: View) -> dict[str, Any]:
@@ -18,30 +17,32 @@ def state_json(view: View) -> dict[str, Any]:
         "owed": rules.owing(state),
         "rulings": rules.switches,
         **view.display.game_json(state),
-        "aircraft": [_aircraft_json(view, aircraft) for aircraft in state.roster],
+        "aircraft": [_aircraft_json(view, view.cards[aircraft.number]) for aircraft in state.roster],
     }
 
 
-def _aircraft_json(view: View, aircraft: Aircraft) -> dict[str, Any]:
-    rules, state = view.rules, view.state
-    altitude = view.display.altitude_of(state, aircraft)
+def _aircraft_json(view: View, card: Card) -> dict[str, Any]:
     shown: dict[str, Any] = {
-        "number": aircraft.number,
-        "type": aircraft.type,
-        "name": aircraft.name,
-        "group": aircraft.group,
-        "player": state.player_of(aircraft),
-        "side": aircraft.side,
-        "altitude": rules.altitude_name(altitude) if altitude else None,
-        "marks": aircraft.marks,
-        "flags": rules.flags(state, aircraft),
-        "pinned": list(aircraft.pinned),
-        "parts": {each.name: {"hits": each.crossed, "boxes": each.boxes} for each in describe.parts(rules, aircraft)},
-        "counters": {each.name: each.boxes - each.crossed for each in describe.counters(rules, aircraft)},
-        "guns": [gun._asdict() for gun in describe.guns(rules, state, aircraft)],
-        "kills": [loss.victim for loss in state.kills_of(aircraft)],
+        "number": card.number,
+        "type": card.type,
+        "name": card.name,
+        "group": card.group,
+        "player": card.player,
+        "side": card.side,
+        "altitude": card.height or None,
+        "marks": card.mark_counts,
+        "flags": card.flags,
+        "pinned": list(card.pinned),
+        "parts": {part.name: {"hits": part.crossed, "boxes": part.boxes} for part in card.parts},
+        "counters": {counter.name: counter.left for counter in card.counters},
+        "guns": [gun._asdict() for gun in card.guns],
+        "kills": card.kills,
+        **card.tally,
     }
-    return shown | view.display.tally(aircraft) | view.display.aircraft_json(state, aircraft)
+    if view.rules.needs_sheets:
+        shown |= {"hits": card.hits, "boxes": card.boxes, "speed": card.speed, "engines_out": list(card.engines_out)}
+        shown["crew"] = [{"seat": man.seat, "hits": man.hits, "state": man.state} for man in card.crew]
+    return shown | view.display.aircraft_json(view.state, card.aircraft)
 
 
 def title_line(view: View) -> str:
@@ -55,7 +56,7 @@ def result_line(view: View) -> str:
 
 
 def aircraft_line(view: View, aircraft: Aircraft) -> str:
-    return f"{aircraft.title}: {', '.join(describe.summary(view.rules, view.state, aircraft)) or 'undamaged'}"
+    return f"{aircraft.title}: {', '.join(view.cards[aircraft.number].summary) or 'undamaged'}"
 
 
 def state_text(view: View) -> str:
@@ -81,16 +82,3 @@ def _marks_of_play(aircraft: Aircraft) -> tuple[object, ...]:
     crew = sorted((man.hits, man.panicked) for man in aircraft.crew if man.hits or man.panicked)
     damage = (aircraft.hits, aircraft.engines_out, aircraft.marks, aircraft.part_hits, aircraft.pinned, crew)
     return *damage, aircraft.fired, aircraft.spent, aircraft.conditions.keys() - {"removed"}
-
-
-def briefing(view: View, *, advice: bool = True) -> dict[str, list[tuple[Aircraft, str]]]:
-    """What each player has to be told, for the aircraft on the table that have something to say."""
-    rules, state = view.rules, view.state
-    told = {}
-    for aircraft in rules.line_up(state):
-        timed = (name for name, held in aircraft.conditions.items() if held.until)
-        has_left_something = any(rules.book.conditions[name].on_wrecks for name in timed)
-        if rules.in_play(state, aircraft) or has_left_something:
-            told[aircraft.number] = ", ".join(describe.restrictions(rules, state, aircraft, advice=advice))
-    grouped = by_player(state, [state.aircraft[number] for number, text in told.items() if text])
-    return {heading: [(each, told[each.number]) for each in members] for heading, members in grouped.items()}

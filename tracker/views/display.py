@@ -40,6 +40,10 @@ class Display:
         owing = self.rules.owing(state)
         return f"Owed after movement: {', '.join(map(str, owing))}" if owing else ""
 
+    def card_context(self, state: State) -> object:
+        """All that a card may depend on besides its own aircraft. Cards are made afresh when it changes."""
+        return self.rules.is_over(state), state.turn, state.own, state.secrets, state.players, state.losses
+
     def altitude_of(self, state: State, aircraft: Aircraft) -> int | None:
         return aircraft.altitude
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from tracker.model.state import Aircraft, State
+from tracker.views.card import Card
 
 
 def players(state: State, aircraft: Iterable[Aircraft]) -> dict[str, list[Aircraft]]:
@@ -14,11 +15,11 @@ def players(state: State, aircraft: Iterable[Aircraft]) -> dict[str, list[Aircra
     return found
 
 
-def by_player(state: State, aircraft: Iterable[Aircraft]) -> dict[str, list[Aircraft]]:
+def by_player(cards: Iterable[Card]) -> dict[str, list[Card]]:
     """By player, or by group where no player is named."""
-    grouped: dict[str, list[Aircraft]] = {}
-    for each in aircraft:
-        grouped.setdefault(state.player_of(each) or each.group, []).append(each)
+    grouped: dict[str, list[Card]] = {}
+    for card in cards:
+        grouped.setdefault(card.player or card.group, []).append(card)
     return grouped
 
 

@@ -15,6 +15,7 @@ from tracker.model.log import Entry, Logged
 from tracker.model.state import Aircraft
 from tracker.model.text import spans
 from tracker.reports.summary import state_json
+from tracker.views.card import Card
 from tracker.views.hazard_odds import HazardOdds
 from tracker.views.log_lines import condensed, outcome_text, with_turns
 from tracker.web import orders, sheets
@@ -105,13 +106,13 @@ class PageState:
             parts.append(dumps({"taken": taken, "turnedAway": room.seating.turned_away.get(phone_id, "")}))
         return b"[%s]" % b",".join(parts)
 
-    def _each(self, word: Callable[[View, Aircraft, str], Data], view: View, aircraft: list[Aircraft]) -> list[Data]:
+    def _each(self, word: Callable[[Card, str], Data], view: View, aircraft: list[Aircraft]) -> list[Data]:
         rules, state, found = view.rules, view.state, []
         around = (evolve(state, aircraft={}), rules.whose_go(state), rules.winners(state), state.losses)
         for each in aircraft:
             key, odds = (word, view.viewer.stands, each.number), self._odds.of(each)
             if key not in self._worded or self._worded[key][0] != (each, odds, around):
-                self._worded[key] = (each, odds, around), word(view, each, odds)
+                self._worded[key] = (each, odds, around), word(view.cards[each.number], odds)
             found.append(self._worded[key][1])
         return found
 

@@ -1,12 +1,9 @@
-"""An aircraft as the page draws it: a tile on the table, or a whole record sheet."""
+"""An aircraft's card as data for the page, which draws it as a tile on the table or as a whole record sheet."""
 
 from typing import Any
 
-from tracker.journal.view import View
-from tracker.model.state import Aircraft
 from tracker.model.text import sentence_case
-from tracker.views import describe
-from tracker.views.abilities import abilities
+from tracker.views.card import Card
 
 Data = dict[str, Any]
 
@@ -15,79 +12,48 @@ def _words(name: str) -> str:
     return sentence_case(name.replace("-", " "))
 
 
-def _heading(view: View, aircraft: Aircraft) -> Data:
-    rules, state = view.rules, view.state
-    altitude = view.display.altitude_of(state, aircraft)
-    tones = {rules.tone_of(name) for name in rules.status.conditions(aircraft, state.turn)}
+def _heading(card: Card) -> Data:
     return {
-        "number": aircraft.number,
-        "label": aircraft.label,
-        "name": aircraft.name,
-        "height": rules.altitude_name(altitude) if altitude else "",
-        "hits": aircraft.hits,
-        "boxes": aircraft.sheet.boxes,
-        "lost": "lost" in aircraft.conditions,
-        "out": not rules.is_active(state, aircraft),
-        "tone": next((tone for tone in ("bad", "warn", "good") if tone in tones), ""),
-        "go": rules.whose_go(state) == aircraft.number,
-        "wins": aircraft.number in rules.winners(state),
+        "number": card.number,
+        "label": card.label,
+        "name": card.name,
+        "height": card.height,
+        "hits": card.hits,
+        "boxes": card.boxes,
+        "lost": card.is_lost,
+        "out": not card.is_active,
+        "tone": card.tone,
+        "go": card.has_the_go,
+        "wins": card.wins,
     }
 
 
-def tile(view: View, aircraft: Aircraft, odds: str) -> Data:
-    rules, state = view.rules, view.state
-    phrases = describe.conditions(rules, state, aircraft)
-    # First, because a crowded projector shows only the beginning.
-    hazards = [phrases[name] for name in rules.hazards_on(state, aircraft) if name in phrases]
-    said = dict.fromkeys([*hazards, odds, *describe.restrictions(rules, state, aircraft)])
-    return _heading(view, aircraft) | {
-        "said": sentence_case(", ".join(filter(None, said))),
-        "score": view.display.tally(aircraft).get("score"),
-    }
+def tile(card: Card, odds: str) -> Data:
+    # Hazards come first, because a crowded projector shows only the beginning.
+    hazards = [card.troubles[name].text for name in card.hazards if name in card.troubles]
+    said = dict.fromkeys([*hazards, odds, *card.restrictions])
+    return _heading(card) | {"said": sentence_case(", ".join(filter(None, said))), "score": card.tally.get("score")}
 
 
-def sheet(view: View, aircraft: Aircraft, odds: str) -> Data:
-    rules, state, figures = view.rules, view.state, aircraft.sheet
-    # A game that words its own equipment has its guns there.
-    guns = [] if view.display.equipment(state, aircraft) else describe.guns(rules, state, aircraft)
-    return _heading(view, aircraft) | {
-        "group": aircraft.group,
-        "over": rules.is_over(state),
-        "speed": [rules.status.speed(aircraft, state.turn), figures.speed],
-        "moves": sentence_case(abilities(rules, state, aircraft).moves),
-        "engines": [engine not in aircraft.engines_out for engine in range(1, figures.engines + 1)],
-        "crew": [[_words(man.seat), man.hits, figures.crew_boxes, aircraft.state_of(man)] for man in aircraft.crew],
-        "guns": [[_words(gun.name), gun.dice, gun.why_not] for gun in guns],
-        "troubles": _troubles(view, aircraft, odds),
-        "tracks": _tracks(view, aircraft),
-        "tally": view.display.tally(aircraft),
-        "facts": _facts(view, aircraft),
-    }
-
-
-def _troubles(view: View, aircraft: Aircraft, odds: str) -> list[list[str]]:
-    """Each with its tone, and the odds beside the last hazard."""
-    rules, state = view.rules, view.state
-    hazards = rules.hazards_on(state, aircraft)
-    told = [
-        [sentence_case(text), rules.tone_of(name), odds if [name] == hazards[-1:] else ""]
-        for name, text in describe.conditions(rules, state, aircraft, advice=True).items()
+def sheet(card: Card, odds: str) -> Data:
+    troubles = [
+        [sentence_case(trouble.with_advice), trouble.tone, odds if [name] == card.hazards[-1:] else ""]
+        for name, trouble in card.troubles.items()
     ]
-    told += [[sentence_case(text), "note", ""] for text in view.display.notes(state, aircraft)]
-    return told + [[text, "warn", ""] for text in aircraft.pinned]
-
-
-def _tracks(view: View, aircraft: Aircraft) -> list[list[object]]:
-    rules = view.rules
-    tracks: list[list[object]] = []
-    for name, count in aircraft.marks.items():
-        mark = rules.book.marks[name]
-        tracks.append([sentence_case(mark.text or name), count, max(mark.needed_by(aircraft.sheet.role), count)])
-    listed = (*describe.parts(rules, aircraft), *describe.counters(rules, aircraft))
-    return tracks + [[sentence_case(each.label), each.crossed, each.boxes] for each in listed]
-
-
-def _facts(view: View, aircraft: Aircraft) -> list[tuple[str, str]]:
-    kills = ", ".join(str(loss.victim) for loss in view.state.kills_of(aircraft))
-    facts = [*view.display.equipment(view.state, aircraft), ("Shot down", kills)]
-    return [(label, text) for label, text in facts if text]
+    troubles += [[sentence_case(text), "note", ""] for text in card.notes]
+    tracks = [*(mark for mark in card.marks if mark.crossed), *card.parts, *card.counters]
+    facts = [*card.equipment, ("Shot down", ", ".join(map(str, card.kills)))]
+    return _heading(card) | {
+        "group": card.group,
+        "over": card.game_is_over,
+        "speed": [card.speed, card.full_speed],
+        "moves": sentence_case(card.moves),
+        "engines": [engine not in card.engines_out for engine in card.engines],
+        "crew": [[_words(man.seat), man.hits, man.boxes, man.state] for man in card.crew],
+        # A game that words its own equipment has its guns there.
+        "guns": [] if card.equipment else [[_words(gun.name), gun.dice, gun.why_not] for gun in card.guns],
+        "troubles": troubles + [[text, "warn", ""] for text in card.pinned],
+        "tracks": [[sentence_case(track.label), track.crossed, track.boxes] for track in tracks],
+        "tally": card.tally,
+        "facts": [(label, text) for label, text in facts if text],
+    }

@@ -1,24 +1,14 @@
-"""A record sheet, as JSON."""
+"""What a hex game says about itself: only its write-up is its own."""
 
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from tracker.games.hex.narrator import HexNarrator
-from tracker.model.state import Aircraft, State
 from tracker.views.display import Display
 from tracker.views.narrator import Narrator
 
 
 class HexDisplay(Display):
     narrator: ClassVar[type[Narrator]] = HexNarrator
-
-    def aircraft_json(self, state: State, aircraft: Aircraft) -> dict[str, Any]:
-        return {
-            "hits": aircraft.hits,
-            "boxes": aircraft.sheet.boxes,
-            "speed": self.rules.status.speed(aircraft, state.turn),
-            "engines_out": list(aircraft.engines_out),
-            "crew": [{"seat": man.seat, "hits": man.hits, "state": aircraft.state_of(man)} for man in aircraft.crew],
-        }
 
 
 DISPLAY = HexDisplay

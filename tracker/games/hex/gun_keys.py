@@ -23,7 +23,7 @@ from tracker.ui.entry.selection import perform_on_all, selected, stands_of
 from tracker.ui.toolkit.mode import Hints, Page
 from tracker.ui.toolkit.prompt import Prompt
 from tracker.ui.toolkit.text import Line, Span, fit, wrap
-from tracker.views import describe
+from tracker.views.card import Card, GunState
 
 _COLUMN = 7
 
@@ -40,7 +40,7 @@ class Aiming(Prompt):
         entry = read_entry(text, self._guns)
         shot = entry.shot(self._shooter.number)
         if not entry.guns and self._must_name_guns:
-            ready = [gun.name for gun in describe.guns(self._rules, self.desk.state, self._shooter) if gun.can_fire]
+            ready = [gun.name for gun in Card(self._rules, self.desk.state, self._shooter).guns if gun.can_fire]
             choices = ", ".join(f"{letters(self._guns)[name]} {name}" for name in ready or self._guns)
             raise Refusal(f"Add the letter of {self._shooter.number}'s gun: {choices}.")
         if self._is_a_friend(shot.target) and not entry.anyway:
@@ -75,7 +75,7 @@ class Aiming(Prompt):
         number, distance = (whole_number(each) or 0 for each in (*entry.numbers, "", "")[:2])
         target, shooter = self.desk.state.aircraft.get(number), self._shooter
         shot = Shoot(shooter.number, number, entry.guns, entry.dice, min(distance, limits.RANGE), entry.plus)
-        guns = describe.guns(self._rules, self.desk.state, self._shooter)
+        guns = Card(self._rules, self.desk.state, self._shooter).guns
         columns = 2 if len(guns) > 1 else 1
         cells = [fit(self._gun(gun, entry, shot), width // columns) for gun in guns]
         lines = [[span for cell in cells[at : at + columns] for span in cell] for at in range(0, len(cells), columns)]
@@ -93,7 +93,7 @@ class Aiming(Prompt):
     def _loaded(self, name: str, shot: Shoot) -> Gun:
         return evolve(self._guns[name], dice=str(shot.dice or self._guns[name].dice))
 
-    def _gun(self, state: describe.GunState, entry: PartEntry, shot: Shoot) -> Line:
+    def _gun(self, state: GunState, entry: PartEntry, shot: Shoot) -> Line:
         name, gun = state.name, self._loaded(state.name, shot)
         is_chosen, widest = name in (entry.guns or (FRONT,)), max(map(len, self._guns))
         reach, why_not = self._rules.reach_of(gun), "" if entry.anyway else state.why_not

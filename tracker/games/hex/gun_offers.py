@@ -13,13 +13,13 @@ from tracker.games.hex.shooting import Shoot
 from tracker.model.errors import Refusal
 from tracker.model.state import Aircraft, State
 from tracker.model.text import counted, sentence_case
-from tracker.views import describe
+from tracker.views.card import Card
 
 MOST_RANGES = 20
 
 
 def shoot(rules: Rules, state: State, aircraft: Aircraft) -> Option:
-    number, guns, targets = aircraft.number, describe.guns(rules, state, aircraft), _targets(rules, state, aircraft)
+    number, guns, targets = aircraft.number, Card(rules, state, aircraft).guns, _targets(rules, state, aircraft)
     keys, options = letters([gun.name for gun in guns]), []
     for gun in guns:
         why_not = f"{number}'s {gun.name} gun cannot fire: {gun.why_not}." if gun.why_not else ""

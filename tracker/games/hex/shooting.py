@@ -31,7 +31,7 @@ from tracker.model.state import Aircraft, State
 from tracker.model.text import counted, listing, quoted, whole_number
 from tracker.rulebook.attack_checks import RESERVED
 from tracker.rulebook.attacks import FLAK, Attack
-from tracker.views import describe
+from tracker.views.card import Card
 
 
 class _Guns(Argument):
@@ -94,8 +94,10 @@ class Shoot(Command):
         for reason in filter(None, objections):
             object_to(play, f"{reason}.", anyway=self.anyway)
         rules.require_target(play.state, play[self.target])
-        if not rules.book.attacks and (troubles := describe.conditions(rules, play.state, shooter)):
-            remark = f"{listing(troubles.values())}: this game is older than guns, so allow for that yourself"
+        if not rules.book.attacks and (
+            troubles := [each.text for each in Card(rules, play.state, shooter).troubles.values()]
+        ):
+            remark = f"{listing(troubles)}: this game is older than guns, so allow for that yourself"
             play.say(self.shooter, remark, kind="note")
         for name, gun in chosen.items():
             if not rules.can_be_harmed(play[self.target]):

@@ -65,7 +65,7 @@ class RaidDisplay(HexDisplay):
         return {"route": route, "clock": {"through": clock.through, "lost": clock.out, "to_spare": clock.spare}}
 
     def aircraft_json(self, state: State, aircraft: Aircraft) -> dict[str, Any]:
-        return super().aircraft_json(state, aircraft) | {"entry": unstructure(posting(aircraft).entry)}
+        return {"entry": unstructure(posting(aircraft).entry)}
 
 
 DISPLAY = RaidDisplay

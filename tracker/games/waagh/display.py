@@ -43,6 +43,10 @@ class WaaghDisplay(Display):
             "game over": "The game is over",
         }[name]
 
+    def card_context(self, state: State) -> object:
+        """Whose go it is, who wins and whose smoke shortens a range all depend on the other planes."""
+        return state
+
     def notes(self, state: State, aircraft: Aircraft) -> list[str]:
         notes, due = [], self.rules.repair_due(aircraft)
         if aircraft.marks.get("engine-failure"):

@@ -4,37 +4,32 @@ from collections.abc import Sequence
 
 from tracker.games.waagh.planes import PlaneRules
 from tracker.journal.view import View
-from tracker.model.state import Aircraft
-from tracker.ui.panes.aircraft import stacked, tallies, troubles
-from tracker.ui.panes.symbols import clickable, legend, reminder_lines, symbols_of
+from tracker.ui.panes.aircraft import stacked, tracks, troubles
+from tracker.ui.panes.roster import all_signs, clickable, legend, reminder_lines, signs_of
 from tracker.ui.toolkit.mode import Page
 from tracker.ui.toolkit.text import Line, Span, cut, fit, frame, window, wrap
-from tracker.views import describe
-from tracker.views.hazard_odds import HazardOdds
+from tracker.views.card import Card
 
 _SHORT = {"laps": "lap", "repairs": "fix", "score": "pts"}
 _HEIGHTS = ("_   ", "▂▃  ", "▂▃▅ ", "▂▃▅█")
 
 
-def listed(view: View) -> list[Aircraft]:
+def listed(view: View) -> list[Card]:
     """In turn order, until the game is over and they are ranked."""
     assert isinstance(view.rules, PlaneRules)
     if view.rules.is_over(view.state):
-        return [plane for _, plane in view.rules.ranking(view.state)]
-    return view.rules.line_up(view.state)
+        return [view.cards[plane.number] for _, plane in view.rules.ranking(view.state)]
+    return list(view.cards.values())
 
 
 def scoreboard(view: View, chosen: Sequence[int], width: int, height: int) -> list[Line]:
-    rules, state, inner = view.rules, view.state, width - 2
+    pilots, inner, is_wide = listed(view), width - 2, width > 70
     reminder = reminder_lines(view, inner)
-    pilots, whose_go, is_wide = listed(view), rules.whose_go(state), width > 70
     if not pilots:
         return frame("Scoreboard", [[Span(" No pilots yet. A adds one.", "dim")]], width, height)
-    shows_laps = rules.switches.get("race") == "yes" or any(view.display.tally(each).get("laps") for each in pilots)
+    shows_laps = view.rules.switches.get("race") == "yes" or any(each.tally.get("laps") for each in pilots)
     columns = {
-        name: name if is_wide else _SHORT.get(name, name)
-        for name in view.display.tally(pilots[0])
-        if name != "laps" or shows_laps
+        name: name if is_wide else _SHORT.get(name, name) for name in pilots[0].tally if name != "laps" or shows_laps
     }
     figures_width = sum(len(heading) + 1 for heading in columns.values())
     name_width = 24 if is_wide else inner - figures_width - 15
@@ -42,32 +37,32 @@ def scoreboard(view: View, chosen: Sequence[int], width: int, height: int) -> li
     lines = [[Span(f"     {'pilot':<{name_width}} level {headings}", "dim")]]
     keep = next((at for at, each in enumerate(pilots) if each.number in chosen), 0)
     for each in (pilots[at] for at in window(len(pilots), keep, height - 3 - len(reminder))):
-        level, tally = each.altitude or 1, view.display.tally(each)
-        told = symbols_of(view, each)
+        level, is_chosen = each.altitude or 1, each.number in chosen
+        told = "".join(sign.symbol for sign in signs_of(view, each))
         name = f"{each.name} ({each.label})" if each.name and is_wide else each.name or each.label
         line = [
-            Span("★" if each.number in rules.winners(state) else "▶" if each.number == whose_go else " ", "good bold"),
-            Span(f"{'>' if each.number in chosen else ' '}{each.number:>2} ", "bold"),
-            Span(cut(name, name_width), "" if rules.in_play(state, each) else "dim"),
+            Span("★" if each.wins else "▶" if each.has_the_go else " ", "good bold"),
+            Span(f"{'>' if is_chosen else ' '}{each.number:>2} ", "bold"),
+            Span(cut(name, name_width), "" if each.in_play else "dim"),
             Span(f" {level} {_HEIGHTS[min(level, len(_HEIGHTS)) - 1]}", "accent"),
             *(
-                Span(f" {tally[key]:>{len(heading)}}", "bold" if key == "score" else "")
+                Span(f" {each.tally[key]:>{len(heading)}}", "bold" if key == "score" else "")
                 for key, heading in columns.items()
             ),
             Span(f" {told}", "warn"),
         ]
-        lines.append(clickable(fit(line, inner), each.number, chosen))
-        said = ", ".join(describe.restrictions(rules, state, each))
+        lines.append(clickable(fit(line, inner), each, is_chosen))
+        said = ", ".join(each.restrictions)
         if said and is_wide and len(pilots) * 2 + 4 < height:
-            lines.append(clickable(fit([Span(f"       {said}", "warn")], inner), each.number, chosen))
+            lines.append(clickable(fit([Span(f"       {said}", "warn")], inner), each, is_chosen))
     spare = height - 2 - len(lines) - len(reminder)
-    key = legend(view, inner, spare)
+    key = legend(all_signs(view), inner, spare)
     return frame("Scoreboard", lines + [[]] * (spare - len(key)) + key + reminder, width, height)
 
 
-def plane(view: View, aircraft: Aircraft, odds: HazardOdds, width: int, height: int) -> list[Line]:
+def plane(card: Card, odds: str, width: int, height: int) -> list[Line]:
     inner, guns = width - 2, list[Line]()
-    for label, text in view.display.equipment(view.state, aircraft):
+    for label, text in card.equipment:
         guns += wrap([Span(f"{label} ", "dim"), Span(text)], inner, 1)
-    lines = troubles(view, aircraft, odds, inner, advice=True) + tallies(view, aircraft, view.rules.book.marks, inner)
-    return stacked(Page(aircraft.title, guns), Page("Engine and repairs", lines), width, height)
+    lines = troubles(card, odds, inner, advice=True) + tracks(card, card.marks, inner)
+    return stacked(Page(card.title, guns), Page("Engine and repairs", lines), width, height)

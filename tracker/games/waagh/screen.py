@@ -8,7 +8,6 @@ from tracker.games.waagh import goes, gun_keys, panes, rounds, turns
 from tracker.games.waagh.commands import Event, Lap, SetLevel, SetScore
 from tracker.games.waagh.rounds import rules_on
 from tracker.journal.view import View
-from tracker.model.state import Aircraft
 from tracker.ui import keymap
 from tracker.ui.entry import aircraft
 from tracker.ui.entry.desk import Desk
@@ -20,7 +19,7 @@ from tracker.ui.keymap import is_before_start, is_under_way
 from tracker.ui.toolkit.menu import Item, Menu
 from tracker.ui.toolkit.prompt import Prompt
 from tracker.ui.toolkit.text import Line
-from tracker.views.hazard_odds import HazardOdds
+from tracker.views.card import Card
 
 _STEPS = {"+": "up", "-": "down"}
 
@@ -117,8 +116,8 @@ class WaaghScreen(GameScreen):
     def roster(self, view: View, chosen: Sequence[int], outlook: str, width: int, height: int) -> list[Line]:
         return panes.scoreboard(view, chosen, width, height)
 
-    def details(self, view: View, aircraft: Aircraft, odds: HazardOdds, width: int, height: int) -> list[Line]:
-        return panes.plane(view, aircraft, odds, width, height)
+    def details(self, card: Card, odds: str, width: int, height: int) -> list[Line]:
+        return panes.plane(card, odds, width, height)
 
 
 SCREEN = WaaghScreen

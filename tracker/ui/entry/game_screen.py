@@ -8,12 +8,12 @@ from typing import NamedTuple
 from tracker.engine.command import Command
 from tracker.journal.view import View
 from tracker.model.errors import Refusal
-from tracker.model.state import Aircraft
 from tracker.rulebook.games import part_of
 from tracker.ui.entry.desk import Desk
 from tracker.ui.panes import aircraft as aircraft_panes
-from tracker.ui.panes import beside, roster
+from tracker.ui.panes import roster
 from tracker.ui.toolkit.text import Line, frame
+from tracker.views.card import Card
 from tracker.views.hazard_odds import HazardOdds
 
 
@@ -68,22 +68,22 @@ class GameScreen:
     def roster(self, view: View, chosen: Sequence[int], outlook: str, width: int, height: int) -> list[Line]:
         return roster.pane(view, chosen, outlook, width, height)
 
-    def details(self, view: View, aircraft: Aircraft, odds: HazardOdds, width: int, height: int) -> list[Line]:
-        return aircraft_panes.panes(view, aircraft, odds, width, height)
+    def details(self, card: Card, odds: str, width: int, height: int) -> list[Line]:
+        return aircraft_panes.record_sheet(card, odds, width, height)
 
     def right_of_roster(
         self, view: View, chosen: Sequence[int], odds: HazardOdds, width: int, height: int
     ) -> list[Line]:
-        aircraft = [view.state.aircraft[number] for number in chosen if number in view.state.aircraft]
+        aircraft = [view.cards[number] for number in chosen if number in view.cards]
         if not aircraft:
             return frame("No aircraft in hand", [], width, height)
         if len(aircraft) > 1:
-            return beside.selection(view, aircraft, width, height)
-        if aircraft[0].sheet.is_ground:
-            panes = beside.ground_stand(view, aircraft[0], width, height)
+            return aircraft_panes.selection(view, aircraft, width, height)
+        if aircraft[0].is_ground:
+            panes = aircraft_panes.ground_stand(aircraft[0], width, height)
         else:
-            panes = self.details(view, aircraft[0], odds, width, height)
-        return beside.filled(view, aircraft[0], panes, width)
+            panes = self.details(aircraft[0], odds.of(aircraft[0].aircraft), width, height)
+        return aircraft_panes.with_extras(view, aircraft[0], panes, width)
 
 
 @cache

@@ -10,7 +10,7 @@ from tracker.ui.entry.dice_prompt import perform
 from tracker.ui.entry.everyday import attacker_named
 from tracker.ui.toolkit.menu import Finder, Item
 from tracker.ui.toolkit.prompt import Prompt
-from tracker.views import describe
+from tracker.views.card import Track
 
 
 def pick_table(desk: Desk) -> None:
@@ -42,9 +42,9 @@ def _signed(plus: int) -> str:
 
 
 def parts_and_counters(desk: Desk) -> None:
-    aircraft, rules = desk.aircraft, desk.game.rules
+    aircraft = desk.view.cards[desk.aircraft.number]
 
-    def ask(kind: type[SetPart | SetCounter], track: describe.Boxes, label: str, now: int) -> None:
+    def ask(kind: type[SetPart | SetCounter], track: Track, label: str, now: int) -> None:
         def accept(text: str) -> None:
             perform(desk, kind.completed(text, target=aircraft.number, name=track.name))
 
@@ -52,11 +52,11 @@ def parts_and_counters(desk: Desk) -> None:
 
     items = [
         Item("", each.label, partial(ask, SetPart, each, "boxes crossed", each.crossed), each.text)
-        for each in describe.parts(rules, aircraft)
+        for each in aircraft.parts
     ]
     items += [
-        Item("", each.label, partial(ask, SetCounter, each, "how many left", each.boxes - each.crossed), each.text)
-        for each in describe.counters(rules, aircraft)
+        Item("", each.label, partial(ask, SetCounter, each, "how many left", each.left), each.text)
+        for each in aircraft.counters
     ]
     if not items:
         raise Refusal(f"{aircraft.number} has no named parts or counters.")

@@ -4,17 +4,15 @@ from functools import cache
 
 from tracker.journal.view import View
 from tracker.model.errors import Refusal
-from tracker.model.state import Aircraft
 from tracker.model.text import sentence_case
 from tracker.reports import summary
 from tracker.ui.entry.desk import Desk
-from tracker.ui.panes.heights import ladder
+from tracker.ui.panes import heights
 from tracker.ui.panes.reference import heading_lines
-from tracker.ui.panes.symbols import hits_tone, tone_of
 from tracker.ui.toolkit.mode import Hints, Page
 from tracker.ui.toolkit.reader import Reader
 from tracker.ui.toolkit.text import Line, Span, cut, flow, wrap
-from tracker.views.abilities import abilities
+from tracker.views.card import Card
 from tracker.views.players import by_player
 
 
@@ -45,7 +43,7 @@ class _Heights(Reader):
 
     def _lines(self, width: int) -> list[Line]:
         nothing = [Span(" No aircraft that is flying has a height yet. v gives it one.", "dim")]
-        return ladder(self.desk.view, width, self._room) or [nothing]
+        return heights.chart(self.desk.view, width, self._room) or [nothing]
 
     def page(self, width: int, height: int) -> Page:
         self._room = height
@@ -57,8 +55,8 @@ def show_heights(desk: Desk) -> None:
 
 
 class _Players(Reader):
-    def __init__(self, desk: Desk, players: list[tuple[str, list[Aircraft]]], at: int) -> None:
-        super().__init__(desk, "", lambda width: _fleet(desk.view, players[self._at][1], width), key="Y")
+    def __init__(self, desk: Desk, players: list[tuple[str, list[Card]]], at: int) -> None:
+        super().__init__(desk, "", lambda width: _abilities(players[self._at][1], width), key="Y")
         self._players, self._at = players, at
 
     def press(self, key: str) -> None:
@@ -82,34 +80,33 @@ def show_player(desk: Desk) -> None:
     if not desk.state.aircraft:
         raise Refusal("There is no aircraft yet: A adds some.")
     in_hand = desk.selector.several[0] if desk.selector.several else desk.aircraft.number
-    players = list(by_player(desk.state, desk.game.rules.line_up(desk.state)).items())
-    at = next(at for at, (_, aircraft) in enumerate(players) if any(each.number == in_hand for each in aircraft))
+    players = list(by_player(desk.view.cards.values()).items())
+    at = next(at for at, (_, cards) in enumerate(players) if any(card.number == in_hand for card in cards))
     desk.open(_Players(desk, players, at))
 
 
-def _fleet(view: View, aircraft: list[Aircraft], width: int) -> list[Line]:
-    rules, state = view.rules, view.state
-    title_width = min(max(len(each.title) for each in aircraft), 24)
-    blocks = []
-    for each in sorted(aircraft, key=lambda each: not rules.is_active(state, each)):
-        now, head = abilities(rules, state, each), Span(f" {cut(each.title, title_width)}  ", "bold")
-        if not rules.is_active(state, each):
-            blocks.append(wrap([head._replace(style="dim"), Span(", ".join(now.others), "dim")], width, 4))
+def _abilities(cards: list[Card], width: int) -> list[Line]:
+    """What each aircraft can do now. Those that are out of the game come last."""
+    title_width, lines = min(max(len(card.title) for card in cards), 24), []
+    for card in sorted(cards, key=lambda card: not card.is_active):
+        title = f" {cut(card.title, title_width)}  "
+        if not card.is_active:
+            why = card.fate if card.is_ground and card.is_lost else ", ".join(card.restrictions)
+            lines += wrap([Span(title, "dim"), Span(why, "dim")], width, 4)
             continue
-        pace = "warn" if now.is_limited else ""
-        facts = [Span(now.speed, pace), Span(now.height, "accent"), Span(now.moves, pace)]
-        hits = f"{each.hits}/{each.sheet.boxes}" if each.hits else ""
-        line = flow([[fact] for fact in facts if fact.text], 10**6, " · ")
-        block = wrap([head, *(line[0] if line else [])], width, 4)
+        speed = f"speed {card.speed}" if card.moves else ""
+        facts = [Span(speed, card.moves_tone), Span(card.height, "accent"), Span(card.moves, card.moves_tone)]
+        joined = [span for fact in facts if fact.text for span in (Span(" · ", "dim"), fact)][1:]
+        lines += wrap([Span(title, "bold"), *joined], width, 4)
         details = (
-            ("", sentence_case("; ".join(now.others)), tone_of(view, each)),
-            ("Guns ", now.guns, "good"),
-            ("Silent ", now.silent, "warn"),
-            ("Hits ", hits, hits_tone(each)),
+            ("", sentence_case("; ".join(card.other_limits)), card.restrictions_tone),
+            ("Guns ", ", ".join(gun.name for gun in card.guns if gun.can_fire), "good"),
+            ("Silent ", "; ".join(f"{', '.join(guns)} ({why})" for why, guns in card.silent_guns.items()), "warn"),
+            ("Hits ", f"{card.hits}/{card.boxes}" if card.hits else "", card.hits_tone),
         )
         items = [[Span(label, "dim"), Span(text, tone)] for label, text, tone in details if text]
-        blocks.append(block + [[Span("    "), *line] for line in flow(items, width - 4, "   ")])
-    return [line for block in blocks for line in block]
+        lines += [[Span("    "), *line] for line in flow(items, width - 4, "   ")]
+    return lines
 
 
 def show_briefing(desk: Desk) -> None:
@@ -119,12 +116,12 @@ def show_briefing(desk: Desk) -> None:
     @cache
     def build(width: int) -> list[Line]:
         lines = [[Span(f" {text}", "warn")] for text in [view.display.reminder(view.state)] if text]
-        for heading, told in summary.briefing(view).items() if view.state.turn else ():
+        to_brief = [card for card in view.cards.values() if card.briefing] if view.state.turn else []
+        for heading, cards in by_player(to_brief).items():
             lines += heading_lines(heading) if heading else [[]]
-            for aircraft, text in told:
-                lines += wrap(
-                    [Span(f" {aircraft.number} {aircraft.name}".rstrip() + ": ", "bold"), Span(f"{text}.")], width, 5
-                )
+            for card in cards:
+                who = Span(f" {card.number} {card.name}".rstrip() + ": ", "bold")
+                lines += wrap([who, Span(f"{', '.join(card.briefing)}.")], width, 5)
         if is_untouched:
             return [*mission_lines(view, width), [], *lines]
         return lines or [[Span(" No aircraft has anything to report.", "dim")]]

@@ -9,11 +9,11 @@ from tracker.ui.entry.desk import Desk
 from tracker.ui.entry.everyday import command_line
 from tracker.ui.entry.game_screen import Job, Key
 from tracker.ui.panes.reference import PROMPT_KEYS, heading_lines, pair_lines
-from tracker.ui.panes.symbols import MORE, sign_spans
+from tracker.ui.panes.roster import MORE, sign_spans
 from tracker.ui.toolkit.menu import Finder, Item
 from tracker.ui.toolkit.reader import Reader
 from tracker.ui.toolkit.text import Line, Span, fit, flow, wrap
-from tracker.views import signs
+from tracker.views.card import PINNED, SHEET_SIGNS, Sign
 
 _FIRST = 6
 _TWO_COLUMNS = 110
@@ -64,13 +64,13 @@ def _jobs(keys: list[Key], width: int) -> list[Line]:
 def _signs(desk: Desk, width: int) -> list[Line]:
     rules = desk.game.rules
     known = [
-        signs.Sign(rule.symbol, rule.text or name, rules.tone_of(name))
+        Sign(rule.symbol, rule.text or name, rules.tone_of(name))
         for name, rule in rules.book.conditions.items()
         if rule.symbol
     ]
     if rules.needs_sheets:
-        known += [*signs.SHEET_SIGNS, signs.Sign("▁▄▇", "share of its boxes crossed"), MORE]
-    return flow(([*sign_spans([sign]), Span(f" {sign.meaning}")] for sign in (*known, signs.PINNED)), width, "   ")
+        known += [*SHEET_SIGNS, Sign("▁▄▇", "share of its boxes crossed"), MORE]
+    return flow(([*sign_spans([sign]), Span(f" {sign.meaning}")] for sign in (*known, PINNED)), width, "   ")
 
 
 def palette(desk: Desk) -> None:

@@ -10,7 +10,6 @@ from tracker.ui.entry.desk import Desk
 from tracker.ui.panes.reference import reference_lines
 from tracker.ui.toolkit.reader import Reader
 from tracker.ui.toolkit.text import Line, Span, cut, wrap
-from tracker.views import describe
 
 
 def _questions(view: View, number: int) -> list[str]:
@@ -56,10 +55,8 @@ def show_odds(desk: Desk) -> None:
     def build(width: int) -> list[Line]:
         lines = []
         if aircraft:
-            said = [
-                *describe.damage(view.rules, aircraft),
-                *describe.restrictions(view.rules, view.state, aircraft, advice=True),
-            ]
+            card = view.cards[aircraft.number]
+            said = card.damage + card.restrictions_with_advice
             lines = wrap([Span(f" {aircraft.title}: ", "bold"), Span(", ".join(said) or "undamaged", "warn")], width, 1)
         lines += [[Span(cut(f" {text}", width), "" if text.startswith(" ") else "title")] for text in told]
         if questions:

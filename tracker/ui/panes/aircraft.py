@@ -1,29 +1,57 @@
-"""The aircraft in hand: its crew, and its boxes, engines and fire."""
+"""The panes to the right of the roster: the aircraft in hand, a ground stand, or a selection."""
 
-from collections.abc import Collection
+from collections.abc import Iterator
+from itertools import islice
+from math import ceil
 
 from tracker.journal.view import View
-from tracker.model.state import Aircraft
-from tracker.model.text import sentence_case
-from tracker.ui.panes import crew
-from tracker.ui.panes.symbols import gauge
+from tracker.model.text import sentence_case, spans
+from tracker.ui.panes import heights, roster
+from tracker.ui.panes.log import entry_lines
 from tracker.ui.toolkit.mode import Page
-from tracker.ui.toolkit.text import Line, Span, boxes, flow, frame, spread, width_of, wrap
-from tracker.views import describe
-from tracker.views.hazard_odds import HazardOdds
+from tracker.ui.toolkit.text import (
+    Line,
+    Span,
+    boxes,
+    clipped,
+    cut,
+    fit,
+    flow,
+    frame,
+    spread,
+    two_columns,
+    width_of,
+    wrap,
+)
+from tracker.views.card import Card, GunState, Man, Track
+from tracker.views.log_lines import with_turns
 
-_MOST_BOXES = 8
+_MOST_BOXES, _LEAST_PANE, _ROOMY_CREWMAN = 8, 4, 30
+_ACTIONS_SEARCHED = 150
+"""How far back "Lately" looks, so that a long game is drawn as quickly as a short one."""
+_SELECTION_KEYS = {"x": "take them off the table", "R": "give them to a player", "D": "put them on a side"}
+_SHORT_SEATS = {
+    "navigator": "Navig.",
+    "bombardier": "Bombard",
+    "top-turret": "Top",
+    "left-waist": "L waist",
+    "right-waist": "R waist",
+}
+_GUN_MARKS = {
+    "ready": Span("•", "good"),
+    "fired": Span("✓", "dim"),
+    "jammed": Span("J", "warn bold"),
+    "silent": Span("~", "warn bold"),
+}
+"""A man with several guns is given the first of these that fits any of them."""
 
 
-def panes(view: View, aircraft: Aircraft, odds: HazardOdds, width: int, height: int) -> list[Line]:
-    inner, book, sheet = width - 2, view.rules.book, aircraft.sheet
-    lines = _gauges(view, aircraft, inner) + troubles(
-        view, aircraft, odds, inner, advice=inner > 40 or len(sheet.crew) < 6
-    )
-    counted = [name for name, mark in book.marks_in_use.items() if mark.needed_by(sheet.role) > 1]
-    lines += tallies(view, aircraft, counted if inner > 40 else (), inner)
-    lower = Page("Engines and fire", lines, "stand-in figures: S" if sheet.stand_in else "")
-    return stacked(crew.page(view, aircraft, inner, height), lower, width, height)
+def record_sheet(card: Card, odds: str, width: int, height: int) -> list[Line]:
+    inner = width - 2
+    lines = _gauges(card, inner) + troubles(card, odds, inner, advice=inner > 40 or len(card.crew) < 6)
+    marks = [mark for mark in card.marks if mark.crossed or (inner > 40 and mark.boxes > 1)]
+    lower = Page("Engines and fire", lines + tracks(card, marks, inner), "stand-in figures: S" * card.is_stand_in)
+    return stacked(_crew(card, inner, height), lower, width, height)
 
 
 def stacked(upper: Page, lower: Page, width: int, height: int) -> list[Line]:
@@ -35,65 +63,164 @@ def stacked(upper: Page, lower: Page, width: int, height: int) -> list[Line]:
     ]
 
 
-def troubles(view: View, aircraft: Aircraft, hazard_odds: HazardOdds, width: int, *, advice: bool) -> list[Line]:
-    """Its conditions, and what else its player has to be told."""
-    rules, state = view.rules, view.state
-    told = describe.conditions(rules, state, aircraft, advice=advice)
-    items, hazards = [], rules.hazards_on(state, aircraft)
-    for name, text in told.items():
-        if name in hazards:
-            held = aircraft.conditions.get(name)
-            if held and held.since and held.until is None:
-                text = f"{rules.book.conditions[name].wording(name).upper()} since turn {held.since}"
-            if name == hazards[-1] and (chance := hazard_odds.of(aircraft)):
-                text += f" · {chance}" if len(hazards) == 1 else f" · together {chance}"
-        elif name == "lost" and aircraft.losses[-1].by is not None:
-            text += f", kill to {aircraft.losses[-1].by}"
-        tone = rules.tone_of(name)
-        items.append([Span(sentence_case(text), "bad bold" if tone == "bad" else tone)])
-    items += [[Span(sentence_case(text), "accent")] for text in view.display.notes(state, aircraft)]
-    items += [[Span(f"! {text}", "warn")] for text in aircraft.pinned]
+def _crew(card: Card, width: int, height: int) -> Page:
+    columns = 1 if len(card.crew) <= max(height - 14, 5) else 2
+    men = [_crewman(card, at, man, width // columns) for at, man in enumerate(card.crew, 1)]
+    rows = ceil(len(men) / columns)
+    lines = [[span for man in men[row::rows] for span in man] for row in range(rows)]
+    lines += [[Span(f" {sentence_case(gun.name)} "), _gun(gun)] for gun in card.guns if not gun.seat]
+    shown = {span for man in men for span in man}
+    legend = " ".join(
+        mark.text + status.replace("ready", "gun") for status, mark in _GUN_MARKS.items() if mark in shown
+    )
+    return Page(f"{card.title} · crew", lines, legend)
+
+
+def _crewman(card: Card, at: int, man: Man, width: int) -> Line:
+    guns, is_roomy = [gun for gun in card.guns if gun.seat == man.seat], width > _ROOMY_CREWMAN
+    name = sentence_case(man.seat.replace("-", " ") if is_roomy else _SHORT_SEATS.get(man.seat, man.seat))
+    wounds = [Span("✗" * man.boxes, "bad")] if man.state == "dead" else boxes(man.hits, man.boxes)
+    if man.state == "panicked":
+        wounds = [Span("(", "warn bold"), *wounds, Span(")", "warn bold")]
+    else:
+        wounds = [Span("*" if man.came_from and not is_roomy else " ", "dim"), *wounds, Span(" " if is_roomy else "")]
+    longest = max(len(each.seat) for each in card.crew) if is_roomy else width - man.boxes - 7
+    line = [
+        Span(f"{at:>2} ", "dim"),
+        Span(cut(name, max(min(longest, 12), 2)), "dim" if man.state == "dead" else ""),
+        *wounds,
+    ]
+    if not is_roomy:
+        statuses = {gun.status for gun in guns}
+        return fit([*line, *[mark for status, mark in _GUN_MARKS.items() if status in statuses][:1]], width)
+    if man.state != "ok":
+        line.append(Span(f"{man.state} ", "warn"))
+    line += map(_gun, guns)
+    if man.came_from:
+        line.append(Span(f"from {man.came_from}", "warn"))
+    return fit(line, width)
+
+
+def _gun(gun: GunState) -> Span:
+    remark = f"{gun.status} " if not gun.can_fire else "" if gun.ammunition is None else f"x{gun.ammunition} "
+    return Span(f"{gun.dice or 'gun'} {remark}", _GUN_MARKS[gun.status].style)
+
+
+def _gauges(card: Card, width: int) -> list[Line]:
+    engines = [Span({0: "", 1: "Engine"}.get(len(card.engines), "Engines"), "dim")]
+    engines += [Span(f" {at}✗", "bad") if at in card.engines_out else Span(f" {at}●", "good") for at in card.engines]
+    speed = [Span("speed ", "dim"), Span(str(card.speed), f"{card.speed_tone} bold")]
+    return [_hits(card, card.height, width), *flow([engines, speed], width, "   ")]
+
+
+def _hits(card: Card, height: str, width: int) -> Line:
+    figures = [Span(f"{card.hits}/{card.boxes}", "bold"), Span(f" {height}" if height else "", "accent")]
+    return spread(gauge(card, width - width_of(figures) - 1), figures, width)
+
+
+def gauge(card: Card, most_cells: int) -> Line:
+    """Its boxes one for one, or a bar if they are too many to draw."""
+    return roster.bar(card, most_cells) if card.boxes > most_cells else boxes(card.hits, card.boxes)
+
+
+def troubles(card: Card, odds: str, width: int, *, advice: bool) -> list[Line]:
+    """Its conditions, with the odds beside the last hazard, and then its notes and pinned results."""
+    items = []
+    for name, trouble in card.troubles.items():
+        text = trouble.since or (trouble.with_advice if advice else trouble.text)
+        if odds and [name] == card.hazards[-1:]:
+            text += f" · {odds}" if len(card.hazards) == 1 else f" · together {odds}"
+        elif name == "lost" and card.lost_to is not None:
+            text += f", kill to {card.lost_to}"
+        items.append([Span(sentence_case(text), "bad bold" if trouble.tone == "bad" else trouble.tone)])
+    items += [[Span(sentence_case(text), "accent")] for text in card.notes]
+    items += [[Span(f"! {text}", "warn")] for text in card.pinned]
     return flow(items, width, " · ") if width < 40 else [line for item in items for line in wrap(item, width, 1)]
 
 
-def tallies(view: View, aircraft: Aircraft, always: Collection[str], width: int) -> list[Line]:
-    """Its marks, parts, counters, kills and player. The marks in `always` are shown even if it has none."""
-    rules, state, sheet, marks = view.rules, view.state, aircraft.sheet, []
-    for name, mark in rules.book.marks.items():
-        count, needed = aircraft.marks.get(name, 0), mark.needed_by(sheet.role)
-        if count or name in always:
-            marks.append([Span(f"{sentence_case(mark.text or name)} ", "dim"), *boxes(count, max(needed, count))])
-    for track in describe.parts(rules, aircraft):
-        marks.append([Span(f"{sentence_case(track.label)} ", "dim"), *_track(track, f"{track.crossed}/{track.boxes}")])
-    for track in describe.counters(rules, aircraft):
-        left = f"{track.boxes - track.crossed} left"
-        marks.append([Span(f"{sentence_case(track.label)} ", "dim"), *_track(track, left)])
-    kills = [str(loss.victim) for loss in state.kills_of(aircraft)]
-    extras = {"Shot down: ": ", ".join(kills), "Player ": state.player_of(aircraft)}
-    return flow([*marks, *([Span(label, "dim"), Span(text)] for label, text in extras.items() if text)], width)
+def tracks(card: Card, marks: list[Track], width: int) -> list[Line]:
+    """The marks given, and its parts, counters, kills and player."""
+    items = [_track(mark) for mark in marks]
+    items += [_track(part, f"{part.crossed}/{part.boxes}") for part in card.parts]
+    items += [_track(counter, f"{counter.left} left") for counter in card.counters]
+    facts = {"Shot down: ": ", ".join(map(str, card.kills)), "Player ": card.player}
+    return flow([*items, *([Span(label, "dim"), Span(text)] for label, text in facts.items() if text)], width)
 
 
-def _track(track: describe.Boxes, in_figures: str) -> Line:
-    if track.boxes > _MOST_BOXES:
-        return [Span(in_figures, "bad" if track.crossed == track.boxes else "")]
-    return boxes(track.crossed, track.boxes)
+def _track(track: Track, in_figures: str = "") -> Line:
+    label = Span(f"{sentence_case(track.label)} ", "dim")
+    if in_figures and track.boxes > _MOST_BOXES:
+        return [label, Span(in_figures, "" if track.left else "bad")]
+    return [label, *boxes(track.crossed, track.boxes)]
 
 
-def _gauges(view: View, aircraft: Aircraft, width: int) -> list[Line]:
-    rules, state, sheet = view.rules, view.state, aircraft.sheet
-    altitude = view.display.altitude_of(state, aircraft)
-    figures = [
-        Span(f"{aircraft.hits}/{sheet.boxes}", "bold"),
-        Span(f" {rules.altitude_name(altitude)}" if altitude else "", "accent"),
+def ground_stand(card: Card, width: int, height: int) -> list[Line]:
+    destroyed = "Destroyed" if card.lost_to is None else f"Destroyed by {card.lost_to}"
+    said = [destroyed if name == "lost" else trouble.text for name, trouble in card.troubles.items()]
+    facts = {
+        "": ", ".join([*said, *card.pinned]),
+        "Side ": card.side,
+        "Player ": card.player,
+        "Shot down: ": ", ".join(map(str, card.kills)),
+    }
+    lines = [_hits(card, "", width - 2)]
+    for label, text in facts.items():
+        if text:
+            lines += wrap([Span(label, "dim"), Span(text, "" if label else "bad bold")], width - 2, 1)
+    return frame(card.title, lines, width, height, foot="stand-in boxes: S" * card.is_stand_in)
+
+
+def selection(view: View, cards: list[Card], width: int, height: int) -> list[Line]:
+    lines = roster.listed(view, cards[: height - 2], (), width - 2)
+    more = f"and {len(cards) - len(lines)} more" if len(cards) > len(lines) else ""
+    if len(lines) + len(_SELECTION_KEYS) < height - 2:
+        lines += [[], *([Span(f" {key:>3} ", "key"), Span(text, "dim")] for key, text in _SELECTION_KEYS.items())]
+    return frame(f"Selected: {spans(card.number for card in cards)}", lines, width, height, foot=more)
+
+
+def with_extras(view: View, card: Card, panes: list[Line], width: int) -> list[Line]:
+    """The panes closed up, with more panes about the aircraft in the room that they left empty."""
+    *body, bottom = panes
+    while body and not "".join(span.text for span in body[-1]).strip("│ "):
+        body.pop()
+    room, extras = len(panes) - len(body) - 1, list[tuple[str, list[Line]]]()
+    for title, lines, can_be_cut in _extras(view, card, width - 2, room - 2) if room >= _LEAST_PANE else ():
+        if lines and room >= min(len(lines) + 2, _LEAST_PANE) and (can_be_cut or len(lines) + 2 <= room):
+            extras.append((title, clipped(lines, width - 2, room - 2)))
+            room -= len(extras[-1][1]) + 2
+        if room < 3:
+            break
+    if not extras:
+        return panes
+    extras[-1][1].extend([[]] * room)
+    return [*body, bottom, *(line for title, lines in extras for line in frame(title, lines, width, len(lines) + 2))]
+
+
+def _extras(view: View, card: Card, width: int, room: int) -> Iterator[tuple[str, list[Line], bool]]:
+    """Each pane's title, its lines, and whether a part of it is worth showing. The most useful comes first."""
+    yield "Lately", _lately(view, card.number, width, room if room < 9 else room // 2), True
+    mates = [
+        each
+        for each in view.cards.values()
+        if (each.player == card.player if card.player else card.group and each.group == card.group) and each.boxes
     ]
-    cells = width - width_of(figures) - 1
-    engines = [Span({0: "", 1: "Engine"}.get(sheet.engines, "Engines"), "dim")]
-    for engine in range(1, sheet.engines + 1):
-        is_out = engine in aircraft.engines_out
-        engines.append(Span(f" {engine}{'✗' if is_out else '●'}", "bad" if is_out else "good"))
-    speed = rules.status.speed(aircraft, state.turn)
-    pace = [Span("speed ", "dim"), Span(str(speed), "bold" if speed == sheet.speed else "warn bold")]
-    return [
-        spread(gauge(aircraft, cells), figures, width),
-        *flow([engines, pace], width, "   "),
-    ]
+    if len(mates) > 1:
+        yield f"{card.player}'s aircraft" if card.player else card.group, roster.listed(view, mates, (), width), True
+    yield "Heights", heights.chart(view, width, 0, names=False), False
+    table = view.rules.book.tables[view.rules.book.critical_table]
+    if not card.is_ground and all(row.text for row in table.rows.values()):
+        items = [[Span(f"{faces:>3} ", "key"), Span(row.text, "dim")] for faces, row in table.rows.items()]
+        yield table.title or "Critical hits", two_columns(items, width), False
+
+
+def _lately(view: View, number: int, width: int, room: int) -> list[Line]:
+    lines: list[Line] = []
+    for action in islice(view.latest_first(), _ACTIONS_SEARCHED):
+        if any(entry.number == number for entry in action.entries):
+            for turn, entry in reversed([*with_turns(action)]):
+                if entry.number == number:
+                    told = entry_lines(entry._replace(number=None, depth=0), [Span(f"T{turn} ", "dim")], width)
+                    if len(told) + len(lines) > room:
+                        return lines or told
+                    lines[:0] = told
+    return lines

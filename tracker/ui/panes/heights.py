@@ -1,34 +1,34 @@
-"""Who is at what height: a rung for each level, and a column for each side."""
+"""Who is at what height: a row for each level, and a column for each side."""
 
 from itertools import zip_longest
 
 from tracker.journal.view import View
-from tracker.model.state import Aircraft, State
 from tracker.model.text import spans
 from tracker.ui.toolkit.text import Line, Span, fit, flow
+from tracker.views.card import Card
 from tracker.views.players import by_player
 
 _LEAST_COLUMN = 18
 
 
-def ladder(view: View, width: int, room: int, *, names: bool = True) -> list[Line]:
-    """Empty rungs are drawn too if they fit in `room`, so that a difference of height is seen as one."""
-    rules, state = view.rules, view.state
-    levels: dict[int, list[Aircraft]] = {}
-    for each in rules.flying(state):
+def chart(view: View, width: int, room: int, *, names: bool = True) -> list[Line]:
+    """Empty levels are drawn too if they fit in `room`, so that the chart is to scale."""
+    rules, flying = view.rules, [card for _, card in sorted(view.cards.items()) if card.is_flying]
+    levels: dict[int, list[Card]] = {}
+    for each in flying:
         levels.setdefault(each.altitude or 0, []).append(each)
     if not any(levels):
         return []
-    sides = list(dict.fromkeys(each.side for each in rules.flying(state)))
+    sides = list(dict.fromkeys(each.side for each in flying))
     margin = max(len(rules.altitude_name(level)) for level in levels if level) + 2
     if (width - margin) // len(sides) < _LEAST_COLUMN:
         sides = []
     column = (width - margin) // max(len(sides), 1)
 
-    def rung(level: int) -> list[Line]:
+    def level_lines(level: int) -> list[Line]:
         here = levels.get(level, [])
         parts = [[each for each in here if each.side == side] for side in sides] or [here]
-        columns = [flow(_items(state, part, names), column - 2) for part in parts]
+        columns = [flow(_items(part, names), column - 2) for part in parts]
         label = rules.altitude_name(level) if level else "?"
         lines = []
         for at, row in enumerate(zip_longest(*columns, fillvalue=[]) if here else [[[]] * len(parts)]):
@@ -40,14 +40,14 @@ def ladder(view: View, width: int, room: int, *, names: bool = True) -> list[Lin
 
     head = [Span(" " * margin), *(span for side in sides for span in fit([Span(f"  {side}", "bold")], column))]
     lines = [head] if len(sides) > 1 else []
-    rungs = [*range(max(levels), min(filter(None, levels)) - 1, -1), *([0] if 0 in levels else [])]
-    drawn = {level: rung(level) for level in rungs}
+    scale = [*range(max(levels), min(filter(None, levels)) - 1, -1), *([0] if 0 in levels else [])]
+    drawn = {level: level_lines(level) for level in scale}
     is_roomy = len(lines) + sum(map(len, drawn.values())) <= room
-    return lines + [line for level in rungs if is_roomy or level in levels for line in drawn[level]]
+    return lines + [line for level in scale if is_roomy or level in levels for line in drawn[level]]
 
 
-def _items(state: State, aircraft: list[Aircraft], names: bool) -> list[Line]:
-    grouped = by_player(state, aircraft) if names else {"": aircraft}
+def _items(cards: list[Card], names: bool) -> list[Line]:
+    grouped = by_player(cards) if names else {"": cards}
     return [
         [Span(f"{name} " if name else "", "dim"), Span(spans(each.number for each in members), "bold")]
         for name, members in grouped.items()

@@ -1,120 +1,135 @@
-"""The roster: a grid of stands, or a list when every aircraft can have a line."""
+"""The roster. An aircraft is a cell of a few characters, a tile of two lines, or a line of its own, as room allows."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import groupby
+from math import ceil
 from typing import NamedTuple
 
+from rich.cells import cell_len
+
 from tracker.journal.view import View
-from tracker.model.state import Aircraft
-from tracker.ui.panes import cells
-from tracker.ui.panes.symbols import kept_while_unchanged, legend, reminder_lines, signs_of, tone_of
-from tracker.ui.toolkit.text import Line, Span, cut, fit, flow, frame, window
-from tracker.views.abilities import limits
-from tracker.views.signs import Sign
+from tracker.ui.toolkit.text import Line, Span, clipped, cut, fit, flow, frame, restyled, spread, width_of, window, wrap
+from tracker.views.card import Card, Sign
 
-_FOOT = 3
-_LEAST_FOOT = 2
-_TILE = 13
+PARKED, MORE = Sign("…", "parked"), Sign("+", "more")
+_DAMAGE = " ▁▂▃▄▅▆▇█"
+_FOOT, _LEAST_FOOT = 3, 2
+_LEAST_TILE, _LEAST_CELL_WITH_HEIGHT = 13, 10
+_LONGEST_TITLE, _BESIDE_A_TITLE = 24, 21
+_WIDE = 60
+"""A line wider than this has its restrictions in words."""
 
 
-class Rank(NamedTuple):
+class _Row(NamedTuple):
     label: str
-    aircraft: list[Aircraft]
+    cards: list[Card]
+
+    @property
+    def player(self) -> str:
+        """His name, if the whole row is his."""
+        players = {card.player for card in self.cards}
+        return players.pop() if len(players) == 1 else ""
 
 
-def _is_list(view: View, height: int) -> bool:
-    return len(view.state.aircraft) <= height - _FOOT
+class _Layout(NamedTuple):
+    rows: list[_Row]
+    label_width: int = 0
+    cell_width: int = 0
+    is_list: bool = False
+    is_tiled: bool = False
 
 
-def _heading(aircraft: Aircraft) -> str:
-    return aircraft.group or ("Sites" if aircraft.sheet.is_ground else aircraft.label)
+def _layout(view: View, width: int, height: int) -> _Layout:
+    cards = list(view.cards.values())
+    if len(cards) <= height - _FOOT:
+        return _Layout([_Row("", [card]) for card in cards], is_list=True)
+    label, least = 6 if width <= _WIDE else 8, len(str(cards[-1].number)) + 4
+    most, groups = (width - label) // least, [_Row(name, list(run)) for name, run in groupby(cards, _heading)]
+    across = min(max(len(group.cards) for group in groups), most)
+    # Tiles name the player of a row, so with tiles each player has rows of his own if there is room for that.
+    for by_player in (True, False):
+        rows = _rows(groups, across, by_player)
+        if (len(rows) > height - _LEAST_FOOT and across < most) or len(rows) > len(cards) / 2:
+            continue
+        layout = _sized(rows, label, (width - label) // across, height)
+        if layout.is_tiled or not by_player:
+            return layout
+    rows = [_Row("", cards[at : at + most]) for at in range(0, len(cards), most)]
+    return _sized(rows, 0, (width - label) // most, height)
 
 
-def _rows(view: View, width: int, height: int) -> tuple[list[Rank], int, int]:
-    """The rows, and the widths of a row's label and of a cell."""
-    aircraft = view.rules.line_up(view.state)
-    if _is_list(view, height):
-        return [Rank("", [each]) for each in aircraft], 0, width
-    label, least = 6 if width <= cells.WITH_WORDS else 8, len(str(aircraft[-1].number)) + 4
-    most, rows = (width - label) // least, list[Rank]()
-    groups = [(name, list(members)) for name, members in groupby(aircraft, _heading)]
-    across = min(max(len(members) for _, members in groups), most)
-    for name, members in groups:
-        last = rows[-1].aircraft if rows else []
-        if last and last[0].type == members[0].type and len(last) + len(members) <= across:
-            rows[-1] = Rank(members[0].label, last + members)
+def _sized(rows: list[_Row], label_width: int, cell_width: int, height: int) -> _Layout:
+    is_tiled = cell_width >= _LEAST_TILE and len(rows) * 2 <= height - _FOOT
+    return _Layout(rows, label_width, min(cell_width, 24), is_tiled=is_tiled)
+
+
+def _heading(card: Card) -> str:
+    return card.group or ("Sites" if card.is_ground else card.label)
+
+
+def _rows(groups: list[_Row], across: int, by_player: bool) -> list[_Row]:
+    """Small groups of one type share a row, and a large group takes several."""
+    rows: list[_Row] = []
+    for name, cards in groups:
+        last = rows[-1].cards if rows else []
+        fits = last and last[0].type == cards[0].type and len(last) + len(cards) <= across
+        if fits and not (by_player and last[-1].player != cards[0].player):
+            rows[-1] = _Row(cards[0].label, last + cards)
         else:
-            rows += [Rank("" if at else name, members[at : at + across]) for at in range(0, len(members), across)]
-    if (len(rows) > height - _LEAST_FOOT and across < most) or len(rows) > len(aircraft) / 2:
-        across, rows = most, [Rank("", aircraft[at : at + most]) for at in range(0, len(aircraft), most)]
-    return rows, label if rows[0].label else 0, min((width - label) // across, 24)
+            rows += [_Row("" if at else name, cards[at : at + across]) for at in range(0, len(cards), across)]
+    return rows
 
 
 def stands_by_row(view: View, width: int, height: int) -> list[list[int]]:
-    return [[each.number for each in rank.aircraft] for rank in _rows(view, width, height)[0]]
+    return [[card.number for card in row.cards] for row in _layout(view, width, height).rows]
 
 
 def pane(view: View, chosen: Sequence[int], outlook: str, width: int, height: int) -> list[Line]:
-    inner, room = width - 2, height - 2
-    if not view.state.aircraft:
+    inner, room, cards = width - 2, height - 2, list(view.cards.values())
+    if not cards:
         return frame("Roster", [[Span(" No aircraft yet. A adds some.", "dim")]], width, height)
-    rows, label_width, cell_width = _rows(view, inner, room)
-    is_list, is_tiled = _is_list(view, room), cell_width >= _TILE and len(rows) * 2 <= room - _FOOT
-    keep = next((at for at, row in enumerate(rows) if any(each.number in chosen for each in row.aircraft)), 0)
-    shown, lines, used = window(len(rows), keep, room - _LEAST_FOOT), list[Line](), list[Sign]()
+    rows, _, _, is_list, is_tiled = layout = _layout(view, inner, room)
+    keep = next((at for at, row in enumerate(rows) if any(card.number in chosen for card in row.cards)), 0)
+    shown, is_in_words = window(len(rows), keep, room - _LEAST_FOOT), is_list and inner > _WIDE
     if is_list:
-        lines = cells.listed(view, [rank.aircraft[0] for rank in rows], chosen, inner)
-        if inner <= cells.WITH_WORDS:
-            used = [sign for each in view.state.roster for sign in signs_of(view, each)]
-    elif is_tiled:
-        for at in shown:
-            tiles = _tiles(view, rows[at], chosen, label_width, cell_width, used)
-            lines += tiles if at % 2 else [_tinted(fit(line, inner)) for line in tiles]
+        lines, signs = listed(view, cards, chosen, inner), [] if is_in_words else all_signs(view)
     else:
-        lines = [_cells(view, rows[at], chosen, label_width, cell_width, used) for at in shown]
+        lines, signs = _grid(view, layout, shown, chosen, inner)
     foot = reminder_lines(view, inner)
     if outlook:
         foot.insert(0, [Span(outlook, "bad")])
-    foot = legend(view, inner, room - len(lines) - len(foot), used) + foot
+    foot = legend(signs, inner, room - len(lines) - len(foot)) + foot
     spare = room - len(lines) - len(foot)
-    told: list[Line] = []
-    if spare >= 3 and not (is_list and inner > cells.WITH_WORDS):
-        told = [[], *_restrictions(view, inner, spare - 1)]
+    told = [[], *_restrictions(cards, inner, spare - 1)] if spare >= 3 and not is_in_words else []
     lines += told + [[]] * (spare - len(told))
-    note = "" if is_list or is_tiled or not any(each.hits for each in view.state.roster) else "▁▄▇ hits"
+    note = "" if is_list or is_tiled or not any(card.hits for card in cards) else "▁▄▇ hits"
     if len(shown) < len(rows):
         note = f"rows {shown[0] + 1}-{shown[-1] + 1} of {len(rows)}"
     return frame("Roster", lines + foot, width, height, foot=note)
 
 
-def _cells(view: View, rank: Rank, chosen: Sequence[int], label: int, width: int, used: list[Sign]) -> Line:
-    line = [Span(_short(rank.label, label), "dim")]
-    for each in rank.aircraft:
-        spans, shown = cells.cell(view, each, _if_chosen(each, chosen), width)
-        line += spans
-        used += shown
-    return line
-
-
-def _tiles(view: View, rank: Rank, chosen: Sequence[int], label: int, width: int, used: list[Sign]) -> list[Line]:
-    # A row is named for a player only if all of it is his.
-    owners = {view.state.player_of(each) for each in rank.aircraft}
-    players = owners.pop() if len(owners) == 1 else ""
-    upper, lower = [Span(_short(rank.label, label), "bold")], [Span(_short(players, label), "dim")]
-    for each in rank.aircraft:
-        (above, below), shown = cells.tile(view, each, _if_chosen(each, chosen), width)
-        upper, lower = upper + above, lower + below
-        used += shown
-    return [upper, lower]
-
-
-def _if_chosen(aircraft: Aircraft, chosen: Sequence[int]) -> tuple[int, ...]:
-    return (aircraft.number,) if aircraft.number in chosen else ()
+def _grid(
+    view: View, layout: _Layout, shown: range, chosen: Sequence[int], width: int
+) -> tuple[list[Line], list[Sign]]:
+    """The rows as cells or tiles, and the signs that they had room for."""
+    lines, signs, parked, draw = list[Line](), list[Sign](), _parked(view), _tile if layout.is_tiled else _cell
+    for at in shown:
+        row = layout.rows[at]
+        labels = [(row.label, "bold"), (row.player, "dim")] if layout.is_tiled else [(row.label, "dim")]
+        drawn = [[Span(_short(text, layout.label_width), style)] for text, style in labels]
+        for card in row.cards:
+            pieces, its_signs = draw(card, card.number in chosen, card.number in parked, layout.cell_width)
+            signs += its_signs
+            for line, piece in zip(drawn, pieces, strict=True):
+                line += piece
+        lines += [_tinted(fit(line, width)) for line in drawn] if layout.is_tiled and not at % 2 else drawn
+    return lines, signs
 
 
 def _tinted(line: Line) -> Line:
-    """Under any background that a span has already."""
-    return [span._replace(style=f"bar {span.style}") for span in line]
+    """The stripe goes under any background that a span has already."""
+    return [Span(span.text, f"bar {span.style}", span.target) for span in line]
 
 
 def _short(label: str, width: int) -> str:
@@ -123,14 +138,120 @@ def _short(label: str, width: int) -> str:
     return cut(next((each for each in spellings if len(each) < width), label), width - 1) + " " if width else ""
 
 
-def _restrictions(view: View, width: int, room: int) -> list[Line]:
-    worst_first = sorted((_restriction(view, each) for each in view.state.roster), key=lambda told: not told[0])
-    return flow((line for _, line in worst_first if line), width, " · ", room=room)
+def _stand(card: Card, is_chosen: bool, with_height: bool) -> Line:
+    line = [Span(">" if is_chosen else " ", "key"), Span(str(card.number), "bold" if card.is_active else "dim")]
+    return [*line, Span(f" {card.height_unless_gone}", "accent")] if with_height and card.height_unless_gone else line
 
 
-@kept_while_unchanged
-def _restriction(view: View, aircraft: Aircraft) -> tuple[bool, Line]:
-    """Whether it is grave, and its words."""
-    said = limits(view.rules, view.state, aircraft) if view.rules.is_flying(view.state, aircraft) else []
-    line = [Span(f"{aircraft.number} ", "bold", aircraft.number), Span(", ".join(said), "warn")]
-    return tone_of(view, aircraft) == "bad", line if said else []
+@lru_cache(maxsize=1024)
+def _cell(card: Card, is_chosen: bool, is_parked: bool, width: int) -> tuple[list[Line], list[Sign]]:
+    line = _stand(card, is_chosen, width >= _LEAST_CELL_WITH_HEIGHT)
+    if card.hits and card.is_active:
+        line.append(Span(_DAMAGE[ceil(8 * card.hits / card.boxes)], card.hits_tone))
+    signs = _fitted_signs(card, is_parked, width - width_of(line))
+    return [clickable(fit(line + sign_spans(signs), width), card, is_chosen)], signs
+
+
+@lru_cache(maxsize=1024)
+def _tile(card: Card, is_chosen: bool, is_parked: bool, width: int) -> tuple[list[Line], list[Sign]]:
+    """Above, its number, height and signs. Below, its name or a bar, and its hits."""
+    inner, upper = width - 1, _stand(card, is_chosen, with_height=True)
+    signs = _fitted_signs(card, is_parked, inner - width_of(upper) - 1)
+    upper += [Span(" "), *sign_spans(signs)]
+    name, count = Span(f" {card.name}", "dim"), Span(f"{card.hits}/{card.boxes}", card.hits_tone)
+    if not card.is_active:
+        lower = [name]
+    elif card.name:
+        if width_of([name, count]) >= inner:
+            count = count._replace(text=str(card.hits or ""))
+        lower = spread([name], [Span(" "), count] if count.text else [], inner)
+    else:
+        figures = len(f"{card.boxes}") * 2 + 1
+        lower = spread([Span(" "), *bar(card, max(inner - max(figures, 5) - 2, 2))], [count], inner)
+    return [[Span("│", "border"), *clickable(fit(line, inner), card, is_chosen)] for line in (upper, lower)], signs
+
+
+def listed(view: View, cards: Sequence[Card], chosen: Sequence[int], width: int) -> list[Line]:
+    """A line for each aircraft, in columns."""
+    longest, parked = max((cell_len(_title(card)) for card in cards), default=0), _parked(view)
+    title_width = min(longest, _LONGEST_TITLE, width - _BESIDE_A_TITLE)
+    return [_line(card, card.number in chosen, card.number in parked, title_width, width) for card in cards]
+
+
+def _title(card: Card) -> str:
+    return f"{card.label} {card.name}".rstrip()
+
+
+def _line(card: Card, is_chosen: bool, is_parked: bool, title_width: int, width: int) -> Line:
+    count = f"{card.hits}/{card.boxes}" if card.boxes else ""
+    line = [
+        Span(f"{'>' if is_chosen else ' '}{card.number:>3} ", "bold"),
+        Span(cut(_title(card), title_width) + " "),
+        *(bar(card, 8) if width > _WIDE else []),
+        Span(f"{count:>6} ", card.hits_tone),
+        Span(f"{card.height_unless_gone:<3}", "accent"),
+    ]
+    if width > _WIDE:
+        line.append(Span(", ".join(card.restrictions), card.restrictions_tone))
+    else:
+        line += sign_spans(_fitted_signs(card, is_parked, width - width_of(line)))
+    if not card.is_active:
+        line[:-1] = restyled(line[:-1], "dim")
+    return clickable(fit(line, width), card, is_chosen)
+
+
+def bar(card: Card, cells: int) -> Line:
+    """The share of its boxes that are crossed. It is empty only with none, and full only with all."""
+    filled = ceil(cells * card.hits / card.boxes)
+    if card.hits < card.boxes:
+        filled = min(filled, cells - 1)
+    return [Span("━" * filled, f"{card.hits_tone} bold"), Span("─" * (cells - filled), "border")]
+
+
+def clickable(line: Line, card: Card, is_chosen: bool) -> Line:
+    return [Span(span.text, span.style, card.number) for span in (restyled(line, "chosen") if is_chosen else line)]
+
+
+def _parked(view: View) -> set[int]:
+    return {number for action in view.parked for number in action.stands}
+
+
+def _fitted_signs(card: Card, is_parked: bool, room: int = 99) -> list[Sign]:
+    """If they do not all fit, the last says so."""
+    signs = [PARKED, *card.signs] if is_parked else card.signs
+    return signs if len(signs) <= room else [*signs[: room - 1], MORE]
+
+
+def signs_of(view: View, card: Card) -> list[Sign]:
+    return _fitted_signs(card, card.number in _parked(view))
+
+
+def all_signs(view: View) -> list[Sign]:
+    return [sign for card in view.cards.values() for sign in signs_of(view, card)]
+
+
+def sign_spans(signs: list[Sign]) -> Line:
+    return [Span(sign.symbol, f"{sign.tone} bold") for sign in signs]
+
+
+def legend(signs: list[Sign], width: int, room: int) -> list[Line]:
+    # A sign that explains itself is the first to go when room is short.
+    ranked = sorted(dict.fromkeys(signs), key=lambda sign: (sign.symbol in "✗←✓+'", sign.tone != "bad", sign.symbol))
+    return flow(([*sign_spans([sign]), Span(f" {sign.meaning}", "dim")] for sign in ranked), width, room=room)
+
+
+def reminder_lines(view: View, width: int) -> list[Line]:
+    """What the referee has still to do."""
+    parked = f"Parked: {', '.join(each.command for each in view.parked)}" if view.parked else ""
+    to_do = " · ".join(filter(None, (parked, view.display.reminder(view.state))))
+    return clipped(wrap([Span(to_do, "warn bold")], width), width, 2) if to_do else []
+
+
+def _restrictions(cards: list[Card], width: int, room: int) -> list[Line]:
+    worst_first = sorted(
+        (card for card in cards if card.is_flying and card.limits), key=lambda card: card.tone != "bad"
+    )
+    items = (
+        [Span(f"{card.number} ", "bold", card.number), Span(", ".join(card.limits), "warn")] for card in worst_first
+    )
+    return flow(items, width, " · ", room=room)
