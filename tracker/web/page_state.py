@@ -7,15 +7,11 @@ The work is shared: what everyone sees is made once for each change, and an airc
 import json
 from collections.abc import Callable
 
-from attrs import evolve
-
 from tracker.journal.game import Game
 from tracker.journal.view import View
 from tracker.model.log import Entry, Logged
-from tracker.model.state import Aircraft
 from tracker.model.text import spans
 from tracker.reports.summary import state_json
-from tracker.views.card import Card
 from tracker.views.hazard_odds import HazardOdds
 from tracker.views.log_lines import condensed, outcome_text, with_turns
 from tracker.web import orders, sheets
@@ -68,7 +64,6 @@ class PageState:
     def __init__(self, game: Game, odds: HazardOdds, room: Room | None) -> None:
         self.game, self.room, self._odds, self.notice = game, room, odds, ""
         self._parts: dict[str, bytes] = {}
-        self._worded: dict[tuple[object, ...], tuple[object, Data]] = {}
         self._stamp: object = None
 
     def refresh(self) -> None:
@@ -106,22 +101,12 @@ class PageState:
             parts.append(dumps({"taken": taken, "turnedAway": room.seating.turned_away.get(phone_id, "")}))
         return b"[%s]" % b",".join(parts)
 
-    def _each(self, word: Callable[[Card, str], Data], view: View, aircraft: list[Aircraft]) -> list[Data]:
-        rules, state, found = view.rules, view.state, []
-        around = (evolve(state, aircraft={}), rules.whose_go(state), rules.winners(state), state.losses)
-        for each in aircraft:
-            key, odds = (word, view.viewer.stands, each.number), self._odds.of(each)
-            if key not in self._worded or self._worded[key][0] != (each, odds, around):
-                self._worded[key] = (each, odds, around), word(view.cards[each.number], odds)
-            found.append(self._worded[key][1])
-        return found
-
     def _table(self) -> Data:
         view = self.game.view()
         rules, state = view.rules, view.state
-        line_up, groups = rules.line_up(state), dict[str, list[Data]]()
-        for aircraft, tile in zip(line_up, self._each(sheets.tile, view, line_up), strict=True):
-            groups.setdefault(aircraft.group or aircraft.side, []).append(tile)
+        groups: dict[str, list[Data]] = {}
+        for card in view.cards.values():
+            groups.setdefault(card.group or card.side, []).append(sheets.tile(card, self._odds.of(card.aircraft)))
         return {
             "title": rules.book.title,
             "turn": state.turn,
@@ -135,9 +120,9 @@ class PageState:
         }
 
     def _seat(self, view: View) -> Data:
-        his = [each for each in view.state.roster if each.number in view.viewer.stands]
+        his = [view.cards[each.number] for each in view.state.roster if each.number in view.viewer.stands]
         forms = [[key, form.title, form.is_filled] for key, form in orders.forms_of(view).items()]
-        return {"sheets": self._each(sheets.sheet, view, his), "forms": forms}
+        return {"sheets": [sheets.sheet(card, self._odds.of(card.aircraft)) for card in his], "forms": forms}
 
     def _own(self, room: Room, phone: Phone) -> Data:
         requests = room.requests_of(phone)
