@@ -1,19 +1,21 @@
-"""The raid's clock, plans and figures, in words and JSON."""
+"""The raid's clock, plans and figures, in words and JSON, and each side's plan as a form to print."""
 
 from collections.abc import Sequence
 from typing import Any
 
 from tracker.games.hex.display import HexDisplay
 from tracker.games.raid import plans
-from tracker.games.raid.blanks import blank_plans
 from tracker.games.raid.narrator import RaidNarrator
 from tracker.games.raid.own import posting, progress
 from tracker.games.raid.rules import RaidRules
-from tracker.games.raid.scenario import ROUTE
+from tracker.games.raid.scenario import ROUTE, Scenario
+from tracker.model.altitude import altitude_name
 from tracker.model.state import Aircraft, State
 from tracker.model.structure import unstructure
-from tracker.model.text import listing
+from tracker.model.text import listing, spans
 from tracker.views.display import Blank
+
+_SECRET = "Agree it with your side, and let only the referee see it."
 
 
 class RaidDisplay(HexDisplay):
@@ -57,7 +59,9 @@ class RaidDisplay(HexDisplay):
         ]
 
     def blanks(self, state: State, flown: Sequence[Aircraft]) -> list[Blank]:
-        return blank_plans(self.rules.scenario, state, flown)
+        scenario, units = self.rules.scenario, {posting(each).unit for each in flown}
+        sides = ((scenario.bombers, _us_plan), (scenario.flights, _axis_plan))
+        return [blank(scenario, state) for side, blank in sides if units.intersection(side) and not state.turn]
 
     def game_json(self, state: State) -> dict[str, Any]:
         clock = self.rules.clock(state)
@@ -66,6 +70,35 @@ class RaidDisplay(HexDisplay):
 
     def aircraft_json(self, state: State, aircraft: Aircraft) -> dict[str, Any]:
         return {"entry": unstructure(posting(aircraft).entry)}
+
+
+def _us_plan(scenario: Scenario, state: State) -> Blank:
+    sharing = "No two groups may enter in the same turn." if scenario.one_per_turn else "Groups may share a turn."
+    return Blank(
+        "The US plan",
+        f"{_SECRET} {sharing}",
+        ("Group", "Aircraft", "May enter at", f"Turn (1-{scenario.last_entry_turn})", "Altitude"),
+        [_row(scenario, state, unit) for unit in scenario.bombers],
+        f"Route (1-{scenario.fighter_groups}), which is the number of the fighter group that comes first",
+    )
+
+
+def _axis_plan(scenario: Scenario, state: State) -> Blank:
+    turns = listing(wave.turn for wave in scenario.settings.waves)
+    timing = f"The groups begin rolling to enter in turns {turns}, and the bombers' secret route decides their order."
+    return Blank(
+        "The Axis plan",
+        f"{_SECRET} Every group needs a flight. {timing}",
+        ("Flight", "Aircraft", "May enter at", f"Group (1-{scenario.fighter_groups})", "Altitude"),
+        [_row(scenario, state, unit) for unit in scenario.flights],
+    )
+
+
+def _row(scenario: Scenario, state: State, unit: str) -> tuple[str, str, str]:
+    members = [each for each in state.roster if posting(each).unit == unit and "removed" not in each.conditions]
+    allowed, labels = scenario.entry_altitudes(unit), dict.fromkeys(each.label for each in members)
+    aircraft = f"{listing(labels)}: {spans(each.number for each in members)}" if members else "none"
+    return unit, aircraft, f"{altitude_name(allowed[0])} to {altitude_name(allowed[-1])}"
 
 
 DISPLAY = RaidDisplay

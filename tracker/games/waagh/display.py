@@ -1,16 +1,16 @@
-"""WAAGH!'s phases, scoreboard and planes, in words and JSON."""
+"""WAAGH!'s phases, scoreboard, planes and quick reference, in words and JSON."""
 
 from collections.abc import Sequence
 from typing import Any
 
-from tracker.games.waagh import planes, reference, turns
+from tracker.games.waagh import inches, moving, planes, turns
 from tracker.games.waagh.narrator import WaaghNarrator
 from tracker.games.waagh.notes import card_key
 from tracker.games.waagh.own import pilot, sky
 from tracker.games.waagh.planes import level
 from tracker.games.waagh.rules import WaaghRules
 from tracker.model.state import Aircraft, State
-from tracker.model.text import listing
+from tracker.model.text import listing, spans
 from tracker.views.display import Blank, Display
 
 CARDS_NOTED = 12
@@ -79,7 +79,24 @@ class WaaghDisplay(Display):
         return {**score._asdict(), "score": sum(score)}
 
     def figures(self) -> list[tuple[str, str]]:
-        return reference.figures(self.rules.settings)
+        settings, listed = self.rules.settings, []
+        for name, gun in settings.guns.items():
+            hits = ", or {}+ a level apart".format(*gun.hits_on[1:]) if gun.hits_on[1:] else " on the same level only"
+            again = ", rolling misses again" if gun.twin_linked else ""
+            text = f"{gun.shots} shots of Strength {gun.strength}, hitting on {gun.hits_on[0]}+{hits}{again}."
+            listed.append((f"{name.capitalize()} gun", text))
+        armour = f"A d6 plus Strength must reach {settings.armour}; the victim saves on {settings.save}+."
+        listed.append(("Hits", f'Range {settings.range}". {armour}'))
+        for name, speed in settings.speeds.items():
+            alike: dict[str, list[int]] = {}
+            for card, levels in speed.levels.items():
+                alike.setdefault(listing(map(moving.describe_levels, levels), "or"), []).append(int(card))
+            cards = "; ".join(f"on card {spans(numbers)}, {changes}" for changes, numbers in alike.items())
+            listed.append((f"{name.capitalize()} speed", f'{inches.speed_text(speed)}": {cards}.'))
+        listed.append(
+            ("Slow test", f"{settings.slow_test} or less on 2d6, for {settings.extra_shots} more front shots.")
+        )
+        return listed
 
     def blanks(self, state: State, flown: Sequence[Aircraft]) -> list[Blank]:
         first = max(state.turn + 1, 2)
