@@ -50,6 +50,25 @@ def test_a_large_window_has_a_tile_for_each_and_more_beside_a_fighter(new):
     assert all(text in right for text in ("takes 2 hits from 25", "Red's aircraft", "Heights"))
 
 
+def test_a_row_is_named_for_a_player_only_if_all_of_it_is_his(new):
+    table = new("ploesti-low")
+    board = Keyboard(table.game).type("61*RRed⏎a")
+
+    def label_and_roster():
+        lines = [line[:92] for line in board.screen(140, 45).splitlines()]
+        at = next(at for at, line in enumerate(lines) if re.search("61 .*66 ", line))
+        return lines[at + 1][1:9].strip(), "\n".join(lines[1:28])
+
+    label, roster = label_and_roster()
+    assert (label, "Red 61-63 " in roster) == ("", True)
+    table.do("player 64-66 Blue", "player 11-12 Blue")
+    label, roster = label_and_roster()
+    assert (label, "Blue 11-12, 64-66 · Red 61-63 " in roster) == ("", True)
+    table.do("player 64-66 Red")
+    label, roster = label_and_roster()
+    assert (label, "Red 61" in roster) == ("Red", False)
+
+
 def test_fifty_aircraft_and_their_ground_stands_fit_at_80_by_24(new):
     table = new("ploesti-low", "add 91 target Depot", "add 95 battery", "bomb 25 91 12")
     screen = Keyboard(table.game).type("91").screen()

@@ -9,8 +9,10 @@ from typing import NamedTuple
 from rich.cells import cell_len
 
 from tracker.journal.view import View
+from tracker.model.text import spans
 from tracker.ui.toolkit.text import Line, Span, clipped, cut, fit, flow, frame, restyled, spread, width_of, window, wrap
 from tracker.views.card import Card, Sign
+from tracker.views.players import by_player
 
 PARKED, MORE = Sign("…", "parked"), Sign("+", "more")
 _DAMAGE = " ▁▂▃▄▅▆▇█"
@@ -45,40 +47,25 @@ def _layout(view: View, width: int, height: int) -> _Layout:
     if len(cards) <= height - _FOOT:
         return _Layout([_Row("", [card]) for card in cards], is_list=True)
     label, least = 6 if width <= _WIDE else 8, len(str(cards[-1].number)) + 4
-    most, groups = (width - label) // least, [_Row(name, list(run)) for name, run in groupby(cards, _heading)]
-    across = min(max(len(group.cards) for group in groups), most)
-    # Tiles name the player of a row, so with tiles each player has rows of his own if there is room for that.
-    for by_player in (True, False):
-        rows = _rows(groups, across, by_player)
-        if (len(rows) > height - _LEAST_FOOT and across < most) or len(rows) > len(cards) / 2:
-            continue
-        layout = _sized(rows, label, (width - label) // across, height)
-        if layout.is_tiled or not by_player:
-            return layout
-    rows = [_Row("", cards[at : at + most]) for at in range(0, len(cards), most)]
-    return _sized(rows, 0, (width - label) // most, height)
-
-
-def _sized(rows: list[_Row], label_width: int, cell_width: int, height: int) -> _Layout:
+    most, rows = (width - label) // least, list[_Row]()
+    groups = [(name, list(members)) for name, members in groupby(cards, _heading)]
+    across = min(max(len(members) for _, members in groups), most)
+    # Small groups of one type share a row, and a large group takes several.
+    for name, members in groups:
+        last = rows[-1].cards if rows else []
+        if last and last[0].type == members[0].type and len(last) + len(members) <= across:
+            rows[-1] = _Row(members[0].label, last + members)
+        else:
+            rows += [_Row("" if at else name, members[at : at + across]) for at in range(0, len(members), across)]
+    if (len(rows) > height - _LEAST_FOOT and across < most) or len(rows) > len(cards) / 2:
+        across, rows = most, [_Row("", cards[at : at + most]) for at in range(0, len(cards), most)]
+    cell_width = min((width - label) // across, 24)
     is_tiled = cell_width >= _LEAST_TILE and len(rows) * 2 <= height - _FOOT
-    return _Layout(rows, label_width, min(cell_width, 24), is_tiled=is_tiled)
+    return _Layout(rows, label if rows[0].label else 0, cell_width, is_tiled=is_tiled)
 
 
 def _heading(card: Card) -> str:
     return card.group or ("Sites" if card.is_ground else card.label)
-
-
-def _rows(groups: list[_Row], across: int, by_player: bool) -> list[_Row]:
-    """Small groups of one type share a row, and a large group takes several."""
-    rows: list[_Row] = []
-    for name, cards in groups:
-        last = rows[-1].cards if rows else []
-        fits = last and last[0].type == cards[0].type and len(last) + len(cards) <= across
-        if fits and not (by_player and last[-1].player != cards[0].player):
-            rows[-1] = _Row(cards[0].label, last + cards)
-        else:
-            rows += [_Row("" if at else name, cards[at : at + across]) for at in range(0, len(cards), across)]
-    return rows
 
 
 def stands_by_row(view: View, width: int, height: int) -> list[list[int]]:
@@ -100,6 +87,8 @@ def pane(view: View, chosen: Sequence[int], outlook: str, width: int, height: in
     if outlook:
         foot.insert(0, [Span(outlook, "bad")])
     foot = legend(signs, inner, room - len(lines) - len(foot)) + foot
+    if is_tiled:
+        lines += _unnamed_players(layout, inner, min(room - len(lines) - len(foot), 2))
     spare = room - len(lines) - len(foot)
     told = [[], *_restrictions(cards, inner, spare - 1)] if spare >= 3 and not is_in_words else []
     lines += told + [[]] * (spare - len(told))
@@ -125,6 +114,15 @@ def _grid(
                 line += piece
         lines += [_tinted(fit(line, width)) for line in drawn] if layout.is_tiled and not at % 2 else drawn
     return lines, signs
+
+
+def _unnamed_players(layout: _Layout, width: int, room: int) -> list[Line]:
+    """Who flies what, in the rows of tiles whose label cannot say."""
+    cards = (
+        card for row in layout.rows if not (row.player and layout.label_width) for card in row.cards if card.player
+    )
+    items = ([Span(f"{name} {spans(card.number for card in his)}", "dim")] for name, his in by_player(cards).items())
+    return flow(items, width, " · ", room=room)
 
 
 def _tinted(line: Line) -> Line:
