@@ -42,6 +42,8 @@ def sheet(card: Card, odds: str) -> Data:
     ]
     troubles += [[sentence_case(text), "note", ""] for text in card.notes]
     tracks = [*(mark for mark in card.marks if mark.crossed), *card.parts, *card.counters]
+    # A game that words its own equipment has its guns there.
+    guns, silent = ([], {}) if card.equipment else (card.guns, card.silent_guns)
     facts = [*card.equipment, ("Shot down", ", ".join(map(str, card.kills)))]
     return _heading(card) | {
         "group": card.group,
@@ -50,8 +52,8 @@ def sheet(card: Card, odds: str) -> Data:
         "moves": sentence_case(card.moves),
         "engines": [engine not in card.engines_out for engine in card.engines],
         "crew": [[_words(man.seat), man.hits, man.boxes, man.state] for man in card.crew],
-        # A game that words its own equipment has its guns there.
-        "guns": [] if card.equipment else [[_words(gun.name), gun.dice, gun.why_not] for gun in card.guns],
+        "guns": [[_words(gun.name), gun.dice] for gun in guns if gun.can_fire],
+        "silent": [[", ".join(map(_words, names)), why] for why, names in silent.items()],
         "troubles": troubles + [[text, "warn", ""] for text in card.pinned],
         "tracks": [[sentence_case(track.label), track.crossed, track.boxes] for track in tracks],
         "tally": card.tally,

@@ -62,19 +62,13 @@ function figures({ height, speed: [speed, fullSpeed], engines, tally }) {
 const crewman = ([seat, hits, count, state]) =>
   el(`li.${state}`, el("span", seat, state !== "ok" && el("small", state)), boxes(Math.min(hits, count), count));
 
-function gunList(guns) {
-  const silent = guns.filter(([, , whyNot]) => whyNot);
-  const live = guns.filter(([, , whyNot]) => !whyNot);
-  const reasons = [...new Set(silent.map(([, , whyNot]) => whyNot))];
-  const namesFor = (reason) => silent.filter(([, , whyNot]) => whyNot === reason).map(([name]) => name);
-  return [
-    live.length > 0 && el("ul.guns", live.map(([name, dice]) => el("li", name, dice && el("small", ` ${dice}`)))),
-    reasons.map((reason) => el("p.silent", el("s", namesFor(reason).join(", ")), ` ${reason}`)),
-  ];
-}
+const gunList = (guns, silent) => [
+  guns.length > 0 && el("ul.guns", guns.map(([name, dice]) => el("li", name, dice && el("small", ` ${dice}`)))),
+  silent.map(([names, reason]) => el("p.silent", el("s", names), ` ${reason}`)),
+];
 
 export function sheet(aircraft, latest, giveOrders) {
-  const { number, label, name, group, hits, crew, guns, troubles, tracks, facts, out } = aircraft;
+  const { number, label, name, group, hits, crew, guns, silent, troubles, tracks, facts, out } = aircraft;
   const trouble = ([text, tone, odds]) =>
     el(`li.${tone}`, el("span.sign", { ariaHidden: "true" }, SIGNS[tone] ?? "•"), el("span", text, odds && el("b.odds", odds)));
   return el(
@@ -93,7 +87,7 @@ export function sheet(aircraft, latest, giveOrders) {
       aircraft.boxes > 0 && part(`Hits: ${hits} of ${aircraft.boxes}`, el(".hull", boxes(hits, aircraft.boxes))),
       tracks.length > 0 && part("Damage and stores", el("ul.crew.tracks", tracks.map((each) => crewman([...each, "ok"])))),
       crew.length > 0 && part("Crew", el("ul.crew", crew.map(crewman))),
-      guns.length > 0 && part("Guns", gunList(guns)),
+      guns.length + silent.length > 0 && part("Guns", gunList(guns, silent)),
     ],
     facts.length > 0 && el("dl", facts.map(([term, text]) => [el("dt", term), el("dd", text)])),
     latest.length > 0 && part(latest[0].turn ? `Latest, in turn ${latest[0].turn}` : "Latest", lines(latest)),
