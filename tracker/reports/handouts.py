@@ -34,7 +34,7 @@ class Mission(NamedTuple):
 
 def mission_of(rules: Rules) -> Mission:
     book, figures = rules.book, rules.book.figures
-    handout = book.handout if book.handout != Handout() else figures.fitting(_borrowed(book))
+    handout = book.handout if book.handout != Handout() else figures.fitting(_shipped_handout(book))
     return Mission(
         " ".join(figures.worded(handout.mission, rules.switches)) or NO_MISSION,
         {side: figures.worded((aim,), rules.switches)[0] for side, aim in handout.aims.items()},
@@ -44,7 +44,7 @@ def mission_of(rules: Rules) -> Mission:
     )
 
 
-def _borrowed(book: Rulebook) -> Handout:
+def _shipped_handout(book: Rulebook) -> Handout:
     """For a game saved before rules files had a handout: that of the shipped game which is most like it."""
     from tracker.rulebook.library import DEFAULT_BASE, read_document
 
@@ -57,10 +57,12 @@ def _borrowed(book: Rulebook) -> Handout:
 
 
 MOST_ROWS = 24
-"""Of a critical table that is short enough for a handout."""
+"""A critical table with more rows is left off the handouts."""
 
 
 class Holder(NamedTuple):
+    """Whom a handout is for."""
+
     name: str
     aircraft: list[Aircraft]
 

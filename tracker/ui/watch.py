@@ -41,13 +41,13 @@ class Watcher:
         now = monotonic()
         if now - self._searched_at >= SEARCH_SECONDS:
             self._searched_at = now
-            self._follow_on()
+            self._follow_sequel()
         is_due = self._pages > 1 and not self._is_held and now - self._turned_at >= PAGE_SECONDS
         if is_due:
             self._turn(1)
         return self._follower.poll() or is_due
 
-    def _follow_on(self) -> None:
+    def _follow_sequel(self) -> None:
         """A game that flies on from the first is looked for beside it, and among the screen's recent games."""
         game = self._follower.game
         if game.store.path == self._first and not game.rules.sequel_aircraft(game.view().state):

@@ -12,6 +12,8 @@ from tracker.views.scores import strengths
 
 
 class Blank(NamedTuple):
+    """A form on a handout, for a player to fill in."""
+
     title: str
     advice: str
     columns: Sequence[str]

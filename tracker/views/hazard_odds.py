@@ -1,4 +1,4 @@
-"""The chance that an aircraft's hazards are fatal, worked out off the key path and kept until it changes."""
+"""The chance that an aircraft's hazards are fatal, worked out in a thread so that no key waits for it."""
 
 from collections.abc import Callable
 from fractions import Fraction
@@ -9,7 +9,7 @@ from tracker.model.state import Aircraft, State
 from tracker.model.text import percent
 
 Background = Callable[[Callable[[], Callable[[], None]]], None]
-"""Runs the work in another thread, and then, among the keys, the function that it returns."""
+"""Runs the work in another thread, and then calls the function that it returns on the main one."""
 
 
 class HazardOdds:
@@ -18,6 +18,7 @@ class HazardOdds:
         self._known: dict[int, tuple[Aircraft, Fraction | None]] = {}
 
     def refresh(self, rules: Rules, state: State) -> None:
+        """Start on the aircraft that have changed. Until that is done they have no odds."""
         stale = [each for each in _in_danger(rules, state) if self._known.get(each.number, (None,))[0] != each]
         if not stale or self._is_working:
             return
@@ -40,10 +41,7 @@ class HazardOdds:
 
     def of(self, aircraft: Aircraft) -> str:
         chance = self._chance(aircraft)
-        if chance is None:
-            return ""
-
-        return f"{percent(chance)} fatal"
+        return "" if chance is None else f"{percent(chance)} fatal"
 
     def of_the_game(self, rules: Rules, state: State) -> str:
         in_danger, margin = _in_danger(rules, state), rules.margin(state)

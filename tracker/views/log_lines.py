@@ -44,16 +44,16 @@ def indent(entry: Entry) -> str:
     return "  " * min(entry.depth - 1, 6) + "└ " if entry.depth else ""
 
 
-_FEWEST = 3
+_FEWEST_JOINED = 3
 
 
 def condensed(entries: Iterable[Entry]) -> list[Entry]:
-    """Only neighbours are joined, so the order of events stays true."""
+    """Entries that say the same of several aircraft become one. Only neighbours do, so the order stays true."""
     shown: list[Entry] = []
     for alike, run in groupby(entries, lambda entry: entry._replace(number=None)):
         lines = list(run)
         numbers = {entry.number for entry in lines if entry.number is not None}
-        if len(numbers) == len(lines) >= _FEWEST and not (alike.faces or alike.kind):
+        if len(numbers) == len(lines) >= _FEWEST_JOINED and not (alike.faces or alike.kind):
             shown.append(alike._replace(text=f"Each of {spans(numbers)} {alike.text}"))
         else:
             shown += lines
@@ -61,7 +61,7 @@ def condensed(entries: Iterable[Entry]) -> list[Entry]:
 
 
 def with_turns(action: Logged) -> Iterator[tuple[int, Entry]]:
-    """The rolls that end a turn come before the line that begins the next, in the same action."""
+    """Each entry with its turn. One action holds both the rolls that end a turn and the line that begins the next."""
     turn = action.turn - any(entry.kind == "turn" for entry in action.entries)
     for entry in action.entries:
         turn += entry.kind == "turn"
@@ -79,8 +79,8 @@ def by_turn(log: list[Logged]) -> dict[int, list[Excerpt]]:
     turns: dict[int, list[Excerpt]] = {}
     for action in log:
         for turn, entry in with_turns(action):
-            passages = turns.setdefault(turn, [])
-            if not passages or passages[-1].action is not action:
-                passages.append(Excerpt(action, []))
-            passages[-1].entries.append(entry)
+            excerpts = turns.setdefault(turn, [])
+            if not excerpts or excerpts[-1].action is not action:
+                excerpts.append(Excerpt(action, []))
+            excerpts[-1].entries.append(entry)
     return dict(sorted(turns.items()))

@@ -31,7 +31,7 @@ def mission_lines(view: View, width: int) -> list[Line]:
     return lines
 
 
-_TURNING = {"left": -1, "shift+tab": -1, "right": 1, "tab": 1}
+_PLAYER_STEPS = {"left": -1, "shift+tab": -1, "right": 1, "tab": 1}
 
 
 class _Heights(Reader):
@@ -60,8 +60,8 @@ class _Players(Reader):
         self._players, self._at = players, at
 
     def press(self, key: str) -> None:
-        if key in _TURNING:
-            self._at = (self._at + _TURNING[key]) % len(self._players)
+        if key in _PLAYER_STEPS:
+            self._at = (self._at + _PLAYER_STEPS[key]) % len(self._players)
             key = "home"
         super().press(key)
 

@@ -43,7 +43,7 @@ def latest_lines(view: View, pending: list[Entry], width: int, count: int) -> li
 
 
 def height_of_latest(view: View, width: int) -> int:
-    """Of a pane that would show all of the latest action."""
+    """The height of a pane that would show all of the latest action."""
     entries = next((condensed(action.entries) for action in view.latest_first()), [])
     return 2 + sum(len(entry_lines(entry, [Span("T10 ")], width - 2)) for entry in entries[:200])
 
