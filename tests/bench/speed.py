@@ -14,7 +14,7 @@ from random import Random
 from statistics import median
 
 import tracker
-from tests.table import Table, enter, odds_of
+from tests.table import Table, enter, odds_of, play_at_random
 from tests.terminal import HITBOX, Terminal
 from tracker.journal import scripting
 from tracker.journal.game import Game
@@ -46,6 +46,13 @@ def long_game(path, aircraft, actions):
             enter(game, commands[done % len(commands)], random)
     patch_up(table, game._ledger.state.aircraft[11])
     game.close()
+    return path
+
+
+def short_game(path, name):
+    table = Table(path, name)
+    play_at_random(table.game, 1, 100)
+    table.game.close()
     return path
 
 
@@ -96,15 +103,19 @@ def timed(work):
     return time.perf_counter() - started
 
 
+def launches(label, path):
+    pairs = [(launch((*HITBOX, "play", path), b"Dice log"), launch(SMALLEST, b"ready")) for _ in range(LAUNCHES)]
+    ours, floor = (median(times) for times in zip(*pairs, strict=True))
+    # Pair by pair, because a shared machine changes speed from one second to the next.
+    ratio = median(one / other for one, other in pairs)
+    print(f"{label}, {path.stat().st_size / 1e6:.1f} MB:")
+    print(f"  launch {ours * 1000:.0f} ms, {ratio:.2f}x the floor's {floor * 1000:.0f} ms")
+
+
 def screens(games):
     for label, path in games.items():
-        pairs = [(launch((*HITBOX, "play", path), b"Dice log"), launch(SMALLEST, b"ready")) for _ in range(LAUNCHES)]
-        ours, floor = (median(times) for times in zip(*pairs, strict=True))
-        # Pair by pair, because a shared machine changes speed from one second to the next.
-        ratio = median(one / other for one, other in pairs)
+        launches(label, path)
         action, key, megabytes, idle = in_play(path)
-        print(f"{label}, {path.stat().st_size / 1e6:.1f} MB:")
-        print(f"  launch {ours * 1000:.0f} ms, {ratio:.2f}x the floor's {floor * 1000:.0f} ms")
         print(f"  action {action * 1000:.1f} ms, {action / key:.1f}x the floor's {key * 1000:.1f} ms")
         print(f"  memory {megabytes:.0f} MB, idle CPU {idle:.2%}")
 
@@ -152,6 +163,19 @@ def correcting(path):
             game.undo()
 
 
+def correcting_every_aircraft(path):
+    """An early change to 480 bombers' sheets, beside the cost of playing the 1,000 actions that follow it."""
+    table, random = Table(path, "ploesti-high", dice="app", seed=1), Random(1)
+    table.do("add 101-550 b-24", "sheet b-24 boxes 50")
+    bombers = [each.number for each in table.game.view().state.roster if each.type == "b-24"]
+    turn = ["hits {} 1"] * 8 + ["flak {} 5"] * 2 + ["name 67 Wolf {}", "next"]
+    commands = [turn[at % len(turn)].format(random.choice(bombers)) for at in range(1_000)]
+    playing = timed(lambda: table.do(*commands))
+    seconds = timed(lambda: table.do("amend 2 sheet b-24 boxes 60"))
+    print(f"'sheet b-24 boxes 60' before 1,000 actions: {seconds:.2f} s, {seconds / playing:.1f}x playing them")
+    table.game.close()
+
+
 def chances(folder):
     raid, orks = Table(folder / "odds.jsonl", "ploesti-high"), Table(folder / "orks.jsonl", "waagh")
     raid.do("mark 12 burning")
@@ -170,9 +194,12 @@ def main():
         sizes = [(50, 1), (50, 500), (50, 5_000), *[(500, 5_000), (500, 50_000)] * ("--quick" not in sys.argv)]
         games = {f"{a} aircraft, {n:,} actions": long_game(folder / f"{a}-{n}.jsonl", a, n) for a, n in sizes}
         screens(games)
+        for game in ("waagh", "ploesti-raid"):
+            launches(game, short_game(folder / f"{game}.jsonl", game))
         command_line(folder / "50-1.jsonl")
         watching(folder / "50-5000.jsonl")
         correcting(folder / "50-5000.jsonl")
+        correcting_every_aircraft(folder / "sheets.jsonl")
         chances(folder)
 
 

@@ -172,3 +172,41 @@ def test_random_play_reaches_losses(new):
     table = new("ploesti-low")
     play_at_random(table.game, 1, 200)
     assert any("lost" in each["flags"] for each in table.json()["aircraft"])
+
+
+def verdicts(table):
+    return [entry.text for each in table.game.view().log() for entry in each.entries if entry.kind == "verdict"]
+
+
+@pytest.mark.parametrize("afterwards", [["side 65 Red"], ["mark 65 lost", "clear 65 lost"]])
+def test_a_correction_leaves_no_stale_verdict(new, afterwards):
+    corrected = new("ploesti-high", "hits 64 1", "end", *afterwards, "amend 1 hits 64 23")
+    right = new("ploesti-high", "hits 64 23", "end", *afterwards)
+    assert verdicts(corrected) == verdicts(right)
+    assert "Axis lost 1 of" in verdicts(corrected)[-1]
+
+
+def test_a_correction_reaches_an_aircraft_that_was_only_chosen(new, tmp_path):
+    """The debris did nothing to 2, so only the answer tells that 2 had a part in it."""
+    rules = tmp_path / "club.toml"
+    rules.write_text(
+        '[tables.t]\ndice = "d2"\nrows.1-2 = { text = "debris", do = [{ on = "bystander", clear = "no-turn" }] }'
+    )
+    table = new(rules, "add 1-3 b-24", "mark 3 no-turn", "crit 1 with 1 2", "amend 2 mark 2 no-turn")
+    assert (table.flags(2), table.flags(3)) == (set(), set())
+
+
+def test_a_correction_of_many_aircraft_gives_what_the_right_entry_gives(new):
+    play = ("add 101-140 b-24", "crit 101 with 11", "hits 67 2", "next with 5", "hits 12 20", "hits 140 20")
+    corrected = new("ploesti-high", "sheet b-24 boxes 60", *play, "amend 1 sheet b-24 boxes 20")
+    assert corrected.reopened().json() == new("ploesti-high", "sheet b-24 boxes 20", *play).json()
+    assert (corrected.flags(12), corrected.flags(140), corrected[67]["hits"]) == ({"lost"}, {"lost"}, 2)
+
+
+def test_an_action_that_cannot_be_read_is_never_dropped_by_a_correction(new):
+    table = new("ploesti-high", "hits 11 1", "hits 12 1", "hits 13 1")
+    ledger = table.game._ledger
+    ledger.write({**ledger.history.actions[1].record, "id": 4, "command": "zap 12"})
+    table.reopened().do("amend 1 hits 11 2")
+    table.refuses("amend 2 hits 12 2", "Action 4 would be played again")
+    assert [each.id for each in table.game.view().log()] == [1, 2, 3, 4, 5]

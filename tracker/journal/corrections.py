@@ -1,9 +1,8 @@
 """Correcting an earlier action: the later ones are played again with the dice that were really rolled."""
 
-from collections.abc import Callable
-from functools import lru_cache
+from collections.abc import Callable, Iterator
 from random import Random
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from attrs import evolve
 
@@ -13,17 +12,96 @@ from tracker.engine.play import SecretRefusal, marking_secret_refusals
 from tracker.engine.procedure import procedure_of
 from tracker.engine.resolve import Resolution, resolve
 from tracker.engine.rules import Rules
-from tracker.journal.amendments import Amend, Strike
+from tracker.journal.amendments import Amend, Strike, Unreadable
 from tracker.journal.drafts import Origin
 from tracker.journal.history import History
 from tracker.journal.records import ActionRecord
 from tracker.journal.view import NEVER_REVEALED
 from tracker.model.errors import Refusal
 from tracker.model.log import Answer, Entry
-from tracker.model.patches import Patch, fold, patch_between
-from tracker.model.state import State
+from tracker.model.patches import Patch, fold
+from tracker.model.state import Aircraft, State
+from tracker.model.structure import fields_of
 from tracker.views.card import Card
 from tracker.views.display import display_of
+
+_NOT_READ_BY_NAME = {"owed", "sheets"}
+"""Parts of the state that a command which names its aircraft never reads."""
+_MANY_AIRCRAFT = 32
+"""When more than this differ, playing an action again is quicker than asking whether each of them bears on it."""
+
+
+class Divergence:
+    """How the corrected game differs from the original at one point, so that only what that touches is played again."""
+
+    def __init__(self, rules: Rules, state: State) -> None:
+        self._rules, self._state = rules, state
+        self._unapplied: list[Patch] = []
+        """The patches of untouched actions. They are applied together when the state is next needed."""
+        self._aircraft: dict[int, Aircraft | None] = {}
+        """Each aircraft that differs, as the original game has it."""
+        self._fields: dict[str, Any] = {}
+        """Each other field of the state that differs, as the original game has it."""
+
+    def __bool__(self) -> bool:
+        return bool(self._aircraft or self._fields)
+
+    @property
+    def state(self) -> State:
+        """The corrected game, so far."""
+        if self._unapplied:
+            self._state, self._unapplied = fold(self._state, self._unapplied, self._rules.own), []
+        return self._state
+
+    def touches(self, action: ActionRecord, command: Command) -> bool:
+        """Whether the action could come out differently in the corrected game."""
+        if command.is_aside:
+            return "turn" in self._fields
+        if not self._aircraft.keys().isdisjoint(_stands_involved(action, command)):
+            return True
+        if isinstance(command, Unreadable):
+            return not self._fields.keys().isdisjoint(action.patch)
+        fields = self._fields.keys() - (() if command.reads_players else {"players"})
+        if fields and not (command.named() and fields <= _NOT_READ_BY_NAME and action.patch.keys() <= {"aircraft"}):
+            return True
+        # A verdict is drawn from the whole game, whatever the command names.
+        if self._rules.is_over(self._state) or any(entry.get("kind") == "verdict" for entry in action.record["log"]):
+            return True
+        bears_on, state = procedure_of(self._rules).bears_on, self._state
+        return len(self._aircraft) > _MANY_AIRCRAFT or any(
+            was is None or number not in state.aircraft or bears_on(command, state, was, state.aircraft[number])
+            for number, was in self._aircraft.items()
+        )
+
+    def pass_over(self, action: ActionRecord) -> None:
+        """The action is the same in both games."""
+        self._unapplied.append(action.patch)
+
+    def follow(self, original: Patch, corrected: Patch, outcome: State) -> None:
+        """An action has a different patch in each game, and leaves the corrected one at `outcome`.
+
+        Only the aircraft in those patches are compared, so the cost does not grow with the roster.
+        """
+        before, self._state = self.state, outcome
+        numbers = {int(number) for patch in (original, corrected) for number in patch.get("aircraft", ())}
+        earlier = {
+            number: each for number in numbers if (each := self._aircraft.pop(number, before.aircraft.get(number)))
+        }
+        was = fold(evolve(before, aircraft=earlier, **self._fields), [original], self._rules.own)
+        for number in numbers:
+            if was.aircraft.get(number) != outcome.aircraft.get(number):
+                self._aircraft[number] = was.aircraft.get(number)
+        fields = ((name, getattr(was, name)) for name in fields_of(State) if name != "aircraft")
+        self._fields = {name: value for name, value in fields if value != getattr(outcome, name)}
+
+
+def _stands_involved(action: ActionRecord, command: Command) -> Iterator[int]:
+    """Those that the action names, changes, logs, or was given as a choice."""
+    yield from (number for stands in command.named() for number in stands.numbers)
+    yield from map(int, action.patch.get("aircraft", ()))
+    yield from (entry["number"] for entry in action.record["log"] if "number" in entry)
+    chosen = (part for answer in action.answers if not answer.sides for part in answer.value.split(","))
+    yield from (int(part) for part in chosen if part.isdigit())
 
 
 class _BadAnswer(Refusal):
@@ -31,9 +109,11 @@ class _BadAnswer(Refusal):
 
 
 class Replay:
+    """The actions from a corrected one onward, played again as far as is needed."""
+
     def __init__(self, past: "Past", start: State, own_dice: Typed, supplier: Supplier) -> None:
         self._rules, self._present, self._own_dice, self._supplier = past.rules, past.present, own_dice, supplier
-        self.command_of = lru_cache(1)(past.command_of)
+        self.command_of = past.command_of
         self._bad_answer: _BadAnswer | None = None
         self.divergence = Divergence(past.rules, start)
         self.changed: list[ActionRecord] = []
@@ -44,18 +124,21 @@ class Replay:
         """The secrets, still kept in the game as it stands, that the corrected game gives away."""
 
     def strike(self, action: ActionRecord) -> None:
-        self.divergence.follow(action, self.divergence.state)
+        self.divergence.follow(action.patch, {}, self.divergence.state)
 
     def carry(self, action: ActionRecord) -> None:
         """A later action: as it was if nothing that it depends on differs, and otherwise played again or dropped."""
+        command = self.command_of(action) if self.divergence and not action.is_correction else None
+        if command is None or not self.divergence.touches(action, command):
+            self.divergence.pass_over(action)
+            return
+        if command.is_aside:
+            self._move_to_its_turn(action)
+            return
+        if isinstance(command, Unreadable) and not action.is_dropped:
+            raise Refusal(f"Action {action.id} would be played again, but this Hitbox cannot read it. Amend it first.")
         try:
-            if not self.divergence or action.is_correction or not self._is_touched(action):
-                self.divergence.pass_over(action)
-                return
-            if self.command_of(action).is_aside:
-                self._keep_in_step(action)
-                return
-            played = self.play(action, self.command_of(action), action.answers + action.spare)
+            played = self.play(action, command, action.answers + action.spare)
         except _BadAnswer:
             raise
         except Refusal as refusal:
@@ -64,10 +147,7 @@ class Replay:
         if played and action.is_dropped:
             self._remark(action, "applies again, and is put back")
 
-    def _is_touched(self, action: ActionRecord) -> bool:
-        return self.divergence.touches(action, self.command_of(action))
-
-    def _keep_in_step(self, action: ActionRecord) -> None:
+    def _move_to_its_turn(self, action: ActionRecord) -> None:
         if (turn := self.divergence.state.turn) != action.turn:
             self.changed.append(ActionRecord({**action.record, "turn": turn}))
 
@@ -80,7 +160,7 @@ class Replay:
         self._remark(action, "no longer applies", f": {refusal}", is_secret=is_secret)
 
     def play(self, action: ActionRecord, command: Command, answers: list[Answer]) -> ActionRecord | None:
-        """None if it stopped at a need."""
+        """The action as it comes out now, or None if it stopped at a need."""
         before = self.divergence.state
         remembered = Remembered(answers, lambda need: self._ask(action, need))
         done = resolve(self._rules, before, command, remembered)
@@ -101,15 +181,15 @@ class Replay:
         played = ActionRecord.of(self._rules, before, command, done, id_=action.id, at=action.at, spare=kept, **origin)
         if action.is_dropped or _substance(played) != _substance(action):
             self.changed.append(played)
-        self.divergence.follow(action, done.state)
+        self.divergence.follow(action.patch, played.patch, done.state)
         return played
 
     def _note_secrets(self, before: State, done: Resolution) -> None:
         # A turn that the game has not reached yet also tells who does not enter in it.
-        told = (
+        shown = (
             done.looked if done.state.turn > self._present.turn else before.secrets.keys() - done.state.secrets.keys()
         )
-        self.looked.update(key for key in told if key in self._present.secrets)
+        self.looked.update(key for key in shown if key in self._present.secrets)
 
     def _ask(self, action: ActionRecord, need: Need) -> Given | None:
         need = need._replace(detail=", ".join(filter(None, (need.detail, f"for #{action.id} in turn {action.turn}"))))
@@ -147,10 +227,13 @@ def holds_secret(action: ActionRecord) -> bool:
 
 
 def _substance(action: ActionRecord) -> tuple[object, ...]:
+    """All that playing it again can change."""
     return action.turn, action.command, action.answers, action.spare, action.record["log"], action.patch, action.events
 
 
 class Past(NamedTuple):
+    """The game that is to be corrected."""
+
     rules: Rules
     first: State
     present: State
@@ -161,7 +244,7 @@ class Past(NamedTuple):
 def correct(
     past: Past, order: Amend | Strike, supplier: Supplier, random: Random
 ) -> tuple[Resolution, list[ActionRecord]]:
-    """With the actions that come out differently. The resolution's answers are only the new ones."""
+    """A correction's resolution, whose answers are only the new ones, and the actions that come out differently."""
     rules, timeline, start = past.rules, past.history.timeline, _place(past.history, order.action)
     old, new = timeline[start], None
     own_dice = Typed(order.dice if isinstance(order, Amend) else (), random, app_dice=False)
@@ -214,15 +297,15 @@ def _heading(old: ActionRecord, new: ActionRecord | None, order: Amend | Strike)
 
     about = f"Correction: #{old.id} of turn {old.turn}"
     fate = "is struck out" if isinstance(order, Strike) else "is changed"
-    told = f"{about}, {spelled(old)}, " + (f"is now {spelled(new)}" if new else fate)
+    full = f"{about}, {spelled(old)}, " + (f"is now {spelled(new)}" if new else fate)
     if holds_secret(old) or (new and holds_secret(new)):
         cover = f"{about}, which held a secret, {fate}"
-        return Entry(cover, kind="correction", secret=NEVER_REVEALED, secret_text=told)
-    return Entry(told, kind="correction")
+        return Entry(cover, kind="correction", secret=NEVER_REVEALED, secret_text=full)
+    return Entry(full, kind="correction")
 
 
 def _differences(rules: Rules, before: State, after: State) -> list[Entry]:
-    def told(state: State, number: int | None) -> list[str]:
+    def phrases(state: State, number: int | None) -> list[str]:
         if number is None:
             return [f"turn {state.turn}", display_of(rules).headline(state)]
         aircraft = state.aircraft.get(number)
@@ -234,69 +317,10 @@ def _differences(rules: Rules, before: State, after: State) -> list[Entry]:
     numbers = sorted(before.aircraft.keys() | after.aircraft.keys())
     entries = []
     for number in [None, *(each for each in numbers if before.aircraft.get(each) != after.aircraft.get(each))]:
-        was, now = told(before, number), told(after, number)
+        was, now = phrases(before, number), phrases(after, number)
         gone, new = [each for each in was if each not in now], [each for each in now if each not in was]
         if gone or new:
             left = new or (now[1:] if number else [])
             text = f"now {', '.join(left) or 'undamaged'}" + (f" (was {', '.join(gone)})" if gone else "")
             entries.append(Entry(text, number, 1, "correction"))
     return entries or [Entry("Nothing on the table differs now", depth=1, kind="correction")]
-
-
-_NOT_READ_BY_NAME = {"owed", "sheets"}
-"""Parts of the state that a command which names its aircraft never reads."""
-
-
-class Divergence:
-    def __init__(self, rules: Rules, state: State) -> None:
-        self._rules = rules
-        self._was = self._now = state
-        """Both wait for the patches in `_passed`, none of which touches what differs."""
-        self._passed: list[Patch] = []
-        self._aircraft: set[int] = set()
-        self._fields: set[str] = set()
-
-    def __bool__(self) -> bool:
-        return bool(self._aircraft or self._fields)
-
-    @property
-    def state(self) -> State:
-        """The corrected game, so far."""
-        if self._passed:
-            self._now, self._passed = fold(self._now, self._passed, self._rules.own), []
-            aircraft = {number: each for number, each in self._now.aircraft.items() if number not in self._aircraft}
-            aircraft |= {number: self._was.aircraft[number] for number in self._aircraft & self._was.aircraft.keys()}
-            self._was = evolve(self._was if self._fields else self._now, aircraft=aircraft)
-        return self._now
-
-    def touches(self, action: ActionRecord, command: Command) -> bool:
-        if command.is_aside:
-            return "turn" in self._fields
-        named = command.named()
-        fields = self._fields if command.reads_players else self._fields - {"players"}
-        if fields and not (named and fields <= _NOT_READ_BY_NAME and action.patch.keys() <= {"aircraft"}):
-            return True
-        involved = {number for stands in named for number in stands.numbers}
-        involved.update(map(int, action.patch.get("aircraft", ())))
-        involved.update(entry.get("number") for entry in action.record["log"])
-        chosen = (part for _, _, sides, value, _ in action.record["answers"] if not sides for part in value.split(","))
-        involved.update(int(part) for part in chosen if part.isdigit())
-        if involved & self._aircraft:
-            return True
-        for number in self._aircraft:
-            was, now = self._was.aircraft.get(number), self._now.aircraft.get(number)
-            if was is None or now is None or procedure_of(self._rules).bears_on(command, self._now, was, now):
-                return True
-        return False
-
-    def pass_over(self, action: ActionRecord) -> None:
-        self._passed.append(action.patch)
-
-    def follow(self, action: ActionRecord, outcome: State) -> None:
-        """Where the action once led to its patch, the corrected game has come to `outcome`."""
-        was = self._was = fold(self._was, [action.patch], self._rules.own)
-        self._now, differences = outcome, patch_between(was, outcome)
-        self._aircraft = set(map(int, differences.pop("aircraft", ()))) | (
-            was.aircraft.keys() - outcome.aircraft.keys()
-        )
-        self._fields = set(differences)
