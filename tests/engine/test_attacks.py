@@ -81,6 +81,13 @@ def test_a_pool_a_roll_again_a_second_pool_a_save_and_a_trigger(new):
     assert chances(table, "shoot 2 1 nose range 6")[0] == Fraction(3, 4)
 
 
+def test_a_trigger_fires_for_each_die_that_sets_it_off_but_once_for_doubles(new):
+    table = new(club(VOLLEY.replace('add = "oil-spray"', "hits = 3")), *PLANES)
+    table.do("shoot 1 2 dice 3d10 range 5 with 10 10 10")
+    assert table[2]["hits"] == 3 * 3
+    assert new("ploesti-high", "shoot 67 25 range 4 with 7 7 7 2")[25]["hits"] == 2
+
+
 @pytest.mark.parametrize(
     ("question", "hit", "critical"),
     [
