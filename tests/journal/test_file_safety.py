@@ -1,4 +1,5 @@
 import errno
+import json
 import os
 
 import pytest
@@ -99,12 +100,71 @@ def test_no_change_to_a_file_is_misread(saved, tmp_path, data):
     assert commands == ["add 1 b-24 Zoë", "hits 1 1", "hits 1 2", "hits 1 4"][: len(commands)]
 
 
-@pytest.mark.parametrize("record", [{"is": "redo"}, {"is": "magic"}, {"is": "action", "id": 9, "patch": {"turn": "x"}}])
+@pytest.mark.parametrize("record", [{"is": "redo"}, {"is": "action", "id": 9, "patch": {"turn": "x"}}])
 def test_a_sealed_line_that_makes_no_sense_is_damage(saved, record):
     checksum = int(saved.read_bytes()[-11:-3], 16)
     saved.write_bytes(saved.read_bytes() + records.seal(record, checksum)[0])
     with pytest.raises(DamagedFile):
         Game(saved)
+
+
+ACTION = {"is": "action", "id": 9, "at": "", "turn": 1, "command": "next", "answers": [], "events": [], "log": []}
+NEWER_ACTIONS = [
+    *(
+        ACTION | more | {"patch": {}}
+        for more in (
+            {"log": [{"colour": "red"}]},
+            {"events": [{"code": "promoted"}]},
+            {"events": [{"code": "hit", "points": 1}]},
+            {"answers": [[1, "card", 0, "3", False, "deck"]]},
+        )
+    ),
+    {"is": "action", "id": 9, "mission": 2} | ACTION | {"patch": {}},
+    *(
+        ACTION | {"patch": patch}
+        for patch in (
+            {"decks": {}},
+            {"aircraft": {"1": {"ratings": {}}}},
+            {"aircraft": {"1": {"crew": [{"seat": "pilot", "medals": 1}]}}},
+            {"sheets": {"sub": {"role": "submarine"}}},
+        )
+    ),
+]
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        [{"is": "magic"}],
+        [{"is": "look", "at": "", "text": "", "by": "Ann"}],
+        [{"is": "draft", "id": 1, "command": "next", "turn": 1, "answers": [], "deck": 1}],
+        [{"is": "correction", "struck": None, "changed": [], "action": NEWER_ACTIONS[4]}],
+        *([action] for action in NEWER_ACTIONS),
+        *([action, {"is": "undo", "at": ""}] for action in NEWER_ACTIONS),
+    ],
+)
+def test_a_sealed_line_with_an_unknown_field_or_kind_is_from_a_newer_release(saved, lines):
+    for line in lines:
+        saved.write_bytes(saved.read_bytes() + records.seal(line, int(saved.read_bytes()[-11:-3], 16))[0])
+    with pytest.raises(Refusal, match=f"{saved.name} was written by a newer Hitbox. Upgrade it"):
+        Game(saved)
+
+
+@pytest.mark.parametrize("part", [(), ("rules",), ("state",)])
+def test_so_is_a_first_line_with_one(saved, part):
+    header = json.loads(saved.read_bytes().splitlines()[0])
+    del header["crc"]
+    (header[part[0]] if part else header)["squadron"] = {}
+    saved.write_bytes(records.seal(header, 0)[0])
+    with pytest.raises(Refusal, match="newer Hitbox"):
+        Game(saved)
+
+
+def test_so_is_an_early_action_that_is_read_only_when_it_is_shown(saved):
+    for line in [NEWER_ACTIONS[0], *(ACTION | {"id": id_, "patch": {}} for id_ in range(10, 99))]:
+        saved.write_bytes(saved.read_bytes() + records.seal(line, int(saved.read_bytes()[-11:-3], 16))[0])
+    with pytest.raises(Refusal, match="newer Hitbox"):
+        Game(saved).view().log()
 
 
 def test_a_second_writer_is_refused_while_readers_go_on(saved):

@@ -9,6 +9,7 @@ from tests.table import AXIS_PLAN, US_PLAN, odds_of
 from tracker.engine.odds import exact
 from tracker.games.raid import plans
 from tracker.journal import ledger, scripting
+from tracker.journal.drafts import Origin
 from tracker.journal.game import Game
 from tracker.journal.view import REFEREE, Viewer, viewer_for
 from tracker.model.errors import Refusal
@@ -151,6 +152,55 @@ def test_whatever_is_tried_against_two_cards_is_answered_alike(new, step):
     opening = ("add 1-2 goffs", "start with 1 1 2 2", "next with 1 1")
     tables = [new("waagh", *opening, f"card 1 {card}", "note one") for card in (3, 4)]
     assert heard(tables[0], step) == heard(tables[1], step)
+    assert everything_shown(tables[0]) == everything_shown(tables[1])
+
+
+def parked_by_a_phone(table, text):
+    """As a trusted phone's request is, when it needs dice that only the referee can give."""
+    action = table.game.begin_request(table.game.read(text)[0], Viewer(frozenset({1})), Origin("Grog", "request-1"), ())
+    action.advance()
+    action.park()
+
+
+PARKED_STEPS = [">n⎋", ">2", "card 2 1", "lap 2", "undo", "redo", "%shoot 1 2", "move 2 basic card 1 anyway", "end"]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_two_parked_moves_that_differ_in_their_card_look_alike_whatever_follows(new, seed):
+    tables = []
+    for card in (3, 4):
+        tables.append(new("waagh", "add 1-2 goffs", "start with 6 6 1 1", "next with 1 1", f"card 1 {card}"))
+        parked_by_a_phone(tables[-1], f"move 1 slow card {card}")
+    for step in [*Random(seed).sample(PARKED_STEPS, 4), "strike 4"]:
+        assert heard(tables[0], step) == heard(tables[1], step), step
+        assert Keyboard(tables[0].game).screen() == Keyboard(tables[1].game).screen(), step
+    assert everything_shown(tables[0].reopened()) == everything_shown(tables[1].reopened())
+    assert [each.text for each in tables[0].game.waiting()] == ["move 1 (secret)"]
+    assert [each.text for each in tables[0].game.waiting(REFEREE)] == ["move 1 slow card 3"]
+
+
+@pytest.mark.parametrize("then", ["", "⎋", "."])
+def test_taking_up_a_parked_move_logs_one_look_that_does_not_name_the_card(new, then):
+    table = new("waagh", "add 1-2 goffs", "start with 6 6 1 1", "next with 1 1", "card 1 3")
+    parked_by_a_phone(table, "move 1 slow card 3")
+    screen = Keyboard(table.game).type(f".{then}").screen(140, 45)
+    assert ("card 3" in screen) == (not then)
+    looks = [entry.text for entry in table.reopened().game.view().log()[-1].entries if entry.kind == "note"]
+    assert looks == ["'move 1 (secret)' was taken up, and showed a secret"]
+
+
+def test_a_parked_move_is_named_in_full_once_its_card_is_out(new):
+    table = new("waagh", "add 1-2 goffs", "start with 6 6 1 1", "next with 1 1", "card 1 3", dice="app")
+    table.do("dice table")
+    parked_by_a_phone(table, "move 1 slow card 3")
+    table.do("dice app", "move 1 basic")
+    assert [each.command for each in table.game.view().parked] == ["move 1 slow card 3"]
+
+
+def test_a_card_that_was_noted_twice_and_taken_back_stays_secret(new):
+    """The second note changed nothing, so only its log tells that it held a secret."""
+    opening = ("add 1-2 goffs", "start with 1 1 2 2", "next with 1 1")
+    tables = [new("waagh", *opening, *[f"card 1 {card}"] * 2, "undo", "undo") for card in (3, 4)]
     assert everything_shown(tables[0]) == everything_shown(tables[1])
 
 

@@ -49,6 +49,21 @@ def test_a_card_and_the_move_asked_on_it_reach_no_other_seat_nor_the_laptop(orks
     assert own == ["Secret card 3 start", "Secret card 2 end"]
 
 
+def test_a_trusted_phones_move_that_is_parked_shows_its_card_to_nobody_else(orks):
+    seen = []
+    for card in ("3s", "4e"):
+        party = orks()
+        grog, snaggle = party.seat("aircraft:1", trusted=True), party.seat("aircraft:2")
+        assert grog.ask(1, "card", card)["status"] == "done"
+        assert grog.ask(1, "move", "s", "l")["status"] == "unfinished"
+        seen.append((snaggle.raw_state(), Handset(party.link).raw_state()))
+        wait_until(lambda party=party: not party.desk.phones.server.streams)
+        seen[-1] += (party.screen(), party.type("n"), party.type("⎋.⎋"))
+    assert seen[0] == seen[1]
+    assert "Parked: move 1 (secret)" in seen[0][2]
+    assert "showed a secret" in seen[0][4]
+
+
 def test_an_overtaken_move_tells_its_reason_only_to_its_own_phone(orks):
     party = orks()
     grog = party.seat("aircraft:1")

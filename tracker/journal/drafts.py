@@ -1,9 +1,10 @@
 """Unfinished actions, as the game file keeps them."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from tracker.engine.grammar import Groups
-from tracker.journal.records import ActionRecord, JsonLine
+from tracker.journal.records import ActionRecord, JsonLine, answers_in
 from tracker.model.log import Answer
 
 
@@ -21,6 +22,15 @@ class Origin(NamedTuple):
 REFEREES = Origin()
 
 
+class SeededDice(NamedTuple):
+    """Where an action has got to in a seeded game's dice, so that it goes on from there after any interruption."""
+
+    stream: str = ""
+    """With the seed, it decides every die. It is chosen when the first is rolled."""
+    rolled: Sequence[int] = ()
+    """The sides of each die drawn from the stream, including any that was taken back."""
+
+
 class Draft(NamedTuple):
     id: int
     command: str
@@ -36,10 +46,11 @@ class Draft(NamedTuple):
     """With `request` and `player`, its Origin. Once begun, it is the referee's to finish."""
     request: str = ""
     player: str = ""
-    groups: Groups = {}  # noqa: RUF012
-    """The stands of any group that the command names."""
-    after: int | None = None
-    """Formats 1 and 2 kept no `groups`, so those are as they stood after the action of this id."""
+    groups: Groups | None = None
+    """The stands of any group that the command names. Formats 1 and 2 did not keep them."""
+    stream: str = ""
+    """With `rolled`, its SeededDice."""
+    rolled: Sequence[int] = ()
 
     @property
     def origin(self) -> Origin:
@@ -47,21 +58,29 @@ class Draft(NamedTuple):
 
 
 class Drafts:
+    """Those that are still unfinished."""
+
     def __init__(self) -> None:
         self._held: dict[int, Draft] = {}
+        self.parked_after: dict[int, list[ActionRecord]] = {}
+        """For each draft's id, the actions that stood when it was first parked."""
         self.last_id = 0
 
     def in_turn(self, turn: int) -> list[Draft]:
         return [draft for draft in self._held.values() if draft.turn == turn or not draft.lapses]
 
-    def take(self, record: JsonLine) -> None:
+    def take(self, record: JsonLine, timeline: list[ActionRecord]) -> None:
         """A record with only an id withdraws that draft."""
         self._held.pop(record["id"], None)
         self.last_id = max(self.last_id, record["id"])
         if "command" in record:
             fields = {name: record[name] for name in Draft._fields if name in record}
-            fields["answers"] = [Answer(*each) for each in record["answers"]]
+            fields["answers"] = answers_in(record["answers"])
             self._held[record["id"]] = Draft(**fields)
+        if not record.get("parked"):
+            self.parked_after.pop(record["id"], None)
+        elif record["id"] not in self.parked_after:
+            self.parked_after[record["id"]] = list(timeline)
 
     def settle(self, action: ActionRecord | None) -> None:
         """Drop those that an action, or an undo or redo, has finished or overtaken."""
@@ -72,3 +91,4 @@ class Drafts:
             is_abandoned = not draft.parked and not (action and action.author)
             if is_finished or is_done_anew or is_abandoned:
                 del self._held[draft.id]
+                self.parked_after.pop(draft.id, None)

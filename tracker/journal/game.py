@@ -21,14 +21,14 @@ Fate = Literal["done", "undone", "unfinished"]
 
 
 class Origins:
-    """Read from the history when first asked for, so that a game with no requests pays nothing."""
+    """An index of the phones' requests. It is made when first asked, so that a game with none pays nothing."""
 
     def __init__(self, history: History, drafts: Drafts) -> None:
         self._history, self._drafts, self._read = history, drafts, 0
         self._actions: dict[str, ActionRecord] = {}
 
     def fate(self, origin: Origin, turn: int) -> tuple[Fate, int] | None:
-        """With the id of its action, if it has one."""
+        """What became of a request, with the id of its action if it has one."""
         history = self._history
         for each in history.ever[self._read :]:
             if each.request:
@@ -47,13 +47,10 @@ class Waiting(NamedTuple):
 
     id: int
     command: Command
+    text: str
+    """The command as the viewer may be told of it. `command` itself is never shown."""
     is_parked: bool
     turn: int
-
-    @property
-    def text(self) -> str:
-        """As the whole table may be told of it."""
-        return self.command.public_text
 
 
 class Game:
@@ -102,7 +99,7 @@ class Game:
         return PendingAction(self._ledger, command, viewer, asks=asks)
 
     def begin_request(self, command: Command, viewer: Viewer, origin: Origin, dice: Sequence[Answer]) -> PendingAction:
-        """A player's, with the dice that he has rolled. If it is left unfinished, it waits for the referee."""
+        """A player's action, with the dice that he has rolled. Left unfinished, it waits for the referee."""
         return PendingAction(self._ledger, command, viewer, origin=origin, answers=dice)
 
     def fate(self, origin: Origin) -> tuple[Fate, int] | None:
@@ -122,11 +119,12 @@ class Game:
     @property
     def identity(self) -> str:
         """Tells it from another game that was saved under the same name."""
-        return self._ledger.created
+        return self._ledger.identity
 
-    def waiting(self) -> list[Waiting]:
-        """Oldest first."""
-        return [Waiting(each.id, self._ledger.read_draft(each), each.parked, each.turn) for each in self._drafts()]
+    def waiting(self, viewer: Viewer = EVERYONE) -> list[Waiting]:
+        """The unfinished actions, oldest first."""
+        view, read = self.view(viewer), [(each, self._ledger.read_draft(each)) for each in self._drafts()]
+        return [Waiting(draft.id, each.command, view.text_of(each), draft.parked, draft.turn) for draft, each in read]
 
     def resume(self, waiting: Waiting, viewer: Viewer = EVERYONE) -> PendingAction:
         draft = next((each for each in self._drafts() if each.id == waiting.id), None)
@@ -162,6 +160,8 @@ class Game:
 
 
 class Follower:
+    """Reads a game that another program is writing."""
+
     def __init__(self, game: Game) -> None:
         self.game, self.problem = game, ""
         self._seen: object = None

@@ -30,11 +30,12 @@ class History:
         self.done: list[UndoStep] = []
         self.undone: list[UndoStep] = []
         self._displaced_redos: list[UndoStep] = []
-        """What could have been redone before the latest step, if that is all that has happened since."""
+        """The redos that the latest step put an end to. Retracting that step brings them back."""
         self.looks: list[Look] = []
         self.revealed: frozenset[str] = frozenset()
-        self._held: frozenset[str] = frozenset()
-        self.changes = self.last_id = 0
+        """The keys of the secrets that a standing action has made known."""
+        self._secrets: frozenset[str] = frozenset()
+        self.changes = self.corrections = self.last_id = 0
 
     @property
     def actions(self) -> list[ActionRecord]:
@@ -48,6 +49,7 @@ class History:
         self._splice(len(self.timeline), [action], [action])
 
     def correct(self, changed: list[ActionRecord], struck: int | None, correction: ActionRecord) -> None:
+        self.corrections += 1
         by_id = {action.id: action for action in changed}
         start = self.place_of(min([*by_id, struck or correction.id]))
         tail = [by_id.get(action.id, action) for action in self.timeline[start:] if action.id != struck]
@@ -82,18 +84,18 @@ class History:
 
     def _replace(self, start: int, actions: list[ActionRecord]) -> None:
         follow = actions
-        if (self._held or self.revealed) and start < len(self.timeline):
-            self.revealed = self._held = frozenset()
+        if (self._secrets or self.revealed) and start < len(self.timeline):
+            self.revealed = self._secrets = frozenset()
             follow = self.timeline[:start] + actions
         self.timeline[start:] = actions
         self.changes += 1
         for action in follow:
             if "secrets" in action.patch:
                 held = frozenset(action.patch["secrets"])
-                self.revealed, self._held = (self.revealed | self._held) - held, held
+                self.revealed, self._secrets = (self.revealed | self._secrets) - held, held
 
     def copy(self) -> "History":
-        """One that later play does not change, without its steps of undo."""
+        """A history that later play does not change, without its steps of undo."""
         copy = History()
         copy.timeline, copy.ever, copy.looks = list(self.timeline), list(self.ever), list(self.looks)
         copy.revealed = self.revealed

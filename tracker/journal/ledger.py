@@ -1,27 +1,33 @@
-"""A game's books, secrets and all: its file, its history and its state now. Only journal/ may use it."""
+"""The whole of a game, secrets included: its file, its history and its state now. Only journal/ may use it."""
 
-from functools import cached_property
+from collections.abc import Set
 from pathlib import Path
 from random import Random, SystemRandom
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from tracker.engine.command import Command
 from tracker.engine.grammar import Groups
 from tracker.engine.loading import saved_rules
 from tracker.engine.needs import Remembered, Supplier
+from tracker.engine.play import SecretRefusal
 from tracker.engine.resolve import Resolution, resolve
-from tracker.journal import migrations
 from tracker.journal.amendments import Amend, Strike, read_saved
-from tracker.journal.drafts import REFEREES, Draft, Drafts, Origin
+from tracker.journal.drafts import REFEREES, Draft, Drafts, Origin, SeededDice
 from tracker.journal.history import History, Look
-from tracker.journal.records import FORMAT, ActionRecord, JsonLine, now
+from tracker.journal.records import FORMAT, ActionRecord, JsonLine, NewerFile, now, require_known
 from tracker.journal.store import Store
-from tracker.journal.view import View, Viewer
+from tracker.journal.view import Unfinished, View, Viewer
 from tracker.model.errors import Refusal, cause_of
 from tracker.model.patches import fold
 from tracker.model.state import State
+from tracker.model.structure import UnknownName
+
+if TYPE_CHECKING:
+    from tracker.journal.migrations import Migration
 
 _MALFORMED = (KeyError, IndexError, TypeError, ValueError, AttributeError, RecursionError)
+_CHECKED_ON_OPENING = 50
+"""How many of the latest actions are read whole at once. They are those that a screen shows first."""
 
 
 class Proposal(NamedTuple):
@@ -40,7 +46,10 @@ class Ledger:
         self.store, self.history, self.drafts = Store(path), History(), Drafts()
         self.is_writer = write
         self._header: JsonLine = {}
-        self._salt = SystemRandom().random()
+        self._format = FORMAT
+        """Of the lines read or written last."""
+        self._migration: Migration | None = None
+        self._unfinished: dict[tuple[int, str], Unfinished] = {}
         try:
             if write:
                 self._lock()
@@ -63,17 +72,34 @@ class Ledger:
             for record in self.store.read():
                 if not self._header:
                     self._take_header(record)
-                else:
-                    for upgraded in self._migration.upgraded(record, self.history):
+                elif self._migration and self._format < FORMAT:
+                    for upgraded in self._migration.upgraded(record, self._format, self.history):
                         self._take(upgraded)
+                else:
+                    require_known(record)
+                    self._take(record)
             self._refold()
+            if redos := [action.patch for step in reversed(self.history.undone) for action in step.added]:
+                fold(self.state, redos, self.rules.own)  # So that a redo cannot meet what this release does not know.
+            for action in self.history.ever[-_CHECKED_ON_OPENING:] if self._format == FORMAT else ():
+                action.read_whole()
+        except (UnknownName, NewerFile):
+            raise NewerFile(str(self.store.path)) from None
         except _MALFORMED:
             raise self.store.damage_here() from None
 
     def _take_header(self, record: JsonLine) -> None:
-        self._migration = migrations.Migration(record)
+        self._format = record["format"]
+        if self._format < FORMAT:
+            from tracker.journal.migrations import Migration
+
+            self._migration = Migration(record)
+        else:
+            require_known(record)
         self._header, self.name, self.dice = record, str(record["game"]), str(record["dice"])
-        self.created = str(record.get("at", ""))
+        self.identity = str(record.get("id") or record.get("at", ""))
+        self._seed = record["seed"]
+        self._salt = SystemRandom().random() if self._seed is None else self._seed
         self.rules = saved_rules(record["rules"], record["switches"])
         self.first = fold(State(), [record["state"]], self.rules.own)
 
@@ -96,23 +122,26 @@ class Ledger:
                 self.history.redo()
                 self.drafts.settle(None)
             case "draft":
-                self.drafts.take(record)
+                self.drafts.take(record, self.history.timeline)
             case "look":
                 self.history.looks.append(Look(self.history.last_id, str(record["text"])))
             case "dice":
                 self.dice = record["dice"]
             case "format":
                 self.store.require_known(record["format"])
-                self._migration.format = record["format"]
-            case unknown:
-                raise ValueError(unknown)
+                self._format = record["format"]
+            case _:
+                raise NewerFile
 
     def _refold(self) -> None:
-        self.state = fold(self.first, (action.patch for action in self.history.timeline), self.rules.own)
+        self.state = self._state_after(self.history.timeline)
+
+    def _state_after(self, actions: list[ActionRecord]) -> State:
+        return fold(self.first, (action.patch for action in actions), self.rules.own)
 
     def write(self, record: JsonLine) -> None:
-        if self._migration.format < FORMAT:
-            self._migration.format = FORMAT
+        if self._format < FORMAT:
+            self._format = FORMAT
             self.store.append({"is": "format", "format": FORMAT})
         self.store.append(record)
         self._take(record)
@@ -129,29 +158,51 @@ class Ledger:
             return self.state.groups
         at = self.history.place_of(action_id)
         own = [self.command_of(each).groups for each in self.history.timeline[at : at + 1]]
-        then = fold(self.first, (each.patch for each in self.history.timeline[:at]), self.rules.own).groups
+        then = self._state_after(self.history.timeline[:at]).groups
         return self.state.groups | then | next(iter(own), {})
 
     def command_of(self, action: ActionRecord) -> Command:
-        """A saved action's, with the stands that it meant."""
+        """A saved action's command, with the stands that it meant."""
         groups = action.record.get("groups", {})
-        if "events" not in action.record:
-            groups = migrations.groups_meant(action, self._groups_ever)
+        if self._migration and "events" not in action.record:
+            groups = self._migration.groups_meant(action)
         return read_saved(self.rules, action.command, groups)
 
-    @cached_property
-    def _groups_ever(self) -> dict[str, set[int]]:
-        return migrations.groups_ever([self._header["state"], *(each.patch for each in self.history.ever)])
+    def read_draft(self, draft: Draft) -> Unfinished:
+        """Against the game as it was when the draft was parked, since groups and secrets may have changed since."""
+        if (draft.id, draft.command) not in self._unfinished:
+            past = self.drafts.parked_after.get(draft.id, self.history.timeline)
+            state = self.state if past == self.history.timeline else self._state_after(past)
+            command = read_saved(self.rules, draft.command, state.groups if draft.groups is None else draft.groups)
+            self._unfinished[draft.id, draft.command] = Unfinished(command, self._secrets_read(state, command, draft))
+        return self._unfinished[draft.id, draft.command]
 
-    def read_draft(self, draft: Draft) -> Command:
-        return read_saved(
-            self.rules, draft.command, draft.groups if draft.after is None else self.groups_at(draft.after + 1)
-        )
+    def _secrets_read(self, state: State, command: Command, draft: Draft) -> Set[str]:
+        if not state.secrets or isinstance(command, Amend | Strike):
+            return frozenset()
+        try:
+            return resolve(self.rules, state, command, Remembered(draft.answers, lambda _need: None)).looked
+        except Refusal as refusal:
+            return refusal.keys if isinstance(refusal, SecretRefusal) else frozenset()
 
-    def random(self) -> Random:
-        """The dice of the next action. In a seeded game they depend only on the seed and on how far play has come."""
-        seed = self._header["seed"]
-        return SystemRandom() if seed is None else Random(f"{seed}/{self.history.changes}")
+    def app_dice(self, command: Command, dice: SeededDice) -> tuple[Random, SeededDice]:
+        """The source of an action's next dice, and where that is in a seeded game.
+
+        A stream depends only on how far play has come and on which streams unfinished actions hold. So no two actions
+        share dice, and one that is cancelled and asked for again gets the same.
+        """
+        if self._seed is None:
+            return SystemRandom(), SeededDice()
+        if not dice.rolled:
+            drafts = self.drafts.in_turn(self.state.turn)
+            held = {each.stream for each in drafts if each.parked or each.command != str(command)}
+            dice = SeededDice(str(self.history.changes))
+            while dice.stream in held:
+                dice = SeededDice(f"{dice.stream}+")
+        random = Random(f"{self._seed}/{dice.stream}")
+        for sides in dice.rolled:
+            random.randint(1, sides)
+        return random, dice
 
     def propose(self, command: Command, supplier: Supplier) -> Proposal:
         if not isinstance(command, Amend | Strike):
@@ -159,19 +210,19 @@ class Ledger:
         from tracker.journal.corrections import Past, correct
 
         # A die that the correction itself asks to have rolled is the same each time that it is proposed.
-        random = Random(f"{self._salt}/{command}")
+        random = Random(f"{self._salt}/{self.history.corrections}/{command}")
         done, changed = correct(
             Past(self.rules, self.first, self.state, self.history, self.command_of), command, supplier, random
         )
         return Proposal(command, done, self.history.changes, changed)
 
     def commit(self, proposal: Proposal, origin: Origin = REFEREES, draft: int = 0) -> ActionRecord:
-        """One that the game has overtaken is resolved again with its dice, and refused if those will not do."""
+        """Save a proposal. If the game has changed since, it is resolved again with its dice, or refused."""
         if proposal.made_at != self.history.changes:
             proposal = self.propose(proposal.command, Remembered(proposal.resolution.answers, lambda _need: None))
         command, done = proposal.command, proposal.resolution
         if done.need:
-            raise Refusal(f"The game has moved on, and '{command.public_text}' now needs other dice.")
+            raise Refusal("The game has moved on, and that action now needs other dice.")
         is_correction = isinstance(command, Amend | Strike)
         # A correction's own action changes nothing: the actions that it rewrites do.
         before = done.state if is_correction else self.state
@@ -187,7 +238,7 @@ class Ledger:
         return self.history.timeline[-1]
 
     def step(self, kind: str) -> ActionRecord:
-        """Undo, retract or redo, and tell what."""
+        """Undo, retract or redo, and return the action."""
         steps = self.history.undone if kind == "redo" else self.history.done
         if not steps:
             raise Refusal(f"There is nothing to {kind}.")

@@ -1,6 +1,6 @@
 """Games saved in an earlier format. Their lines stay on disk as they are, and are put into today's terms when read."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from tracker.engine.actions.common import Note
 from tracker.engine.command import Command
@@ -23,57 +23,58 @@ _OPEN, _SET_ASIDE = -1, -2
 
 
 class Migration:
-    """From the format that a file's lines are in so far."""
+    """Brings the lines of a game that was begun in format 1 or 2 up to date."""
 
     def __init__(self, header: JsonLine) -> None:
-        self.format: int = header["format"]
-        self._format_1 = _Format1(header) if self.format == 1 else None
+        self._format_1 = _Format1(header) if header["format"] == 1 else None
         self._spellings: dict[str, str] = {}
         self._given: dict[str, set[str]] = {}
-        if self.format < 3:
-            self._identify_players(header["state"])
+        self._members: dict[str, set[int]] = {}
+        """Every stand that has been in each group."""
+        self._upgrade(header["state"])
 
-    def upgraded(self, record: JsonLine, history: History) -> list[JsonLine]:
-        records = self._format_1.upgraded(record, history) if self._format_1 and self.format == 1 else [record]
-        for each in records if self.format < 3 else ():
+    def upgraded(self, record: JsonLine, format_: int, history: History) -> list[JsonLine]:
+        records = self._format_1.upgraded(record, history) if self._format_1 and format_ == 1 else [record]
+        for each in records:
             if each["is"] == "action":
-                self._identify_players(each["patch"])
+                self._upgrade(each["patch"])
             elif each["is"] == "correction":
                 for changed in each["changed"]:
-                    self._identify_players(changed["patch"])
-            elif each["is"] == "draft" and "command" in each:
-                each["after"] = history.last_id
+                    self._upgrade(changed["patch"])
+            elif each["is"] == "draft" and (rolled := [die[2] for die in each.get("answers", ()) if die[4]]):
+                each |= {"stream": str(history.changes), "rolled": rolled}
         return records
 
-    def _identify_players(self, patch: Patch) -> None:
-        """A player was only a name on each aircraft. His id is what `player` would give him now."""
+    def groups_meant(self, action: ActionRecord) -> Groups:
+        """For an action that did not keep its stands: those of each group for which its log has a line, largest first.
+
+        The state before the action will not do, because a correction may have changed a group and passed it over.
+        """
+        # One that a neighbour's explosion takes before its own turn has no line but that of its loss.
+        lines = (entry for entry in action.record["log"] if not entry.get("depth") or entry.get("kind") == "loss")
+        logged = {entry.get("number") for entry in lines}
+        meant = {name: tuple(sorted(stands & logged)) for name, stands in self._members.items() if stands & logged}
+        return dict(sorted(meant.items(), key=lambda item: -len(item[1])))
+
+    def _upgrade(self, patch: Patch) -> None:
         given: dict[str, set[str]] = {}
         for stand, values in patch.get("aircraft", {}).items():
+            if values.get("group"):
+                self._members.setdefault(values["group"], set()).add(int(stand))
             if "player" in values:
                 values["player_id"] = name_key(name := values.pop("player"))
                 given.setdefault(name, set()).add(stand)
+        if given:
+            self._identify_players(patch, given)
+
+    def _identify_players(self, patch: Patch, given: dict[str, set[str]]) -> None:
+        """A player was only a name on each aircraft. His id is what `player` would give him now."""
         for name, stands in given.items():
             if id_ := name_key(name):
                 if stands >= self._given.setdefault(id_, set()):
                     self._spellings[id_] = name
                 self._given[id_] |= stands
                 patch.setdefault("players", {})[id_] = self._spellings[id_]
-
-
-def groups_ever(patches: Iterable[Patch]) -> dict[str, set[int]]:
-    """Every stand that has been in each group."""
-    members: dict[str, set[int]] = {}
-    for stand, values in (item for patch in patches for item in patch.get("aircraft", {}).items()):
-        if values.get("group"):
-            members.setdefault(values["group"], set()).add(int(stand))
-    return members
-
-
-def groups_meant(action: ActionRecord, ever: dict[str, set[int]]) -> Groups:
-    """For an action that did not keep its stands: those of each group for which its log has a line, largest first."""
-    logged = {entry.get("number") for entry in action.record["log"] if not entry.get("depth")}
-    meant = {name: tuple(sorted(stands & logged)) for name, stands in ever.items() if stands & logged}
-    return dict(sorted(meant.items(), key=lambda item: -len(item[1])))
 
 
 def recovered_events(rules: Rules, action: ActionRecord, command: Command, before: State, after: State) -> list[Event]:

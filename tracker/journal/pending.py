@@ -3,13 +3,13 @@
 from collections.abc import Collection, Sequence
 
 from tracker.engine.command import Command
-from tracker.engine.needs import ROLL_FOR_ME, Need, Remembered, Typed
+from tracker.engine.needs import ROLL_FOR_ME, Given, Need, Remembered, Typed
 from tracker.engine.play import SecretRefusal, marking_secret_refusals
 from tracker.journal.amendments import Amend, Strike
-from tracker.journal.drafts import REFEREES, Draft, Origin
+from tracker.journal.drafts import REFEREES, Draft, Origin, SeededDice
 from tracker.journal.history import Look
 from tracker.journal.ledger import Ledger, Proposal
-from tracker.journal.view import View, Viewer
+from tracker.journal.view import EVERYONE, Unfinished, View, Viewer
 from tracker.model.errors import Refusal
 from tracker.model.log import Answer, Entry, Logged
 
@@ -38,13 +38,17 @@ class PendingAction:
         self._ledger, self.command, self._viewer = ledger, command, viewer
         self.is_correction = isinstance(command, Amend | Strike)
         self._asks = asks or self.is_correction or bool(draft and draft.asks)
-        self._random, self._draft = ledger.random(), draft
+        self._draft, self._dice = draft, SeededDice(draft.stream, draft.rolled) if draft else SeededDice()
         self.answers: list[Answer] = list(draft.answers if draft else answers)
         self._origin = draft.origin if draft else origin
         self._waiting: list[Answer] = []
         """Kept answers whose turn has not come, because a new roll is asked for before them."""
-        self._seen: set[str] = set()
-        """The hidden secrets that its questions and previews have shown."""
+        self._read = set(ledger.read_draft(draft).secrets if draft else ())
+        """The keys of all the secrets that it has read."""
+        self._shown: set[str] = set()
+        """The hidden secrets that its questions and previews have shown, and for which no look is logged yet."""
+        self._logged: set[str] = set()
+        """Those for which one was logged when it was taken up."""
         self._proposal: Proposal
 
     @property
@@ -53,6 +57,14 @@ class PendingAction:
         if need and self._is_covered:
             return Need(None, "a roll for something secret", need.sides, options=need.options, several=need.several)
         return need
+
+    @property
+    def text(self) -> str:
+        """Its command, as the viewer may be told of it."""
+        return self._text_for(self._viewer)
+
+    def _text_for(self, viewer: Viewer) -> str:
+        return self._ledger.view(viewer).text_of(Unfinished(self.command, self._read))
 
     @property
     def was_parked(self) -> bool:
@@ -79,13 +91,21 @@ class PendingAction:
         return [NOT_PREVIEWED] if self._is_covered else self.view().visible(self._proposal.resolution.entries)
 
     def advance(self, words: Sequence[str] = (), *, rolls_the_rest: bool = False, whole: bool = False) -> None:
-        """Against the game as it is now. It takes all of the words or, by a refusal, none.
+        """Give it more answers, against the game as it is now. It takes all of the words or, by a refusal, none.
 
         With `whole`, a need that is left over is a refusal.
         """
         app_rolls = rolls_the_rest or (self._ledger.dice == "app" and not self._asks)
-        typed = Typed(words, self._random, app_dice=app_rolls)
-        remembered = Remembered(self.kept, typed)
+        random, dice = self._ledger.app_dice(self.command, self._dice)
+        typed, rolled = Typed(words, random, app_dice=app_rolls), list(dice.rolled)
+
+        def supply(need: Need) -> Given | None:
+            given = typed(need)
+            if given and given.by_app and dice.stream:
+                rolled.append(need.sides)
+            return given
+
+        remembered = Remembered(self.kept, supply)
         try:
             proposal = self._ledger.propose(self.command, remembered)
             with marking_secret_refusals(proposal.resolution.looked):
@@ -95,9 +115,15 @@ class PendingAction:
         except SecretRefusal as refusal:
             raise self._covered(refusal) from None
         self._proposal, self.answers, self._waiting = proposal, proposal.resolution.answers, remembered.unused
-        self._confess(self._seen - proposal.resolution.looked)
+        self._dice = SeededDice(dice.stream, rolled) if rolled else SeededDice()
+        self._read |= (looked := proposal.resolution.looked)
+        self._log_look(self._shown - looked, "was begun and taken back, after showing a secret")
         if proposal.resolution.need:
-            self._seen |= self._hidden(proposal.resolution.looked)
+            if self.was_parked and not self._logged:
+                # It stays parked however the prompt ends, even by a kill, so the look cannot wait.
+                self._logged = self._ledger.view(self._viewer).unseen(self._read)
+                self._log_look(self._logged, "was taken up, and showed a secret")
+            self._shown |= self._hidden(looked) - self._logged
             self._save(parked=False)
 
     def _require_whole(self, proposal: Proposal) -> None:
@@ -111,20 +137,24 @@ class PendingAction:
         return self._ledger.view(self._viewer).hidden.intersection(keys) if keys else frozenset()
 
     def _covered(self, refusal: SecretRefusal) -> Refusal:
-        """That it was refused at all tells something, so the look is logged."""
+        """The refusal as the viewer may be told it. That it was refused at all tells something, so that is logged."""
+        self._read |= refusal.keys
         hidden = self._hidden(refusal.keys)
-        if not hidden or (hidden <= self._seen and not self.is_correction):
+        is_news = not hidden <= self._shown | self._logged
+        if not hidden or not (is_news or self.is_correction):
             return Refusal(str(refusal))
-        if self._ledger.is_writer and not hidden <= self._seen:
-            self._ledger.log_look(f"'{self.command.public_text}' was tried against a secret, and refused")
+        if self._ledger.is_writer and is_news:
+            self._ledger.log_look(f"'{self._text_for(EVERYONE)}' was tried against a secret, and refused")
         return SecretRefusal(refusal.cover or _COVER)
 
-    def _confess(self, keys: Collection[str], fate: str = "taken back") -> None:
-        history = self._ledger.history
-        look = Look(history.last_id, f"'{self.command.public_text}' was begun and {fate}, after showing a secret")
-        if self._hidden(keys) and look not in history.looks:
-            self._ledger.log_look(look.text)
-        self._seen.difference_update(keys)
+    def _log_look(self, keys: Collection[str], what: str) -> None:
+        """Log that those secrets were shown, unless they have been revealed since or the log has just said so."""
+        if keys and self._ledger.view(self._viewer).unseen(keys):
+            history = self._ledger.history
+            look = Look(history.last_id, f"'{self._text_for(EVERYONE)}' {what}")
+            if look not in history.looks:
+                self._ledger.log_look(look.text)
+        self._shown = self._shown.difference(keys)
 
     def step_back(self) -> bool:
         """Take back the last answer, if there is one."""
@@ -144,11 +174,11 @@ class PendingAction:
 
     def park(self) -> None:
         """Put it aside with its answers, even across a restart. `Game.resume` takes it up again."""
-        self._confess(set(self._seen), "parked")
+        self._log_look(self._shown, "was begun and parked, after showing a secret")
         self._save(parked=True)
 
     def cancel(self) -> None:
-        self._confess(set(self._seen))
+        self._log_look(self._shown, "was begun and taken back, after showing a secret")
         if self._draft:
             self._ledger.write({"is": "draft", "id": self._draft.id})
             self._draft = None
@@ -169,8 +199,14 @@ class PendingAction:
             request=self._origin.request,
             player=self._origin.player,
             groups=self.command.groups,
+            stream=self._dice.stream,
+            rolled=self._dice.rolled,
             asks=self._asks,
         )
         if draft != old:
             self._draft = draft
-            ledger.write({"is": "draft", **draft._asdict()})
+            usual = Draft._field_defaults
+            fields = {
+                name: value for name, value in draft._asdict().items() if name not in usual or value != usual[name]
+            }
+            ledger.write({"is": "draft", **fields})

@@ -12,6 +12,7 @@ from tracker.engine.command import Command
 from tracker.engine.event_log import events_of
 from tracker.engine.resolve import Resolution
 from tracker.engine.rules import Rules
+from tracker.model.errors import Refusal
 from tracker.model.events import Code, Event
 from tracker.model.log import Answer, Entry
 from tracker.model.patches import Patch, patch_between
@@ -27,6 +28,34 @@ _PATCH_KEY = b'],"patch":'
 _UNREAD = "unread"
 _DECODER = json.JSONDecoder()
 _HEADER_START = re.compile(rb'\{\s*"app":\s*"hitbox",\s*"format":\s*([0-9]{1,9})\b')
+_FIELDS = {
+    "header": "app format game id at dice seed after left_at switches rules state",
+    "action": "id at turn command groups author request player draft answers spare events log patch dropped",
+    "correction": "struck changed action",
+    "draft": "id command turn answers parked lapses asks asked_by request player groups stream rolled",
+    "look": "at text",
+    "dice": "dice",
+    "format": "format",
+    **dict.fromkeys(("undo", "retract", "redo"), "at"),
+}
+"""Of each kind of line, in this format."""
+_KNOWN = {kind: {"is", _UNREAD, *fields.split()} for kind, fields in _FIELDS.items()}
+
+
+class NewerFile(Refusal):
+    """A line is as it was written, but has a field or a kind that this release does not know."""
+
+    def __init__(self, what: str = "This game") -> None:
+        super().__init__(f"{what} was written by a newer Hitbox. Upgrade it.")
+
+
+def require_known(record: JsonLine) -> None:
+    kind = record.get("is", "header")
+    if kind not in _KNOWN or not record.keys() <= _KNOWN[kind]:
+        raise NewerFile
+    if kind == "correction":
+        for action in (record["action"], *record["changed"]):
+            require_known(action)
 
 
 def now() -> str:
@@ -113,7 +142,7 @@ class ActionRecord:
 
     @property
     def player_id(self) -> str:
-        """Its author's, if he is a player and not just a phone's seat."""
+        """The id of its author, if he is a player and not just a phone's seat."""
         return str(self.record.get("player", ""))
 
     @property
@@ -124,16 +153,19 @@ class ActionRecord:
 
     @property
     def answers(self) -> list[Answer]:
-        return [Answer(*answer) for answer in self.record["answers"]]
+        return answers_in(self.record["answers"])
 
     @property
     def spare(self) -> list[Answer]:
         """Answers that it had before a correction, and has no use for now."""
-        return [Answer(*answer) for answer in self.record.get("spare", ())]
+        return answers_in(self.record.get("spare", []))
 
     @property
     def entries(self) -> list[Entry]:
-        return [Entry(**{key: _frozen(value) for key, value in entry.items()}) for entry in self.record["log"]]
+        try:
+            return [Entry(**{key: _frozen(value) for key, value in entry.items()}) for entry in self.record["log"]]
+        except TypeError:
+            raise NewerFile from None
 
     @property
     def events(self) -> list[Event] | None:
@@ -141,11 +173,24 @@ class ActionRecord:
         if "events" not in (record := self.record):
             return None
         usual = {"turn": record["turn"], "action": self.id}
-        return [Event(**usual | each | {"code": Code(each["code"])}) for each in record["events"]]
+        try:
+            return [Event(**usual | each | {"code": Code(each["code"])}) for each in record["events"]]
+        except (TypeError, ValueError):
+            raise NewerFile from None
+
+    def read_whole(self) -> object:
+        """Refuses now whatever would be refused when it is shown."""
+        return self.answers, self.spare, self.entries, self.events
 
     @property
     def is_correction(self) -> bool:
         return any(entry.get("kind") == "correction" for entry in self.record["log"][:1])
+
+
+def answers_in(saved: list[list[Any]]) -> list[Answer]:
+    if any(len(each) > len(Answer._fields) for each in saved):
+        raise NewerFile
+    return [Answer(*each) for each in saved]
 
 
 def _unusual(value: Entry | Event, usual: Entry | Event) -> JsonLine:
@@ -156,6 +201,7 @@ def _unusual(value: Entry | Event, usual: Entry | Event) -> JsonLine:
 @lru_cache(maxsize=64)
 def _read(line: bytes) -> JsonLine:
     record: JsonLine = json.loads(line[:-_SEAL_LENGTH] + b"}")
+    require_known(record)
     return record
 
 

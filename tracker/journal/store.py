@@ -19,7 +19,7 @@ from tracker.model.errors import Refusal, cause_of
 from tracker.model.text import as_argument, clean
 
 WRITERS: "WeakSet[Store]" = WeakSet()
-"""The games that must be somewhere before the process ends."""
+"""The games that are open for writing. Each is saved or rescued before the process ends."""
 _PIECE = 65_536
 
 
@@ -40,13 +40,14 @@ class Store:
         """Why the game is not all on disk."""
         self._lock: WriterLock | None = None
         self._game = bytearray()
-        """Every whole line, saved or not. The file is known by these, and they outlast it."""
+        """Every whole line, saved or not. They tell if the file has been changed, and can replace it."""
         self._saved = 0
         """How many of those bytes the file has been given."""
         self._torn = b""
         """The unfinished line that the file ended in when it was read."""
         self._checksum = self._lines = 0
         self._closing_notice = ""
+        """Where the game was rescued to, or why it could not be. It is printed once the screen has closed."""
 
     @property
     def warning(self) -> str:
@@ -99,6 +100,11 @@ class Store:
             self._lines += data[end - 1 : end] == b"\n"
             self._saved = start = end
 
+    @property
+    def end(self) -> tuple[int, str]:
+        """The count of the game's lines, blank ones aside, and the last one's checksum."""
+        return sum(bool(line.strip()) for line in self._game.splitlines()), f"{self._checksum:08x}"
+
     def damage_here(self) -> DamagedFile:
         return DamagedFile(self.path, self._lines + 1, bytes(self._game) if self._game.strip() else b"")
 
@@ -112,7 +118,7 @@ class Store:
 
     def require_known(self, version: int) -> None:
         if version > FORMAT:
-            raise Refusal(f"{self.path} is in game format {version}, and this Hitbox reads up to {FORMAT}. Upgrade it.")
+            raise Refusal(f"{self.path} was written by a newer Hitbox, in game format {version}. Upgrade it.")
 
     def _require_torn(self, data: bytes, line: bytes, end: int) -> None:
         # A line that was cut short is the last, is not JSON, and has no whole checksum in it.
@@ -238,6 +244,11 @@ def announce(text: str) -> None:
 
 
 class WriterLock:
+    """The system's lock on a hidden file beside the game, so it ends with its process.
+
+    It is not on the game file itself because Windows would then keep readers out.
+    """
+
     def __init__(self, game: Path) -> None:
         self.warning = ""
         real = game.resolve(strict=True)

@@ -1,6 +1,6 @@
 """The one filter for secrets. Whatever is shown or said about a game goes through a View."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from functools import cached_property
 from itertools import pairwise, repeat
 from typing import NamedTuple
@@ -11,13 +11,14 @@ from tracker.engine.command import Command
 from tracker.engine.event_log import events_of
 from tracker.engine.play import Change
 from tracker.engine.rules import Rules
+from tracker.journal.amendments import Amend
 from tracker.journal.history import History
-from tracker.journal.migrations import recovered_events
 from tracker.journal.records import ActionRecord
 from tracker.model.events import Event
 from tracker.model.log import Entry, Logged
 from tracker.model.patches import fold
 from tracker.model.state import State
+from tracker.model.text import spans
 from tracker.views.card import Card, cards_of
 from tracker.views.display import Display, display_of
 
@@ -40,6 +41,13 @@ def viewer_for(secrets: bool) -> Viewer:
 NEVER_REVEALED = "*"
 
 
+class Unfinished(NamedTuple):
+    """The command of an unfinished action, and the keys of the secrets that it has read."""
+
+    command: Command
+    secrets: Set[str]
+
+
 class Parked(NamedTuple):
     command: str
     stands: list[int]
@@ -54,7 +62,7 @@ class View:
         state: State,
         history: History,
         viewer: Viewer,
-        parked: Sequence[Command],
+        parked: Sequence[Unfinished],
         command_of: Callable[[ActionRecord], Command],
     ) -> None:
         self.game, self.rules, self.viewer = game, rules, viewer
@@ -85,10 +93,24 @@ class View:
     def parked(self) -> list[Parked]:
         """The actions that the referee has put aside, with the aircraft that they are aimed at."""
         found = []
-        for command in self._parked:
-            named = command.named("target") or command.named()
-            found.append(Parked(command.public_text, [number for stands in named for number in stands.numbers]))
+        for each in self._parked:
+            named = each.command.named("target") or each.command.named()
+            found.append(Parked(self.text_of(each), [number for stands in named for number in stands.numbers]))
         return found
+
+    def unseen(self, keys: Iterable[str]) -> set[str]:
+        """Of those secrets, the ones that the viewer may not know: still hidden, or taken back unrevealed."""
+        kept = (key for key in keys if key in self._whole.secrets or key not in self._history.revealed)
+        return {key for key in kept if not self._may_see(self._whole, key)}
+
+    def text_of(self, unfinished: Unfinished) -> str:
+        """Its command, or only the verb and who acts if the rest could tell a secret."""
+        command = unfinished.command
+        if isinstance(command, Amend) or not (command.holds_secret or self.unseen(unfinished.secrets)):
+            return command.public_text
+        actors = spans(number for stands in command.named("actor") for number in stands.numbers)
+        outline = f"{str(command).split()[0]} {actors}".rstrip()
+        return outline if outline == str(command) else f"{outline} (secret)"
 
     def visible(self, entries: Iterable[Entry], *, undone: bool = False) -> list[Entry]:
         return [self._visible(entry, undone) if entry.secret else entry for entry in entries]
@@ -106,13 +128,13 @@ class View:
         """A secret that was taken back is never revealed, and one whose revealing was taken back is secret again."""
         entries, command = action.entries, action.command
         verb = command.split()[0]
-        tells = not self.viewer.sees_all and not action.open_secrets <= self._history.revealed
-        if tells and action.is_correction:
+        gives_away = not self.viewer.sees_all and not action.open_secrets <= self._history.revealed
+        if gives_away and action.is_correction:
             command = " ".join(command.split()[:2])
             entries = [Entry(f"Correction ({command}): not shown, because it would tell a secret", kind="correction")]
-        elif any(self._hides(entry, undone) for entry in entries) and not (undone and tells):
+        elif any(self._hides(entry, undone) for entry in entries) and not (undone and gives_away):
             command = f"{verb} (secret)"
-        elif undone and (tells or ("secrets" in action.patch and not self.viewer.sees_all)):
+        elif undone and (gives_away or ("secrets" in action.patch and not self.viewer.sees_all)):
             entries, command = [Entry("Not shown, because it would tell a secret")], verb
         entries = self.visible(entries, undone=undone)
         if not undone:
@@ -122,7 +144,7 @@ class View:
 
     @cached_property
     def _looks(self) -> dict[int, list[Entry]]:
-        """Each is told after the last standing action before it."""
+        """The looks at secrets, by the id of the last standing action before each."""
         found: dict[int, list[Entry]] = {}
         timeline = self._history.timeline
         for look in self._history.looks:
@@ -148,7 +170,7 @@ class View:
         return log
 
     def _stands(self, action: ActionRecord, successor: ActionRecord | None) -> bool:
-        """A correction may write an action again with its log as it was, but for a secret, which must not be told."""
+        """Whether an action reads as the version of it that stands. A secret that a correction changed is not told."""
         if successor is None or successor is action:
             return successor is action
         return self.visible(action.entries, undone=True) == self.visible(successor.entries, undone=True)
@@ -171,6 +193,8 @@ class View:
     @cached_property
     def events(self) -> list[Event]:
         """What the game began with, and then the events of each action that stands. None holds a secret."""
+        from tracker.journal.migrations import recovered_events
+
         first, actions = self._first, self._history.actions
         events = events_of(self.rules, State(), (Change(first, number) for number in first.aircraft))
         # Only a game that was begun in an earlier format has to be followed state by state.

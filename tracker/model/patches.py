@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from attrs import evolve
 
 from tracker.model.state import Aircraft, State
-from tracker.model.structure import fields_of, strictly, unstructure
+from tracker.model.structure import UnknownName, fields_of, strictly, unstructure
 
 Patch = dict[str, Any]
 """New values of fields of the state, as JSON; "aircraft" and "players" list only those that changed."""
@@ -66,4 +66,6 @@ def _changed_fields(old: Any, new: Any) -> Patch:
 
 def _read_fields(kind: type, values: Patch, own: Any) -> dict[str, Any]:
     known = fields_of(kind)
+    if unknown := values.keys() - known.keys():
+        raise UnknownName(*unknown)
     return {name: strictly(own | None if name == "own" else known[name].type, value) for name, value in values.items()}

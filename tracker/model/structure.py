@@ -21,6 +21,12 @@ class Fault(NamedTuple):
     where: Where
     problem: str
     is_omission: bool = False
+    is_unknown: bool = False
+    """It is a key or a word that this release does not know."""
+
+
+class UnknownName(ValueError):
+    """Data has a key or a word that this release does not know, and a later one may."""
 
 
 Reader = Callable[[Any, Where, list[Fault]], Any]
@@ -38,7 +44,8 @@ def strictly(kind: Any, data: object) -> Any:
     faults: list[Fault] = []
     value = reader_for(kind)(data, (), faults)
     if faults:
-        raise ValueError(f"{'.'.join(map(str, faults[0].where))} {faults[0].problem}")
+        error = UnknownName if any(fault.is_unknown for fault in faults) else ValueError
+        raise error(f"{'.'.join(map(str, faults[0].where))} {faults[0].problem}")
     return value
 
 
@@ -76,7 +83,8 @@ def _describe(kind: Any) -> str:
 def _wrong(kind: Any, data: object, where: Where, faults: list[Fault]) -> Any:
     found = "a table" if isinstance(data, dict) else "a list" if isinstance(data, list) else quoted(data)
     found = f"the text {found}" if isinstance(data, str) else found
-    faults.append(Fault(where, f"must be {_describe(kind)}, not {found}."))
+    is_unknown = get_origin(kind) is Literal and isinstance(data, str)
+    faults.append(Fault(where, f"must be {_describe(kind)}, not {found}.", is_unknown=is_unknown))
     return UNREADABLE
 
 
@@ -155,7 +163,7 @@ def _class_reader(kind: Any) -> Reader:
         for key, item in data.items():
             if key not in known:
                 remedy = suggestion(key, known) if len(faults) < limits.FAULTS_REPORTED else ""
-                faults.append(Fault(where, f"has an unknown key {quoted(key)}. {remedy}"))
+                faults.append(Fault(where, f"has an unknown key {quoted(key)}. {remedy}", is_unknown=True))
             elif (value := reader_for(cast(Any, known[key].type))(item, (*where, key), faults)) is not UNREADABLE:
                 values[known[key].name] = value
         faults.extend(Fault(where, f"lacks the key '{key}'. Add it.") for key in required if key not in data)

@@ -38,7 +38,7 @@ def begin_play(desk: Desk, game: Game) -> None:
     if left := next((each for each in game.waiting() if not each.is_parked), None):
         try:
             resume(desk, left)
-            desk.say(f"'{left.command.public_text}' was left unfinished. Backspace steps back through it.", "warn")
+            desk.say(f"'{left.text}' was left unfinished. Backspace steps back through it.", "warn")
         except Refusal as refusal:
             desk.say(str(refusal), "warn")
     if game.store.warning:
@@ -113,15 +113,11 @@ class DicePrompt(DeskMode):
             action.advance()
         except Refusal as refusal:
             self._cancel()
-            raise Refusal(
-                f"A player's action came first, so '{action.command.public_text}' is not done: {refusal}"
-            ) from None
+            raise Refusal(f"A player's action came first, so '{action.text}' is not done: {refusal}") from None
         if action.need is None or action.need.label != asked:
             self._editor.reset()
             self._go_on()
-            raise Refusal(
-                f"A player's action came first, so '{action.command.public_text}' no longer asks for {asked}."
-            )
+            raise Refusal(f"A player's action came first, so '{action.text}' no longer asks for {asked}.")
 
     def _go_on(self) -> None:
         self.close()
@@ -200,12 +196,12 @@ class DicePrompt(DeskMode):
         action.park()
         self.close()
         kept = f" with its {counted(len(action.kept), 'answer')}" if action.kept else ""
-        self.desk.say(f"'{action.command.public_text}' is parked{kept}. The key {PARK_KEY} takes it up again.", "warn")
+        self.desk.say(f"'{action.text}' is parked{kept}. The key {PARK_KEY} takes it up again.", "warn")
 
     def _cancel(self) -> None:
         self._action.cancel()
         self.close()
-        self.desk.say(f"'{self._action.command.public_text}' was not done.", "warn")
+        self.desk.say(f"'{self._action.text}' was not done.", "warn")
 
     @property
     def typed(self) -> str:
