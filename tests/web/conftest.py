@@ -20,6 +20,21 @@ def host(monkeypatch):
 
 
 @pytest.fixture
+def restart(host):
+    """Closes the program, gives the commands as `hitbox do` would, and opens the game again for the same phones."""
+
+    def start(party, phones, *commands):
+        party.stop()
+        party.table.reopened().do(*commands)
+        party = host(party.table.reopened())
+        for phone in phones:
+            phone.link = party.link
+        return party
+
+    return start
+
+
+@pytest.fixture
 def dogfight(new, host):
     """Ann has bomber 11, and Bruno fighter 67."""
 

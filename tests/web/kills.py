@@ -54,9 +54,8 @@ def _send(phone, request):
 
 def _saved(path):
     whole_lines = path.read_bytes().split(b"\n")[:-1]
-    return Counter(
-        record["request"] for record in map(json.loads, whole_lines) if "patch" in record and "request" in record
-    )
+    requests = (each["request"] for each in map(json.loads, whole_lines) if "patch" in each and "request" in each)
+    return Counter(each.partition("-")[0] for each in requests)
 
 
 def kill_with_requests_in_flight(folder, seed, kills):

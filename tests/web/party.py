@@ -57,13 +57,23 @@ class Handset:
     def state(self):
         return merged(self.raw_state())
 
+    @property
+    def game(self):
+        """The token of the game that is open."""
+        with closing(self.open("GET", "events")) as stream:
+            return stream.readline().decode().removeprefix("id:").strip()
+
+    @property
+    def stands(self):
+        return [each["number"] for each in self.state["sheets"]]
+
     def walk(self, stand, *path, dice=""):
         return self.call("walk", stand=stand, path=path, dice=dice.split())
 
-    def ask(self, stand, *path, dice="", id_=None, turn=None):
+    def ask(self, stand, *path, dice="", id_=None, turn=None, **more):
         turn = self.state["turn"] if turn is None else turn
         self.last_id = id_ or str(next(_IDS))
-        return self.call("ask", id=self.last_id, turn=turn, stand=stand, path=path, dice=dice.split())
+        return self.call("ask", id=self.last_id, turn=turn, stand=stand, path=path, dice=dice.split(), **more)
 
     def wait_for(self, status):
         """Its latest request, once it has come to that."""
@@ -126,6 +136,12 @@ class Party:
         if trusted:
             self.type("@↑t⏎")
         return phone
+
+    def open_game(self, table):
+        """As G does."""
+        self.table = table
+        self.between_keys(lambda: self.desk.take_up(table.game))
+        self.screen()
 
     def stop(self):
         async def cancel_all():

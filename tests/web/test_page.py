@@ -127,6 +127,56 @@ def test_a_phone_keeps_its_seat_and_its_waiting_request_through_sleep_a_reload_a
     shows(ann, "#stale", "This link has been changed")
 
 
+def test_a_waiting_request_outlasts_a_rename_and_a_restart(dogfight, host, visit):
+    party = dogfight()
+    ann = visit(party, "Ann")
+    tap(ann, "Orders", "Change height", "Climb", "Ask the referee")
+    shows(ann, ".request", "Waiting")
+    party.do("rename Ann to Annie")
+    shows(ann, "#tabs", "Annie")
+    port = party.desk.phones.link.port
+    party.stop()
+    party = host(party.table.reopened(), port=port)
+    wait_until(lambda: ann.title() and "Annie: 11 change height, climb" in party.screen())
+
+
+@pytest.mark.parametrize("is_seated_there", [False, True])
+def test_a_waiting_request_is_declined_when_another_game_is_opened(dogfight, new, visit, is_seated_there):
+    party = dogfight()
+    first, other = party.table, new("ploesti-high", "player 11 Ann", "alt 11 M5", "note the other game")
+    party.open_game(other)
+    ann = visit(party, "Ann" if is_seated_there else None)
+    party.open_game(first.reopened())
+    wait_until(lambda: "the other game" not in ann.locator("#log").text_content())
+    seated_page(ann, party, "Ann")
+    tap(ann, "Orders", "Change height", "Climb", "Ask the referee")
+    shows(ann, ".request", "Waiting")
+    tap(ann, "Orders")
+    party.open_game(other.reopened())
+    shows(ann, ".request", re.compile("Climb.*Declined: It belongs to another game"))
+    assert (ann.locator("dialog[open]").count(), party.desk.phones.room.requests) == (0, [])
+
+
+def test_a_request_that_an_earlier_page_left_without_its_game_is_not_sent(dogfight, visit):
+    party = dogfight()
+    ann = visit(party, "Ann")
+    body = {"id": "aaaaaaaa", "turn": 1, "stand": 11, "path": ["exit"], "dice": []}
+    left = [{"body": body, "text": "11 · Leave the table", "name": "Ann"}]
+    ann.evaluate("left => localStorage.setItem('hitbox-outbox', JSON.stringify(left))", left)
+    ann.reload()
+    tap(ann, "Orders", "Change height", "Climb", "Ask the referee")
+    shows(ann, ".request", "Waiting")
+    assert [each.text for each in party.desk.phones.room.requests] == ["11 · Change height · Climb"]
+
+
+def test_a_seat_with_nothing_left_says_so_and_offers_the_others(orks, visit):
+    party = orks()
+    phone = visit(party, "Grog")
+    party.do("player 1 Cy")
+    shows(phone, ".problem", "1 went to Cy. No aircraft is left in this seat.")
+    shows(seated_page(phone, party, "Cy"), ".sheet", "Grog")
+
+
 def test_names_and_notes_stay_text(new, host, visit):
     markup = "<img src=x onerror=alert(1)><b>"
     table = new("ploesti-high", f"player 11 {markup}", f"name 11 {markup}", f"note {markup}{'W' * 150}")

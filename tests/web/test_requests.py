@@ -1,11 +1,14 @@
 import re
+import shutil
 
 import pytest
 
 from tests.web.party import Handset
+from tracker.journal.game import Game
 from tracker.journal.store import Store
 
 SHOT = ("shoot", "11", "3")
+OTHER_GAME = {"status": "declined", "reason": "It belongs to another game, not the one that is open."}
 
 
 def test_a_phone_is_seated_by_one_key_and_can_watch_without(dogfight):
@@ -176,6 +179,79 @@ def test_another_game_has_its_own_seats(dogfight, new):
     ann, other = party.seat("player:Ann"), new("ploesti-raid", "player 11 Ann")
     party.between_keys(lambda: party.desk.take_up(other.game))
     assert (ann.state["title"], "me" in ann.state) == (other.game.rules.book.title, False)
+
+
+def test_a_request_is_never_carried_out_in_a_copy_of_its_game(dogfight, tmp_path):
+    party = dogfight()
+    first, copy = party.table.path, shutil.copy(party.table.path, tmp_path / "copy.jsonl")
+    ann = party.seat("player:Ann")
+    game = ann.game
+    assert ann.ask(11, "height", "+", game=game)["status"] == "waiting"
+    party.table.path = copy
+    party.open_game(party.table.reopened())
+    assert ann.ask(11, "height", "+", id_=ann.last_id, game=game) == OTHER_GAME
+    assert ann.call("join", seat="player:Ann", game=game) == "The laptop has another game open now."
+    ann.call("join", seat="player:Ann", game=ann.game)
+    party.type("=@↑t⏎")
+    assert ann.ask(11, "height", "+", id_=ann.last_id, game=game) == OTHER_GAME
+    assert party.table[11]["altitude"] == "M5"
+    party.table.path = first
+    party.open_game(party.table.reopened())
+    assert ann.ask(11, "height", "+", id_=ann.last_id, game=game)["status"] == "waiting"
+
+
+def test_a_set_up_file_that_is_copied_over_a_game_begins_another(dogfight, restart):
+    party = dogfight()
+    set_up, ann = party.table.path.read_bytes(), party.seat("player:Ann")
+    party.do("hits 11 1")
+    ann.ask(11, "exit", game=(game := ann.game))
+    party.table.game.close()
+    party.table.path.write_bytes(set_up)
+    restart(party, [ann])
+    assert ann.ask(11, "exit", id_=ann.last_id, game=game) == OTHER_GAME
+
+
+def test_a_game_is_the_same_in_another_file_and_after_a_restart_and_the_file_left_behind_is_not(
+    dogfight, restart, tmp_path
+):
+    party = dogfight()
+    ann, left = party.seat("player:Ann", trusted=True), party.table.path
+    game, party.table.path = ann.game, tmp_path / "on.jsonl"
+    party.type(f"W{party.table.path}⏎")
+    assert party.desk.game.store.path.name == "on.jsonl"
+    assert ann.ask(11, "height", "+", game=game)["status"] == "done"
+    party = restart(party, [ann])
+    assert ann.ask(11, "height", "-", game=game)["status"] == "done"
+    with Game(left, write=True) as earlier:
+        party.between_keys(lambda: party.desk.take_up(earlier))
+        assert ann.ask(11, "height", "+", game=game) == OTHER_GAME
+
+
+def test_another_seats_request_id_tells_nothing_and_blocks_nothing(dogfight, restart):
+    party = dogfight()
+    ann, bruno = party.seat("player:Ann", trusted=True), party.seat("player:Bruno")
+    ann.ask(11, "height", "+", id_="aaaaaaaa")
+    assert bruno.ask(67, "height", "+", id_="aaaaaaaa") == {"status": "waiting", "reason": ""}
+    bruno.ask(67, "height", "+", id_="aaaaaaaa")
+    party.type("=")
+    bruno.ask(67, "exit", id_="bbbbbbbb")
+    assert ann.call("withdraw", id="bbbbbbbb") == "That is no longer waiting."
+    party.type("=")
+    party = restart(party, [ann, bruno])
+    ann.ask(11, "height", "+", id_="bbbbbbbb")
+    assert party.commands[-4:] == ["alt 11 up", "alt 67 up", "exit 67", "alt 11 up"]
+
+
+def test_a_seats_requests_keep_their_order_and_hold_up_no_other_seat(dogfight):
+    party = dogfight()
+    party.do("player 12 Ann")
+    ann, bruno = party.seat("player:Ann", trusted=True), party.seat("player:Bruno")
+    party.type("@↑t⏎11c")
+    assert [ann.ask(stand, "exit")["status"] for stand in (11, 12)] == ["waiting", "waiting"]
+    assert bruno.ask(67, "exit")["status"] == "done"
+    party.type("1⏎")
+    ann.wait_for("done")
+    assert party.commands[-4:] == ["exit 67", "crit 11 1", "exit 11", "exit 12"]
 
 
 def test_changing_the_link_shuts_out_the_old_one_and_keeps_the_seats(dogfight):

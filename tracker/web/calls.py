@@ -94,3 +94,12 @@ CALLS: dict[str, Callable[[Room, str, Data], Data]] = {
     "ask": _ask,
     "withdraw": _withdraw,
 }
+
+
+def answer_call(room: Room, name: str, phone_id: str, body: Data) -> Data:
+    """A call that names no game is for the one that is open."""
+    if body.get("game", room.seating.game_token) == room.seating.game_token:
+        return CALLS[name](room, phone_id, body)
+    if name == "ask":
+        return {"status": "declined", "reason": "It belongs to another game, not the one that is open."}
+    raise Refusal("The laptop has another game open now.")

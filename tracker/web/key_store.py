@@ -31,6 +31,8 @@ def load(name: str) -> dict[str, Any]:
 
 
 def save(name: str, kept: dict[str, Any], warn: Warn) -> None:
+    if kept == load(name):
+        return
     folder = games_folder().parent / "phones"
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)

@@ -101,9 +101,7 @@ class Link:
         self._keep()
 
     def _keep(self) -> None:
-        kept = {"key": self.key, "host": self._preferred}
-        if kept != key_store.load(self._use):
-            key_store.save(self._use, kept, self._warn)
+        key_store.save(self._use, {"key": self.key, "host": self._preferred}, self._warn)
 
     @property
     def authority(self) -> str:

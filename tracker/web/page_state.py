@@ -1,7 +1,7 @@
 """The whole state of a page, as bytes. It is made from views alone, and has no clock or counter in it, so two games
 that differ only in another seat's secret give the same bytes.
 
-The work is shared: what everyone sees is made once for each change, and an aircraft is worded again only if it changed.
+What everyone sees is made once for each change, and shared.
 """
 
 import json
@@ -16,7 +16,7 @@ from tracker.views.hazard_odds import HazardOdds
 from tracker.views.log_lines import condensed, outcome_text, with_turns
 from tracker.web import orders, sheets
 from tracker.web.room import Request, Room
-from tracker.web.seats import Phone
+from tracker.web.seats import Phone, Seat
 from tracker.web.sheets import Data
 
 LOG_ACTIONS, LOG_LINES, FINISHED_REQUESTS = 40, 150, 8
@@ -41,7 +41,7 @@ def _action(logged: Logged) -> Data:
 
 
 def _log(view: View) -> list[Data]:
-    """Latest first."""
+    """The latest actions, newest first."""
     log, lines = list[Data](), 0
     for logged in view.latest_first():
         log.append(_action(logged))
@@ -63,7 +63,7 @@ def _seats(room: Room) -> Data:
 class PageState:
     def __init__(self, game: Game, odds: HazardOdds, room: Room | None) -> None:
         self.game, self.room, self._odds, self.notice = game, room, odds, ""
-        self._parts: dict[str, bytes] = {}
+        self._parts: dict[str | Seat, bytes] = {}
         self._stamp: object = None
 
     def refresh(self) -> None:
@@ -75,29 +75,29 @@ class PageState:
         if stamp != self._stamp:
             self._stamp, self._parts = stamp, {}
 
-    def _part(self, name: str, make: Callable[[], object]) -> bytes:
+    def _part(self, name: str | Seat, make: Callable[[], object]) -> bytes:
         if name not in self._parts:
             self._parts[name] = dumps(make())
         return self._parts[name]
 
     def state_json(self) -> bytes:
-        """Byte for byte as `show --json` prints it."""
+        """The game, byte for byte as `show --json` prints it."""
         if "json" not in self._parts:
             self._parts["json"] = json.dumps(state_json(self.game.view())).encode() + b"\n"
         return self._parts["json"]
 
     def page(self, phone_id: str) -> bytes:
-        """A list of parts, which the page merges."""
+        """A phone's state, as a list of parts that the page merges."""
         parts, room = [self._part("table", self._table)], self.room
         phone = room.seating.phones.get(phone_id) if room else None
         if room and phone and phone.is_seated:
-            parts.append(self._part(f"seat {phone.seat}", lambda: self._seat(room.view_of(phone))))
+            parts.append(self._part(phone.seat, lambda: self._seat(phone.seat, room.view_of(phone))))
             parts.append(dumps(self._own(room, phone)))
         elif room and phone:
             parts.append(dumps({"asking": {"name": phone.name, "number": phone.number}}))
-        elif room:
+        if room and not (phone and phone.seat.stands):
             parts.append(self._part("seats", lambda: _seats(room)))
-            taken = sorted({each.seat for each in room.seating.seated})
+            taken = sorted({each.seat.key for each in room.seating.seated if each.seat.stands})
             parts.append(dumps({"taken": taken, "turnedAway": room.seating.turned_away.get(phone_id, "")}))
         return b"[%s]" % b",".join(parts)
 
@@ -119,10 +119,11 @@ class PageState:
             "log": _log(view),
         }
 
-    def _seat(self, view: View) -> Data:
+    def _seat(self, seat: Seat, view: View) -> Data:
         his = [view.cards[each.number] for each in view.state.roster if each.number in view.viewer.stands]
         forms = [[key, form.title, form.is_filled] for key, form in orders.forms_of(view).items()]
-        return {"sheets": [sheets.sheet(card, self._odds.of(card.aircraft)) for card in his], "forms": forms}
+        drawn = [sheets.sheet(card, self._odds.of(card.aircraft)) for card in his]
+        return {"sheets": drawn, "forms": forms, "emptySeat": seat.why_empty(view.state)}
 
     def _own(self, room: Room, phone: Phone) -> Data:
         requests = room.requests_of(phone)

@@ -13,15 +13,15 @@ from tracker.journal.pending import PendingAction
 from tracker.journal.view import View, Viewer
 from tracker.model.errors import Refusal, Warn
 from tracker.model.log import Answer
-from tracker.model.text import spans
+from tracker.model.text import name_key, spans
 from tracker.web import limits, orders
 from tracker.web.orders import Malformed, Order
-from tracker.web.seats import Phone, Seating
+from tracker.web.seats import Phone, Seat, Seating, digest
 
 
 @define(eq=False)
 class CheckedOrder:
-    """A request as it stood when it was made."""
+    """A phone's order, as it was when the rules allowed it."""
 
     order: Order
     command: Command
@@ -33,11 +33,13 @@ class CheckedOrder:
     """It holds a secret or follows from one, as a move does from a noted card."""
 
     @property
+    def actors(self) -> list[int]:
+        return [number for stands in self.command.named("actor") for number in stands.numbers]
+
+    @property
     def public_text(self) -> str:
-        command = self.command
         if self.is_secret:
-            actors = spans(number for stands in command.named("actor") for number in stands.numbers)
-            return " ".join(filter(None, (command.word(), actors, "(secret)")))
+            return " ".join(filter(None, (self.command.word(), spans(self.actors), "(secret)")))
         parts = [_within_a_sentence(label) for label in self.trail]
         if self.dice:
             parts.append(f"rolled {' '.join(each.value for each in self.dice)}")
@@ -52,20 +54,22 @@ def _within_a_sentence(label: str) -> str:
 @define(eq=False)
 class Request:
     id: str
+    saved_id: str
+    """Its id in the game file."""
     phone: Phone
-    text: str
-    """For its own seat's eyes."""
+    text: str = ""
+    """Its words, which only its own seat is shown."""
     checked: CheckedOrder | None = None
-    """None if it was declined as it came, or dates from before a restart."""
+    """Its order. None if it was declined as it came, or dates from before a restart."""
     status: str = "waiting"
-    """Then unfinished, unsaved, done or undone; or declined or withdrawn."""
+    """Later unfinished, unsaved, done or undone; or declined or withdrawn."""
     reason: str = ""
     action: int = 0
     asked_at: float = field(factory=monotonic)
 
     @property
     def origin(self) -> Origin:
-        return Origin(self.phone.name, self.id)
+        return Origin(self.phone.name, self.saved_id, self.phone.seat.player_id)
 
     @property
     def is_open(self) -> bool:
@@ -88,13 +92,13 @@ class Request:
 
 
 _ID = re.compile(r"[a-z0-9]{8,24}")
-_KEPT = 40
+_FINISHED_KEPT = 40
 """The finished requests of a seat that are remembered. The game file remembers all that were carried out."""
 
 
 class Referee(Protocol):
     def is_disturbed_by(self, command: Command) -> bool:
-        """Whether carrying it out just now would upset what he is entering."""
+        """Whether carrying it out just now would upset what the referee is entering."""
 
     def note_automatic(self, changes_before: int) -> None:
         """A player has changed the game, with no key pressed."""
@@ -121,14 +125,14 @@ class Room:
 
     @property
     def queue(self) -> list[Phone | Request]:
-        """What waits for the referee's key, oldest first."""
+        """The phones and requests that wait for the referee's key, oldest first."""
         waiting: list[Phone | Request] = [*self.seating.asking]
         waiting += (each for each in self._waiting() if not self.needs_no_key(each))
         return sorted(waiting, key=lambda each: each.asked_at)
 
     @property
     def automatic(self) -> list[Request]:
-        """What needs no key, and waits only for the referee to finish an entry."""
+        """The requests that need no key, and wait only for the referee to finish an entry."""
         return [each for each in self._waiting() if self.needs_no_key(each)]
 
     def check(self, phone: Phone, order: Order) -> CheckedOrder:
@@ -156,13 +160,13 @@ class Room:
             raise Refusal(f"You have {limits.WAITING_REQUESTS} requests waiting already.")
 
     def ask(self, phone: Phone, id_: object, turn: object, order: Order) -> Request:
-        """Sent again with the same id, it counts once."""
+        """Take a request. One that is sent again with the same id counts once."""
         if not isinstance(id_, str) or not _ID.fullmatch(id_) or type(turn) is not int:
             raise Malformed
         if known := next((each for each in self.requests_of(phone) if each.id == id_), None):
             known.follow(self.game)
             return known
-        request = Request(id_, phone, "")
+        request = Request(id_, self._saved_id(phone, id_), phone)
         if self.game.fate(request.origin):
             request.status = "unfinished"
         else:
@@ -176,13 +180,40 @@ class Room:
             except Refusal as refusal:
                 request.decline(str(refusal))
         finished = [each for each in self.requests_of(phone) if not each.is_open]
-        self.requests = [each for each in (*self.requests, request) if each not in finished[:-_KEPT]]
+        self.requests = [each for each in (*self.requests, request) if each not in finished[:-_FINISHED_KEPT]]
         self.settle()
+        if request.status == "waiting":
+            # Its phone may send it again, so the record must tell this game from an earlier copy of its file.
+            self.seating.save()
         return request
+
+    def _saved_id(self, phone: Phone, id_: str) -> str:
+        """Marked as this phone's, so that another which sends the same id neither learns its fate nor blocks it.
+
+        Game format 2 kept the bare id, which is its author's.
+        """
+        if fate := self.game.fate(Origin(request=id_)):
+            authors = (each.author for each in self.game.view().log(undone=True) if each.id == fate[1])
+            if name_key(phone.name) in map(name_key, authors):
+                return id_
+        return f"{id_}-{digest(phone.id)[:12]}"
 
     def _require_turn(self, turn: int) -> None:
         if turn != (now := self.game.view().state.turn):
             raise Refusal(f"It was asked {f'in turn {turn}' if turn else 'before the start'}, and this is turn {now}.")
+
+    def _require_still_his(self, request: Request) -> None:
+        his = self.seating.viewer_of(request.phone).stands
+        if request.checked and (gone := [each for each in request.checked.actors if each not in his]):
+            raise Refusal(f"{spans(gone)} changed hands.")
+
+    def decline_handed_on(self) -> None:
+        """Decline each waiting request whose aircraft has left its seat."""
+        for request in self._waiting():
+            try:
+                self._require_still_his(request)
+            except Refusal as refusal:
+                request.decline(str(refusal))
 
     def withdraw(self, phone: Phone, id_: object) -> None:
         request = next((each for each in self.requests_of(phone) if each.id == id_), None)
@@ -206,7 +237,7 @@ class Room:
                 request.decline("Its phone has left the seat.")
 
     def begin(self, request: Request, viewer: Viewer) -> PendingAction:
-        """Accept it: it is walked again against the game as it is now, and only now does the app roll.
+        """Accept a request. It is walked again against the game as it is now, and only now does the app roll.
 
         If it will no longer do it is declined, and the refusal is one that the whole table may see.
         """
@@ -215,6 +246,7 @@ class Room:
         assert request.status == "waiting"
         try:
             self._require_turn(was.turn)
+            self._require_still_his(request)
             if self.check(request.phone, was.order._replace(dice=())).command != was.command:
                 raise Refusal("The game has moved on, and that would now do something else.")
             action = self.game.begin_request(was.command, viewer, request.origin, was.dice)
@@ -227,7 +259,7 @@ class Room:
         return action
 
     def carry_out(self, request: Request, viewer: Viewer) -> bool:
-        """With no prompt: what it still needs is left to the referee, as a parked action. True if it is done."""
+        """Accept a request with no prompt, parking it if it needs an answer. True if it is done."""
         action = self.begin(request, viewer)
         if action.need:
             action.park()
@@ -237,8 +269,9 @@ class Room:
 
     def settle(self) -> None:
         """Carry out what needs no key, and bring each request up to date with the game."""
-        self.seating.follow_file()
-        kept_waiting: set[str] = set()
+        self.seating.follow_game()
+        self.decline_handed_on()
+        kept_waiting: set[Seat] = set()
         for request in self.automatic:
             assert request.checked is not None
             # A seat's requests keep their order.

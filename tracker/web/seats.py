@@ -1,42 +1,102 @@
-"""The seats that a game has, and the phones that hold them."""
+"""The seats that a game has, the phones that hold them, and the record that keeps both through a restart."""
 
+from collections import Counter
 from hashlib import sha256
+from pathlib import Path
 from time import monotonic
-from typing import NamedTuple
+from typing import Any, Literal, get_args
 
-from attrs import define, field
+from attrs import define, evolve, field, frozen
 
 from tracker.journal.game import Game
-from tracker.journal.view import Viewer
+from tracker.journal.view import View, Viewer
 from tracker.model.errors import Refusal, Warn
-from tracker.model.state import Aircraft, State
+from tracker.model.state import State
 from tracker.model.structure import structure, unstructure
+from tracker.model.text import listing, name_key, spans
 from tracker.web import key_store, limits
 
-TOKEN_LENGTH = 26
-KINDS = ("player", "aircraft", "side", "group")
+TOKEN_LENGTH, GAME_TOKEN_LENGTH = 26, 12
+FORMAT = 2
+"""Of the record of a game's seats. Format 1 states no number."""
+Kind = Literal["player", "aircraft", "side", "group"]
+Numbers = tuple[int, ...]
 
 
-class Seat(NamedTuple):
+@frozen
+class Seat:
+    """A player, known by his id; or a side, a group or one aircraft, known by its members. The name is only a label."""
+
+    kind: Kind
     name: str
-    stands: list[int]
+    player_id: str = ""
+    members: Numbers = ()
+    stands: Numbers = ()
+    """The aircraft that it commands: the player's, or those members that have no player."""
+    ever: Numbers = field(default=(), eq=False)
+    """Every aircraft that has been a member, so that a side can be renamed a few aircraft at a time."""
+    strangers: Numbers = field(default=(), eq=False)
+    """The other aircraft that have a side or group. Members that join these are merged, not renamed."""
+
+    @property
+    def key(self) -> str:
+        """What a phone sends to ask for it."""
+        return f"{self.kind}:{self.members[0] if self.kind == 'aircraft' else self.name}"
+
+    def updated(self, state: State) -> "Seat":
+        if self.kind == "player":
+            stands = tuple(each.number for each in state.flown_by(self.player_id))
+            return evolve(self, name=state.players.get(self.player_id, self.name), stands=stands)
+        seat = self._aircraft_now(state) if self.kind == "aircraft" else self._group_now(state)
+        if seat is None:
+            # It keeps its members, because an undo may bring them back.
+            return evolve(self, stands=())
+        return evolve(seat, stands=tuple(each for each in seat.members if not state.aircraft[each].player_id))
+
+    def _aircraft_now(self, state: State) -> "Seat | None":
+        aircraft = state.aircraft.get(self.members[0])
+        return evolve(self, name=aircraft.name or aircraft.title) if aircraft else None
+
+    def _group_now(self, state: State) -> "Seat | None":
+        """A side or group keeps its name while any member does. After that it is where most of them went."""
+        names = _names(state, self.kind)
+        went_to = Counter(names.get(each, "") for each in self.members)
+        name = self.name if self.name in went_to else max(went_to, key=went_to.__getitem__, default="")
+        members = _called(name, names)
+        if not members or (name != self.name and set(members).intersection(self.strangers)):
+            return None
+        ever = {*self.ever, *members}
+        strangers = tuple(each for each in names if each not in ever)
+        return evolve(self, name=name, members=members, ever=tuple(sorted(ever)), strangers=strangers)
+
+    def why_empty(self, state: State) -> str:
+        """What its phones are told when it has no aircraft to command."""
+        if self.stands:
+            return ""
+        given = [each for each in state.roster if each.number in self.members and each.player_id]
+        players = listing(dict.fromkeys(map(state.player_of, given)))
+        handover = f"{spans(each.number for each in given)} went to {players}. " if given else ""
+        return f"{handover}No aircraft is left in this seat."
 
 
-def _keys_of(state: State, aircraft: Aircraft) -> dict[str, str]:
-    names = {"player": state.player_of(aircraft), "side": aircraft.side, "group": aircraft.group}
-    keys = {f"{kind}:{name}": name for kind, name in names.items() if name}
-    if not (aircraft.player_id or aircraft.group or aircraft.sheet.is_ground):
-        keys[f"aircraft:{aircraft.number}"] = aircraft.name or aircraft.title
-    return keys
+def _names(state: State, kind: str) -> dict[int, str]:
+    """The side, or the group, of each aircraft that has one."""
+    return {each.number: name for each in state.roster if (name := getattr(each, kind))}
+
+
+def _called(name: str, names: dict[int, str]) -> Numbers:
+    return tuple(number for number, each in names.items() if each == name)
 
 
 def _seats_of(state: State) -> dict[str, Seat]:
-    """Each player, side and group, and each aircraft that has neither player nor group. A key begins with its kind."""
-    seats: dict[str, Seat] = {}
-    for aircraft in state.roster:
-        for key, name in _keys_of(state, aircraft).items():
-            seats.setdefault(key, Seat(name, [])).stands.append(aircraft.number)
-    return dict(sorted(seats.items(), key=lambda item: KINDS.index(item[0].partition(":")[0])))
+    """By key, each seat that has an aircraft to command. One aircraft is a seat if it has neither player nor group."""
+    seats = [Seat("player", "", id_) for id_ in dict.fromkeys(each.player_id for each in state.roster) if id_]
+    alone = (each for each in state.roster if not (each.group or each.sheet.is_ground))
+    seats += (Seat("aircraft", "", members=(each.number,)) for each in alone)
+    for kind in get_args(Kind)[2:]:
+        names = _names(state, kind)
+        seats += (Seat(kind, name, members=_called(name, names)) for name in dict.fromkeys(names.values()))
+    return {seat.key: seat for each in seats if (seat := each.updated(state)).stands}
 
 
 def digest(token: str) -> str:
@@ -49,40 +109,94 @@ class Phone:
     """The digest of its token, which only the phone itself keeps."""
     number: int
     """Shown on the phone and on the laptop, so that the referee can tell who is asking."""
-    seat: str
-    name: str
+    seat: Seat
     is_seated: bool = False
     is_trusted: bool = False
     asked_at: float = field(factory=monotonic)
+
+    @property
+    def name(self) -> str:
+        return self.seat.name
+
+
+def _upgraded(phone: Any, view: View) -> Any:
+    """A phone of format 1, whose seat was only its key, as today's format has it."""
+    if not isinstance(phone, dict) or not isinstance(phone.get("seat"), str):
+        return phone
+    kind, _, name = phone["seat"].partition(":")
+    seat = {"kind": kind, "name": phone.get("name")}
+    if kind == "player":
+        seat["player_id"] = name_key(name)
+    elif kind == "aircraft":
+        seat["members"] = [int(name) if name.isdecimal() else 0]
+    elif kind in ("side", "group"):
+        # The last to have that name, for it may have been renamed since.
+        for _, state in view.states():
+            if members := _called(name, names := _names(state, kind)):
+                seat |= {"members": list(members), "strangers": [each for each in names if each not in members]}
+    return {key: value for key, value in phone.items() if key != "name"} | {"seat": seat}
+
+
+def record_name(path: Path) -> str:
+    """A game's seats are kept by its path, so a copy of its file is another game."""
+    return f"seats-{digest(str(path.resolve()))[:16]}"
 
 
 class Seating:
     def __init__(self, game: Game, warn: Warn) -> None:
         self._game, self._warn, self._path = game, warn, game.store.path
-        kept = key_store.load(self._file)
-        listed = kept.get("phones") if kept.get("game") == game.identity else []
-        self.phones: dict[str, Phone] = {each.id: each for each in structure(tuple[Phone, ...], listed, []) or ()}
+        kept = key_store.load(record_name(self._path))
+        if kept.get("game") != game.identity or not isinstance(kept.get("phones"), list):
+            kept = {"phones": []}
+        listed = kept["phones"] if "format" in kept else [_upgraded(each, game.view()) for each in kept["phones"]]
+        phones = structure(tuple[Phone, ...], listed, []) or ()
+        self._phones = {each.id: each for each in phones if each.seat.kind != "aircraft" or each.seat.members}
+        # A file with fewer changes than were seen is an earlier copy, put back to be played again.
+        is_same = key_store.is_key(kept.get("token"), GAME_TOKEN_LENGTH) and kept.get("changes") in range(
+            game.changes + 1
+        )
+        self.game_token: str = kept["token"] if is_same else key_store.new_key(GAME_TOKEN_LENGTH)
+        """What a phone's calls name this game by. It is random, so it tells nothing of the game."""
         self.turned_away: dict[str, str] = {}
-        """What a phone that has no seat now is told about that."""
-        self._last_number = max((each.number for each in self.phones.values()), default=0)
-        self._seats, self._seats_at = dict[str, Seat](), -1
+        """Why each phone lost its seat, or was not given one."""
+        self._last_number = max((each.number for each in phones), default=0)
+        self._seats, self._changes_seen = dict[str, Seat](), -1
+        self._labels_seen: object = None
+        self.follow_game()
 
     @property
     def seats(self) -> dict[str, Seat]:
-        if self._seats_at != self._game.changes:
-            self._seats, self._seats_at = _seats_of(self._game.view().state), self._game.changes
+        self.follow_game()
         return self._seats
 
-    def viewer_of(self, phone: Phone) -> Viewer:
-        kind, _, number = phone.seat.partition(":")
-        if kind == "aircraft":
-            # It stays his when the referee names its player.
-            return Viewer(frozenset(each for each in self._game.view().state.aircraft if str(each) == number))
-        return Viewer(frozenset(self.seats[phone.seat].stands if phone.seat in self.seats else ()))
-
     @property
-    def _file(self) -> str:
-        return f"seats-{digest(str(self._path.resolve()))[:16]}"
+    def phones(self) -> dict[str, Phone]:
+        self.follow_game()
+        return self._phones
+
+    def viewer_of(self, phone: Phone) -> Viewer:
+        self.follow_game()
+        return Viewer(frozenset(phone.seat.stands))
+
+    def follow_game(self) -> None:
+        """Keep up with renames, with aircraft that change hands, and with a game that goes on in another file."""
+        game = self._game
+        if self._path != game.store.path:
+            left, self._path = self._path, game.store.path
+            if self.seated:
+                # The file that is left behind is another game from now on.
+                self._write(left, key_store.new_key(GAME_TOKEN_LENGTH))
+                self.save()
+        if self._changes_seen == game.changes:
+            return
+        self._changes_seen, state = game.changes, game.view().state
+        labels = state.players, [(each.title, each.player_id, each.side, each.group) for each in state.roster]
+        if labels != self._labels_seen:
+            self._labels_seen, self._seats = labels, _seats_of(state)
+            for phone in self._phones.values():
+                phone.seat = phone.seat.updated(state)
+            if self.seated:
+                self.save()
 
     @property
     def seated(self) -> list[Phone]:
@@ -96,40 +210,45 @@ class Seating:
         return any(each.seat == phone.seat and each is not phone for each in self.seated)
 
     def ask(self, id_: str, key: str) -> None:
+        """A phone whose seat has no aircraft left gives it up by asking for another."""
+        kind, _, name = key.partition(":")
+        if kind == "player":
+            state = self._game.view().state
+            key = f"player:{state.players.get(state.player_named(name), '')}"
         seat, old = self.seats.get(key), self.phones.get(id_)
         if seat is None:
             raise Refusal("The game has no such seat now.")
-        if old and old.seat == key:
+        if old and old.seat == seat:
             return
-        if old:
+        if old and old.seat.stands:
             raise Refusal(f"This phone has asked for {old.name}'s seat already. Give that up first.")
         if len(self.asking) >= limits.WAITING_JOINS:
             raise Refusal(f"{limits.WAITING_JOINS} phones are waiting for the referee already.")
+        if old:
+            self.remove(old)
         self._last_number += 1
-        self.phones[id_] = Phone(id_, self._last_number, key, seat.name)
+        self._phones[id_] = Phone(id_, self._last_number, seat)
         self.turned_away.pop(id_, None)
 
     def admit(self, phone: Phone) -> None:
         phone.is_seated = True
-        self._save()
+        self.save()
 
     def switch_trust(self, phone: Phone) -> None:
         phone.is_trusted = not phone.is_trusted
-        self._save()
+        self.save()
 
     def remove(self, phone: Phone, why: str = "") -> None:
-        del self.phones[phone.id]
+        del self._phones[phone.id]
         if why:
             self.turned_away[phone.id] = why
         if phone.is_seated:
-            self._save()
+            self.save()
 
-    def follow_file(self) -> None:
-        """The seats go with a game that goes on under another name."""
-        if self._path != self._game.store.path:
-            self._path = self._game.store.path
-            self._save()
+    def save(self) -> None:
+        self.follow_game()
+        self._write(self._path, self.game_token)
 
-    def _save(self) -> None:
-        kept = {"game": self._game.identity, "phones": [unstructure(each) for each in self.seated]}
-        key_store.save(self._file, kept, self._warn)
+    def _write(self, path: Path, token: str) -> None:
+        game = {"format": FORMAT, "game": self._game.identity, "token": token, "changes": self._game.changes}
+        key_store.save(record_name(path), game | {"phones": unstructure(self.seated)}, self._warn)

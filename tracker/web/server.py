@@ -16,7 +16,7 @@ from tracker.model.errors import Refusal, Warn
 from tracker.model.text import clean
 from tracker.views.hazard_odds import HazardOdds
 from tracker.web import key_store, limits
-from tracker.web.calls import CALLS
+from tracker.web.calls import CALLS, answer_call
 from tracker.web.limits import ConnectionLimiter, HttpError, RateLimiter
 from tracker.web.link import Link
 from tracker.web.orders import Malformed
@@ -85,9 +85,9 @@ class Stream:
             transport.get_extra_info("socket").setsockopt(socket.IPPROTO_TCP, option, milliseconds)
         self._latest, self._is_due = b"", asyncio.Event()
 
-    def offer(self, state: bytes) -> None:
-        if state != self._latest:
-            self._latest = state
+    def offer(self, event: bytes) -> None:
+        if event != self._latest:
+            self._latest = event
             self._is_due.set()
 
     def cut(self) -> None:
@@ -112,7 +112,7 @@ class Stream:
         except TimeoutError:
             return b"event: beat\ndata:\n\n"
         self._is_due.clear()
-        return b"data: %s\n\n" % self._latest
+        return self._latest
 
 
 class Server:
@@ -177,8 +177,14 @@ class Server:
             if (showing, made_at) != (self.showing, self.showing.game.changes):
                 showing, made_at = self.showing, self.showing.game.changes
                 showing.refresh()
-            stream.offer(self.showing.page(stream.phone_id))
+            stream.offer(self._event(stream.phone_id))
             await asyncio.sleep(0)
+
+    def _event(self, phone_id: str) -> bytes:
+        """The game's token is the event's id, so that the data depends on nothing but what the seat may see."""
+        room = self.showing.room
+        token = room.seating.game_token if room else ""
+        return b"id: %s\ndata: %s\n\n" % (token.encode(), self.showing.page(phone_id))
 
     async def _watch_the_network(self) -> None:
         was_lost = False
@@ -246,7 +252,7 @@ class Server:
             return _response(b"", "text/event-stream")
         self._connections.keep_open(request.transport)
         stream = Stream(phone_id, request.transport)
-        stream.offer(self.showing.page(phone_id))
+        stream.offer(self._event(phone_id))
         self.streams.append(stream)
         self._redraw()
         try:
@@ -271,7 +277,7 @@ class Server:
         if name not in CALLS:
             raise HttpError(404, "There is no such call.")
         token = token or key_store.new_key(TOKEN_LENGTH)
-        response = _response(dumps(CALLS[name](self.showing.room, digest(token), body)))
+        response = _response(dumps(answer_call(self.showing.room, name, digest(token), body)))
         if name == "join":
             response.set_cookie(COOKIE, token, max_age=COOKIE_SECONDS, httponly=True, samesite="Strict")
         if name != "walk":

@@ -65,9 +65,13 @@ class Host:
         self._desk.phones = None
 
     def follow_game(self) -> None:
+        # The game that is being left may have moved to another file since the screen was last drawn.
+        self.room.seating.follow_game()
         self.server.showing = self._showing()
 
     def changed(self) -> None:
+        self.room.seating.follow_game()
+        self.room.decline_handed_on()
         self.server.changed()
 
     def is_here(self, phone: Phone) -> bool:

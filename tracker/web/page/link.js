@@ -5,7 +5,7 @@ const RETRY_MS = 1500;
 const CALL_MS = 8000;
 const OFFLINE = "No connection to the laptop. This may be out of date.";
 
-let source, timer, onState, onStale;
+let source, timer, game, onState, onStale;
 
 export function follow(stateHandler, staleHandler) {
   [onState, onStale] = [stateHandler, staleHandler];
@@ -40,7 +40,8 @@ export function connect() {
   source.onmessage = (event) => {
     heard();
     onStale("");
-    onState(Object.assign({}, ...JSON.parse(event.data)));
+    game = event.lastEventId;
+    onState(Object.assign({ game }, ...JSON.parse(event.data)));
   };
 }
 
@@ -60,14 +61,17 @@ async function broken() {
   if (response?.status === 403) hangUp();
 }
 
-/** Throws an Error that is worded for the player. `isRefusal` tells a no from a call that may not have arrived. */
+/**
+ * A call to the game that is shown, unless `body` names another. It throws an Error that is worded for the player,
+ * whose `isRefusal` tells a no from a call that may not have arrived.
+ */
 export async function call(name, body = {}) {
   const control = new AbortController();
   const patience = setTimeout(() => control.abort(), CALL_MS);
   let response, text;
   try {
     const headers = { "Content-Type": "application/json" };
-    response = await fetch(name, { method: "POST", headers, body: JSON.stringify(body), signal: control.signal });
+    response = await fetch(name, { method: "POST", headers, body: JSON.stringify({ game, ...body }), signal: control.signal });
     text = await response.text();
   } catch {
     throw new Error("No connection to the laptop. Try again in a moment.");

@@ -17,9 +17,12 @@ let state, tab;
 let problem = "";
 
 function draw(latest = state) {
-  if (latest.me && !state?.me) tab = "mine";
+  if (latest.me && (!state?.me || latest.emptySeat !== state.emptySeat)) {
+    tab = "mine";
+    scrollTo(0, 0);
+  }
+  if (!latest.me || latest.emptySeat || latest.game !== state?.game) closeOrders();
   state = latest;
-  if (!state.me) closeOrders();
   const tabs = tabsNow();
   if (!tabs[tab]) tab = wide.matches && !state.me ? "table" : Object.keys(tabs)[0];
   document.title = `${state.title} · Hitbox`;
@@ -28,7 +31,7 @@ function draw(latest = state) {
   patch(byId("banner"), [[[title, turn, headline, reminder, verdict, outlook, notice], banner]]);
   const tabButton = (name, label) => Object.assign(button("", () => choose(name), label), { ariaPressed: String(name === tab) });
   patch(byId("tabs"), Object.entries(tabs).map(([name, label]) => [[label, name === tab], () => tabButton(name, label)]));
-  patch(byId("mine"), state.me ? seated() : unseated());
+  patch(byId("mine"), state.me && !state.emptySeat ? seated() : unseated());
   patch(byId("table"), state.table.length ? state.table.map((each) => [each, () => group(...each)]) : [empty("No aircraft yet.")]);
   patch(byId("log"), state.log.length ? state.log.map((each) => [each, () => logged(each)]) : [empty("Nothing has happened yet.")]);
   showRequests(state);
@@ -79,7 +82,8 @@ async function changeSeat(name, body) {
 }
 
 function unseated() {
-  const { asking, seats = [], taken = [], turnedAway } = state;
+  const { asking, seats = [], taken = [] } = state;
+  const reason = problem || state.emptySeat || state.turnedAway;
   if (asking) {
     const card = () =>
       el(
@@ -101,16 +105,15 @@ function unseated() {
     el(
       ".picker",
       el("h2", "Who are you?"),
-      el("p.problem", problem || turnedAway),
+      el("p.problem", reason),
       seats.length ? Object.entries(SEAT_KINDS).map(kind) : el("p.dim", "The referee has not added any aircraft yet."),
       button("watch", () => choose("table"), "Just watch"),
     );
-  return [[[seats, taken, turnedAway, problem], picker]];
+  return [[[seats, taken, reason], picker]];
 }
 
 function seated() {
-  const { me, forms, log } = state;
-  const { sheets } = state;
+  const { me, forms, log, sheets } = state;
   const flying = sheets.filter((each) => !each.out);
   const order = (stand, path) => () => beginOrder(stand, path, state.me.trusted);
   const form = ([key, title, isFilled]) =>
@@ -135,7 +138,6 @@ function seated() {
     ...forms.map((each) => [each, () => form(each)]),
     flying.length > 1 && [flying.map((each) => [each.number, each.tone, each.go, each.hits, each.boxes]), () => el(".chips", flying.map(jump))],
     news && [[news, isFresh], () => el(".card.news", el("h4", isFresh ? "Just happened" : "Earlier"), logged(news))],
-    !sheets.length && empty("No aircraft is yours just now."),
     ...[...flying, ...together(sheets.filter((each) => each.out))].map(drawn),
     [me, () => el("p.seat", standing, button("quiet", leave, "Give up the seat"))],
   ];

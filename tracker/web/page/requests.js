@@ -1,5 +1,5 @@
 // A request stays in the outbox until the laptop has settled it, and is sent again, with the same id, whenever the
-// laptop does not know of it: after a lost call, or a restart.
+// laptop does not know of it: after a lost call, or a restart. It names its game, so no other carries it out.
 
 import { button, byId, el, kept, patch } from "./dom.js";
 import { call } from "./link.js";
@@ -21,20 +21,27 @@ const outbox = kept("hitbox-outbox");
 const dismissed = kept("hitbox-dismissed");
 const inFlight = new Set();
 const texts = new Map();
+/** Requests that were declined without entering the open game, whose state therefore does not list them. */
+const turnedAway = [];
 let state = {};
 
 const drop = (id) => outbox.set(outbox.get().filter((each) => each.body.id !== id));
 
 export function send(order, text) {
   const id = Array.from(crypto.getRandomValues(new Uint8Array(10)), (byte) => byte.toString(16).padStart(2, "0")).join("");
-  outbox.set([...outbox.get(), { body: { ...order, id }, text, name: state.me?.name }]);
+  outbox.set([...outbox.get(), { body: { ...order, id, game: state.game }, text, phone: state.me?.number }]);
   showRequests(state);
 }
 
 async function post(body) {
   inFlight.add(body.id);
-  const isSettled = await call("ask", body).then(({ status }) => !OPEN.includes(status), (error) => error.isRefusal);
-  if (isSettled) drop(body.id);
+  const failed = (error) => ({ status: error.isRefusal ? "declined" : "sending", reason: error.message });
+  const { status, reason } = await call("ask", body).catch(failed);
+  if (status === "declined") turnedAway.push({ id: body.id, status, reason });
+  if (!OPEN.includes(status)) {
+    drop(body.id);
+    showRequests(state);
+  }
   setTimeout(() => {
     inFlight.delete(body.id);
     showRequests(state);
@@ -56,17 +63,19 @@ export function showRequests(latest) {
   state = latest;
   const known = state.requests ?? [];
   const unsent = [];
-  for (const { body, text, name } of outbox.get()) {
+  for (const { body, text, phone } of outbox.get()) {
     const found = known.find((each) => each.id === body.id);
     texts.set(body.id, text);
-    if (name !== state.me?.name || (found && !OPEN.includes(found.status))) {
+    const hasLeftTheSeat = body.game === state.game && phone !== state.me?.number;
+    if (!body.game || hasLeftTheSeat || (found && !OPEN.includes(found.status))) {
       drop(body.id);
     } else if (!found) {
       unsent.push({ id: body.id, text, status: "sending" });
       if (!inFlight.has(body.id)) post(body);
     }
   }
-  const all = [...known, ...unsent].filter((each) => STATUSES[each.status]);
+  const unlisted = turnedAway.filter(({ id }) => !known.some((each) => each.id === id));
+  const all = [...unlisted, ...known, ...unsent].filter((each) => STATUSES[each.status]);
   const isNews = (each) => each === all.at(-1) || each.status === "declined";
   const shown = all.filter((each) => OPEN.includes(each.status) || (isNews(each) && !dismissed.get().includes(`${each.id} ${each.status}`)));
   // Refusals stay until they are read, so they take turns in one row.
