@@ -61,6 +61,11 @@ def test_a_raid_from_the_secret_plans_to_a_shot_with_a_projector_watching(new, h
     shows(ann, ".news", "asked by Bruno")
     assert ann.locator("#sheet-12 .hull .crossed").count() == 1
 
+    party.do("crew 13 tail dead")
+    shows(ann, "#sheet-13 .silent", "Tail its gunner dead")
+    live = ann.inner_text("#sheet-13 .guns")
+    assert ("Nose" in live, "Tail" in live) == (True, False)
+
     party.do("mark 12 burning")
     shows(ann, "#sheet-12 .odds", "50% fatal")
     shows(wall, ".tile.bad", "Burning")
