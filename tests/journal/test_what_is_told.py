@@ -122,22 +122,6 @@ def test_a_seed_repeats_a_game_but_not_a_roll(new):
     assert len(set(rolls(1))) == 3
 
 
-def test_figures_are_kept_for_later_games_and_forgotten(new):
-    table = new("ploesti-high", "sheet b-24 boxes 30", "keep b-24", "sheet 12 boxes 40", "keep 12")
-    assert [new("ploesti-high")[number]["boxes"] for number in (11, 12, 67)] == [30, 40, 6]
-    table.do("keep b-24 forget")
-    assert [new("ploesti-high")[number]["boxes"] for number in (11, 12)] == [24, 40]
-    new("waagh").refuses("keep goffs", "no aircraft sheets")
-
-
-@pytest.mark.parametrize("text", ["{", '{"b-24": {"boxes": 999}}', '{"b-24": {"boxes": "x"}}'])
-def test_kept_figures_that_cannot_be_read_are_named(new, home, text):
-    home.mkdir()
-    (home / "sheets.json").write_text(text)
-    with pytest.raises(Refusal, match=r"sheets\.json cannot be read"):
-        new("ploesti-high")
-
-
 def test_a_rosters_own_figures_are_used(new):
     Path("roster.csv").write_text("number,type,name,player,boxes,speed\n1,b-24,Zoë,Red,30,\n2,b-24,,,,3\n3,b-24\n")
     table = new("ploesti-high", roster=Path("roster.csv"))

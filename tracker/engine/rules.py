@@ -154,9 +154,9 @@ class Rules:
         """In a game that is lost by losses: the aircraft that count, how many can be spared, and the goal at stake."""
         return None
 
-    def sequel_aircraft(self, state: State) -> list[Aircraft]:
-        """Those that a later game can start with."""
-        return []
+    def sequel_aircraft(self, state: State) -> list[Aircraft] | None:
+        """Those that a later game can start with. None in a game that has no sequel."""
+        return None
 
     def altitude_name(self, altitude: int) -> str:
         return altitude_name(altitude)

@@ -42,22 +42,33 @@ def _dice(game: Game, words: Words, _viewer: Viewer) -> Entry:
 
 
 def _keep(game: Game, words: Words, _viewer: Viewer) -> Entry:
-    from tracker.journal import kept_figures
+    from tracker.journal.kept_figures import Kept, differences, in_words, stand_key
 
-    if "sheet" not in procedure_of(game.rules).commands:
+    rules, state = game.rules, game.view().state
+    if "sheet" not in procedure_of(rules).commands:
         raise Refusal("This game has no aircraft sheets to keep.")
     if whole_number(words.peek()) is not None:
-        aircraft = words.aircraft(game.view().state)
-        key, sheet = kept_figures.stand_key(aircraft.number, aircraft.type), aircraft.sheet
+        aircraft = words.aircraft(state)
+        key, type_name, sheet = stand_key(aircraft.number, aircraft.type), aircraft.type, aircraft.sheet
     else:
-        key = words.name("type", game.rules.types(game.view().state))
-        sheet = game.rules.sheet_of(game.view().state, key)
+        key = type_name = words.name("type", rules.types(state))
+        sheet = rules.sheet_of(state, key)
     forgets = words.take("forget")
     words.end()
-    kept_figures.keep(key, None if forgets else sheet)
-    if forgets and key not in game.rules.book.aircraft and kept_figures.is_a_type(key):
-        return Entry(f"Later games will not know the {key}")
-    return Entry(f"Later games start {key} with {'the stand-in' if forgets else 'these'} figures")
+    kept, stock = Kept.load(), rules.book.aircraft.get(type_name)
+    kept.figures.pop(key, None)
+    kept.types.pop(key, None)
+    if key == type_name and not stock:
+        kept.types |= {} if forgets else {key: sheet}
+        said = f"Later games will {'not ' if forgets else ''}know the {key}"
+    elif forgets or (sheet.stand_in and key == type_name):
+        said = f"Later games start {key} with {'the stand-in' if key == type_name else 'the usual'} figures"
+    else:
+        kept.figures[key] = differences(stock or rules.sheet_of(state, type_name), sheet)
+        said = f"Later games start {key} with {in_words(kept.figures[key]) or 'the usual figures'}"
+        said += ", unless their rules file says otherwise"
+    kept.save()
+    return Entry(said)
 
 
 META_COMMANDS = {

@@ -1,10 +1,12 @@
-"""Finding the games that flew on from one game, such as a raid's low-level game, and the way back."""
+"""Sequels: games that start with the aircraft of an earlier game, as the low-level game follows the raid."""
 
 import json
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from hashlib import sha256
+from itertools import islice
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from attrs import evolve
 
@@ -15,65 +17,87 @@ from tracker.model.state import Aircraft, Condition, State
 _LONGEST_HEADER = 8_000_000
 
 
+class Link(NamedTuple):
+    """Which game a sequel follows, as its first line says. It tells nothing of where that game is kept."""
+
+    after: str
+    """A hash of the earlier game's first line, which all copies of that game share."""
+    left_at: Any = None
+    """How many lines that game had, and the last one's checksum. Formats 1 and 2 did not keep them."""
+
+    def leads_to(self, path: Path) -> bool:
+        """Whether that file holds the earlier game, as far as it had been played."""
+        with suppress(OSError, TypeError, ValueError, StopIteration):
+            if not path.is_file() or identity_of(path) != self.after:
+                return False
+            if not self.left_at:
+                return True
+            count, checksum = self.left_at
+            with path.open("rb") as file:
+                line = next(islice(filter(bytes.strip, file), count - 1, None))
+            return line.strip().endswith(f'"{checksum}"}}'.encode())
+        return False
+
+
 def _first_line(path: Path) -> bytes:
     with path.open("rb") as file:
         return file.readline(_LONGEST_HEADER).strip()
 
 
 def identity_of(path: Path) -> str:
-    """It survives a move or a copy, and tells nothing of where the game is kept."""
     return sha256(_first_line(path)).hexdigest()[:16]
 
 
-def comes_after(path: Path) -> str:
-    """The identity of the game that it flew on from, if any."""
-    with suppress(OSError, ValueError, RecursionError, AttributeError):
-        return str(json.loads(_first_line(path)).get("after", ""))
-    return ""
+def comes_after(path: Path) -> Link | None:
+    with suppress(OSError, ValueError, RecursionError, TypeError, KeyError):
+        header = json.loads(_first_line(path))
+        return Link(header["after"], header.get("left_at"))
+    return None
 
 
 def earlier_game(path: Path, candidates: Iterable[Path]) -> Path | None:
-    """The one that it flew on from. Of several copies, the longest."""
-    wanted, sizes = comes_after(path), {}
-    for candidate in candidates if wanted else ():
+    """The game that this one is a sequel of. Of several copies, the longest."""
+    link, sizes = comes_after(path), {}
+    for candidate in filter(link.leads_to, candidates) if link else ():
         with suppress(OSError):
-            if candidate.is_file() and identity_of(candidate) == wanted:
-                sizes[candidate] = candidate.stat().st_size
+            sizes[candidate] = candidate.stat().st_size
     return max(sizes, key=sizes.__getitem__, default=None)
 
 
 def in_order(paths: Sequence[Path]) -> list[Path]:
-    """As given, except that no game comes before the one that it flew on from."""
+    """As given, except that no sequel comes before its earlier game."""
     ordered = (each for path in paths for each in (earlier_game(path, paths), path) if each)
     return list(dict.fromkeys(ordered))
 
 
 class Sequels:
+    """Those of one game, for a screen that follows play from file to file."""
+
     def __init__(self, first: Path) -> None:
-        self._first, self._identity = first, identity_of(first)
-        self._follows: dict[tuple[Path, int], bool] = {}
+        self._first = first
+        self._is_sequel: dict[tuple[Path, int], bool] = {}
+        """By a file's path and the time of its last change."""
 
     def latest(self, candidates: Iterable[Path]) -> Path:
-        """Of the first game and those that flew on from it, the one that was played last."""
+        """Of the first game and its sequels, the one that was played last."""
         changed: dict[Path, int] = {}
         for path in (self._first, *candidates):
             with suppress(OSError):
                 stamp = path.stat().st_mtime_ns
-                if path == self._first or self._is_sequel(path, stamp):
+                if (path, stamp) not in self._is_sequel:
+                    self._is_sequel[path, stamp] = bool(earlier_game(path, [self._first]))
+                if path == self._first or self._is_sequel[path, stamp]:
                     changed[path] = stamp
         return max(changed, key=lambda path: (changed[path], path != self._first), default=self._first)
 
-    def _is_sequel(self, path: Path, stamp: int) -> bool:
-        if (path, stamp) not in self._follows:
-            self._follows[path, stamp] = comes_after(path) == self._identity
-        return self._follows[path, stamp]
 
-
-def survivors(earlier: Rules, state: State, onward: Rules) -> list[Aircraft]:
-    """With the damage that the next game knows; its own table says what that means now."""
-    book, through = onward.book, earlier.sequel_aircraft(state)
-    if not onward.first_turn:
-        raise Refusal(f"{book.title} cannot follow a raid.")
+def survivors(earlier: Rules, state: State, sequel: Rules) -> list[Aircraft]:
+    """The aircraft that a sequel starts with. They keep the damage that it knows, to mean what it says."""
+    book, through = sequel.book, earlier.sequel_aircraft(state)
+    if through is None:
+        raise Refusal(f"No aircraft go on from a game of {earlier.book.title}, so no game can start from it.")
+    if not sequel.first_turn:
+        raise Refusal(f"{book.title} cannot follow {earlier.book.title}: it starts with aircraft of its own.")
     if not through:
         raise Refusal("No bomber has got through in that game, so there is none to carry on.")
     kept = {name for name, rule in book.conditions.items() if not rule.out_of_play}

@@ -9,6 +9,7 @@ from tracker.files.paths import config_folder, tables_folder
 from tracker.files.text import read_text
 from tracker.model.bands import Band, read_band
 from tracker.model.errors import Refusal
+from tracker.model.sheet import Sheet
 from tracker.model.structure import Fault, strictly
 from tracker.model.text import clean, quoted, suggestion
 from tracker.rulebook.attacks import Attack
@@ -139,6 +140,16 @@ def shared_attacks() -> dict[str, Attack]:
         dict[str, Attack], _parse(tables_folder() / f"{DEFAULT_BASE}.toml")["attacks"]
     )
     return attacks
+
+
+def shared_aircraft() -> dict[str, Sheet]:
+    sheets: dict[str, Sheet] = strictly(dict[str, Sheet], _parse(tables_folder() / f"{DEFAULT_BASE}.toml")["aircraft"])
+    return sheets
+
+
+def own_aircraft(path: Path) -> Document:
+    """What a club's faultless file itself says of each type."""
+    return {} if _is_shipped(path) else _parse(path).get("aircraft") or {}
 
 
 def own_tables(path: Path) -> list[str]:

@@ -1,0 +1,52 @@
+"""Games that start with the aircraft of an earlier one."""
+
+import pytest
+
+from tests.table import AXIS_PLAN, US_PLAN
+from tracker.journal import scripting
+from tracker.journal.game import Game
+from tracker.journal.sequels import Sequels, earlier_game, in_order
+from tracker.model.errors import Refusal
+
+
+@pytest.fixture
+def raids(new):
+    """Played from two copies of one set-up file. The second is the longer."""
+    set_up = new("ploesti-raid", US_PLAN, AXIS_PLAN, "route 1", "start with 1 1 1")
+    paths = [set_up.path.with_name(name) for name in ("monday.jsonl", "tuesday.jsonl")]
+    for path, commands in zip(paths, (["exit 11 M5"], ["exit 12 M5", "exit 13 M5"]), strict=True):
+        path.write_bytes(set_up.path.read_bytes())
+        with Game(path, write=True) as game:
+            for command in commands:
+                scripting.run(game, command)
+    return paths
+
+
+def test_two_copies_of_one_set_up_file_are_not_confused(new, raids):
+    monday, tuesday = raids
+    low = [new("ploesti-low", after=path).path for path in raids]
+    assert [earlier_game(path, monday.parent.glob("*.jsonl")) for path in low] == raids
+    assert earlier_game(low[0], [tuesday]) is None
+    assert in_order([low[0], tuesday, monday]) == [monday, low[0], tuesday]
+    assert Sequels(monday).latest(low) == low[0]
+
+
+def test_the_earlier_game_is_found_after_a_correction_and_a_change_of_line_endings(new, raids):
+    monday, _ = raids
+    low = new("ploesti-low", after=monday).path
+    with Game(monday, write=True) as game:
+        scripting.run(game, "amend 5 exit 12 M5")
+    monday.write_bytes(monday.read_bytes().replace(b"\n", b"\r\n\r\n"))
+    assert earlier_game(low, raids) == monday
+
+
+@pytest.mark.parametrize("game", ["waagh", "ploesti-low"])
+def test_a_game_with_no_sequel_says_so_in_its_own_terms(new, game):
+    with pytest.raises(Refusal, match="No aircraft go on from a game of WAAGH") as refusal:
+        new(game, after=new("waagh").path)
+    assert "raid" not in str(refusal.value)
+
+
+def test_a_game_that_starts_with_its_own_aircraft_is_no_sequel(new, raids):
+    with pytest.raises(Refusal, match="cannot follow"):
+        new("waagh", after=raids[0])
