@@ -1,5 +1,6 @@
 """Two games that differ only in their secrets look the same until the rules reveal them."""
 
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -13,10 +14,9 @@ from tracker.journal.drafts import Origin
 from tracker.journal.game import Game
 from tracker.journal.view import REFEREE, Viewer, viewer_for
 from tracker.model.errors import Refusal
-from tracker.reports import html, summary
+from tracker.reports import html, summary, write_up
 from tracker.reports.export import ENDINGS, Selection
 from tracker.reports.summary import state_json
-from tracker.reports.writeup import document
 from tracker.ui.watch import Watcher
 from tracker.views.log_lines import entry_text
 
@@ -30,7 +30,7 @@ def everything_shown(table, secrets=False):
     view = table.game.view(viewer_for(secrets))
     shown = [summary.state_json(view), summary.state_text(view), html.sheets(view, "")]
     shown += [render(view, Selection(undone=True)) for render in ENDINGS.values()]
-    shown += [render([view]) for render in document.ENDINGS.values()]
+    shown += [render(write_up.WriteUp([(Path(), view)])) for render in write_up.ENDINGS.values()]
     shown.append(Watcher(table.game, "dark", secrets=secrets).draw(100, 40))
     for keys in ("", "41", "61", "1", "b", "i", "lu", "p", "uy"):
         shown.append(Keyboard(table.game, secrets=secrets).type(keys).screen(140, 45))

@@ -12,7 +12,7 @@ from markdown_it import MarkdownIt
 from tests.table import AXIS_PLAN, GAMES, US_PLAN, play_at_random
 from tracker.model.errors import Refusal
 from tracker.model.log import Entry
-from tracker.reports.charts import Story
+from tracker.reports.charts import Charts
 from tracker.reports.export import ENDINGS, Selection, export_log, export_sheets
 
 AWKWARD = "=1+1 <script>x</script> [/b] a|b *c* `d` &amp; Zoë 零戦"
@@ -192,18 +192,22 @@ def test_damage_without_a_hit_is_reported(new):
 def test_a_d66_is_charted_as_its_two_dice_unless_it_was_one_die(new):
     table = new("ploesti-high", "roll d66 with 6 5")
     view = table.game.view()
-    assert [each.title for each in Story(view, [], view.log()).dice()] == ["d6: 2 rolled, average 5.5 (fair: 3.5)"]
+    assert [each.title for each in Charts(view, view.timeline, view.log()).dice()] == [
+        "d6: 2 rolled, average 5.5 (fair: 3.5)"
+    ]
     old = view.log()[0]._replace(entries=[Entry(dice="d66", faces=(40,)), Entry(dice="3d6"), Entry(faces=(1,))])
-    assert [each.title for each in Story(view, [], [old]).dice()] == ["d66: 1 rolled, average 40.0 (fair: 33.5)"]
+    assert [each.title for each in Charts(view, view.timeline, [old]).dice()] == [
+        "d66: 1 rolled, average 40.0 (fair: 33.5)"
+    ]
 
 
 @pytest.mark.parametrize("ending", ENDINGS)
 def test_a_players_request_is_shown_with_his_name(new, ending):
     table = new("ploesti-high", "alt 11 M4")
-    assert exported(table, ".csv").splitlines()[0].endswith('"rolled_by","result"')
+    assert exported(table, ".csv").splitlines()[0].endswith('"rolled_by","result","loss"')
     table.request("<Red>", "alt 11 M5")
     assert "<Red>" in as_read(table, ending)
-    assert exported(table, ".csv").splitlines()[0].endswith('"rolled_by","result","author"')
+    assert exported(table, ".csv").splitlines()[0].endswith('"rolled_by","result","author","loss"')
 
 
 def test_a_record_sheet_strikes_out_a_silent_gun_but_not_one_that_has_fired(new):
@@ -219,3 +223,67 @@ def test_the_referees_last_words_head_the_log(new, ending):
 def test_friendly_fire_is_told_but_is_not_among_the_kills(new):
     text = as_read(new("ploesti-high", "hits 15 24 by 16"), ".html")
     assert ("lost (friendly fire from 16)" in text, "No kill was credited." in text) == (True, True)
+
+
+@pytest.fixture
+def handed_on(new):
+    """Red's 67 takes a hit and gets a kill. Then Blue takes it, gets another, and is set on fire."""
+    table = new("ploesti-high", "player 67 Red", "hits 67 1", "hits 11 24 by 67", "next", "player 67 Blue")
+    table.do("hits 12 24 by 67", "hits 67 2", "mark 67 burning")
+    return table
+
+
+def test_the_log_gives_each_event_to_whoever_was_flying_then(handed_on):
+    text = " ".join(as_read(handed_on, ".html").split())
+    assert ("Red111 B-24" in text, "Blue112 B-24" in text) == (True, True)
+    handed_on.do("rename Red to Scarlet")
+    rows = csv.DictReader(exported(handed_on, ".csv").splitlines())
+    players = {row["command"]: row["player"] for row in rows if row["aircraft"] == "67"}
+    assert (players["hits 67 1"], players["hits 67 2"]) == ("Scarlet", "Blue")
+
+
+def test_a_players_log_has_only_what_happened_while_the_aircraft_were_his(handed_on):
+    def commands(**selection):
+        return [each["command"] for each in json.loads(exported(handed_on, ".json", **selection))["actions"]]
+
+    assert commands(player="Red") == ["player 67 Red", "hits 67 1", "hits 11 24 by 67", "next"]
+    assert commands(player="red", aircraft=67) == commands(player="Red")
+    assert commands(player="Blue") == ["next", "player 67 Blue", "hits 12 24 by 67", "hits 67 2", "mark 67 burning"]
+    red, blue = (" ".join(as_read(handed_on, ".html", player=name).split()) for name in ("red", "blue"))
+    assert ("Red111 B-24" in red, "T1 first hit" in red, "12 B-24" in red, "T2 burning" in red) == (
+        True,
+        True,
+        False,
+        False,
+    )
+    assert ("11 B-24" in blue, "first hit" in blue, "T2 burning" in blue) == (False, False, True)
+    with pytest.raises(Refusal, match="no aircraft 68 of that player"):
+        commands(player="Red", aircraft=68)
+
+
+def test_an_attack_on_a_group_stays_with_the_stands_that_it_meant(new):
+    table = new("ploesti-low", "add 95 battery", "flak 93rd 12 by 95 with 10 10 10 10 10 10", "group 21-26 Circus")
+    table.do("group 31-36 93rd")
+    assert ["under flak" in exported(table, ".txt", aircraft=number) for number in (95, 21, 31)] == [True, True, False]
+
+
+def test_an_aircrafts_log_has_the_roll_that_brought_its_unit_in(new):
+    table = new("ploesti-raid", US_PLAN, AXIS_PLAN, "route 1", "start with 1 1 5", "group 11 Strays")
+    assert ["44th entry" in exported(table, ".txt", aircraft=number) for number in (11, 41)] == [True, False]
+
+
+def test_the_csvs_loss_column_finds_each_loss_that_stands(new):
+    table = new("ploesti-high", "hits 11 24", "crit 12 with 13", "crit 13 with 11", "next with 9", "mark 14 lost")
+    table.do("hits 15 24", "clear 15 lost", "hits 16 24", "undo", "add 91 target", "bomb 21 91 12")
+    rows = csv.DictReader(exported(table, ".csv", undone=True).splitlines())
+    assert [(row["aircraft"], row["kind"], row["loss"]) for row in rows if row["loss"]] == [
+        ("11", "loss", "gunfire"),
+        ("12", "roll", "gunfire"),
+        ("13", "roll", "burning"),
+        ("14", "loss", "unknown"),
+    ]
+
+
+def test_the_csv_marks_as_many_losses_as_any_game_has(played):
+    marked = [int(row["aircraft"]) for row in csv.DictReader(exported(played, ".csv").splitlines()) if row["loss"]]
+    assert sorted(marked) == [each.victim for each in played.game.view().state.losses]

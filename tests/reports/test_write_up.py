@@ -13,17 +13,17 @@ from tests.table import AXIS_PLAN, GAMES, US_PLAN, play_at_random
 from tracker.cli import hitbox
 from tracker.journal.game import Game
 from tracker.model.errors import Refusal
-from tracker.reports.writeup import losses
-from tracker.reports.writeup.chronicle import Downing
-from tracker.reports.writeup.document import ENDINGS
+from tracker.reports.narrative import loss_list
+from tracker.reports.write_up import ENDINGS, WriteUp
+from tracker.views.timeline import Casualty
 
 RAID = (US_PLAN, AXIS_PLAN, "route 1", "start with 1 1 6 1 1 1")
 ORKS = ("add 1 blood-axes Grog", "add 2 evil-sunz", "player 1 Red", "player 2 Blue", "start with 6 6 1 1")
-FIXTURES = sorted((Path(__file__).parent.parent / "fixtures" / "format-1").glob("*.jsonl"))
+FIXTURES = sorted((Path(__file__).parent.parent / "fixtures").glob("format-[12]/*.jsonl"))
 
 
 def source(ending, *tables):
-    return ENDINGS[ending]([each.game.view() for each in tables])
+    return ENDINGS[ending](WriteUp([(each.path, each.game.view()) for each in tables]))
 
 
 def prose(*tables):
@@ -200,11 +200,13 @@ def test_any_game_is_told_with_the_losses_that_it_has(new, game):
     assert "<figure" in source(".html", table)
 
 
-@pytest.mark.parametrize("path", FIXTURES, ids=lambda path: path.stem)
-def test_a_game_of_the_first_release_is_told(path):
+@pytest.mark.parametrize("path", FIXTURES, ids=lambda path: f"{path.parent.name}/{path.stem}")
+def test_a_saved_game_is_told_as_the_second_release_told_it(path):
     view = Game(path).view()
-    assert len(json.loads(ENDINGS[".json"]([view]))["games"][0]["losses"]) == len(view.state.losses)
-    assert view.rules.book.title in Page(ENDINGS[".html"]([view])).text
+    told = json.loads(ENDINGS[".json"](WriteUp([(path, view)])))
+    assert told == json.loads(path.with_suffix(".report.json").read_text("utf-8"))
+    assert len(told["games"][0]["losses"]) == len(view.state.losses)
+    assert view.rules.book.title in Page(ENDINGS[".html"](WriteUp([(path, view)]))).text
 
 
 def test_the_command(new):
@@ -223,9 +225,9 @@ def test_the_command(new):
 def test_many_crashes_are_told_pilot_by_pilot(new):
     state = new("waagh", *ORKS).game.view().state
     red, blue = state.roster
-    crashes = [Downing(turn, red, "gunfire", blue, None, "", 0, state) for turn in (2, 5, 8, 11)]
-    crashes += [Downing(turn, blue, "", None, None, "", 0, state) for turn in (3, 6, 9, 12)]
-    assert losses.told([*crashes, Downing(15, blue, "gunfire", red, None, "", 0, state)]) == [
+    crashes = [Casualty(turn, red, "gunfire", blue, is_crash=True) for turn in (2, 5, 8, 11)]
+    crashes += [Casualty(turn, blue, "", None, is_crash=True) for turn in (3, 6, 9, 12)]
+    assert loss_list(state, [*crashes, Casualty(15, blue, "gunfire", red, is_crash=True)]) == [
         "Red's Grog (1) crashed four times: shot down by Blue in turns 2, 5, 8 and 11.",
         "Blue's Evil Sunz (2) crashed five times: in turns 3, 6, 9 and 12, with no kill credited; "
         "shot down by Red in turn 15.",
@@ -273,3 +275,78 @@ def test_every_column_of_the_honours_has_a_heading_and_the_footer_names_the_sour
     page = source(".html", new("ploesti-low", "add 91 target", "player 11 Ann", "bomb 11 91 12", "end"))
     assert re.findall("<th(?: [^>]*)?>(.*?)</th>", page) == ["Player", "Kills", "Losses", "Targets", "Also"]
     assert ("<td>1 bomb run</td>" in page, "<footer>Source: Ploesti rules. Kept" in page) == (True, True)
+
+
+def test_each_kill_is_told_with_whoever_was_flying_then(new):
+    table = new("ploesti-high", "player 67 Red", "hits 11 24 by 67", "player 67 Blue", "hits 12 24 by 67")
+    text = prose(table)
+    assert "Red's Me 109 no. 67 shot down B-24 no. 11." in text
+    assert "Blue's Me 109 no. 67 shot down B-24 no. 12." in text
+    assert ("Top scorer" in text, "At the table: Red and Blue (Axis)." in text) == (False, True)
+    table.do("hits 13 24 by 67", "rename Blue to Navy", "player 67 Green")
+    assert "Top scorer was Navy's Me 109 no. 67, with two kills." in prose(table)
+    assert scores(table) == {"Navy": (2, 0), "Red": (1, 0), "Green": (0, 0)}
+
+
+def test_what_came_before_any_player_is_the_first_players(new):
+    table = new("ploesti-high", "hits 11 24 by 67", "player 67 Red", "player 67 Blue", "player 11 Ann", "player 11 Bob")
+    assert scores(table) == {"Red": (1, 0), "Blue": (0, 0), "Ann": (0, 1), "Bob": (0, 0)}
+
+
+def test_a_name_that_was_replaced_before_play_is_not_told(new):
+    assert "Rde" not in prose(new("ploesti-high", "player 67 Rde", "player 67 Red", "hits 11 24 by 67"))
+
+
+@pytest.mark.parametrize(
+    ("game", "fire", "by"),
+    [("ploesti-high", "crit 12 by 67 with 11", 67), ("ploesti-low", "flak 12 12 by 95 with 1 12", 95)],
+)
+def test_a_loss_by_a_fire_goes_to_whoever_flew_the_attacker_when_it_began(new, game, fire, by):
+    table = new(game, *(["add 95 battery"] if by == 95 else []), f"player {by} Red", "player 12 Ann", fire)
+    table.do(f"player {by} Blue", "player 12 Bob", "next with 9")
+    assert scores(table) == {"Red": (1, 0), "Blue": (0, 0), "Ann": (0, 0), "Bob": (0, 1)}
+    assert Page(source(".html", table)).text.count("Red's") == 1
+
+
+def test_an_escape_and_a_survivor_are_told_with_whoever_was_flying_then(new):
+    text = prose(new("ploesti-high", "player 12 Red", "hits 12 20", "mark 12 burning", "next with 1", "player 12 Blue"))
+    assert ("Red's B-24 no. 12 had an escape" in text, "harder hit than Red's B-24 no. 12" in text) == (True, True)
+
+
+def test_a_fire_from_an_earlier_game_did_not_begin_in_this_one(new):
+    raid = new("ploesti-raid", *RAID, "mark 12 burning", "exit 12 M5")
+    assert "in turn 2: burning from the start, and then" in prose(new("ploesti-low", "next with 1", after=raid.path))
+
+
+def test_honours_stay_with_whoever_earned_them(new):
+    raid = new("ploesti-raid", *RAID, "player 11-16 Red", "exit 11-12 M5", "hits 13 24", "player 11-16 Blue")
+    raid.do("exit 14 M5")
+    assert ("Red: 1 loss, 2 of 3 through" in prose(raid), "Blue: 1 of 3 through" in prose(raid)) == (True, True)
+    low = new("ploesti-low", "add 91 target", "player 11-12 Red", "bomb 11 91 1", "player 11-12 Blue", "bomb 12 91 1")
+    low.do("end")
+    assert ("Red: 1 bomb run" in prose(low), "Blue: 1 bomb run" in prose(low)) == (True, True)
+
+
+def test_laps_and_a_win_stay_with_whoever_was_flying(new):
+    table = new("waagh", *ORKS, "lap 1", "player 1 Green", "end", "player 1 Pink")
+    text = prose(table)
+    assert ("Green's Grog (1) won with four points." in text, "Red's Grog (1) went ahead" in text) == (True, True)
+    assert ("Red: 1 lap, 1 point in all" in text, "Green: 3 points" in text) == (True, True)
+    assert [each["name"] for each in data(table)["players"] if each["wins"]] == ["Green"]
+
+
+def test_a_season_sums_every_figure(new):
+    played = ("add 91 target", "player 11-12 Ann", "bomb 11 91 12", "hits 67 6 by 11", "hits 12 24")
+    (total,) = data(*(new("ploesti-low", *played) for _ in range(3)))["players"]
+    assert total == {"name": "Ann", "games": 3, "wins": 0, "kills": 3, "losses": 3, "targets": 3}
+    assert data(*(new("waagh", *ORKS, "lap 1", "end") for _ in range(2)))["players"][0]["wins"] == 2
+
+
+def test_a_rename_in_the_game_that_flew_on_leaves_one_person(new):
+    raid = new("ploesti-raid", *RAID, "player 11 Red", "hits 61 5 by 11", "exit 11 M5")
+    low = new("ploesti-low", "rename Red to Scarlet", "add 67 me-109", "player 67 Red", after=raid.path)
+    low.do("hits 67 6 by 11")
+    assert scores(raid, low) == {"Scarlet": (2, 0), "Red": (0, 1)}
+    assert "Scarlet's B-24 no. 11 shot down Avia B534 no. 61." in prose(raid, low)
+    unrelated = new("ploesti-high", "player 67 Red", "hits 11 24 by 67", "rename Red to Crimson")
+    assert scores(raid, unrelated) == {"Red": (1, 0), "Crimson": (1, 0)}

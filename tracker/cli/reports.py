@@ -60,7 +60,8 @@ def report(paths: tuple[Path, ...], force: bool) -> None:
         if file.resolve() in once:
             warn(f"{file} is given twice, and is told once.")
         once.setdefault(file.resolve(), file)
-    export_write_up([open_game(file).view() for file in in_order(list(once.values()))], out, overwrite=force)
+    games = [(file, open_game(file).view()) for file in in_order(list(once.values()))]
+    export_write_up(games, out, overwrite=force)
     click.echo(clean(f"Wrote {out}."))
 
 

@@ -31,7 +31,7 @@ def _events_of_a_change(rules: Rules, before: State, change: Change) -> Iterator
     if was is None:
         yield event
         was = evolve(now, player_id="")
-    for code, name, amount in _differences(was, now):
+    for code, name, amount in _differences(rules, was, now):
         yield event._replace(code=code, name=name, amount=amount)
     yield from (event._replace(code=Code.ENDED, name=name) for name in had if name not in held)
     yield from (event._replace(code=Code.BEGUN, name=name) for name in held if name not in had)
@@ -39,24 +39,39 @@ def _events_of_a_change(rules: Rules, before: State, change: Change) -> Iterator
         yield event._replace(code=Code.EXIT)
     yield from (event._replace(code=Code.LOSS_WITHDRAWN) for _ in was.losses[len(now.losses) :])
     for loss in now.losses[len(was.losses) :]:
-        blow = _fatal_row(rules, rows, has_a_cause=bool(loss.cause))
-        yield event._replace(code=Code.LOSS, turn=loss.turn, by=loss.by, cause=loss.cause, text=blow)
+        row = _fatal_row(rules, rows, has_a_cause=bool(loss.cause))
+        yield event._replace(code=Code.LOSS, turn=loss.turn, by=loss.by, cause=loss.cause, text=row)
 
 
-def _differences(was: Aircraft, now: Aircraft) -> Iterator[tuple[Code, str, int]]:
+def _differences(rules: Rules, was: Aircraft, now: Aircraft) -> Iterator[tuple[Code, str, int]]:
+    """The code, name and amount of each."""
     if now.player_id != was.player_id:
         yield Code.OWNER, now.player_id, 0
-    if now.hits != was.hits:
-        yield Code.HIT, "", now.hits - was.hits
-    for code, old, new in ((Code.PART, was.part_hits, now.part_hits), (Code.MARK, was.marks, now.marks)):
-        yield from ((code, name, step) for name in old | new if (step := new.get(name, 0) - old.get(name, 0)))
+    counts = {
+        Code.HIT: ({"": was.hits}, {"": now.hits}),
+        Code.PART: (was.part_hits, now.part_hits),
+        Code.MARK: (was.marks, now.marks),
+        Code.SPENT: (was.spent, now.spent),
+        Code.SCORE: (rules.scores(was), rules.scores(now)),
+    }
+    for code, (old, new) in counts.items():
+        if old != new:
+            yield from ((code, name, step) for name in old | new if (step := new.get(name, 0) - old.get(name, 0)))
     yield from ((Code.ENGINE_OUT, "", engine) for engine in now.engines_out if engine not in was.engines_out)
     yield from ((Code.ENGINE_RUNNING, "", engine) for engine in was.engines_out if engine not in now.engines_out)
-    # A man is known by the station that he began at, so that changing stations harms nobody.
-    men = {man.came_from or man.seat: man for man in was.crew} if now.crew != was.crew else {}
+    if now.crew != was.crew:
+        yield from _crew_differences(was, now)
+
+
+def _crew_differences(was: Aircraft, now: Aircraft) -> Iterator[tuple[Code, str, int]]:
+    """A man is known by the seat that he began in, so that changing seats harms nobody."""
+    men = {man.came_from or man.seat: man for man in was.crew}
     for man in now.crew:
-        if (then := men.get(man.came_from or man.seat)) and (then.hits, then.panicked) != (man.hits, man.panicked):
-            yield Code.CREW, man.seat, man.hits - then.hits
+        if then := men.get(first_seat := man.came_from or man.seat):
+            if man.seat != then.seat and first_seat in now.sheet.crew:
+                yield Code.SEAT, man.seat, now.sheet.crew.index(first_seat) + 1
+            steps = {Code.CREW: man.hits - then.hits, Code.PANIC: man.panicked - then.panicked}
+            yield from ((code, man.seat, step) for code, step in steps.items() if step)
 
 
 def _fatal_row(rules: Rules, rows: tuple[Row, ...], *, has_a_cause: bool) -> str:

@@ -158,6 +158,10 @@ class Rules:
         """Those that a later game can start with. None in a game that has no sequel."""
         return None
 
+    def scores(self, aircraft: Aircraft) -> dict[str, int]:
+        """The parts of its score, in a game that keeps one. Each change to them is an event."""
+        return {}
+
     def altitude_name(self, altitude: int) -> str:
         return altitude_name(altitude)
 

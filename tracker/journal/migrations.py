@@ -1,12 +1,14 @@
 """Games saved in an earlier format. Their lines stay on disk as they are, and are put into today's terms when read."""
 
+import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from tracker.engine.actions.common import Note
 from tracker.engine.command import Command
 from tracker.engine.event_log import events_of
 from tracker.engine.grammar import Groups
-from tracker.engine.play import Cause, Change, Row
+from tracker.engine.play import Burst, Cause, Change, Row
 from tracker.engine.rules import Rules
 from tracker.journal.history import History
 from tracker.journal.records import ActionRecord, JsonLine
@@ -15,6 +17,7 @@ from tracker.model.log import Entry
 from tracker.model.patches import Patch
 from tracker.model.state import State
 from tracker.model.text import name_key
+from tracker.rulebook.hazards import each_turn
 
 _TONES = {"lost": "bad", "through": "good"}
 _PLOESTI_SIDES = {"US": ["b-24"], "Axis": ["avia-b534", "me-109", "ju-88", "me-110"]}
@@ -78,30 +81,80 @@ class Migration:
 
 
 def recovered_events(rules: Rules, action: ActionRecord, command: Command, before: State, after: State) -> list[Event]:
-    """For an action that recorded none: from its patch, its rolls on tables, and whom its command names."""
+    """For an action that recorded none: from its patch, its log, and whom its command names."""
+    events = [Event(Code.NOTE, after.turn, text=command.text)] if isinstance(command, Note) else []
+    lines_by_stand = _lines_by_stand(rules, action.entries, before.turn)
+    timed = (each.number for each in after.roster if each.conditions) if after.turn != before.turn else ()
+    changed = dict.fromkeys([*map(int, action.patch.get("aircraft", ())), *timed])
+    for number in {**lines_by_stand, **changed}:
+        lines, cause = lines_by_stand.get(number, []), _recovered_cause(rules, command, number, before, after)
+        rolls = (line for line in lines if line.is_a_row)
+        events += (
+            cause.event(Code.TABLE, line.turn, number, line.rows[-1].table, line.rows[-1].text) for line in rolls
+        )
+        fatal_rows = next((line.rows for line in lines if line.entry.kind == "loss"), ())
+        turn = next((line.turn for line in reversed(lines) if line.entry.results), after.turn)
+        for event in events_of(rules, before, [Change(after, number, cause, fatal_rows)] if number in changed else []):
+            if event.code is Code.ENDED:
+                events.append(_as_logged(rules, event, lines))
+            else:
+                events.append(event if event.code is Code.LOSS else event._replace(turn=turn, text=""))
+    return [event._replace(action=action.id) for event in events]
+
+
+class _Line(NamedTuple):
+    """A line of an old action's log, with its turn and the rows of tables that led to it."""
+
+    entry: Entry
+    turn: int
+    rows: tuple[Row, ...]
+    is_a_row: bool
+    """The line is itself the last of `rows`."""
+
+
+def _lines_by_stand(rules: Rules, entries: list[Entry], turn: int) -> dict[int, list[_Line]]:
     tables = {table.purpose or name: name for name, table in rules.book.tables.items()}
-    conditions = {rule.text or name: name for name, rule in rules.book.conditions.items()}
-    actors = [stands.numbers[0] for stands in command.named("actor") if command.named("target")]
-    trail: list[Change | Event] = []
-    chain, rows, fallen = list[Entry](), dict[int, tuple[Row, ...]](), set[int]()
-    for entry in action.entries:
-        chain = [*(each for each in chain if each.depth < entry.depth), entry]
-        rolled = (each for each in chain if each.faces and each.purpose in tables)
-        led_here = tuple(Row(each.number or 0, tables[each.purpose], each.text) for each in rolled)
-        if entry.number is not None and entry.faces and entry.purpose in tables:
-            trail.append(Event(Code.TABLE, after.turn, entry.number, tables[entry.purpose], text=entry.text))
-        if entry.number is not None and entry.results and entry.number not in fallen:
-            rows[entry.number] = led_here
-        if entry.number is not None and entry.kind == "loss":
-            fallen.add(entry.number)
-    if isinstance(command, Note):
-        trail.append(Event(Code.NOTE, after.turn, text=command.text))
-    for number, aircraft in after.aircraft.items():
-        if aircraft is not before.aircraft.get(number) or (aircraft.conditions and after.turn != before.turn):
-            ended_by = aircraft.losses[-1].cause if number in fallen and aircraft.losses else ""
-            by = next((actor for actor in actors if actor != number), None)
-            trail.append(Change(after, number, Cause(by, condition=conditions.get(ended_by, "")), rows.get(number, ())))
-    return [event._replace(action=action.id) for event in events_of(rules, before, trail)]
+    found: dict[int, list[_Line]] = {}
+    chain: list[_Line] = []
+    for entry in entries:
+        turn += entry.kind == "turn"
+        chain = [line for line in chain if line.entry.depth < entry.depth]
+        rows = chain[-1].rows if chain else ()
+        if is_a_row := bool(entry.faces) and entry.purpose in tables and entry.text != "roll again":
+            rows += (Row(entry.number or 0, tables[entry.purpose], re.sub("^reads [0-9]+, ", "", entry.text)),)
+        chain.append(_Line(entry, turn, rows, is_a_row))
+        if entry.number:
+            found.setdefault(entry.number, []).append(chain[-1])
+    return found
+
+
+def _recovered_cause(rules: Rules, command: Command, number: int, before: State, after: State) -> Cause:
+    """The attack that the command made on an aircraft, or else the condition whose roll was its end."""
+    was, now = before.aircraft.get(number), after.aircraft[number]
+    if any(number in stands.numbers for stands in command.named("target")):
+        by = next((stands.numbers[0] for stands in command.named("actor")), None)
+        fired = after.aircraft[by].fired.items() - before.aircraft[by].fired.items() if by else set()
+        return Cause(by, burst=Burst("", fired.pop()[0], None, 0) if len(fired) == 1 else None)
+    if was and len(now.losses) > len(was.losses):
+        loss = now.losses[-1]
+        for name, rule in rules.status.conditions(was, before.turn).items():
+            if not each_turn(rule):
+                continue
+            # Format 1 kept only who had the credit.
+            wording = was.origins.get(name) or rule.text or name
+            if loss.cause == wording or (not loss.cause and loss.by and loss.by == was.blame.get(name)):
+                return Cause(loss.by, what=loss.cause, condition=name)
+    return Cause()
+
+
+def _as_logged(rules: Rules, ending: Event, lines: list[_Line]) -> Event:
+    """The end of a condition, with the turn and the row of the line that told of it."""
+    rule = rules.book.conditions[ending.name]
+    words = rule.ended or f"{rule.wording(ending.name)}: over"
+    for entry, turn, rows, _ in lines:
+        if words in (entry.text, *entry.results):
+            return ending._replace(turn=turn, text=rows[-1].text if rows else "")
+    return ending._replace(text="")
 
 
 class _Format1:

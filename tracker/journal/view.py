@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from functools import cached_property
 from itertools import pairwise, repeat
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from attrs import evolve
 
@@ -21,6 +21,9 @@ from tracker.model.state import State
 from tracker.model.text import spans
 from tracker.views.card import Card, cards_of
 from tracker.views.display import Display, display_of
+
+if TYPE_CHECKING:
+    from tracker.views.timeline import Timeline
 
 
 class Viewer(NamedTuple):
@@ -182,6 +185,15 @@ class View:
             return []
         return [answer.value for answer in action.answers]
 
+    def command_of(self, logged: Logged) -> Command | None:
+        """With the stands that it meant. None if it is covered."""
+        action = self._by_text.get((logged.id, logged.command))
+        return self._command_of(action) if action else None
+
+    @cached_property
+    def _by_text(self) -> dict[tuple[int, str], ActionRecord]:
+        return {(action.id, action.command): action for action in self._history.ever}
+
     def states(self) -> Iterator[tuple[list[int], State]]:
         """The game at its start and after each action, with the aircraft that the action changed."""
         state = self._first
@@ -205,6 +217,12 @@ class View:
                 recovered_events(self.rules, action, self._command_of(action), before, after) if own is None else own
             )
         return events
+
+    @cached_property
+    def timeline(self) -> "Timeline":
+        from tracker.views.timeline import Timeline
+
+        return Timeline(self.rules, self.state, self.events)
 
     def frozen(self) -> "View":
         """A view that later play does not change, for work in another thread."""

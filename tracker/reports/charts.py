@@ -2,17 +2,22 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import groupby
 from math import ceil
 from typing import NamedTuple
+
+from attrs import evolve
 
 from tracker.journal.view import View
 from tracker.model.dice import read_dice
 from tracker.model.errors import Refusal
+from tracker.model.events import Code, Event
 from tracker.model.log import Entry, Logged
-from tracker.model.state import Aircraft, Loss, State
+from tracker.model.state import Aircraft, Crewman
+from tracker.reports.selection import EVERYTHING, Selection, chosen_aircraft, is_chosen
 from tracker.views.card import Card
-from tracker.views.log_lines import with_turns
-from tracker.views.players import on_one_side, players
+from tracker.views.players import on_one_side
+from tracker.views.timeline import Timeline, net_changes
 
 MOST_COLUMNS = 30
 START = 0
@@ -34,89 +39,100 @@ class Moment(NamedTuple):
     tone: str = ""
 
 
-class Story:
-    def __init__(self, view: View, aircraft: list[Aircraft], log: list[Logged]) -> None:
-        self._view, self._rules, self._numbers = view, view.rules, {each.number for each in aircraft}
-        self._entries = [pair for action in log if not action.undone for pair in with_turns(action)]
-        self._boxes: Counter[int] = Counter()
+class Charts:
+    """Of what happened to the selected aircraft. For a player, that is only while they were his."""
+
+    def __init__(self, view: View, timeline: Timeline, log: list[Logged], selection: Selection = EVERYTHING) -> None:
+        self._rules, self._timeline, self._log = view.rules, timeline, log
+        self._is_chosen = is_chosen(view, selection)
+        self._first = next(view.states())[1]
         conditions = view.rules.book.conditions.items()
         self._notable = {name: rule for name, rule in conditions if rule.symbol and name != "removed"}
         self.last_turn = max(view.state.turn, 1)
-        self.fates: dict[int, list[Moment]] = {each.number: [] for each in aircraft}
-        self._follow()
+        self.aircraft = chosen_aircraft(view, selection, ever=True)
+        self.fates = {each.number: list(self._fate(each)) for each in self.aircraft}
 
-    def _follow(self) -> None:
-        last: dict[int, tuple[Aircraft, frozenset[str]]] = {}
-        for changed, state in self._view.states():
-            for number in self._numbers.intersection(changed):
-                now = state.aircraft[number]
-                truths = self._rules.truths(state, now).union(now.conditions)
-                if number in last:
-                    was, were = last[number]
-                    if not now.sheet.is_ground:
-                        self._boxes[state.turn] += now.hits - was.hits
-                    self.fates[number] += self._harm(state, was, now)
-                    self.fates[number] += self._changes(state, now, were, truths)
-                else:
-                    self.fates[number] += self._brought(state, now, truths)
-                last[number] = (now, truths)
+    def _fate(self, aircraft: Aircraft) -> Iterator[Moment]:
+        """The first damage, and then each engine and each condition that has a symbol."""
+        number = aircraft.number
+        start = self._first.aircraft.get(number)
+        if start and self._is_chosen(number, 0):
+            yield from self._brought(start)
+        hits, is_damaged, is_lost = (start.hits, bool(self._damage(start)), False) if start else (0, False, False)
+        for action, run in groupby(self._timeline.play[number], key=lambda event: event.action):
+            events = list(run)
+            net, stops_an_engine = net_changes(events), any(each.code is Code.ENGINE_OUT for each in events)
+            harm = ""
+            if not hits and net[Code.HIT, ""] > 0:
+                harm = "first hit"
+            elif not (is_damaged or stops_an_engine):
+                harm = self._damage(_with_only(aircraft, net))
+            hits += net[Code.HIT, ""]
+            is_damaged = is_damaged or stops_an_engine or bool(harm)
+            is_lost = is_lost + net[Code.BEGUN, "lost"] > 0
+            if self._is_chosen(number, action):
+                if harm:
+                    yield Moment(next(each.turn for each in events if each.amount), harm, "•")
+                yield from self._changes(aircraft, events, is_lost)
 
-    def _brought(self, state: State, aircraft: Aircraft, truths: frozenset[str]) -> Iterator[Moment]:
-        if damage := Card(self._rules, state, aircraft).damage:
-            yield Moment(START, ", ".join(damage), "•")
-        for name, rule in self._rules.book.conditions.items():
-            if name in aircraft.conditions and name in truths and rule.wording(name) and not rule.out_of_play:
+    def _damage(self, aircraft: Aircraft) -> str:
+        return ", ".join(Card(self._rules, self._first, aircraft).damage)
+
+    def _brought(self, aircraft: Aircraft) -> Iterator[Moment]:
+        if damage := self._damage(aircraft):
+            yield Moment(START, damage, "•")
+        for name, rule in self._rules.status.conditions(aircraft, self._first.turn).items():
+            if name in aircraft.conditions and rule.wording(name) and not rule.out_of_play:
                 yield Moment(START, rule.wording(name), rule.symbol or "•")
 
-    def _harm(self, state: State, was: Aircraft, now: Aircraft) -> Iterator[Moment]:
-        stopped = [each for each in now.engines_out if each not in was.engines_out]
-        if now.hits and not was.hits:
-            yield Moment(state.turn, "first hit", "•")
-        elif (
-            not stopped
-            and not Card(self._rules, state, was).damage
-            and (damage := Card(self._rules, state, now).damage)
-        ):
-            yield Moment(state.turn, ", ".join(damage), "•")
-        for engine in stopped:
-            yield Moment(state.turn, f"engine {engine} out", "e")
-        for engine in was.engines_out:
-            if engine not in now.engines_out:
-                yield Moment(state.turn, f"engine {engine} running", "›")
-        for loss in now.losses[len(was.losses) :]:
-            if "lost" not in now.conditions:
-                yield self._downed("crashed", loss)
+    def _changes(self, aircraft: Aircraft, events: list[Event], is_lost: bool) -> Iterator[Moment]:
+        """Of one action. A condition is not told beside one of its parts, nor is its end on a wreck."""
+        net = net_changes(events)
+        changed = {name: rule for name, rule in self._notable.items() if net[Code.BEGUN, name]}
+        untold = {"lost", *(rule.part_of for name, rule in changed.items() if net[Code.BEGUN, name] > 0)}
+        for event in sorted(events, key=lambda each: (each.code is Code.BEGUN, each.code is Code.ENDED)):
+            rule, turn = changed.get(event.name), event.turn
+            if event.code is Code.ENGINE_OUT:
+                yield Moment(turn, f"engine {event.amount} out", "e")
+            elif event.code is Code.ENGINE_RUNNING:
+                yield Moment(turn, f"engine {event.amount} running", "›")
+            elif event.code is Code.LOSS:
+                yield self._loss(aircraft, event, is_lost)
+            elif event.code is Code.BEGUN and rule and event.name not in untold:
+                yield Moment(turn, rule.text or event.name, rule.symbol, "good" if rule.tone == "good" else "")
+            elif event.code is Code.ENDED and rule and rule.ended != "" and not is_lost:
+                yield Moment(turn, rule.ended or f"{rule.text or event.name}: over", "›")
 
-    def _changes(self, state: State, now: Aircraft, were: frozenset[str], truths: frozenset[str]) -> Iterator[Moment]:
-        """Of its conditions. Those that end because it is lost need no telling."""
-        for name, rule in self._notable.items():
-            if name in were - truths and "lost" not in truths and rule.ended != "":
-                yield Moment(state.turn, rule.ended or f"{rule.text or name}: over", "›")
-        begun = {name: rule for name, rule in self._notable.items() if name in truths - were}
-        parts = {rule.part_of for rule in begun.values()}
-        for name, rule in begun.items():
-            if name == "lost" and now.losses:
-                yield self._downed("destroyed" if now.sheet.is_ground else rule.text or name, now.losses[-1])
-            elif name not in parts:
-                yield Moment(state.turn, rule.text or name, rule.symbol, "good" if rule.tone == "good" else "")
+    def _loss(self, victim: Aircraft, loss: Event, is_lost: bool) -> Moment:
+        word = "crashed"
+        if is_lost:
+            word = "destroyed" if victim.sheet.is_ground else self._rules.book.conditions["lost"].text or "lost"
+        if loss.by is not None:
+            is_friendly = on_one_side(victim, self._timeline.state.aircraft.get(loss.by))
+            word += f" ({'friendly fire from' if is_friendly else 'credited to'} {loss.by})"
+        return Moment(loss.turn, word, "✗", "lost")
 
     def by_turn(self) -> list[Bars]:
         """Those that have anything to show."""
-        book, state = self._rules.book, self._view.state
+        book, timeline = self._rules.book, self._timeline
+        downed = Counter(each.turn for each in timeline.losses if self._is_chosen(each.victim.number, each.action))
+        boxes, criticals = Counter[int](), Counter[int]()
+        for aircraft in self.aircraft:
+            for event in timeline.play[aircraft.number]:
+                if self._is_chosen(aircraft.number, event.action) and not aircraft.sheet.is_ground:
+                    boxes[event.turn] += event.amount if event.code is Code.HIT else 0
+                    criticals[event.turn] += event.code is Code.TABLE and event.name == book.critical_table
         purpose = book.tables[book.critical_table].purpose or book.critical_table
-        own = [(turn, entry) for turn, entry in self._entries if entry.number in self._numbers]
-        downed = Counter(loss.turn for loss in state.losses if loss.victim in self._numbers)
-        criticals = Counter(turn for turn, entry in own if entry.purpose == purpose)
         charts = [
             Bars("Aircraft downed, by turn", _binned(downed, self.last_turn), tone="losses"),
-            Bars("Boxes crossed", _binned(self._boxes, self.last_turn)),
+            Bars("Boxes crossed", _binned(boxes, self.last_turn)),
             Bars(f"{purpose.capitalize()} rolls", _binned(criticals, self.last_turn)),
         ]
         return [each for each in charts if any(each.bars.values())]
 
     def dice(self) -> list[Bars]:
         faces: dict[int, Counter[int]] = {}
-        for _, entry in self._entries:
+        for entry in (entry for action in self._log if not action.undone for entry in action.entries):
             if sides := _sides(entry):
                 faces.setdefault(sides, Counter()).update(entry.faces)
         charts = []
@@ -129,21 +145,21 @@ class Story:
 
     def kills(self) -> list[tuple[str, list[Aircraft]]]:
         """By player where one is named, and otherwise by aircraft."""
-        state, victims = self._view.state, dict[str, list[Aircraft]]()
-        names = {each.number: name for name, flown in players(state, state.roster).items() for each in flown}
-        for loss in state.losses:
-            if loss.by is not None and loss.by in self._numbers and not self._is_friendly(loss):
-                name = names.get(loss.by, state.aircraft[loss.by].title)
-                victims.setdefault(name, []).append(state.aircraft[loss.victim])
+        state, victims = self._timeline.state, dict[str, list[Aircraft]]()
+        for loss in self._timeline.losses:
+            if loss.scorer and self._is_chosen(loss.scorer.number, loss.attack):
+                victims.setdefault(state.player_of(loss.scorer) or loss.scorer.title, []).append(loss.victim)
         return sorted(victims.items(), key=lambda item: -len(item[1]))
 
-    def _is_friendly(self, loss: Loss) -> bool:
-        aircraft = self._view.state.aircraft
-        return loss.by is not None and on_one_side(aircraft[loss.victim], aircraft.get(loss.by))
 
-    def _downed(self, word: str, loss: Loss) -> Moment:
-        credit = "friendly fire from" if self._is_friendly(loss) else "credited to"
-        return Moment(loss.turn, word if loss.by is None else f"{word} ({credit} {loss.by})", "✗", "lost")
+def _with_only(aircraft: Aircraft, net: Counter[tuple[Code, str]]) -> Aircraft:
+    """The aircraft with no damage but those changes to its crew, marks, parts and counters."""
+    marks, parts, spent, wounds, panic = (
+        {name: amount for (code, name), amount in net.items() if code is wanted and amount > 0}
+        for wanted in (Code.MARK, Code.PART, Code.SPENT, Code.CREW, Code.PANIC)
+    )
+    crew = tuple(Crewman(seat, wounds.get(seat, 0), seat in panic) for seat in aircraft.sheet.crew)
+    return evolve(aircraft, hits=0, engines_out=(), crew=crew, marks=marks, part_hits=parts, spent=spent)
 
 
 def _sides(entry: Entry) -> int:

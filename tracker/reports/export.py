@@ -38,15 +38,15 @@ def export_sheets(
     write_whole(out, html.sheets(view, paper, player).encode(), overwrite=overwrite)
 
 
-def export_write_up(views: Sequence[View], out: Path, *, overwrite: bool = False) -> None:
-    from tracker.reports.writeup.document import ENDINGS as KINDS
+def export_write_up(games: Sequence[tuple[Path, View]], out: Path, *, overwrite: bool = False) -> None:
+    from tracker.reports import write_up
 
-    render = KINDS.get(out.suffix.lower())
+    render = write_up.ENDINGS.get(out.suffix.lower())
     if render is None:
-        problem = f"must end in {listing(KINDS, 'or')}, not {quoted(out.suffix or out.name)}"
+        problem = f"must end in {listing(write_up.ENDINGS, 'or')}, not {quoted(out.suffix or out.name)}"
         raise Refusal(f"The last name is the write-up's, and {problem}.")
     _require_free(out, overwrite)
-    write_whole(out, render(views).encode(), overwrite=overwrite)
+    write_whole(out, render(write_up.WriteUp(games)).encode(), overwrite=overwrite)
 
 
 def _require_free(out: Path, overwrite: bool) -> None:

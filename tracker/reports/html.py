@@ -4,7 +4,7 @@ from typing import Any
 
 from tracker.journal.view import View
 from tracker.reports import handouts, log_formats, reference, summary
-from tracker.reports.charts import Story
+from tracker.reports.charts import Charts
 from tracker.reports.handouts import mission_of
 from tracker.reports.selection import Selection, chosen_aircraft, chosen_log
 from tracker.views import log_lines
@@ -51,9 +51,12 @@ def _render(template: str, view: View, **values: Any) -> str:
 
 def report(view: View, selection: Selection) -> str:
     aircraft, log = chosen_aircraft(view, selection), chosen_log(view, selection)
-    subject = selection.player or (aircraft[0].title if selection.is_narrowed else "")
-    story = Story(view, aircraft, log)
-    told = {"result": summary.result_line(view), "story": story, "subject": subject}
+    charts = Charts(view, view.timeline, log, selection)
+    if selection.player:
+        subject = view.state.players[view.state.require_player(selection.player)]
+    else:
+        subject = aircraft[0].title if selection.is_narrowed else ""
+    told = {"result": summary.result_line(view), "charts": charts, "subject": subject}
     return _render("report.html", view, aircraft=aircraft, log=log, turns=by_turn(log), **told)
 
 
@@ -65,7 +68,7 @@ def sheets(view: View, paper: str, player: str | None = None) -> str:
         handouts=handouts,
         holders=handouts.holders(view, player),
         mission=mission_of(view.rules),
-        is_under_way=not summary.is_untouched(view),
+        is_under_way=not view.timeline.is_untouched,
         with_tables=player is None,
         paper=paper.lower(),
     )

@@ -14,8 +14,10 @@ from tracker.reports.summary import aircraft_line, result_line, state_json, titl
 from tracker.views.log_lines import by_turn, entry_text, indent, outcome_text, rolled_by, with_turns
 
 EXPORT_FORMAT = 1
-CSV_COLUMNS = ("action", "time", "turn", "undone", "command", "kind", "aircraft", "name", "player")
-CSV_ROLL_COLUMNS = ("purpose", "dice", "faces", "total", "rolled_by", "result")
+CSV_COLUMNS = (
+    *("action", "time", "turn", "undone", "command", "kind", "aircraft", "name", "player"),
+    *("purpose", "dice", "faces", "total", "rolled_by", "result"),
+)
 # A spreadsheet runs a cell that starts like a formula, and in much of Europe it starts a cell at each semicolon.
 _FORMULA_START = re.compile(r"""^(?=\s*[-=+@＝＋－＠])|[;\t|](?=[\s"]*[-=+@＝＋－＠])""")
 
@@ -81,22 +83,28 @@ def as_csv(view: View, selection: Selection) -> str:
     # The byte order mark is how Excel knows that it is UTF-8.
     out = io.StringIO()
     out.write("\ufeff")
-    log, columns = chosen_log(view, selection), (*CSV_COLUMNS, *CSV_ROLL_COLUMNS, "author")
-    # Scripts count on the first release's columns, so there is one more only where a player asked for something.
-    has_authors = any(action.author for action in log)
-    writer = csv.DictWriter(out, columns if has_authors else columns[:-1], quoting=csv.QUOTE_ALL, extrasaction="ignore")
+    log, timeline = chosen_log(view, selection), view.timeline
+    # Scripts count on the first release's columns, so `author` is there only where a player asked for something.
+    author = ("author",) if any(action.author for action in log) else ()
+    writer = csv.DictWriter(out, (*CSV_COLUMNS, *author, "loss"), quoting=csv.QUOTE_ALL, extrasaction="ignore")
     writer.writeheader()
+    causes: dict[tuple[int, int | None], list[str]] = {}
+    for loss in timeline.losses:
+        causes.setdefault((loss.action, loss.victim.number), []).append(loss.cause or "unknown")
     rows: list[dict[str, object]] = []
     for action in log:
         undone = "yes" if action.undone else ""
         for turn, entry in with_turns(action):
             aircraft = view.state.aircraft.get(entry.number or 0)
+            player = aircraft and view.state.players.get(timeline.owner(aircraft.number, action.id))
             kind = "roll" if entry.faces else entry.kind or "event"
             about = (action.id, action.at[:19].replace("T", " "), turn, undone, action.command, kind)
-            who = (entry.number, aircraft and aircraft.name, aircraft and view.state.player_of(aircraft))
+            who = (entry.number, aircraft and aircraft.name, player)
             faces = " ".join(map(str, entry.faces))
             roll = (entry.purpose, entry.dice, faces, entry.total, rolled_by(entry), outcome_text(entry))
-            rows.append(dict(zip(columns, (*about, *who, *roll, action.author), strict=True)))
+            rows.append(dict(zip(CSV_COLUMNS, (*about, *who, *roll), strict=True), author=action.author))
+            if entry.kind == "loss" and not undone and (untold := causes.get((action.id, entry.number))):
+                rows[-1]["loss"] = untold.pop(0)
     rows += [{"kind": "ruling", "purpose": topic, "result": text} for topic, text in _rulings(view)]
     writer.writerows({column: _cell(value) for column, value in row.items()} for row in rows)
     return out.getvalue()

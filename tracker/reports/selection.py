@@ -1,11 +1,11 @@
-"""Narrowing a log to some aircraft."""
+"""A selection: the log narrowed to one aircraft, or to what a player's aircraft did while they were his."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from tracker.engine.resolve import read_command
 from tracker.journal.view import View
 from tracker.model.errors import Refusal
+from tracker.model.events import Code
 from tracker.model.log import Entry, Logged
 from tracker.model.state import Aircraft
 
@@ -20,43 +20,59 @@ class Selection(NamedTuple):
         return self.aircraft is not None or self.player is not None
 
 
-def chosen_aircraft(view: View, selection: Selection) -> list[Aircraft]:
-    chosen = view.rules.line_up(view.state)
-    if selection.player is not None:
-        player_id = view.state.require_player(selection.player)
-        chosen = [each for each in chosen if each.player_id == player_id]
+EVERYTHING = Selection()
+
+
+def is_chosen(view: View, selection: Selection) -> Callable[[int, int], bool]:
+    """A test of whether a stand was in the selection at an action."""
+    player_id = None if selection.player is None else view.state.require_player(selection.player)
+    return lambda number, action: (
+        selection.aircraft in (None, number) and (not player_id or view.timeline.owner(number, action) == player_id)
+    )
+
+
+def chosen_aircraft(view: View, selection: Selection, *, ever: bool = False) -> list[Aircraft]:
+    """A player's are those that he flies now, or with `ever` also those that he has handed on."""
+    player_id = None if selection.player is None else view.state.require_player(selection.player)
+    stands = view.timeline.ever_flown_by(player_id) if player_id else set(view.state.aircraft)
     if selection.aircraft is not None:
-        chosen = [each for each in chosen if each.number == selection.aircraft]
-        if not chosen:
-            whose = " of that player" if selection.player else ""
-            raise Refusal(f"There is no aircraft {selection.aircraft}{whose}.")
-    return chosen
+        if selection.aircraft not in stands:
+            raise Refusal(f"There is no aircraft {selection.aircraft}{' of that player' if player_id else ''}.")
+        stands = {selection.aircraft}
+    chosen = (each for each in view.rules.line_up(view.state) if each.number in stands)
+    return [each for each in chosen if ever or player_id in (None, each.player_id)]
 
 
 def chosen_log(view: View, selection: Selection) -> list[Logged]:
     log = view.log(undone=selection.undone)
     if not selection.is_narrowed:
         return log
-    chosen = chosen_aircraft(view, selection)
-    numbers, groups = {each.number for each in chosen}, tuple({f"{each.group} " for each in chosen if each.group})
-    narrowed = (action._replace(entries=list(_concerning(view, action, numbers, groups))) for action in log)
-    return [action for action in narrowed if action.entries]
+    stands = [each.number for each in chosen_aircraft(view, selection, ever=True)]
+    was_chosen = is_chosen(view, selection)
+    entrances = {
+        (each.action, each.number) for each in view.events if (each.code, each.name) == (Code.ENDED, "waiting")
+    }
+    narrowed = []
+    for action in log:
+        numbers = {number for number in stands if was_chosen(number, action.id)}
+        enters = any((action.id, number) in entrances for number in numbers)
+        if numbers and _is_party(view, action, numbers):
+            narrowed.append(action)
+        elif entries := list(_concerning(action, numbers, enters)):
+            narrowed.append(action._replace(entries=entries))
+    return narrowed
 
 
 def _is_party(view: View, action: Logged, numbers: set[int]) -> bool:
-    """Whether one of them made the action's attack, or was shot at."""
-    try:
-        command = read_command(view.rules, action.command, view.state.groups).command
-    except Refusal:
-        return False
-    if not (command.named("actor") and command.named("target")):
+    """Whether one of the aircraft made the action's attack, or was its target."""
+    command = view.command_of(action)
+    if not (command and command.named("actor") and command.named("target")):
         return False
     return any(numbers.intersection(stands.numbers) for stands in command.named())
 
 
-def _concerning(view: View, action: Logged, numbers: set[int], groups: tuple[str, ...]) -> Iterator[Entry]:
-    """Each chain that touches the aircraft, whole, and all of an attack that it made or suffered."""
-    is_party = _is_party(view, action, numbers)
+def _concerning(action: Logged, numbers: set[int], enters: bool) -> Iterator[Entry]:
+    """Each chain of lines that touches the aircraft. If one of them `enters` play, so do the rolls for whole units."""
     chains: list[list[Entry]] = []
     for entry in action.entries:
         if entry.depth and chains:
@@ -64,7 +80,7 @@ def _concerning(view: View, action: Logged, numbers: set[int], groups: tuple[str
         else:
             chains.append([entry])
     for chain in chains:
-        if is_party or any(entry.number in numbers or entry.purpose.startswith(groups) for entry in chain):
+        if any(entry.number in numbers for entry in chain) or (enters and chain[0].number is None):
             yield from chain
         elif chain[0].kind in ("turn", "verdict"):
             yield chain[0]

@@ -63,22 +63,3 @@ def state_text(view: View) -> str:
     lines = [title_line(view), view.display.reminder(view.state)]
     lines += [aircraft_line(view, aircraft) for aircraft in view.rules.line_up(view.state)]
     return "\n".join(filter(None, lines))
-
-
-def is_untouched(view: View) -> bool:
-    """Nothing has happened but setting up, also in a game that is at turn 1 from the moment that it is made."""
-    if not view.state.turn:
-        return True
-    if view.state.turn > view.rules.first_turn or view.rules.is_over(view.state):
-        return False
-    joined: dict[int, Aircraft] = {}
-    for changed, state in view.states():
-        for number in changed:
-            joined.setdefault(number, state.aircraft[number])
-    return all(_marks_of_play(each) == _marks_of_play(joined[each.number]) for each in view.state.roster)
-
-
-def _marks_of_play(aircraft: Aircraft) -> tuple[object, ...]:
-    crew = sorted((man.hits, man.panicked) for man in aircraft.crew if man.hits or man.panicked)
-    damage = (aircraft.hits, aircraft.engines_out, aircraft.marks, aircraft.part_hits, aircraft.pinned, crew)
-    return *damage, aircraft.fired, aircraft.spent, aircraft.conditions.keys() - {"removed"}

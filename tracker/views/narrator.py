@@ -1,10 +1,12 @@
 """What only one game can say in a write-up. A game's Display names its narrator."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, NamedTuple
 
-from tracker.engine.rules import Rules
 from tracker.model.state import Aircraft, State
+
+if TYPE_CHECKING:
+    from tracker.views.timeline import Timeline
 
 _SMALL = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
 
@@ -15,10 +17,13 @@ class TurningPoint(NamedTuple):
 
 
 class Narrator:
-    """Its sentences are in the past tense, and each has its full stop."""
+    """Its sentences are in the past tense, and each has its full stop.
 
-    def __init__(self, rules: Rules) -> None:
-        self.rules = rules
+    The `state` that it is given is today's, with the players who were flying when the winners were settled.
+    """
+
+    def __init__(self, timeline: "Timeline") -> None:
+        self.timeline, self.rules = timeline, timeline.rules
 
     def result(self, state: State) -> str:
         """Nothing, while the rules have no verdict. One may be a tally that names no winner."""
@@ -34,15 +39,15 @@ class Narrator:
         """The figures behind the result."""
         return []
 
-    def turning_points(self, turns: Sequence[State]) -> list[TurningPoint]:
-        """From the game as it stood at the end of each turn."""
+    def turning_points(self, turns: Mapping[int, State]) -> list[TurningPoint]:
+        """From the game as it stood at the end of each turn, by the id of that turn's last action."""
         return []
 
-    def points(self, flown: Sequence[Aircraft]) -> int:
+    def points(self, state: State, player_id: str) -> int:
         """A player's, in a game that keeps a score. They rank him before his kills do."""
         return 0
 
-    def honours(self, state: State, flown: Sequence[Aircraft]) -> list[str]:
+    def honours(self, state: State, player_id: str) -> list[str]:
         """What a player has to his name besides kills, in a few words each."""
         return []
 
@@ -76,6 +81,6 @@ def called(state: State, aircraft: Aircraft) -> str:
 
 
 def opening(state: State, aircraft: Aircraft) -> str:
-    """The same, to begin a sentence. A player's name keeps its own letter case."""
+    """What it is `called`, to begin a sentence. A player's name keeps its own letter case."""
     name = called(state, aircraft)
     return name if aircraft.player_id else name[0].upper() + name[1:]

@@ -1,7 +1,7 @@
 """The raid's clock, as a write-up tells it."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from tracker.games.raid.own import progress
 from tracker.games.raid.rules import RaidRules
@@ -47,8 +47,9 @@ class RaidNarrator(Narrator):
         fates = {"through": "through", "lost": "lost", "aborting": "aborted", "exited": "aborted", "removed": "removed"}
         return next((fate for name, fate in fates.items() if name in truths), "running")
 
-    def turning_points(self, turns: Sequence[State]) -> list[TurningPoint]:
-        return [*_fighters_arriving(turns), *self._last_spare(turns)]
+    def turning_points(self, turns: Mapping[int, State]) -> list[TurningPoint]:
+        states = list(turns.values())
+        return [*_fighters_arriving(states), *self._last_spare(states)]
 
     def _last_spare(self, turns: Sequence[State]) -> Iterator[TurningPoint]:
         spares = [(state.turn, self.rules.clock(state).spare) for state in turns]
@@ -56,8 +57,10 @@ class RaidNarrator(Narrator):
         if turn and spares[0][1] > 0:
             yield TurningPoint(turn, f"By the end of turn {turn} the US had no bomber to spare.")
 
-    def honours(self, state: State, flown: Sequence[Aircraft]) -> list[str]:
-        bombers = [each for each in flown if each.sheet.role == "bomber"]
+    def honours(self, state: State, player_id: str) -> list[str]:
+        """A bomber counts for whoever was flying it when its run ended."""
+        flown = (self.timeline.as_flown_when(number, "through", "exited", "lost") for number in state.aircraft)
+        bombers = [each for each in flown if each.player_id == player_id and each.sheet.role == "bomber"]
         through = sum("through" in each.conditions for each in bombers)
         return [f"{through} of {len(bombers)} through"] if through else []
 

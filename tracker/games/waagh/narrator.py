@@ -1,9 +1,10 @@
 """WAAGH!'s score, as a write-up tells it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 from itertools import pairwise
 
 from tracker.games.waagh.rules import WaaghRules
+from tracker.model.events import Code
 from tracker.model.state import Aircraft, State
 from tracker.model.text import counted, listing
 from tracker.views.narrator import Narrator, TurningPoint, called, opening, so_many
@@ -41,37 +42,45 @@ class WaaghNarrator(Narrator):
         leaders = [each.number for each in state.roster if self._points(each) == best]
         return leaders[0] if len(leaders) == 1 < len(state.aircraft) else None
 
-    def turning_points(self, turns: Sequence[State]) -> list[TurningPoint]:
-        points, last = [], turns[-1]
+    def _last_score(self, up_to: int) -> int:
+        """The id of the last action, up to that one, that changed anyone's score."""
+        scores = (each.action for each in self.timeline.events if each.code is Code.SCORE and each.action <= up_to)
+        return max(scores, default=up_to)
+
+    def turning_points(self, turns: Mapping[int, State]) -> list[TurningPoint]:
+        points, last = [], self.timeline.state
         taken = [
-            (after.turn, leader)
-            for before, after in pairwise(turns)
+            (after.turn, leader, opening(last, self.timeline.as_flown(leader, self._last_score(action))))
+            for (_, before), (action, after) in pairwise(turns.items())
             if (leader := self._leader(after)) and leader != self._leader(before)
         ]
         if taken and taken[0][1] != taken[-1][1]:
-            turn, leader = taken[0]
-            points.append(
-                TurningPoint(turn, f"{opening(last, last.aircraft[leader])} was the first to lead, in turn {turn}.")
-            )
+            turn, _, name = taken[0]
+            points.append(TurningPoint(turn, f"{name} was the first to lead, in turn {turn}."))
         if taken and self._leader(last):
-            turn, leader = taken[-1]
-            sentence = f"{opening(last, last.aircraft[leader])} went ahead in turn {turn}, and stayed there."
-            if turn == last.turn:
-                sentence = f"{opening(last, last.aircraft[leader])} went ahead only in turn {turn}."
-            points.append(TurningPoint(turn, sentence))
-        for plane in last.roster:
-            if scrapped := plane.conditions.get("scrap"):
-                points.append(
-                    TurningPoint(scrapped.since, f"{opening(last, plane)} was scrapped in turn {scrapped.since}.")
-                )
+            turn, _, name = taken[-1]
+            when = f"only in turn {turn}" if turn == last.turn else f"in turn {turn}, and stayed there"
+            points.append(TurningPoint(turn, f"{name} went ahead {when}."))
+        for number in sorted(last.aircraft):
+            if scrapped := self.timeline.spell(number, "scrap"):
+                turn, name = scrapped.begun.turn, opening(last, self.timeline.as_flown_when(number, "scrap"))
+                points.append(TurningPoint(turn, f"{name} was scrapped in turn {turn}."))
         return points
 
-    def points(self, flown: Sequence[Aircraft]) -> int:
-        return sum(map(self._points, flown))
+    def _scored(self, player_id: str, *parts: str) -> int:
+        timeline = self.timeline
+        return sum(
+            event.amount
+            for number, events in timeline.play.items()
+            for event in events
+            if event.code is Code.SCORE and event.name in parts and timeline.owner(number, event.action) == player_id
+        )
 
-    def honours(self, state: State, flown: Sequence[Aircraft]) -> list[str]:
-        if not flown:
-            return []
-        laps = sum(self.rules.score(each).laps for each in flown)
-        points = counted(self.points(flown), "point")
+    def points(self, state: State, player_id: str) -> int:
+        """What he scored, and the repair points left on the planes that he finished with."""
+        repairs = sum(self.rules.score(each).repairs for each in state.flown_by(player_id))
+        return self._scored(player_id, "vp", "laps") + repairs
+
+    def honours(self, state: State, player_id: str) -> list[str]:
+        laps, points = self._scored(player_id, "laps"), counted(self.points(state, player_id), "point")
         return [counted(laps, "lap"), f"{points} in all"] if laps else [points]

@@ -40,6 +40,9 @@ class WaaghRules(PlaneRules):
     def keepers(self, state: State, key: str) -> list[int]:
         return [plane.number for plane in state.roster if notes.card_key(plane) == key]
 
+    def scores(self, aircraft: Aircraft) -> dict[str, int]:
+        return self.score(aircraft)._asdict()
+
     def altitude_name(self, altitude: int) -> str:
         return f"level {altitude}"
 

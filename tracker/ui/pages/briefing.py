@@ -5,7 +5,6 @@ from functools import cache
 from tracker.journal.view import View
 from tracker.model.errors import Refusal
 from tracker.model.text import sentence_case
-from tracker.reports import summary
 from tracker.ui.entry.desk import Desk
 from tracker.ui.panes import heights
 from tracker.ui.panes.reference import heading_lines
@@ -111,7 +110,7 @@ def _abilities(cards: list[Card], width: int) -> list[Line]:
 
 def show_briefing(desk: Desk) -> None:
     view = desk.view
-    is_untouched = summary.is_untouched(view)
+    is_untouched = view.timeline.is_untouched
 
     @cache
     def build(width: int) -> list[Line]:

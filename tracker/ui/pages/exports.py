@@ -1,4 +1,4 @@
-"""Handouts, write-ups, exports, and moving the game to another file."""
+"""The forms that write handouts, write-ups and exports."""
 
 from collections.abc import Callable
 from functools import partial
@@ -54,7 +54,7 @@ def export(desk: Desk) -> None:
         out = out if out.suffix.lower() in ENDINGS else Path(f"{out}.{kind.value}")
         selection = Selection(number, only.value if only.value and number is None else None, undone.value == "yes")
         view, overwrite = desk.game.view(viewer_for(secrets.value == "yes")).frozen(), replace.value == "yes"
-        chosen_aircraft(view, selection)
+        chosen_aircraft(view, selection)  # It refuses an unknown stand or player while the form is still open.
         _write(desk, out, overwrite, lambda: export_log(view, out, selection, overwrite=overwrite))
 
     desk.open(
@@ -91,10 +91,10 @@ def write_up(desk: Desk) -> None:
     def submit() -> None:
         out, overwrite = destination(where.value, name), replace.value == "yes"
         out = out if out.suffix.lower()[1:] in kind.options else Path(f"{out}.{kind.value}")
-        views = [desk.game.view().frozen()]
+        games = [(path, desk.game.view().frozen())]
         if earlier and both.value == "yes":
-            views.insert(0, Game(earlier).view())
-        _write(desk, out, overwrite, partial(export_write_up, views, out, overwrite=overwrite))
+            games.insert(0, (earlier, Game(earlier).view()))
+        _write(desk, out, overwrite, partial(export_write_up, games, out, overwrite=overwrite))
 
     fields = [where, both, replace, kind] if earlier else [where, replace, kind]
     desk.open(Form(desk, "Write the game up", fields, "Write it", submit, on_button=True))

@@ -1,19 +1,21 @@
-"""The write-up as Markdown, as a web page and as JSON. docs/exports.md describes each."""
+"""The write-up of a game or several, as Markdown, as a web page and as JSON. docs/exports.md describes each."""
 
 import json
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any, NamedTuple
 
+from tracker.journal.sequels import earlier_game
 from tracker.journal.view import View
 from tracker.model.state import Aircraft, State
+from tracker.model.text import name_key
 from tracker.reports import html
-from tracker.reports.charts import Story
+from tracker.reports.charts import Charts
+from tracker.reports.honours import PlayerRecord, standings, top_scorers
 from tracker.reports.log_formats import escaped, turn_heading
-from tracker.reports.writeup import losses
-from tracker.reports.writeup.chronicle import Downing
-from tracker.reports.writeup.honours import PlayerRecord, standings
-from tracker.reports.writeup.narrative import Told, tell
+from tracker.reports.narrative import Narrative, loss_list, loss_sentence
 from tracker.views.narrator import so_many
+from tracker.views.timeline import Casualty
 
 REPORT_FORMAT = 1
 MOST_TITLES = 2
@@ -27,8 +29,10 @@ class Section(NamedTuple):
 
 
 class WriteUp:
-    def __init__(self, views: Sequence[View]) -> None:
-        self.games = [tell(view) for view in views]
+    def __init__(self, games: Sequence[tuple[Path, View]]) -> None:
+        """No game comes before the one that it flew on from."""
+        names = _names_today(games)
+        self.games = [Narrative(view, names[path]) for path, view in games]
         self.standings = standings(each.records for each in self.games)
         self.is_series = len(self.games) > 1
 
@@ -44,24 +48,34 @@ class WriteUp:
         dates = sorted({each.date for each in self.games} - {""})
         return f"{dates[0]} to {dates[-1]}" if len(dates) > 1 else "".join(dates)
 
-    def heading(self, game: Told) -> str:
+    def heading(self, game: Narrative) -> str:
         """Of one in a series."""
         return f"{game.title} ({game.date})" if game.date and game.date != self.dates else game.title
 
-    def sections(self, game: Told) -> list[Section]:
+    def sections(self, game: Narrative) -> list[Section]:
         """In a series, the standings take the place of each game's honours."""
-        is_shown = not self.is_series and bool(game.downings or game.turning_points or game.is_finished)
+        is_shown = not self.is_series and bool(game.losses or game.turning_points or game.is_finished)
         sections = [
             Section("Turning points", game.turning_points),
-            Section("Losses", items=game.losses),
-            Section("Honours", game.acclaim, records=game.records if is_shown else ()),
+            Section("Losses", items=loss_list(game.state, game.losses)),
+            Section("Honours", top_scorers(game.state, game.losses), records=game.records if is_shown else ()),
             Section("The referee's notes", items=[f"{turn_heading(turn)}: {text}" for turn, text in game.notes]),
         ]
         return [each for each in sections if each.paragraph or each.items or each.records]
 
 
-def as_markdown(views: Sequence[View]) -> str:
-    whole = WriteUp(views)
+def _names_today(games: Sequence[tuple[Path, View]]) -> dict[Path, dict[str, str]]:
+    """Each game's players by id. A game that flew on from another kept its ids, so a rename there reaches back."""
+    names = {path: dict(view.state.players) for path, view in games}
+    for path in reversed(names):
+        if earlier := earlier_game(path, names):
+            for player_id, name in names[earlier].items():
+                if name_key(later := names[path].get(player_id, name)) != name_key(name):
+                    names[earlier][player_id] = later
+    return names
+
+
+def as_markdown(whole: WriteUp) -> str:
     blocks = [f"# {escaped(whole.title)}", whole.dates and f"*{whole.dates}*"]
     for game in whole.games:
         if whole.is_series:
@@ -80,11 +94,10 @@ def as_markdown(views: Sequence[View]) -> str:
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 
-def as_html(views: Sequence[View]) -> str:
-    whole = WriteUp(views)
-    stories = [Story(view, view.rules.line_up(view.state), view.log()) for view in views]
-    sources = dict.fromkeys(view.rules.book.source for view in views if view.rules.book.source)
-    return html.render("write-up.html", whole=whole, stories=stories, sources=list(sources))
+def as_html(whole: WriteUp) -> str:
+    charts = [Charts(game.view, game.timeline, game.log) for game in whole.games]
+    sources = dict.fromkeys(filter(None, (game.view.rules.book.source for game in whole.games)))
+    return html.render("write-up.html", whole=whole, charts_by_game=charts, sources=list(sources))
 
 
 def _aircraft_json(state: State, aircraft: Aircraft) -> dict[str, Any]:
@@ -96,22 +109,22 @@ def _aircraft_json(state: State, aircraft: Aircraft) -> dict[str, Any]:
     }
 
 
-def _loss_json(loss: Downing) -> dict[str, Any]:
-    by = _aircraft_json(loss.state, loss.victor) if loss.victor else None
-    about = {
+def _loss_json(state: State, loss: Casualty) -> dict[str, Any]:
+    return {
         "turn": loss.turn,
-        "aircraft": _aircraft_json(loss.state, loss.victim),
+        "aircraft": _aircraft_json(state, loss.victim),
         "cause": loss.cause or None,
-        "by": by,
+        "by": _aircraft_json(state, loss.victor) if loss.victor else None,
+        "friendly": loss.is_friendly,
+        "text": loss_sentence(state, loss),
     }
-    return about | {"friendly": loss.is_friendly, "text": losses.sentence(loss)}
 
 
 def _record_json(record: PlayerRecord) -> dict[str, Any]:
     return {key: value for key, value in record._asdict().items() if key != "besides"}
 
 
-def _game_json(game: Told) -> dict[str, Any]:
+def _game_json(game: Narrative) -> dict[str, Any]:
     return {
         "game": game.view.game,
         "title": game.title,
@@ -121,14 +134,13 @@ def _game_json(game: Told) -> dict[str, Any]:
         "result": game.result,
         "summary": game.summary,
         "turning_points": game.turning_points,
-        "losses": [_loss_json(each) for each in game.downings],
+        "losses": [_loss_json(game.state, each) for each in game.losses],
         "players": [_record_json(each) for each in game.records],
         "notes": [{"turn": turn, "text": text} for turn, text in game.notes],
     }
 
 
-def as_json(views: Sequence[View]) -> str:
-    whole = WriteUp(views)
+def as_json(whole: WriteUp) -> str:
     games, players = [_game_json(each) for each in whole.games], [_record_json(each) for each in whole.standings]
     document = {"report_format": REPORT_FORMAT, "title": whole.title, "games": games, "players": players}
     return json.dumps(document, ensure_ascii=False) + "\n"
