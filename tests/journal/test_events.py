@@ -7,6 +7,7 @@ from random import Random
 
 import pytest
 
+from tests.reports.test_write_up import RAID
 from tests.table import GAMES, any_command, enter, set_up
 from tracker.journal.migrations import recovered_events
 from tracker.model.errors import Refusal
@@ -127,3 +128,22 @@ def test_a_kill_has_the_gun_that_made_it_or_began_its_fire(new):
 )
 def test_a_game_is_untouched_until_something_happens(new, commands, is_untouched):
     assert new("ploesti-high", *commands).game.view().timeline.is_untouched == is_untouched
+
+
+def test_a_change_of_seats_is_an_event_and_harms_nobody(new):
+    table = new("ploesti-high", "crew 11 tail hits 1", "swap 11 tail navigator", "crew 11 navigator panicked")
+    events = [(each.code, each.name, each.amount) for each in table.game.view().timeline.play[11]]
+    # The tail is a B-24's tenth seat, and the navigator's its third.
+    assert events == [("crew", "tail", 1), ("seat", "navigator", 10), ("seat", "tail", 3), ("panic", "navigator", 1)]
+
+
+@pytest.mark.parametrize(
+    ("game", "commands"),
+    [
+        ("blue-sky", ["add 11 me-110", "exit 11"]),
+        ("ploesti-raid", [*RAID, "exit 11 M5"]),
+        ("ploesti-raid", [*RAID, "exit 11 wide"]),
+    ],
+)
+def test_every_way_off_the_table_is_an_exit(new, game, commands):
+    assert [each.number for each in new(game, *commands).game.view().events if each.code is Code.EXIT] == [11]

@@ -27,7 +27,6 @@ def render(template: str, **values: Any) -> str:
         "formats": log_formats,
         "lines": log_lines,
         "reference": reference,
-        "standing": summary,
     }
     environment.globals.update(helpers | values)
     return environment.get_template(template).render()

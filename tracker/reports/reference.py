@@ -26,7 +26,7 @@ def switch_rulings(book: Rulebook, switches: dict[str, str]) -> list[Ruling]:
 
 
 def general_rulings(book: Rulebook) -> list[Ruling]:
-    """Those that belong to no table."""
+    """The rulings that belong to no table."""
     rulings = [Ruling(sentence_case(name.replace("-", " ")), text) for name, text in book.rulings.items()]
     for part in (book.aircraft, book.marks, book.parts, book.counters, book.conditions):
         rulings += [
@@ -70,7 +70,7 @@ def rulings_in_force(book: Rulebook, switches: dict[str, str]) -> list[Ruling]:
 
 
 def table_notes(book: Rulebook, name: str) -> list[Ruling]:
-    """How its column is chosen, and what is added to its dice."""
+    """How a table's column is chosen, and what is added to its dice."""
     table, notes = book.tables[name], []
     if table.columns:
         columns = "; ".join(rules_text.column_text(book, *column) for column in table.columns.items())
@@ -95,13 +95,13 @@ def sheet_notes(book: Rulebook) -> list[Ruling]:
 
 
 def cell_effects(book: Rulebook, cell: Cell) -> str:
-    """What it does, in words."""
+    """What a cell of a table does, in words."""
     marker = f"place {cell.marker}" if cell.marker else ""
     return "; ".join(filter(None, (rules_text.effects_text(book, cell.do, cell.text), marker)))
 
 
 def cell_lines(book: Rulebook, name: str, row: str) -> list[RowLine]:
-    """A line for each column."""
+    """A line for each column of a row."""
     table = book.tables[name]
     cells = zip(table.columns or ("",), table.cells(row), strict=True)
     return [RowLine(column, cell.text or "no effect", cell_effects(book, cell), cell.ruling) for column, cell in cells]

@@ -65,7 +65,7 @@ def _truth(book: Rulebook, name: str, it: str) -> str:
 
 
 def thing_text(book: Rulebook, name: str) -> str:
-    """Of a condition, mark, counter or part."""
+    """The wording of a condition, mark, counter or part."""
     rule = book.conditions.get(name) or book.marks.get(name) or book.counters.get(name) or book.parts.get(name)
     return rule.text if rule and rule.text else name.replace("-", " ")
 
@@ -100,7 +100,7 @@ def column_text(book: Rulebook, name: str, column: Column) -> str:
 
 
 def effects_text(book: Rulebook, effects: Sequence[Effect], beside: str = "") -> str:
-    """`beside` is the text that they are printed with, which need not be said twice."""
+    """Hits that `beside`, the text printed with the effects, already states are not said again."""
     said = []
     for effect in effects:
         phrase = _verb(book, effect)

@@ -47,31 +47,36 @@ def chosen_log(view: View, selection: Selection) -> list[Logged]:
     log = view.log(undone=selection.undone)
     if not selection.is_narrowed:
         return log
-    stands = [each.number for each in chosen_aircraft(view, selection, ever=True)]
+    stands = {each.number for each in chosen_aircraft(view, selection, ever=True)}
     was_chosen = is_chosen(view, selection)
     entrances = {
-        (each.action, each.number) for each in view.events if (each.code, each.name) == (Code.ENDED, "waiting")
+        event.action
+        for event in view.events
+        if (event.code, event.name) == (Code.ENDED, "waiting")
+        and event.number
+        and was_chosen(event.number, event.action)
     }
     narrowed = []
     for action in log:
-        numbers = {number for number in stands if was_chosen(number, action.id)}
-        enters = any((action.id, number) in entrances for number in numbers)
-        if numbers and _is_party(view, action, numbers):
+        parties = _parties(view, action)
+        mentioned = stands.intersection([*parties, *(entry.number for entry in action.entries)])
+        numbers = {number for number in mentioned if was_chosen(number, action.id)}
+        if numbers.intersection(parties):
             narrowed.append(action)
-        elif entries := list(_concerning(action, numbers, enters)):
+        elif entries := list(_concerning(action, numbers, enters=action.id in entrances)):
             narrowed.append(action._replace(entries=entries))
     return narrowed
 
 
-def _is_party(view: View, action: Logged, numbers: set[int]) -> bool:
-    """Whether one of the aircraft made the action's attack, or was its target."""
+def _parties(view: View, action: Logged) -> list[int]:
+    """Those who made the action's attack, and its targets. Nobody, if it is no attack."""
     command = view.command_of(action)
     if not (command and command.named("actor") and command.named("target")):
-        return False
-    return any(numbers.intersection(stands.numbers) for stands in command.named())
+        return []
+    return [number for stands in command.named() for number in stands.numbers]
 
 
-def _concerning(action: Logged, numbers: set[int], enters: bool) -> Iterator[Entry]:
+def _concerning(action: Logged, numbers: set[int], *, enters: bool) -> Iterator[Entry]:
     """Each chain of lines that touches the aircraft. If one of them `enters` play, so do the rolls for whole units."""
     chains: list[list[Entry]] = []
     for entry in action.entries:
