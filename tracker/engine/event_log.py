@@ -25,9 +25,14 @@ def events_of(rules: Rules, before: State, trail: Iterable[Change | Event]) -> l
 def _events_of_a_change(rules: Rules, before: State, change: Change) -> Iterator[Event]:
     state, number, cause, rows = change
     was, now = before.aircraft.get(number), state.aircraft[number]
+    # Each new turn is a change to every aircraft with a condition, though only one that was waiting for it can begin.
+    if was is now and all(each.begins <= before.turn for each in now.conditions.values()):
+        return
     rows = tuple(row for row in rows if row.number == number)
     event = cause.event(Code.JOINED, state.turn, number, text=rows[-1].text if rows else "")
-    held, had = rules.status.conditions(now, state.turn), rules.status.conditions(was, before.turn) if was else {}
+    # Status caches one aircraft a stand, so asking in this order lets the next change reuse the answer.
+    had = rules.status.conditions(was, before.turn) if was else {}
+    held = rules.status.conditions(now, state.turn)
     if was is None:
         yield event
         was = evolve(now, player_id="")
