@@ -84,7 +84,7 @@ class Drafts:
 
     def settle(self, action: ActionRecord | None) -> None:
         """Drop those that an action, or an undo or redo, has finished or overtaken."""
-        for draft in list(self._held.values()):
+        for draft in list(self._held.values()) if self._held else ():
             is_finished = action is not None and action.record.get("draft") == draft.id
             is_done_anew = action is not None and draft.lapses and action.command.lower() == draft.command
             # A player's action comes between two keys, and leaves the referee's open prompt as it is.

@@ -35,7 +35,12 @@ class History:
         self.revealed: frozenset[str] = frozenset()
         """The keys of the secrets that a standing action has made known."""
         self._secrets: frozenset[str] = frozenset()
-        self.changes = self.corrections = self.last_id = 0
+        self.changes = self.corrections = 0
+
+    @property
+    def last_id(self) -> int:
+        """Ids only go up, so that of an action which was undone is never used again."""
+        return self.ever[-1].id if self.ever else 0
 
     @property
     def actions(self) -> list[ActionRecord]:
@@ -46,22 +51,22 @@ class History:
         return bisect_left(self.timeline, id_, key=lambda action: action.id)
 
     def add(self, action: ActionRecord) -> None:
-        self._splice(len(self.timeline), [action], [action])
+        added = [action]
+        self._splice(UndoStep(len(self.timeline), [], added), added)
 
     def correct(self, changed: list[ActionRecord], struck: int | None, correction: ActionRecord) -> None:
         self.corrections += 1
         by_id = {action.id: action for action in changed}
         start = self.place_of(min([*by_id, struck or correction.id]))
         tail = [by_id.get(action.id, action) for action in self.timeline[start:] if action.id != struck]
-        self._splice(start, [*tail, correction], [*changed, correction])
+        self._splice(UndoStep(start, self.timeline[start:], [*tail, correction]), [*changed, correction])
 
-    def _splice(self, start: int, added: list[ActionRecord], new: list[ActionRecord]) -> None:
-        self.done.append(UndoStep(start, self.timeline[start:], added))
+    def _splice(self, step: UndoStep, new: list[ActionRecord]) -> None:
+        self.done.append(step)
         self._displaced_redos, self.undone = self.undone, []
         self.ever += new
-        self.last_id = max(self.last_id, added[-1].id)
         before = self.revealed
-        self._replace(start, added)
+        self._replace(step.start, step.added)
         if before or self.revealed:
             open_secrets = self.revealed if before <= self.revealed else before | self.revealed
             for action in new:

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from tracker.journal.migrations import Migration
 
 _MALFORMED = (KeyError, IndexError, TypeError, ValueError, AttributeError, RecursionError)
-_CHECKED_ON_OPENING = 50
+_CHECKED_ON_OPENING = 40
 """How many of the latest actions are read whole at once. They are those that a screen shows first."""
 
 

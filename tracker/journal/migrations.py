@@ -37,7 +37,7 @@ class Migration:
         self._upgrade(header["state"])
 
     def upgraded(self, record: JsonLine, format_: int, history: History) -> list[JsonLine]:
-        records = self._format_1.upgraded(record, history) if self._format_1 and format_ == 1 else [record]
+        records = self._format_1.upgraded(record, history) if format_ == 1 and self._format_1 else [record]
         for each in records:
             if each["is"] == "action":
                 self._upgrade(each["patch"])

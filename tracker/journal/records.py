@@ -39,7 +39,7 @@ _FIELDS = {
     **dict.fromkeys(("undo", "retract", "redo"), "at"),
 }
 """Of each kind of line, in this format."""
-_KNOWN = {kind: {"is", _UNREAD, *fields.split()} for kind, fields in _FIELDS.items()}
+_KNOWN = {kind: {"is", *fields.split()} for kind, fields in _FIELDS.items()}
 
 
 class NewerFile(Refusal):
@@ -50,6 +50,9 @@ class NewerFile(Refusal):
 
 
 def require_known(record: JsonLine) -> None:
+    """An action of which only the patch has been read is checked when the rest is."""
+    if _UNREAD in record:
+        return
     kind = record.get("is", "header")
     if kind not in _KNOWN or not record.keys() <= _KNOWN[kind]:
         raise NewerFile
@@ -73,11 +76,11 @@ def unseal(line: bytes, previous: int) -> tuple[JsonLine, int] | None:
     """None if the line is not as it was written."""
     body = line[:-_SEAL_LENGTH]
     checksum = zlib.crc32(body, previous)
-    if line[-_SEAL_LENGTH:] != b',"crc":"%08x"}' % checksum:
+    if not line.endswith(b',"crc":"%08x"}' % checksum):
         return None
     if action := _ACTION_START.match(body):
         # Opening a game needs only the patches. The rest, which is most of the file, is read when it is shown.
-        patch = _DECODER.raw_decode(body[body.index(_PATCH_KEY) + len(_PATCH_KEY) :].decode())[0]
+        patch = _DECODER.raw_decode(body.partition(_PATCH_KEY)[2].decode())[0]
         return {"is": "action", "id": int(action[1]), "patch": patch, _UNREAD: line}, checksum
     return json.loads(body + b"}"), checksum
 

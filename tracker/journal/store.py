@@ -7,7 +7,7 @@ import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from io import FileIO
+from io import BytesIO, FileIO
 from pathlib import Path
 from weakref import WeakSet
 
@@ -45,7 +45,7 @@ class Store:
         """How many of those bytes the file has been given."""
         self._torn = b""
         """The unfinished line that the file ended in when it was read."""
-        self._checksum = self._lines = 0
+        self._checksum = 0
         self._closing_notice = ""
         """Where the game was rescued to, or why it could not be. It is printed once the screen has closed."""
 
@@ -53,7 +53,7 @@ class Store:
     def warning(self) -> str:
         warnings = [self._lock.warning if self._lock else ""]
         if self._torn:
-            warnings.append(f"{self.path.name} was cut short: its unfinished line {self._lines + 1} was dropped.")
+            warnings.append(f"{self.path.name} was cut short: its unfinished line {self._next_line} was dropped.")
         return " ".join(filter(None, warnings))
 
     def lock(self) -> None:
@@ -86,19 +86,22 @@ class Store:
             raise Refusal(f"{self.path} was replaced by another file.")
         if not self._game:
             self._check_format(data)
-        self._torn, start = b"", len(self._game)
-        while start < len(data):
-            end = data.find(b"\n", start) + 1 or len(data)
-            if line := data[start:end].removeprefix(codecs.BOM_UTF8).strip():
+        self._torn, rest = b"", BytesIO(data)
+        rest.seek(len(self._game))
+        for whole in rest:
+            if line := whole.removeprefix(codecs.BOM_UTF8).strip():
                 if not (unsealed := unseal(line, self._checksum)):
-                    self._require_torn(data, line, end)
-                    self._torn = data[start:]
+                    self._require_torn(line, rest.read())
+                    self._torn = data[self._saved :]
                     return
-                self._checksum = unsealed[1]
-                yield unsealed[0]
-            self._game += data[start:end]
-            self._lines += data[end - 1 : end] == b"\n"
-            self._saved = start = end
+                record, self._checksum = unsealed
+                yield record
+            self._game += whole
+            self._saved += len(whole)
+
+    @property
+    def _next_line(self) -> int:
+        return self._game.count(b"\n") + 1
 
     @property
     def end(self) -> tuple[int, str]:
@@ -106,7 +109,7 @@ class Store:
         return sum(bool(line.strip()) for line in self._game.splitlines()), f"{self._checksum:08x}"
 
     def damage_here(self) -> DamagedFile:
-        return DamagedFile(self.path, self._lines + 1, bytes(self._game) if self._game.strip() else b"")
+        return DamagedFile(self.path, self._next_line, bytes(self._game) if self._game.strip() else b"")
 
     def _check_format(self, data: bytes) -> None:
         version = format_of(data)
@@ -120,9 +123,9 @@ class Store:
         if version > FORMAT:
             raise Refusal(f"{self.path} was written by a newer Hitbox, in game format {version}. Upgrade it.")
 
-    def _require_torn(self, data: bytes, line: bytes, end: int) -> None:
+    def _require_torn(self, line: bytes, following: bytes) -> None:
         # A line that was cut short is the last, is not JSON, and has no whole checksum in it.
-        if data[end:].strip(b" \r\n\0") or _is_json(line) or re.search(rb'"crc":"[0-9a-f]{8}"\}', line):
+        if following.strip(b" \r\n\0") or _is_json(line) or re.search(rb'"crc":"[0-9a-f]{8}"\}', line):
             raise self.damage_here()
         if not self._game.strip():
             raise Refusal(f"{self.path} is cut off within its first line, so it holds no game.")

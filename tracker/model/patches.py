@@ -1,5 +1,6 @@
 """A patch: what an action changed in the state, as JSON."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from types import NoneType
 from typing import Any, NamedTuple
@@ -35,13 +36,15 @@ def patch_between(before: State, after: State) -> Patch:
 def fold(state: State, patches: Iterable[Patch], own: OwnClasses) -> State:
     """The state after the patches. Only the last value of each field is read, which keeps a long game quick to open."""
     latest: Patch = {}
-    latest_aircraft: dict[str, Patch] = {}
+    latest_aircraft = defaultdict[str, Patch](dict)
     players: Patch = {}
     for patch in patches:
         latest.update(patch)
-        players.update(patch.get("players", ()))
-        for key, values in patch.get("aircraft", {}).items():
-            latest_aircraft.setdefault(key, {}).update(values)
+        if "players" in patch:
+            players.update(patch["players"])
+        if "aircraft" in patch:
+            for key, values in patch["aircraft"].items():
+                latest_aircraft[key].update(values)
     latest.pop("aircraft", None)
     if "players" in latest:
         latest["players"] = state.players | players
