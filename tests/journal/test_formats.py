@@ -97,6 +97,13 @@ def test_dice_set_aside_in_format_1_are_still_there(old):
     assert Keyboard(old("format-1/corrected")).type("⎋n6⏎").commands[-1] == "next 4 6"
 
 
+def test_the_scripting_pages_upgrade_step_for_card_46(new):
+    table = new("waagh", "add 1-2 goffs", "start with 6 6 1 1", "next with 1 1")
+    table.refuses("event 1 with 4 6 5 3 6 2 2 1 4", "Nothing asked for '5 3 6 2 2 1 4'")
+    log = table.do("event 1 with 4 6", "move 1 basic with 5 3", "move 2 basic with 6 2 2 1 4")
+    assert ("+3 methane" in log, "+4 methane" in log) == (True, True)
+
+
 def test_a_file_played_on_by_a_newer_release_says_so(old):
     game = old("format-1/club")
     game.close()
