@@ -9,15 +9,16 @@ import pytest
 from tracker.engine.needs import Given
 from tracker.engine.odds import exact
 from tracker.engine.procedure import procedure_of
-from tracker.games.raid import plans
+from tracker.games.raid.actions import plans
 from tracker.journal import scripting
 from tracker.journal.creation import create_game
 from tracker.journal.drafts import Origin
 from tracker.journal.game import Game
-from tracker.journal.view import viewer_for
+from tracker.journal.view import Viewer, viewer_for
 from tracker.model.errors import Refusal
 from tracker.reports.summary import state_json
 from tracker.views.log_lines import entry_text
+from tracker.web import orders
 
 GAMES = ("ploesti-high", "ploesti-low", "ploesti-raid", "blue-sky", "waagh")
 KLANS = ("goffs", "deff-skulz", "evil-sunz", "blood-axes", "bad-moons", "snake-bites")
@@ -82,6 +83,12 @@ def set_up(game, random):
 
 def odds_of(game, question):
     return exact.answer(game.rules, game.view().state, question)
+
+
+def order(game, number, topic, *answers):
+    """The step that a player of that aircraft comes to with those answers, as on his phone."""
+    view = game.view(Viewer(frozenset(game.view().state.aircraft)))
+    return orders.walk(view, orders.Order(number, (topic, *answers) if topic else ())).step
 
 
 def propose(game, text, supplier):

@@ -8,10 +8,9 @@ from pathlib import Path
 import pytest
 
 from tests.journal.test_formats import FIXTURES
-from tests.table import odds_of
+from tests.table import odds_of, order
 from tracker.engine.loading import read_rules
 from tracker.engine.odds import exact
-from tracker.engine.offering import option_for
 from tracker.journal import scripting
 from tracker.journal.game import Game
 from tracker.model.errors import Refusal
@@ -111,12 +110,11 @@ def test_exact_odds(new, question, hit, critical):
 
 def test_the_offer_leads_by_gun_target_and_range_to_a_burst_with_the_chances_that_the_odds_give(new):
     table = new("blue-sky", *PLANES, "add 3 b-24", "side 2-3 US", "crew 2 belly dead", "crit 1 with 17")
-    view = table.game.view()
-    which = option_for(view.rules, view.state, 2, "shoot").then
+    which = order(table.game, 2, "shoot")
     assert [each.why_not for each in which.options if each.why_not] == ["2's belly gun cannot fire: its gunner dead."]
-    assert [each.key for each in which.answered("t").options] == ["1"]
-    assert str(which.answered("t").answered("3").answered("4 +1")) == "shoot 2 3 tail range 4 plus 1"
-    ranges = option_for(view.rules, view.state, 1, "shoot").then.answered("f").answered("2").options
+    assert [each.key for each in order(table.game, 2, "shoot", "t").options] == ["1", "own"]
+    assert str(which.typed("3 4t +1")) == "shoot 2 3 tail range 4 plus 1"
+    ranges = order(table.game, 1, "shoot", "f", "2").options
     assert (len(ranges), ranges[1].detail) == (10, "needs 4+, hit 97.3%, critical 19.6%")
     for option in ranges:
         assert option.detail.endswith("hit {}, critical {}".format(*map(percent, chances(table, str(option.then)))))

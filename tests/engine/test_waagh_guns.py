@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 from tests.keyboard import Keyboard
+from tests.table import order
 from tracker.engine.odds import exact
-from tracker.engine.offering import options_for
 
 CLUB = """
 extends = "waagh"
@@ -34,7 +34,7 @@ def test_a_third_gun_rolls_to_hit_armour_saves_and_damage_once_a_turn(aloft):
 
 def test_it_is_offered_and_has_odds(aloft):
     view = aloft.game.view()
-    assert str(options_for(view.rules, view.state, 1)["squig gun"].then.answered("2")) == "shoot 1 2 squig"
+    assert str(order(aloft.game, 1, "squig gun", "2")) == "shoot 1 2 squig"
     # Each of two shots: 4/6 to hit, 4/6 through the armour, 5/6 unsaved.
     assert exact.odds_json(exact.answer(view.rules, view.state, "shoot 1 2 squig"))["chances"] == {"damage": "440/729"}
 

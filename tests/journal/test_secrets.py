@@ -8,7 +8,7 @@ import pytest
 from tests.keyboard import Keyboard
 from tests.table import AXIS_PLAN, US_PLAN, odds_of
 from tracker.engine.odds import exact
-from tracker.games.raid import plans
+from tracker.games.raid.actions import plans
 from tracker.journal import ledger, scripting
 from tracker.journal.drafts import Origin
 from tracker.journal.game import Game

@@ -10,7 +10,7 @@ from tests.table import GAMES, set_up
 from tracker.engine.loading import read_rules
 from tracker.rulebook.games import GAMES as SHIPPED
 from tracker.rulebook.library import find_rules
-from tracker.ui.entry import game_screen
+from tracker.ui import keymap
 
 
 @pytest.mark.parametrize("is_under_way", [False, True])
@@ -24,7 +24,7 @@ def test_the_help_opens_with_six_keys_and_has_every_other_once(new, name, is_und
     keys = re.findall(r"^│ (\S) ", first, re.MULTILINE)
     assert (len(keys), "n" in keys) == (6, True)
     whole = board.screen(100, 200).partition("When a die is asked for")[0]
-    for key, action in game_screen.offered(board.session).items():
+    for key, action in keymap.keys_now(board.session).items():
         assert whole.count(f"│ {key:<6} {action.title}") == 1
 
 

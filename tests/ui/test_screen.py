@@ -10,8 +10,8 @@ from textual.events import MouseDown
 from tests.keyboard import NAMED, Keyboard
 from tests.table import AXIS_PLAN, GAMES, US_PLAN, set_up
 from tracker.journal.game import Game
+from tracker.ui import keymap
 from tracker.ui.app import Tracker
-from tracker.ui.entry import game_screen
 from tracker.ui.session import Session
 from tracker.ui.toolkit.text import width_of
 from tracker.ui.watch import Watcher
@@ -101,7 +101,7 @@ def test_a_click_selects_and_a_fault_in_hitbox_loses_nothing(new, monkeypatch):
             app.post_message(MouseDown(None, 15, 3, 0, 0, 1, False, False, False))
             await pilot.press("h", "1", "enter")
             with monkeypatch.context() as patched:
-                patched.setattr(game_screen, "press", lambda *_: 1 / 0)
+                patched.setattr(keymap, "press", lambda *_: 1 / 0)
                 await pilot.press("n")
             assert "ZeroDivisionError" in app.scene.message.text
             await pilot.press("h", "1", "enter")
@@ -125,7 +125,7 @@ def test_random_keys_never_break_the_screen_or_the_file(new, name, seed, monkeyp
     board = Keyboard(table.game)
     # Nothing that could make a typed file name leave the test's folder.
     keys = [
-        *(each.key for each in game_screen.screen_of(board.session).keys),
+        *(each.key for each in keymap.all_keys(board.session)),
         *NAMED.values(),
         *"1234561234560⏎⏎⏎⏎⏎⏎⏎⏎⎋⎋ ,*é零[",
         "end",

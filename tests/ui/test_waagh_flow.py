@@ -6,9 +6,9 @@ from random import Random
 import pytest
 
 from tests.keyboard import Keyboard
-from tests.table import KLANS, any_command, enter, set_up
-from tracker.engine.offering import option_for
-from tracker.games.waagh.offers import is_open
+from tests.table import KLANS, any_command, enter, order, set_up
+from tracker.engine.procedure import procedure_of
+from tracker.engine.questions import Hand
 from tracker.journal.view import REFEREE
 from tracker.model.errors import Refusal
 
@@ -122,14 +122,16 @@ def test_the_quick_answer_for_the_hints_agrees_with_the_offers(new):
             enter(game, any_command(game, random), random)
         state = game.view(REFEREE).state
         plane = random.choice(state.roster)
-        for topic in ("move", "front", "rear", "snake", "pass"):
-            is_offered = not option_for(game.rules, state, plane.number, topic).why_not
-            assert is_open(game.rules, state, plane, topic) == is_offered, topic
+        hand = Hand(game.rules, state, (plane.number,))
+        open_topics = [each.key for each in order(game, plane.number, "").open_options]
+        for each, offer in procedure_of(game.rules).orders(hand).items():
+            if each.topic in ("move", "front", "rear", "snake", "pass"):
+                assert (offer.when(hand) and offer.is_hinted(hand)) == (each.topic in open_topics), each.topic
 
 
 def test_every_card_can_be_chosen_without_typing(board):
     game = board().session.game
-    options = option_for(game.rules, game.view().state, 1, "card").then.open_options
+    options = order(game, 1, "card").open_options
     assert [str(each.then) for each in options] == [f"card 1 {n} {at}" for n in "12345" for at in ("start", "end")]
 
 

@@ -186,6 +186,8 @@ OTHER = "other"
 class Argument:
     role: Literal["actor", "target", ""] = ""
     """The part that the aircraft it names play in the command."""
+    what = ""
+    """What a question for it asks."""
 
     def begins_with(self, word: str) -> bool:
         """Asked only of an argument that can be left out."""
@@ -200,7 +202,7 @@ class Argument:
 
 class Stand(Argument):
     def __init__(self, role: Literal["actor", "target"]) -> None:
-        self.role = role
+        self.role, self.what = role, f"the {role}'s stand"
 
     def read(self, words: Words) -> int:
         return words.stand()
@@ -227,27 +229,27 @@ class By(Argument):
 
 class Number(Argument):
     def __init__(self, what: str, low: int, high: int) -> None:
-        self._what, self._low, self._high = what, low, high
+        self.what, self._low, self._high = what, low, high
 
     def begins_with(self, word: str) -> bool:
         return whole_number(word) is not None
 
     def read(self, words: Words) -> int:
-        return words.number(self._what, self._low, self._high)
+        return words.number(self.what, self._low, self._high)
 
 
 class Signed(Argument):
     """A number after one of two words, such as "up 1" or "down 1"."""
 
     def __init__(self, positive: str, negative: str, what: str, most: int) -> None:
-        self._signs, self._what, self._most = (positive, negative), what, most
+        self._signs, self.what, self._most = (positive, negative), what, most
 
     def begins_with(self, word: str) -> bool:
         return word in self._signs
 
     def read(self, words: Words) -> int:
         sign = 1 if words.one_of(self._signs) == self._signs[0] else -1
-        return sign * words.number(self._what, 0, self._most)
+        return sign * words.number(self.what, 0, self._most)
 
     def write(self, value: Any) -> str:
         return f"{self._signs[0] if value > 0 else self._signs[1]} {abs(value)}"
@@ -256,15 +258,15 @@ class Signed(Argument):
 class Choice(Argument):
     def __init__(self, *options: str, filler: str = "") -> None:
         """The `filler` is a word that may come first and means nothing."""
-        self._options, self._filler = options, filler
+        self.choices, self.what, self._filler = options, listing(options, "or"), filler
 
     def begins_with(self, word: str) -> bool:
-        return word in (*self._options, self._filler)
+        return word in (*self.choices, self._filler)
 
     def read(self, words: Words) -> str:
         if self._filler:
             words.take(self._filler)
-        return words.one_of(self._options)
+        return words.one_of(self.choices)
 
 
 class Flag(Argument):
@@ -285,10 +287,10 @@ class Word(Argument):
     """A name that only the game can judge, when the command is run."""
 
     def __init__(self, what: str) -> None:
-        self._what = what
+        self.what = what
 
     def read(self, words: Words) -> str:
-        return words.phrase(self._what)
+        return words.phrase(self.what)
 
     def write(self, value: Any) -> str:
         return f'"{value}"' if " " in value else str(value)
@@ -298,12 +300,12 @@ class Text(Argument):
     """All that is left of the line."""
 
     def __init__(self, what: str, most: int = limits.NAME_LENGTH) -> None:
-        self._what, self._most = what, most
+        self.what, self._most = what, most
 
     def read(self, words: Words) -> str:
         if not words:
-            raise words.refusal(f"Give {self._what.lower()}")
-        return words.text(self._what, self._most)
+            raise words.refusal(f"Give {self.what.lower()}")
+        return words.text(self.what, self._most)
 
 
 class After(Argument):

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from enum import Enum, auto
 from typing import Any, ClassVar, NamedTuple, Protocol
 
 from attrs import evolve
@@ -68,6 +69,17 @@ class Change(NamedTuple):
     rows: tuple[Row, ...] = ()
 
 
+class Severity(Enum):
+    """Of an objection to a command, by who can set it aside."""
+
+    DOUBT = auto()
+    """Likely a slip. A script is warned; a key and a phone have to be told again."""
+    CORRECTION = auto()
+    """The referee may be correcting the books, so he is warned. A player is refused."""
+    RULE = auto()
+    """Everyone is refused, unless the referee adds `anyway`."""
+
+
 class Unanswered(Exception):
     def __init__(self, need: Need) -> None:
         self.need = need
@@ -96,6 +108,7 @@ class Play:
         self.answers: list[Answer] = []
         self.looked: set[str] = set()
         """The secrets that have been read."""
+        self.objections: list[tuple[Severity, str]] = []
         self.trail: list[Change | Event] = []
         """What the action's events are worked out from, once it is done. Odds never ask for them."""
         self.rows: tuple[Row, ...] = ()
@@ -154,6 +167,18 @@ class Play:
         value = self.ask(Need(number, purpose, options=(*map(str, among), NONE), several=several)).value
         self.say(number, f"{purpose}: {value.replace(',', ', ')}")
         return [] if value == NONE else [int(part) for part in value.split(",")]
+
+    def object_to(self, reason: str, *, anyway: bool, cover: str = "") -> None:
+        """Refuse what the rules forbid, unless the referee overrides them. `cover` stands in for a secret reason."""
+        if not anyway:
+            raise SecretRefusal(reason, cover) if cover else Refusal(reason)
+        self.objections.append((Severity.RULE, reason))
+        self.say(None, f"Anyway, on the referee's word: {reason.removesuffix('.')}", kind="note")
+
+    def warn(self, severity: Severity, number: int, reason: str, remark: str = "") -> None:
+        """Object without refusing. The reason follows the aircraft's number, and only the log has the remark."""
+        self.objections.append((severity, f"{number} {reason}."))
+        self.say(number, reason + remark, kind="note")
 
     def say(self, number: int | None, text: str, kind: str = "") -> None:
         self.entries.append(Entry(text, number, self.depth, kind))

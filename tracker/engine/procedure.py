@@ -1,60 +1,74 @@
 """How a game is played: its commands, and the points at which its turn differs."""
 
-from collections.abc import Callable, Mapping, Sequence, Set
-from fractions import Fraction
-from functools import lru_cache
-from typing import Any, ClassVar, NamedTuple
+from collections.abc import Callable, Sequence
+from functools import cached_property, lru_cache
+from importlib import import_module
+from pkgutil import iter_modules
+from typing import ClassVar
 
 from tracker.engine.combat import damage, effects
-from tracker.engine.command import Command
+from tracker.engine.command import Command, Offer, Order
 from tracker.engine.play import Cause, Play
-from tracker.engine.questions import Offer, OrderForm
+from tracker.engine.questions import Hand
 from tracker.engine.rules import Rules
 from tracker.model.state import Aircraft, State
 from tracker.rulebook.games import part_of
 from tracker.rulebook.schema import Effect
 
 Call = Callable[[Play, int, Cause], None]
-DETAIL = "~"
-"""Marks an event of a trial that people are shown, but that is no flag."""
-
-
-class Trial(NamedTuple):
-    command: type[Command]
-    title: str
-    """With the command as {0}."""
-    asked: str
-    """The events, with spaces between, whose chances come first and are reported even when they are nil."""
-    run: Callable[[Play, Any], set[str]]
-    """Plays the real rules, and names the events that happened."""
-    reckon: Callable[[Play, Any], dict[str, Fraction] | None] = lambda _play, _command: None
-    """The chances by formula, for a question too large to walk."""
-
-    @property
-    def usage(self) -> str:
-        return self.command.usage
 
 
 class Procedure:
-    commands: ClassVar[dict[str, type[Command]]] = {}
-    offers: Mapping[str, Offer] = {}
-    """What a player can ask for, by topic."""
+    packages: ClassVar[tuple[str, ...]] = ("tracker.engine.actions",)
+    """Where its actions are. One in an earlier package takes the place of a later one with the same word."""
+    key_order: ClassVar[str] = ""
+    """Keys in the order of the hints, the help and a phone's list. The rest follow."""
     calls: ClassVar[dict[str, Call]] = {}
     """What its rules file may name with the verb `call`."""
-    trials: ClassVar[dict[str, Trial]] = {}
-    """The odds questions that it adds, by their first word."""
 
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
+
+    @cached_property
+    def _actions(self) -> dict[str, type[Command]]:
+        found: dict[str, type[Command]] = {}
+        for package in self.packages:
+            for _, name, _ in iter_modules(import_module(package).__path__, f"{package}."):
+                for kind in vars(import_module(name)).values():
+                    is_a_command = isinstance(kind, type) and issubclass(kind, Command) and hasattr(kind, "usage")
+                    if is_a_command and kind.__module__ == name:
+                        found.setdefault(kind.word(), kind)
+        return found
+
+    @cached_property
+    def commands(self) -> dict[str, type[Command]]:
+        """By their first word."""
+        return {word: kind for word, kind in self._actions.items() if kind.summary}
+
+    @cached_property
+    def trials(self) -> dict[str, type[Command]]:
+        """The questions that the odds take, by their first word."""
+        return {word: kind for word, kind in self._actions.items() if kind.odds_title}
+
+    @cached_property
+    def offers(self) -> dict[Offer, type[Command]]:
+        """Every way to begin an action, in order, each with its `ask`."""
+        found = [(offer, kind) for kind in self.commands.values() for offer in kind.offers_in(self.rules)]
+        found.sort(key=lambda pair: self.place_of(pair[0].key))
+        return {offer._replace(ask=offer.ask or kind.ask): kind for offer, kind in found}
+
+    def place_of(self, key: str) -> int:
+        return self.key_order.index(key) if key in self.key_order else len(self.key_order)
+
+    def orders(self, hand: Hand) -> dict[Order, Offer]:
+        """What a player can ask for: for the aircraft in hand or, with none, for his seat."""
+        orders = ((offer.order, offer) for offer in self.offers if offer.order)
+        return {order: offer for order, offer in orders if order.is_for_a_seat != bool(hand.stands)}
 
     def apply(self, play: Play, listed: Sequence[Effect], number: int, cause: Cause) -> None:
         if listed:
             with play.step():
                 effects.apply_effects(play, listed, number, cause)
-
-    def forms(self, state: State, stands: Set[int]) -> dict[str, OrderForm]:
-        """What the player of those aircraft can fill in now, in play or not. `state` is his own view's."""
-        return {}
 
     def open_turn(self, play: Play) -> None:
         """What comes before each aircraft's own start-of-turn rolls."""

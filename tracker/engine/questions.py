@@ -1,29 +1,84 @@
-"""What the rules offer an aircraft now, as questions that lead to a command. Keys and phones walk the same ones."""
+"""The questions that lead to a command. The screen and the phones only draw them, and dialogue.py walks them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Set
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
-from tracker.engine.command import Command
+from attrs import frozen
+
+from tracker.engine.grammar import Stands
+from tracker.engine.rules import Rules
 from tracker.model.errors import Refusal
 from tracker.model.state import Aircraft, State
-from tracker.model.text import quoted
+from tracker.model.text import spans
+
+ALL_KEY = "a"
+"""Confirms an action on a selection. No entry for one aircraft ends in it, so a stray one is never carried out."""
+
+
+class Hand(NamedTuple):
+    """Who begins an action, and for which aircraft. `state` is what he may see, so no question tells a secret."""
+
+    rules: Rules
+    state: State
+    stands: tuple[int, ...] = ()
+    """The aircraft in hand, or a selection."""
+    owned: Set[int] | None = None
+    """A player's aircraft. The referee commands them all."""
+    unknown: str = ""
+    """Digits that were typed for a stand, and name none."""
+    attacker: int | str | None = None
+    kept_for: str = ""
+    """What the aircraft was kept in hand for, when the go passed to another."""
+    has_parked: bool = False
+
+    @property
+    def is_referee(self) -> bool:
+        return self.owned is None
+
+    @property
+    def selected(self) -> list[Aircraft]:
+        if self.unknown:
+            raise Refusal(f"There is no aircraft {self.unknown}.")
+        if not self.state.aircraft:
+            raise Refusal("There is no aircraft yet: A adds some.")
+        if not self.stands:
+            raise Refusal("Type a stand number first.")
+        return [self.state.stand(number) for number in self.stands]
+
+    @property
+    def aircraft(self) -> Aircraft:
+        if len(self.stands) > 1:
+            raise Refusal(f"That key takes one aircraft, and {spans(self.stands)} are selected.")
+        return self.selected[0]
+
+    @property
+    def selection(self) -> Stands:
+        return Stands.of(*(each.number for each in self.selected))
+
+    @property
+    def title(self) -> str:
+        return spans(self.stands) if len(self.stands) > 1 else self.aircraft.title
+
+
+class Step:
+    """Where an answer leads: a Command, a Question, a Form or a Series."""
+
+    __slots__ = ()
 
 
 class Option(NamedTuple):
     key: str
-    """One key; or, for a question whose answer is typed, what to type."""
+    """One key; what to type, if the answer is typed; or nothing, in a list that is searched."""
     label: str
-    then: "Step"
+    then: Step
     detail: str = ""
     why_not: str = ""
-    """Filled in by `vetted`."""
-    applies: bool = True
-    """False if it means nothing for this stand in this game. It is left out of a list, and a key still says why."""
+    """Need not be given where the command would be refused: the dialogue tries it."""
 
 
-class Later(Sequence[Option]):
-    """Options too many to make before they are asked for. They are not vetted, so each says its own `why_not`."""
+class LazyOptions(Sequence[Option]):
+    """Options too many to make before they are shown."""
 
     def __init__(self, make: Callable[[], list[Option]]) -> None:
         self._made = cache(make)
@@ -35,57 +90,40 @@ class Later(Sequence[Option]):
         return self._made()[at]
 
 
-class Question(NamedTuple):
+@frozen(eq=False, repr=False)
+class Question(Step):
+    """The screen takes a `typed` answer where there can be one. A phone offers the `options` where there are any."""
+
     title: str
     options: Sequence[Option] = ()
-    typed: "Callable[[str], Step] | None" = None
-    """Reads an answer that is none of the options."""
+    typed: Callable[[str], Step] | None = None
+    """Reads an answer that is none of the options. It may answer the questions after this one too."""
     examples: Sequence[tuple[str, str]] = ()
     suggestion: str = ""
-    is_secret: bool = False
-    probe: Command | None = None
-    """Where a good answer would lead, for one that has no options to judge it by."""
+    probe: Step | None = None
+    """Where a good answer would lead, for a question that is not to be judged by its options."""
+    shorthand: str = ""
+    """The prompt at which the referee answers this and all that follows in one line, such as "25 3t"."""
+    text: Literal["", "prose", "name", "secret"] = ""
+    """What is typed, if not a short answer. Prose and names stay to be mended when refused; a secret is masked."""
+    is_confirmation: bool = False
+    """It can be answered with no."""
     lists_stands: bool = False
     """Its keys are the numbers of stands, and one that has left the game may be missing from them."""
+    spare_keys: str = ""
+    """Keys that are often pressed here out of habit, and do nothing."""
 
     @property
     def open_options(self) -> list[Option]:
         return [option for option in self.options if not option.why_not]
 
-    def answered(self, text: str) -> "Step":
-        option = next((each for each in self.options if each.key == text), None)
-        if option and option.why_not:
-            raise Refusal(option.why_not)
-        if option:
-            return option.then
-        if self.typed:
-            return self.typed(text)
-        raise Refusal(f"{quoted(text)} is not one of the choices.")
+
+def confirmation(title: str, *options: Option) -> Question:
+    return Question(title, options, is_confirmation=True)
 
 
-Step = Command | Question
-Judge = Callable[[Command], str]
-"""Why a command would be refused, or nothing."""
-
-
-def vetted(step: Step, judge: Judge) -> tuple[Step, str]:
-    """With each dead end marked, and why nothing can come of it if that is so."""
-    if isinstance(step, Command):
-        return step, judge(step)
-    if isinstance(step.options, Later):
-        return step, judge(step.probe) if step.probe else ""
-    options = []
-    for option in step.options:
-        then, why_not = vetted(option.then, judge)
-        options.append(option._replace(then=then, why_not=option.why_not or why_not))
-    step = step._replace(options=options)
-    if step.probe and (why_not := judge(step.probe)):
-        return step, why_not
-    return step, options[0].why_not if options and not step.open_options else ""
-
-
-Offer = Callable[[Any, State, Aircraft], Option]
-"""Given the rules, one thing that an aircraft might do. Whether it may is found out by trying the command."""
+def yes(label: str, then: Step, detail: str = "") -> Option:
+    return Option("y", label, then, detail)
 
 
 class Pick(NamedTuple):
@@ -95,29 +133,37 @@ class Pick(NamedTuple):
 
 
 class FormLine(NamedTuple):
+    """Its answer is one text: typed, chosen from its `options`, or its `picks` with spaces between."""
+
     label: str
-    detail: str
-    picks: Sequence[Pick]
+    text: str = ""
+    help: str = ""
+    options: Sequence[str] = ()
+    picks: Sequence[Pick] = ()
+    detail: str = ""
+    is_name: bool = False
 
 
-class OrderForm(NamedTuple):
+@frozen(eq=False, repr=False)
+class Form(Step):
+    """Questions that are answered together."""
+
     title: str
-    advice: str
     lines: Sequence[FormLine]
-    command: Callable[[list[list[str]]], Command]
-    """Given each line's answers."""
+    submit: Callable[[list[str]], Step]
+    button: str
+    advice: str = ""
+    check: Callable[[list[str]], object] = lambda _texts: None
+    """Given the lines so far, it refuses the last."""
+    random: Callable[[], list[str]] | None = None
+    secret_of: str = ""
+    """The side for whose eyes alone it is."""
+    is_ready: bool = False
+    """It will do as it is, so the screen opens it at the button."""
 
-    @property
-    def is_filled(self) -> bool:
-        return all(pick.chosen for line in self.lines for pick in line.picks)
 
-    def answered(self, answers: Sequence[str]) -> Command:
-        """One answer for each pick, in order."""
-        picks = [(line, pick) for line in self.lines for pick in line.picks]
-        if len(answers) != len(picks):
-            raise Refusal(f"{self.title} takes {len(picks)} answers.")
-        for (line, pick), answer in zip(picks, answers, strict=True):
-            if answer not in pick.choices:
-                raise Refusal(f"{line.label}: choose its {pick.name.lower()}.")
-        given = iter(answers)
-        return self.command([[next(given) for _ in line.picks] for line in self.lines])
+@frozen(eq=False, repr=False)
+class Series(Step):
+    """Steps in order. A text is a line for the command line, such as `keep b-24`, which is no action."""
+
+    steps: Sequence[Step | str]

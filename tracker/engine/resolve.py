@@ -7,7 +7,7 @@ from typing import NamedTuple
 from tracker.engine.command import Command
 from tracker.engine.grammar import Groups, Words
 from tracker.engine.needs import Need, Supplier
-from tracker.engine.play import Change, Play, Unanswered, marking_secret_refusals
+from tracker.engine.play import Change, Play, Severity, Unanswered, marking_secret_refusals
 from tracker.engine.procedure import procedure_of
 from tracker.engine.rules import Rules
 from tracker.model.errors import Refusal
@@ -27,6 +27,7 @@ class Resolution(NamedTuple):
     looked: Set[str] = frozenset()
     """The secrets that it depends on."""
     trail: Sequence[Change | Event] = ()
+    objections: Sequence[tuple[Severity, str]] = ()
 
 
 def find_command(rules: Rules, word: str) -> type[Command]:
@@ -86,4 +87,4 @@ def attempt(rules: Rules, state: State, procedure: Callable[[Play], object], sup
             procedure(play)
     except Unanswered as unanswered:
         need = unanswered.need
-    return Resolution(play.state, play.entries, play.answers, need, play.looked, play.trail)
+    return Resolution(play.state, play.entries, play.answers, need, play.looked, play.trail, play.objections)

@@ -2,6 +2,7 @@
 
 from tracker.engine import conditions
 from tracker.engine.play import NO_CAUSE, Cause, Change, Play
+from tracker.model.errors import Refusal
 
 
 def begin_turn(play: Play) -> None:
@@ -75,3 +76,13 @@ def run_one_turn_of(play: Play, number: int, names: list[str]) -> None:
     for moment in ("start_of_turn", "after_move", "end_of_turn"):
         for name in names:
             _act(play, number, name, moment)
+
+
+def require_started(play: Play) -> None:
+    if not play.state.turn:
+        raise Refusal("The game has not begun: 'start' begins it.")
+
+
+def require_not_started(play: Play) -> None:
+    if play.state.turn:
+        raise Refusal("The game has begun already.")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from tracker.engine.actions.common import Note
+from tracker.engine.actions.notes import Note
 from tracker.engine.command import Command
 from tracker.engine.event_log import events_of
 from tracker.engine.grammar import Groups

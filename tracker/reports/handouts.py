@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from attrs import evolve
 
+from tracker.engine.procedure import procedure_of
+from tracker.engine.questions import Hand
 from tracker.engine.rules import Rules
 from tracker.files.paths import tables_folder
 from tracker.journal.view import View
@@ -81,6 +83,15 @@ class Holder(NamedTuple):
     def aims_among(self, aims: dict[str, str]) -> list[tuple[str, str]]:
         own = {name_key(side) for side in self.sides}
         return [(side, aim) for side, aim in aims.items() if name_key(side) in own]
+
+
+def orders(rules: Rules, state: State, aircraft: Sequence[Aircraft]) -> str:
+    """What the player of those aircraft can ask for, from each action's own description."""
+    procedure, owned = procedure_of(rules), {each.number for each in aircraft}
+    hands = [Hand(rules, state, (number,), owned) for number in owned]
+    offered = {offer for hand in hands for order, offer in procedure.orders(hand).items() if order.applies(hand)}
+    lines = (kind.handout for offer, kind in procedure.offers.items() if offer in offered)
+    return "; ".join(dict.fromkeys(filter(None, lines)))
 
 
 def holders(view: View, player: str | None = None) -> list[Holder]:

@@ -42,12 +42,6 @@ def attack_notes(book: Rulebook) -> list[Ruling]:
     ]
 
 
-def table_title(book: Rulebook, name: str) -> str:
-    table = book.tables[name]
-    reading = {"total": "", "in-order": ", as two digits", "lower-first": ", lower digit first"}[table.read]
-    return f"{table.title.removesuffix(f' ({table.dice})') or name} ({table.dice}{reading})"
-
-
 def table_json(book: Rulebook, name: str) -> dict[str, Any]:
     table = book.tables[name]
     results = {str(total): [cell.text for cell in table.cells(row)] for total, row in table.row_names.items()}

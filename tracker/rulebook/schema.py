@@ -211,6 +211,11 @@ class Rulebook:
     def figures(self) -> Figures:
         return Figures({name: switch.values for name, switch in self.switches.items()}, self.settings)
 
+    def table_title(self, name: str) -> str:
+        table = self.tables[name]
+        reading = {"total": "", "in-order": ", as two digits", "lower-first": ", lower digit first"}[table.read]
+        return f"{table.title.removesuffix(f' ({table.dice})') or name} ({table.dice}{reading})"
+
     def side_of(self, type_name: str) -> str:
         return next((name for name, side in self.sides.items() if type_name in side.types), "")
 

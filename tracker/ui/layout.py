@@ -3,7 +3,7 @@
 from tracker.journal.view import View
 from tracker.model.text import clean
 from tracker.reports.summary import title_line
-from tracker.ui.entry import game_screen
+from tracker.ui import keymap
 from tracker.ui.entry.desk import Desk
 from tracker.ui.entry.game_screen import screen_of
 from tracker.ui.entry.slips import Until
@@ -29,6 +29,13 @@ def _split(desk: Desk, view: View, width: int, height: int) -> tuple[int, int]:
 def roster_rows(desk: Desk, width: int, height: int) -> list[list[int]]:
     roster_width, top = _split(desk, desk.view, width, height)
     return screen_of(desk).rows(desk.view, roster_width - 2, top - 2)
+
+
+def is_over_roster(desk: Desk, x: int, y: int, width: int, height: int) -> bool:
+    roster_width, top = _split(desk, desk.view, width, height)
+    if desk.shows_whole_action:
+        top = min(top, height - _BARS - log.height_of_latest(desk.view, width))
+    return x < roster_width and 1 <= y <= top
 
 
 def draw(desk: Desk, width: int, height: int) -> list[Line]:
@@ -92,7 +99,7 @@ def _foot(desk: Desk, width: int) -> list[Line]:
         prompt = spread(prompt, desk.phones.badge(), width)
     if desk.slips.until and desk.slips.until is not Until.NUMBER:
         told += wrap([Span(f"   Keys are ignored {desk.slips.until.value}.", "dim")], width)
-    hints = key_hints(mode.hints() if mode else game_screen.hints(desk), width)
+    hints = key_hints(mode.hints() if mode else keymap.hints(desk), width)
     waiting = desk.phones.waiting_lines(width) if desk.phones and not (mode and mode.shows_requests) else []
     return [*waiting, *told, prompt, hints] if prompt or not told else [*waiting, *told, hints]
 

@@ -3,8 +3,7 @@
 from tracker.journal.game import Game
 from tracker.model.errors import Refusal
 from tracker.model.text import quoted
-from tracker.ui import layout
-from tracker.ui.entry import game_screen
+from tracker.ui import keymap, layout
 from tracker.ui.entry.desk import Desk, Ending
 from tracker.ui.entry.dice_prompt import begin_play
 from tracker.ui.entry.selector import JOINERS, neighbour
@@ -84,14 +83,14 @@ class Session(Desk):
             return Until.PAUSE if is_another_entry else None
         if len(key) > 1:
             return Until.NUMBER
-        return Until.PROSE_ENDS if was_on_the_board and game_screen.takes_prose(self, key) else Until.ENTER
+        return Until.PROSE_ENDS if was_on_the_board and keymap.takes_prose(self, key) else Until.ENTER
 
     def paste(self, text: str) -> None:
         """Pasted text is never taken for keys."""
         self.message = self.ending = None
         self.slips.skip(None)
         if not self.modes:
-            game_screen.press(self, ":")
+            keymap.press(self, ":")
         self.modes[-1].paste(text)
 
     def click(self, number: int) -> None:
@@ -99,6 +98,11 @@ class Session(Desk):
             self.ending = None
             self.slips.skip(None)
             self.selector.choose(number)
+
+    def wheel(self, key: str, x: int, y: int) -> None:
+        """It scrolls whatever is open. Otherwise it moves through the roster, but only from over it."""
+        if self.modes or layout.is_over_roster(self, x, y, *self._size):
+            self.press(key)
 
     def recover(self, problem: str) -> None:
         del self.modes[0 if self.has_game else 1 :]
@@ -133,7 +137,7 @@ def _press_on_the_board(desk: Desk, key: str) -> None:
             selector.retype(digits + key, state.aircraft)
         else:
             desk.has_just_rolled = False
-            game_screen.press(desk, key)
+            keymap.press(desk, key)
 
 
 def _not_a_selection(typed: str) -> Refusal:

@@ -76,6 +76,9 @@ class Watcher:
     def click(self, number: int) -> None:
         """There is nothing to select."""
 
+    def wheel(self, key: str, x: int, y: int) -> None:
+        """There is nothing to scroll."""
+
     def recover(self, problem: str) -> None:
         self._follower.problem = problem
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from tracker.engine.command import Command
-from tracker.engine.questions import OrderForm, Question
+from tracker.engine.questions import Form, Question
 from tracker.model.errors import Refusal
 from tracker.model.text import sentence_case
 from tracker.web import orders
@@ -40,10 +40,17 @@ def _walk(room: Room, phone_id: str, body: Data) -> Data:
     view = room.view_of(phone)
     step, trail = orders.walk(view, order)
     where = {"trail": trail, "turn": view.state.turn}
-    if isinstance(step, OrderForm):
-        return where | {"form": {"title": step.title, "advice": step.advice, "lines": step.lines}}
+    if isinstance(step, Form):
+        return where | {
+            "form": {
+                "title": step.title,
+                "advice": step.advice,
+                "lines": [[each.label, each.detail, each.picks] for each in step.lines],
+            }
+        }
     if isinstance(step, Question):
         return where | {"question": _question(step)}
+    assert isinstance(step, Command), "a player's order leads to one command"
     return where | {"ready": _ready(room, phone, order, step)}
 
 

@@ -5,14 +5,14 @@ All here works on a seat's own view, so it can tell no other seat's secret, and 
 
 import re
 from collections import deque
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
-from tracker.engine.command import Command
+from tracker.engine import dialogue
+from tracker.engine.command import Command, Offer
 from tracker.engine.needs import Given, Need
-from tracker.engine.offering import option_for, options_for
 from tracker.engine.play import Cause
 from tracker.engine.procedure import procedure_of
-from tracker.engine.questions import Option, OrderForm, Question, Step
+from tracker.engine.questions import Form, Hand, Option, Question, Step
 from tracker.engine.resolve import Resolution, resolve
 from tracker.journal.view import View
 from tracker.model.errors import Refusal
@@ -50,13 +50,34 @@ def _words(value: object) -> tuple[str, ...]:
 
 
 class Walked(NamedTuple):
-    step: Step | OrderForm
+    step: Step
     trail: list[str]
     """What was chosen on the way, in words."""
 
 
-def forms_of(view: View) -> dict[str, OrderForm]:
-    return procedure_of(view.rules).forms(view.state, view.viewer.stands)
+def _hand(view: View, stand: int | None) -> Hand:
+    return Hand(view.rules, view.state, () if stand is None else (stand,), view.viewer.stands)
+
+
+def _orders(hand: Hand) -> dict[str, tuple[str, Offer]]:
+    """Those that apply, by topic, each with its label. What is sealed comes first, as it does in a turn."""
+    procedure = procedure_of(hand.rules)
+    listed = sorted(procedure.orders(hand).items(), key=lambda item: not procedure.offers[item[1]].holds_secret)
+    return {
+        order.topic: (order.label if isinstance(order.label, str) else order.label(hand), offer)
+        for order, offer in listed
+        if order.applies(hand)
+    }
+
+
+def forms_of(view: View) -> list[tuple[str, str, bool]]:
+    """The seat's own: each one's topic and title, and whether it is filled in."""
+    hand = _hand(view, None)
+    forms = {topic: cast(Form, dialogue.begin(hand, offer)) for topic, (_, offer) in _orders(hand).items()}
+    return [
+        (topic, form.title, all(pick.chosen for line in form.lines for pick in line.picks))
+        for topic, form in forms.items()
+    ]
 
 
 def answer_for(option: Option) -> str:
@@ -69,44 +90,50 @@ def takes_typing(question: Question) -> bool:
 
 
 def walk(view: View, order: Order) -> Walked:
-    if order.stand is None:
-        return _fill(view, order.path)
-    rules, state, number = view.rules, view.state, order.stand
-    if number not in view.viewer.stands:
-        raise Refusal(f"{number} is not one of your aircraft.")
-    if not order.path:
-        listed = options_for(rules, state, number).items()
-        options = [option._replace(key=topic) for topic, option in listed if option.applies]
-        return Walked(Question(state.stand(number).title, options), [])
-    topic = order.path[0]
-    offered = [option_for(rules, state, number, topic)] if topic in procedure_of(rules).offers else []
-    step: Step = Question("", [option._replace(key=topic) for option in offered])
-    trail = []
-    for answer in order.path:
-        if isinstance(step, Command):
+    if order.stand is not None and order.stand not in view.viewer.stands:
+        raise Refusal(f"{order.stand} is not one of your aircraft.")
+    hand, answers = _hand(view, order.stand), list(order.path[1:])
+    offered = _orders(hand)
+    if order.stand is not None and not order.path:
+        return Walked(Question(hand.title, [_listed(hand, topic, *each) for topic, each in offered.items()]), [])
+    topic = next(iter(order.path), "")
+    if topic not in offered:
+        raise Refusal(
+            f"{quoted(topic)} is not one of the choices now."
+            if hand.stands
+            else "You have no such form to fill in now."
+        )
+    step, trail = dialogue.begin(hand, offered[topic][1]), [offered[topic][0]]
+    if isinstance(step, Form) and answers:
+        return Walked(_filled(step, answers), trail)
+    for answer in answers:
+        if not isinstance(step, Question):
             raise Refusal("The game has moved on, and that is no longer offered.")
-        step, label = _answered(view, step, answer)
-        trail.append(label)
-    if isinstance(step, Command):
-        actors = step.numbers(state, "actor")
-        if not actors or not view.viewer.stands.issuperset(actors):
-            raise Refusal("That would command an aircraft that is not yours.")
-    return Walked(step, trail)
+        given = _chosen(view, step, answer)
+        trail.append(
+            f"{step.title.rstrip('.')}" if answer == dialogue.ALL_THE_SAME else getattr(given, "label", answer)
+        )
+        step = dialogue.answer(hand, step, given)
+    return Walked(dialogue.marked(hand, step) if isinstance(step, Question) else step, trail)
 
 
-def _answered(view: View, question: Question, answer: str) -> tuple[Step, str]:
-    option = next((each for each in question.options if answer_for(each) == answer), None)
-    if option and option.why_not:
-        raise Refusal(option.why_not)
-    if option:
-        return option.then, option.label
+def _listed(hand: Hand, topic: str, label: str, offer: Offer) -> Option:
+    try:
+        return Option(topic, label, dialogue.begin(hand, offer))
+    except Refusal as refusal:
+        return Option(topic, label, Step(), why_not=str(refusal))
+
+
+def _chosen(view: View, question: Question, answer: str) -> Option | str:
+    if option := next((each for each in question.options if answer_for(each) == answer), None):
+        return option
     if question.lists_stands:
         _require_still_there(view, answer)
     if not takes_typing(question):
         raise Refusal(f"{quoted(answer)} is not one of the choices now.")
     if not _ONE_WORD.fullmatch(answer):
         raise Refusal("Type one number or word, with no spaces.")
-    return question.answered(answer), answer
+    return answer
 
 
 def _require_still_there(view: View, answer: str) -> None:
@@ -119,11 +146,16 @@ def _require_still_there(view: View, answer: str) -> None:
     view.rules.require_in_play(view.state, stand)
 
 
-def _fill(view: View, path: tuple[str, ...]) -> Walked:
-    form = forms_of(view).get(path[0]) if path else None
-    if form is None:
-        raise Refusal("You have no such form to fill in now.")
-    return Walked(form.answered(path[1:]) if path[1:] else form, [form.title])
+def _filled(form: Form, answers: list[str]) -> Step:
+    """One answer for each pick, in order."""
+    picks = [(line, pick) for line in form.lines for pick in line.picks]
+    if len(answers) != len(picks):
+        raise Refusal(f"{form.title} takes {len(picks)} answers.")
+    for (line, pick), answer in zip(picks, answers, strict=True):
+        if answer not in pick.choices:
+            raise Refusal(f"{line.label}: choose its {pick.name.lower()}.")
+    given = iter(answers)
+    return form.submit([" ".join(next(given) for _ in line.picks) for line in form.lines])
 
 
 def is_his(view: View, command: Command, need: Need) -> bool:

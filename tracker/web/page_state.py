@@ -121,9 +121,8 @@ class PageState:
 
     def _seat(self, seat: Seat, view: View) -> Data:
         his = [view.cards[each.number] for each in view.state.roster if each.number in view.viewer.stands]
-        forms = [[key, form.title, form.is_filled] for key, form in orders.forms_of(view).items()]
         drawn = [sheets.sheet(card, self._odds.of(card.aircraft)) for card in his]
-        return {"sheets": drawn, "forms": forms, "emptySeat": seat.why_empty(view.state)}
+        return {"sheets": drawn, "forms": orders.forms_of(view), "emptySeat": seat.why_empty(view.state)}
 
     def _own(self, room: Room, phone: Phone) -> Data:
         requests = room.requests_of(phone)

@@ -1,18 +1,41 @@
 """Who is in the game."""
 
 import re
+from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Annotated, Any, ClassVar, Self
 
 from attrs import evolve, frozen
 
 from tracker.engine import conditions
-from tracker.engine.command import Command, by_word
+from tracker.engine.actions.marks import Clear
+from tracker.engine.command import Command, Offer, Section, after_start
 from tracker.engine.grammar import Name, Stands, Targets, Text, Words, match_name
 from tracker.engine.play import Play
+from tracker.engine.questions import (
+    ALL_KEY,
+    Form,
+    FormLine,
+    Hand,
+    Option,
+    Question,
+    Series,
+    Step,
+    confirmation,
+    yes,
+)
 from tracker.model import limits
 from tracker.model.errors import Refusal
+from tracker.model.sheet import Sheet
 from tracker.model.state import Aircraft, State
-from tracker.model.text import bounded, name_key, quoted, read_spans, spans, spelt_as
+from tracker.model.text import (
+    bounded,
+    name_key,
+    quoted,
+    read_spans,
+    spans,
+    spelt_as,
+)
 
 
 def join(play: Play, aircraft: Aircraft) -> None:
@@ -65,6 +88,32 @@ class Add(Command):
         else:
             play.say(None, f"{spans(numbers)} join: {what}")
 
+    @classmethod
+    def choices(cls, hand: Hand, describe: Callable[[Sheet], str], then: Callable[[str], Step]) -> list[Option]:
+        """For a game's own `ask`: each type, and each of its units that is not in the game."""
+        types, units = hand.rules.types(hand.state).items(), hand.rules.book.roster.items()
+        absent = [(name, unit) for name, unit in units if hand.state.aircraft.keys().isdisjoint(unit.stands)]
+        return [
+            *(Option("", sheet.label or name, then(name), describe(sheet)) for name, sheet in types),
+            *(Option("", name, cls(unit=name), f"{unit.type}, {spans(unit.stands)}") for name, unit in absent),
+        ]
+
+    @classmethod
+    def typed(cls, state: State, type_name: str, text: str) -> Self:
+        """The text is stand numbers, a name, or both."""
+        return cls.completing(type=type_name)(text if text[:1].isdigit() else f"{free_stand(state)} {text}")
+
+
+def free_stand(state: State) -> int:
+    return max(state.aircraft, default=0) + 1
+
+
+def _name_question(
+    hand: Hand, what: str, now: set[str], known: Iterable[str], typed: Callable[[str], Step]
+) -> Question:
+    examples = [("So far:", listed)] if (listed := ", ".join(known)) else []
+    return Question(f"{what} of {hand.title}", (), typed, examples, now.pop() if len(now) == 1 else "", text="name")
+
 
 @frozen
 class Label(Command):
@@ -89,6 +138,11 @@ class Label(Command):
 
 class NameAs(Label):
     usage, summary, phrase = "name 25 TEXT", "Name an aircraft", "is named"
+    offers = (Offer("r", "Name the aircraft", section=Section.ROSTER, takes_prose=True),)
+
+    @classmethod
+    def ask(cls, hand: Hand) -> Step:
+        return _name_question(hand, "Name", {hand.aircraft.name}, (), cls.completing(targets=hand.selection))
 
 
 def player_called(play: Play, name: str) -> str:
@@ -106,6 +160,7 @@ def player_called(play: Play, name: str) -> str:
 @frozen
 class SetPlayer(Command):
     usage, summary = "player 25 TEXT", "Say who flies it, or hand it to someone else"
+    offers = (Offer("R", "Say who flies it, and its group", section=Section.ROSTER, takes_prose=True),)
     is_bookkeeping = free_text = reads_players = True
     targets: Targets
     text: Name = ""
@@ -118,6 +173,35 @@ class SetPlayer(Command):
         for aircraft in self.targets.passing(play):
             play.put(evolve(aircraft, player_id=id_))
             play.say(aircraft.number, f"is flown by {play.state.players[id_]}" if id_ else "has no player now")
+
+    @classmethod
+    def ask(cls, hand: Hand) -> Step:
+        state = hand.state
+        if len(hand.stands) > 1:
+            now = {state.player_of(each) for each in hand.selected}
+            return _name_question(hand, "Player", now, sorted(state.players.values()), partial(cls._named, hand))
+        player, group = state.player_of(hand.aircraft), hand.aircraft.group
+
+        def submit(texts: list[str]) -> Step:
+            steps: list[Step] = [Group.completing(targets=hand.selection)(texts[1])] if texts[1] != group else []
+            return Series([*steps, cls._named(hand, texts[0])] if texts[0] != player else steps)
+
+        lines = [FormLine("Player", player, is_name=True), FormLine("Group", group, is_name=True)]
+        return Form(hand.title, lines, submit, "Save")
+
+    @classmethod
+    def _named(cls, hand: Hand, name: str) -> Step:
+        """All of a player's aircraft going to a new name may only mean that he is called something else."""
+        state, command = hand.state, cls.completing(targets=hand.selection)(name)
+        owner = hand.selected[0].player_id
+        if not (owner and name) or state.player_named(name) or state.flown_by(owner) != hand.selected:
+            return command
+        old = state.players[owner]
+        same = Option(
+            "s", f"The same: {old} is now called {name}", Rename(f"{old} to {name}"), "he keeps his phone and kills"
+        )
+        other = Option(ALL_KEY, f"Another player takes over from {old}", command, f"{old} keeps his kills so far")
+        return confirmation(f"Is {name} the same person as {old}?", same, other)
 
 
 @frozen
@@ -146,6 +230,12 @@ class Group(Label):
 
 class SetSide(Label):
     usage, summary, phrase = "side 25 TEXT", "Say which side it is on", "is on the side of"
+    offers = (Offer("D", "Say which side it is on", section=Section.ROSTER, takes_prose=True),)
+
+    @classmethod
+    def ask(cls, hand: Hand) -> Step:
+        now = {each.side for each in hand.selected}
+        return _name_question(hand, "Side", now, hand.state.sides, cls.completing(targets=hand.selection))
 
     def spelling(self, state: State) -> str:
         """As the side is spelt already, so that "axis" is no third one."""
@@ -156,6 +246,10 @@ class SetSide(Label):
 class Remove(Command):
     usage = "remove 25"
     summary = "Take its model off the table; 'clear 25 removed' puts it back"
+    offers = (
+        Offer("x", "Remove the model, or put it back", section=Section.ROSTER, when=after_start),
+        Offer("x", "Take it off the roster", section=Section.ROSTER),
+    )
     is_bookkeeping = True
     targets: Targets
 
@@ -163,10 +257,19 @@ class Remove(Command):
         for aircraft in self.targets.passing(play, _require_on_the_table):
             conditions.add(play, aircraft.number, "removed")
 
+    @classmethod
+    def ask(cls, hand: Hand) -> Step:
+        """Only a wreck goes without a question."""
+        remove, first = cls(hand.selection), hand.selected[0]
+        if len(hand.stands) == 1 and "removed" in first.conditions:
+            return Clear(first.number, "removed")
+        if len(hand.stands) > 1 or "lost" in first.conditions:
+            return remove
+        if hand.state.turn:
+            return confirmation(f"{first.title} is not lost. Remove its model?", yes("Remove it", remove))
+        return confirmation(f"Leave {first.title} out of the game?", yes("Leave it out", remove))
+
 
 def _require_on_the_table(aircraft: Aircraft) -> None:
     if "removed" in aircraft.conditions:
         raise Refusal(f"{aircraft.number} is off the table already.")
-
-
-COMMANDS = by_word(Add, NameAs, SetPlayer, Rename, Group, SetSide, Remove)

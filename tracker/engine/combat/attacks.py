@@ -11,8 +11,10 @@ from tracker.engine.combat import effects
 from tracker.engine.combat.aiming import Aim, aim, roller_of
 from tracker.engine.dice import rolls
 from tracker.engine.dice.pools import can_be_counted, roll_pool
-from tracker.engine.play import Cause, Play
+from tracker.engine.grammar import OTHER
+from tracker.engine.play import Cause, Play, Severity
 from tracker.model.dice import Dice, read_dice
+from tracker.model.errors import Refusal
 from tracker.model.text import counted
 from tracker.rulebook.attacks import Attack, Stage, Trigger
 from tracker.rulebook.tables import Effect
@@ -190,3 +192,24 @@ def _plain_boxes(listed: list[Effect]) -> int:
     if len(listed) == 1 and isinstance(boxes := listed[0].hits, int) and listed[0] == Effect(hits=boxes):
         return max(boxes, 0)
     return 0
+
+
+def cause_of_attack(play: Play, by: int | str | None, target: int) -> Cause:
+    if by == OTHER:
+        return Cause()
+    if not isinstance(by, int):
+        return Cause(gunfire=True)
+    if by == target:
+        raise Refusal(f"{target} cannot attack itself.")
+    return Cause(by, gunfire=True)
+
+
+def warn_of_attacker(play: Play, cause: Cause) -> None:
+    """The referee is correcting the books, so an attacker who could not have fired is no refusal."""
+    if cause.by is not None and (reason := play.rules.why_not_attacking(play.state, play[cause.by])):
+        play.warn(Severity.CORRECTION, cause.by, f"could not have fired: {reason}")
+
+
+def doubt_friendly_fire(play: Play, shooter: int, target: int) -> None:
+    if play[shooter].side and play[shooter].side == play[target].side:
+        play.warn(Severity.DOUBT, target, f"is on {shooter}'s own side")

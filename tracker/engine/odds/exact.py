@@ -10,11 +10,11 @@ from typing import Any, NamedTuple
 from attrs import evolve
 
 from tracker.engine import turn
-from tracker.engine.actions.common import Crit, RollTable
+from tracker.engine.command import DETAIL, Command
 from tracker.engine.grammar import Words
 from tracker.engine.odds.walker import TOO_LARGE, Steps, Walker, ending_chances, fingerprint
 from tracker.engine.play import Play, Unanswered
-from tracker.engine.procedure import DETAIL, Trial, procedure_of
+from tracker.engine.procedure import procedure_of
 from tracker.engine.rules import Rules
 from tracker.model.errors import Refusal
 from tracker.model.state import Aircraft, State
@@ -34,11 +34,7 @@ class Odds(NamedTuple):
 
 def answer(rules: Rules, state: State, question: str) -> Odds:
     kind, _, rest = " ".join(clean(question).lower().split()).partition(" ")
-    trials = {
-        "crit": Trial(Crit, "One critical hit on {0.target}", "", _table_trial),
-        "table": Trial(RollTable, "One roll on {0.table} for {0.target}", "", _table_trial),
-        **procedure_of(rules).trials,
-    }
+    trials = procedure_of(rules).trials
     if kind not in trials and rules.hazards and kind in ("fire", *rules.hazards):
         words = Words(rest, f"{kind} 25")
         aircraft = words.aircraft(state)
@@ -57,13 +53,16 @@ def answer(rules: Rules, state: State, question: str) -> Odds:
             known.append("fires")
         known += [trial.usage for trial in trials.values()]
         raise Refusal(f"There are no odds for {quoted(question)} in this game. Ask {listing(map(repr, known), 'or')}.")
-    trial = trials[kind]
-    command = trial.command.completed(rest)
+    return odds_of(rules, state, trials[kind].read(Words(rest, trials[kind].usage, state.groups)))
+
+
+def odds_of(rules: Rules, state: State, command: Command) -> Odds:
     command.numbers(state)
+    title = command.odds_title.format(command)
     with suppress(Unanswered):
-        if reckoned := trial.reckon(Play(procedure_of(rules), state, lambda _need: None), command):
-            return Odds(trial.title.format(command), reckoned)
-    walker, asked = Walker(rules, lambda play: trial.run(play, command)), trial.asked.split()
+        if by_formula := command.odds_by_formula(Play(procedure_of(rules), state, lambda _need: None)):
+            return Odds(title, by_formula)
+    walker, asked = Walker(rules, command.trial), command.odds_outcomes
     endings, unresolved = walker.walk(state)
     chances = defaultdict(Fraction, dict.fromkeys(asked, Fraction(0)))
     for chance, events in endings:
@@ -71,27 +70,7 @@ def answer(rules: Rules, state: State, question: str) -> Odds:
             chances[event] += chance
     ranked = dict(sorted(chances.items(), key=lambda item: (item[0] not in asked, -item[1], item[0])))
     words_for = {name: rule.text for name, rule in rules.book.conditions.items()}
-    return Odds(trial.title.format(command), ranked, unresolved, tuple(sorted(walker.assumed)), words_for)
-
-
-def _table_trial(play: Play, roll: Crit | RollTable) -> set[str]:
-    rules, before = play.rules, play.state
-    roll.run(play)
-    old, new = before.aircraft[roll.target], play[roll.target]
-    if old is new:
-        return {f"{DETAIL}no harm"}
-    events = set(rules.flags(play.state, new)) - set(rules.flags(before, old))
-    stored = (name for name in new.conditions.keys() - old.conditions.keys() if name not in events)
-    details = {rules.book.conditions[name].text or name: True for name in stored} | {
-        "boxes crossed": new.hits > old.hits,
-        "an engine out": new.engines_out != old.engines_out,
-        "a crewman hit": new.crew != old.crew,
-        **{f"{name} mark": count > old.marks.get(name, 0) for name, count in new.marks.items()},
-        **{f"{name} hit": hits > old.part_hits.get(name, 0) for name, hits in new.part_hits.items()},
-        **{f"{name} spent": spent > old.spent.get(name, 0) for name, spent in new.spent.items()},
-        "a pinned result": new.pinned != old.pinned,
-    }
-    return events | {DETAIL + text for text, happened in details.items() if happened}
+    return Odds(title, ranked, unresolved, tuple(sorted(walker.assumed)), words_for)
 
 
 def fatal(rules: Rules, state: State, aircraft: Aircraft, hazards: list[str]) -> Odds:

@@ -1,29 +1,20 @@
-"""The hex games' commands."""
+"""How the hex games are played, and which corrections can reach a later action."""
 
-from collections.abc import Mapping
 from functools import cached_property
 from typing import ClassVar
 
-from tracker.engine.actions import common
 from tracker.engine.actions.roster import SetSide
 from tracker.engine.command import Command
 from tracker.engine.procedure import Call, Procedure
-from tracker.engine.questions import Offer
-from tracker.games.hex import commands, gun_offers, mission, offers, sheets, shooting, sights
+from tracker.games.hex.actions import shoot
 from tracker.model.state import Aircraft, State
 from tracker.rulebook.hazards import each_turn, reached
 
 
 class HexProcedure(Procedure):
-    commands = common.COMMANDS | commands.COMMANDS | mission.COMMANDS | sheets.COMMANDS | shooting.COMMANDS
-    offers: Mapping[str, Offer] = {
-        "shoot": gun_offers.shoot,
-        "height": offers.height,
-        "bomb": offers.bomb,
-        "exit": offers.leave,
-    }
-    calls: ClassVar[dict[str, Call]] = {"fire-again": shooting.fire_again}
-    trials = sights.TRIALS
+    packages: ClassVar[tuple[str, ...]] = ("tracker.games.hex.actions", *Procedure.packages)
+    key_order = "NpO.AgvVhcCLanmuyBxXFwef+-><kK"
+    calls: ClassVar[dict[str, Call]] = {"fire-again": shoot.fire_again}
 
     def bears_on(self, command: Command, state: State, was: Aircraft, now: Aircraft) -> bool:
         if isinstance(command, SetSide) and was.side != now.side:

@@ -1,70 +1,97 @@
-"""The hex games' keys."""
+"""The hex games on the screen: what the prompts for a burst and for flak show of what has been typed so far."""
 
-from collections.abc import Sequence
-from functools import partial
+from contextlib import suppress
 
+from attrs import evolve
+
+from tracker.engine.combat.gun_letters import letters
+from tracker.engine.questions import Hand
+from tracker.games.hex.actions.flak import Flak
+from tracker.games.hex.actions.shoot import Shoot, read_shorthand
+from tracker.games.hex.prospects import prospect
 from tracker.journal.view import View
-from tracker.ui import keymap
-from tracker.ui.entry.desk import Desk
-from tracker.ui.entry.game_screen import GameScreen, Job, Key, for_job
-from tracker.ui.keymap import has_started, is_under_way
-from tracker.ui.toolkit.lazy_import import lazy_imports
-
-with lazy_imports("tracker.games.hex"):
-    from tracker.games.hex import gun_keys, handlers, moving, sheet_keys
-
-with lazy_imports("tracker.ui.entry"):
-    from tracker.ui.entry import offers
+from tracker.model import limits
+from tracker.model.errors import Refusal
+from tracker.model.sheet import FRONT
+from tracker.model.text import spans, whole_number
+from tracker.ui.entry.game_screen import GameScreen
+from tracker.ui.toolkit.mode import Page
+from tracker.ui.toolkit.text import Line, Span, fit, wrap
+from tracker.views.card import Card, GunState
 
 _TALL = 40
+_COLUMN = 7
 
 
-def _has_ground_stands(desk: Desk) -> bool:
-    return is_under_way(desk) and any(each.sheet.is_ground for each in desk.state.aircraft.values())
+def _burst_page(hand: Hand, typed: str, width: int) -> Page:
+    shooter, problem = hand.aircraft, ""
+    shot, numbers = read_shorthand(hand, "")
+    try:
+        shot, numbers = read_shorthand(hand, typed)
+    except Refusal as refusal:
+        problem = "" if typed.endswith(("+", "-", "d")) else str(refusal)
+    number, distance = (whole_number(each) or 0 for each in (*numbers, "", "")[:2])
+    shot, target = evolve(shot, target=number, range=min(distance, limits.RANGE)), hand.state.aircraft.get(number)
+    guns = Card(hand.rules, hand.state, shooter).guns
+    columns = 2 if len(guns) > 1 else 1
+    cells = [fit(_gun_line(hand, gun, shot), width // columns) for gun in guns]
+    lines = [[span for cell in cells[at : at + columns] for span in cell] for at in range(0, len(cells), columns)]
+    if not any(gun.dice for gun in guns):
+        lines.append([Span(" Its sheet has no dice: add them, like 25 3 2d10. S gives it guns for good.", "warn")])
+    if problem:
+        lines += wrap([Span(f" {problem}", "warn")], width, 1)
+    elif target and len(lines) == 1:
+        for label, *row in shot.by_range(hand, shot.guns[0] if shot.guns else FRONT, width // _COLUMN - 1):
+            figures = (
+                Span(f"{text:>{_COLUMN}}", "chosen" if at == shot.range else "") for at, text in enumerate(row, 1)
+            )
+            lines.append([Span(f" {label:<6}", "dim"), *figures])
+    title = f"{shooter.title} fires"
+    if target:
+        title += f" at {target.title} ({target.hits}/{target.sheet.boxes} boxes)"
+    return Page(title, lines, "stand-in guns: S" if any(gun.stand_in for gun in guns) else "")
 
 
-EVERY_TURN = (
-    *keymap.RESUME,
-    Key("A", "Add aircraft", sheet_keys.add_aircraft, "add", lambda desk: not desk.state.aircraft),
-    Key("g", "Shoot: the target, the range, and a bomber's gun", gun_keys.shoot, "shoot", is_under_way),
-    Key("h", "Mark hits (a negative number clears them)", handlers.hits, "hits", is_under_way),
-    *keymap.CRITICALS,
-    Key("n", "Begin the next turn", handlers.next_turn, "next", is_under_way),
-    Key("m", "Aircraft have moved: make the owed rolls", handlers.moved, "moved", is_under_way),
-)
-NOW_AND_THEN = (
-    *keymap.UNDO,
-    Key("B", "Drop its bombs on a ground stand", partial(offers.offer, "bomb"), "bomb", _has_ground_stands),
-    Key("B", "Drop its bombs on a ground stand", partial(offers.offer, "bomb"), when=is_under_way),
-    Key("x", "Exit the table, or remove the model", moving.leave, "exit", has_started, job=Job.FLY),
-    *keymap.END,
-    Key("F", "Flak on it, its group or a run of stands", gun_keys.flak, "flak", is_under_way),
-    *for_job(
-        Job.CORRECT,
-        Key("w", "Crew: kill, panic, heal, wound or move a man", handlers.crew, "crew"),
-        Key("e", "Stop or restart an engine", handlers.engine, "engine"),
-        Key("f", "Mark it as burning, or put the fire out", handlers.fire, "burning"),
-    ),
-    *for_job(
-        Job.FLY,
-        Key("+", "Up a level", partial(moving.altitude, step="up")),
-        Key("-", "Down a level (after a stand number, v-⏎)", partial(moving.altitude, step="down")),
-        Key("v", "Set the altitude", moving.altitude),
-        Key(">", "The whole group up a level", partial(moving.altitude, step="up", whole_group=True)),
-        Key("<", "The whole group down a level", partial(moving.altitude, step="down", whole_group=True)),
-        Key("V", "Set the whole group's altitude", partial(moving.altitude, whole_group=True)),
-    ),
-    *keymap.AIRCRAFT,
-    *for_job(
-        Job.ROSTER,
-        Key("A", "Add aircraft", sheet_keys.add_aircraft),
-        Key("S", "Replace its stand-in figures and guns with your own", sheet_keys.edit),
-    ),
-)
+def _gun_line(hand: Hand, state: GunState, shot: Shoot) -> Line:
+    name, guns = state.name, hand.rules.guns_of(hand.aircraft)
+    gun = evolve(guns[name], dice=str(shot.dice or guns[name].dice))
+    is_chosen, widest = name in (shot.guns or (FRONT,)), max(map(len, guns))
+    reach, why_not = hand.rules.reach_of(gun), "" if shot.anyway else state.why_not
+    if not (why_not or shot.anyway) and reach is not None and shot.range > reach:
+        why_not = f"reaches only {reach}"
+    if hand.rules.attack_named(gun.attack) is None:
+        why_not = f"this game has no {gun.attack}"
+    if why_not:
+        return [Span(f"   {name:<{widest}} ", "dim"), Span(why_not, "bad" if is_chosen else "dim")]
+    figures = state._replace(dice=gun.dice, reach=reach).figures
+    if shot.range and gun.dice and shot.target in hand.state.aircraft:
+        needs, hit, critical = shot.prospect(hand, name)
+        figures = f"{gun.dice} {needs}" + (f" hit {_short(hit)} crit {_short(critical)}" if hit else "")
+    line = [Span(f" {letters(guns)[name]} ", "key"), Span(f"{name:<{widest}}", "chosen" if is_chosen else "")]
+    return [*line, Span(f" {figures}", "bold" if is_chosen else "")]
+
+
+def _short(chance: str) -> str:
+    """To the nearest whole, unless that would promise too much."""
+    with suppress(ValueError):
+        if 0 < (whole := round(float(chance.removesuffix("%")))) < 100:
+            return f"{whole}%"
+    return chance
+
+
+def _flak_page(hand: Hand, typed: str, width: int) -> Page:
+    advice = " Add up the guns in range, each 1 more if the aircraft flies straight and level."
+    lines = wrap([Span(advice, "dim")], width, 1)
+    with suppress(Refusal):
+        flak = Flak.typed(hand, typed.strip())
+        numbers = flak.numbers(hand.state, "target")
+        needs = prospect(hand.rules, hand.state, numbers[0], flak.cause)
+        lines.append([Span(f" Total {flak.total} on {spans(numbers)}: needs {needs}", "bold")])
+    return Page("Flak", lines)
 
 
 class HexScreen(GameScreen):
-    keys: Sequence[Key] = (*EVERY_TURN, *NOW_AND_THEN, *keymap.GENERAL)
+    previews = (("g", _burst_page), ("F", _flak_page))
     example = "67g25 3⏎ fires 67 at 25 from 3 hexes, 25h2⏎ marks two hits, and 25c rolls a critical."
     essentials = "pAghcnmubiq"
 

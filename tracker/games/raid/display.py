@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from tracker.games.hex.display import HexDisplay
-from tracker.games.raid import plans
+from tracker.games.raid.actions import plans
 from tracker.games.raid.narrator import RaidNarrator
-from tracker.games.raid.own import posting, progress
-from tracker.games.raid.rules import RaidRules
+from tracker.games.raid.rules import RaidRules, posting, progress
 from tracker.games.raid.scenario import ROUTE, Scenario
 from tracker.model.altitude import altitude_name
 from tracker.model.state import Aircraft, State

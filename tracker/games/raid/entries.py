@@ -4,7 +4,7 @@ from attrs import evolve
 
 from tracker.engine.dice.rolls import roll
 from tracker.engine.play import Play
-from tracker.games.raid.own import Arrival, posting, progress
+from tracker.games.raid.rules import Arrival, posting, progress
 from tracker.games.raid.scenario import ROUTE, Scenario, Wave
 from tracker.model.altitude import altitude_name
 from tracker.model.dice import Dice

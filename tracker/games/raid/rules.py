@@ -3,18 +3,50 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from attrs import evolve
+from attrs import evolve, frozen
 
 from tracker.engine.grammar import match_name
 from tracker.engine.rules import Rules
 from tracker.games.raid import scenario
-from tracker.games.raid.own import Posting, Progress, posting
 from tracker.model.errors import Refusal
 from tracker.model.patches import OwnClasses
 from tracker.model.sheet import Sheet
 from tracker.model.state import Aircraft, Condition, State
 from tracker.model.structure import Fault
 from tracker.rulebook.schema import Rulebook
+
+
+@frozen
+class Arrival:
+    """Where a unit came onto the table: bombers so many hexes off centre, fighters in a band of hex rows."""
+
+    side: str
+    hexes: int | None = None
+    rows: tuple[int, int] | None = None
+
+
+@frozen
+class Posting:
+    unit: str = ""
+    """The unit that it waits with."""
+    entry: Arrival | None = None
+
+
+@frozen
+class Progress:
+    planned: tuple[str, ...] = ()
+    """The parts of the forms that are filled in. That much is no secret."""
+    route: int | None = None
+    """Once it is revealed."""
+    waves_in: tuple[int, ...] = ()
+
+
+def posting(aircraft: Aircraft) -> Posting:
+    return aircraft.own or Posting()
+
+
+def progress(state: State) -> Progress:
+    return state.own or Progress()
 
 
 class Clock(NamedTuple):

@@ -1,34 +1,38 @@
-"""The raid's keys."""
+"""The raid on the screen: handing the laptop over for the plans, and the way on to the low-level game."""
 
-from tracker.games.hex.screen import EVERY_TURN, NOW_AND_THEN, HexScreen
+from tracker.engine.questions import Form, Hand
+from tracker.games.hex.screen import HexScreen
+from tracker.games.raid.actions.plans import plan_form, unplanned
+from tracker.games.raid.rules import scenario_of
+from tracker.model.errors import Refusal
 from tracker.ui.entry.desk import Desk
-from tracker.ui.entry.game_screen import Job, Key
-from tracker.ui.keymap import GENERAL, UNDO, has_started, is_before_start
-from tracker.ui.toolkit.lazy_import import lazy_imports
-
-with lazy_imports("tracker.games.raid"):
-    from tracker.games.raid import forms, handlers
+from tracker.ui.entry.game_screen import Key
 
 
-def _all_bombers_are_gone(desk: Desk) -> bool:
-    rules = desk.game.rules
-    return bool(rules.sequel_aircraft(desk.state)) and all(
-        each.sheet.role != "bomber" for each in rules.flying(desk.state)
-    )
+def _start_sequel(desk: Desk) -> None:
+    from tracker.ui.pages import saving, start
+
+    saving.require_saved(desk)
+    if not desk.game.rules.sequel_aircraft(desk.state):
+        raise Refusal("No bomber is through yet: x exits one.")
+    start.new_game(desk, scenario_of(desk.game.rules).settings.next_game, after=desk.game.store.path)
+
+
+def _all_bombers_are_gone(hand: Hand) -> bool:
+    rules, state = hand.rules, hand.state
+    return bool(rules.sequel_aircraft(state)) and all(each.sheet.role != "bomber" for each in rules.flying(state))
 
 
 class RaidScreen(HexScreen):
     keys = (
-        Key("N", "On to the target: the low-level game", handlers.start_sequel, "low level", _all_bombers_are_gone),
-        Key("p", "Fill in the secret plans", forms.plan, "plans", is_before_start),
-        Key("n", "Start the game", handlers.begin, "start", is_before_start),
-        *EVERY_TURN,
-        *UNDO,
-        Key("x", "Exit the table, or remove the model", handlers.exit_, "exit", has_started, job=Job.FLY),
-        *NOW_AND_THEN,
-        Key("N", "On to the target: the low-level game", handlers.start_sequel),
-        *GENERAL,
+        Key("N", "On to the target: the low-level game", _start_sequel, "low level", is_hinted=_all_bombers_are_gone),
     )
+
+    def next_form(self, desk: Desk) -> Form | None:
+        if side := next(iter(unplanned(scenario_of(desk.game.rules), desk.state)), ""):
+            return plan_form(side, desk.hand)
+        desk.say("Both plans are in. w changes a crew's stations, and n starts the raid.")
+        return None
 
 
 SCREEN = RaidScreen

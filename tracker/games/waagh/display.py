@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from typing import Any
 
-from tracker.games.waagh import inches, moving, planes, turns
+from tracker.games.waagh import planes, turns
+from tracker.games.waagh.actions.move import describe_levels, speed_text
 from tracker.games.waagh.narrator import WaaghNarrator
-from tracker.games.waagh.notes import card_key
-from tracker.games.waagh.own import pilot, sky
-from tracker.games.waagh.planes import level
+from tracker.games.waagh.planes import level, pilot, sky
 from tracker.games.waagh.rules import WaaghRules
+from tracker.games.waagh.secret_cards import card_key
 from tracker.model.state import Aircraft, State
 from tracker.model.text import listing, spans
 from tracker.views.display import Blank, Display
@@ -90,9 +90,9 @@ class WaaghDisplay(Display):
         for name, speed in settings.speeds.items():
             alike: dict[str, list[int]] = {}
             for card, levels in speed.levels.items():
-                alike.setdefault(listing(map(moving.describe_levels, levels), "or"), []).append(int(card))
+                alike.setdefault(listing(map(describe_levels, levels), "or"), []).append(int(card))
             cards = "; ".join(f"on card {spans(numbers)}, {changes}" for changes, numbers in alike.items())
-            listed.append((f"{name.capitalize()} speed", f'{inches.speed_text(speed)}": {cards}.'))
+            listed.append((f"{name.capitalize()} speed", f'{speed_text(speed)}": {cards}.'))
         listed.append(
             ("Slow test", f"{settings.slow_test} or less on 2d6, for {settings.extra_shots} more front shots.")
         )

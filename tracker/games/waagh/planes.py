@@ -1,15 +1,15 @@
-"""What is true of a plane and its pilot."""
+"""A plane and its pilot: what the game keeps of them, and what is true of them."""
 
 from typing import NamedTuple
 
-from attrs import evolve
+from attrs import evolve, frozen
 
 from tracker.engine import conditions
-from tracker.engine.actions.common import require_started
 from tracker.engine.dice.rolls import direction, immaterial, roll
 from tracker.engine.play import Play
+from tracker.engine.questions import Hand
 from tracker.engine.rules import Rules
-from tracker.games.waagh.own import pilot, sky
+from tracker.engine.turn import require_started
 from tracker.games.waagh.settings import Klan, Settings
 from tracker.model.dice import read_dice
 from tracker.model.errors import Refusal
@@ -17,6 +17,59 @@ from tracker.model.sheet import Gun
 from tracker.model.state import Aircraft, State
 from tracker.model.structure import strictly, unstructure
 from tracker.rulebook.schema import Rulebook
+
+
+@frozen(kw_only=True)
+class Pilot:
+    vp: int = 0
+    laps: int = 0
+    repairs: int | None = None
+    """Repair points left. None until he has used one."""
+    repair_from: int | None = None
+    """The turn of his first repair roll."""
+    trouble: tuple[int, ...] = ()
+    """The turn that each engine trouble slows."""
+    failures: tuple[int, ...] = ()
+    """The inches that each engine failure costs."""
+    methane: tuple[int, int] | None = None
+    """A turn, and the inches gained in it, where methane is rolled before the moves."""
+    began_at: tuple[int, int] | None = None
+    """The last turn in which his level changed, and the level at which he began it."""
+    noted: bool = False
+    card_for: int = 0
+    """The turn that his noted card is for, or 0 for whenever he next moves."""
+    moves: int = 0
+    # The last turn in which he did each of these.
+    moved: int = 0
+    threw: int = 0
+    held_trigger: int = 0
+    passed_move: int = 0
+    passed_shots: int = 0
+
+
+@frozen(kw_only=True)
+class Sky:
+    order: tuple[int, ...] = ()
+    wind: tuple[int, str] | None = None
+    """A turn, and where its wind is from."""
+    cloud: int | None = None
+    """The last turn with cloud."""
+    eruptions: tuple[int, ...] = ()
+    """The turn of each of the latest methane cards."""
+    opening: bool = False
+    """The turn's first dice are still being typed."""
+
+
+_NEW_PILOT, _CLEAR_SKY = Pilot(), Sky()
+
+
+def pilot(plane: Aircraft) -> Pilot:
+    return plane.own or _NEW_PILOT
+
+
+def sky(state: State) -> Sky:
+    return state.own or _CLEAR_SKY
+
 
 GROUND, LOW = 1, 2
 NO_MOVE = ("scrap", "removed", "stalled", "restarting", "tangled", "needs-repair", "refitting")
@@ -128,9 +181,21 @@ class PlaneRules(Rules):
         return self.klan(plane).first_repair - max(turn - self.repair_due(plane), 0)
 
 
-def rules_of(play: Play) -> PlaneRules:
-    assert isinstance(play.rules, PlaneRules)
-    return play.rules
+def rules_of(holder: Play | Hand) -> PlaneRules:
+    assert isinstance(holder.rules, PlaneRules)
+    return holder.rules
+
+
+def in_hand_for(hand: Hand, topic: str) -> Hand:
+    """With the pilot whose go it is, if the one in hand was only kept there for something else."""
+    whose_go = hand.rules.whose_go(hand.state) if hand.kept_for not in ("", topic) else None
+    return hand if whose_go is None else hand._replace(stands=(whose_go,), kept_for="")
+
+
+def able(hand: Hand, topic: str) -> list[Aircraft]:
+    """For the hints: the pilot whom that key would be for, if he is in play."""
+    planes = (hand.state.aircraft[number] for number in in_hand_for(hand, topic).stands[:1])
+    return [plane for plane in planes if hand.rules.in_play(hand.state, plane)]
 
 
 def level(plane: Aircraft) -> int:

@@ -1,43 +1,35 @@
-"""WAAGH!'s commands, and where its turn differs from the shared one."""
+"""How WAAGH! is played: where its turn differs from the shared one, and what its cards call."""
 
 from typing import ClassVar
 
 from tracker.engine.play import Cause, Play
 from tracker.engine.procedure import Call, Procedure
-from tracker.games.waagh import cards, results, turns
-from tracker.games.waagh.commands import COMMANDS
-from tracker.games.waagh.offers import offers_in
-from tracker.games.waagh.own import pilot
-from tracker.games.waagh.planes import PlaneRules
-from tracker.games.waagh.trials import TRIALS
+from tracker.games.waagh import damage, event_cards, turns
+from tracker.games.waagh.planes import pilot
 
 
 class WaaghProcedure(Procedure):
-    commands = COMMANDS
-    trials = TRIALS
+    packages = ("tracker.games.waagh.actions", *Procedure.packages)
+    key_order = "O.AmfFgszSnuycCLapejwX+-vkK"
     calls: ClassVar[dict[str, Call]] = {
-        "engine-trouble": results.engine_trouble,
-        "spin": results.spin,
-        "engine-failure": results.engine_failure,
-        "stall": results.stall,
-        "forced-landing": results.forced_landing,
-        "loose-part": cards.loose_part,
-        "squig": cards.squig,
-        "hold-trigger": cards.hold_trigger,
-        "wind": cards.wind,
-        "flames": cards.flames,
-        "lightning": cards.lightning,
-        "cloud": cards.cloud,
-        "erupt": cards.erupt,
-        "chute": cards.chute,
+        "engine-trouble": damage.engine_trouble,
+        "spin": damage.spin,
+        "engine-failure": damage.engine_failure,
+        "stall": damage.stall,
+        "forced-landing": damage.forced_landing,
+        "loose-part": event_cards.loose_part,
+        "squig": event_cards.squig,
+        "hold-trigger": event_cards.hold_trigger,
+        "wind": event_cards.wind,
+        "flames": event_cards.flames,
+        "lightning": event_cards.lightning,
+        "cloud": event_cards.cloud,
+        "erupt": event_cards.erupt,
+        "chute": event_cards.chute,
         # Games saved by the first release play cards 16 and 46 as they are drawn.
-        "spray": cards.spray_at_once,
-        "methane": cards.methane_at_once,
+        "spray": event_cards.spray_at_once,
+        "methane": event_cards.methane_at_once,
     }
-
-    def __init__(self, rules: PlaneRules) -> None:
-        super().__init__(rules)
-        self.offers = offers_in(rules)
 
     def open_turn(self, play: Play) -> None:
         turns.open_turn(play)
@@ -52,7 +44,7 @@ class WaaghProcedure(Procedure):
         return cause.by if cause.by is not None and table == self.rules.book.critical_table else number
 
     def force_height(self, play: Play, number: int, levels: int, cause: Cause) -> None:
-        results.force_level(play, number, levels, cause)
+        damage.force_level(play, number, levels, cause)
 
 
 PROCEDURE = WaaghProcedure

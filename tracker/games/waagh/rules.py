@@ -5,9 +5,8 @@ from typing import Any
 
 from attrs import evolve
 
-from tracker.games.waagh import notes, settings, turns
-from tracker.games.waagh.own import Pilot, Sky
-from tracker.games.waagh.planes import GROUND, PlaneRules, level
+from tracker.games.waagh import secret_cards, settings, turns
+from tracker.games.waagh.planes import GROUND, Pilot, PlaneRules, Sky, level
 from tracker.model.errors import Refusal
 from tracker.model.patches import OwnClasses
 from tracker.model.sheet import Sheet
@@ -38,7 +37,7 @@ class WaaghRules(PlaneRules):
             raise Refusal(f"{aircraft.number} is on the ground, where only strafing can harm it.")
 
     def keepers(self, state: State, key: str) -> list[int]:
-        return [plane.number for plane in state.roster if notes.card_key(plane) == key]
+        return [plane.number for plane in state.roster if secret_cards.card_key(plane) == key]
 
     def scores(self, aircraft: Aircraft) -> dict[str, int]:
         return self.score(aircraft)._asdict()

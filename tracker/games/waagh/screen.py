@@ -1,114 +1,131 @@
-"""WAAGH!'s keys, and its scoreboard in place of the roster."""
+"""WAAGH! on the screen. A pilot stays in hand while he has something left to do, and the usual key goes on."""
 
+import re
 from collections.abc import Callable, Sequence
-from functools import partial
 
-from tracker.engine.command import Command
-from tracker.games.waagh import goes, gun_keys, panes, rounds, turns
-from tracker.games.waagh.commands import Event, Lap, SetLevel, SetScore
-from tracker.games.waagh.rounds import rules_on
+from tracker.engine import dialogue
+from tracker.engine.combat import aiming
+from tracker.engine.combat.gun_letters import letters
+from tracker.engine.command import Command, Offer, under_way
+from tracker.engine.play import Play
+from tracker.engine.procedure import procedure_of
+from tracker.engine.questions import Hand
+from tracker.games.waagh import card_round, guns, panes
+from tracker.games.waagh.actions.move import LEVEL_KEYS, Land, Move
+from tracker.games.waagh.actions.shoot import GUN_KEYS, Shoot, Snake, can_fire, can_throw, kept_as, shooter_of
+from tracker.games.waagh.actions.turns import Next, Pass, Start
+from tracker.games.waagh.planes import GROUND, in_hand_for, level, pilot, rules_of
+from tracker.games.waagh.turns import phase
 from tracker.journal.view import View
-from tracker.ui import keymap
-from tracker.ui.entry import aircraft
-from tracker.ui.entry.desk import Desk
-from tracker.ui.entry.dice_prompt import perform
-from tracker.ui.entry.game_screen import GameScreen, Job, Key
-from tracker.ui.entry.offers import offer
-from tracker.ui.entry.selection import perform_on_all, selected, stands_of
-from tracker.ui.keymap import is_before_start, is_under_way
-from tracker.ui.toolkit.menu import Item, Menu
-from tracker.ui.toolkit.prompt import Prompt
-from tracker.ui.toolkit.text import Line
+from tracker.model.errors import Refusal
+from tracker.model.sheet import FRONT
+from tracker.model.state import Aircraft
+from tracker.model.text import percent
+from tracker.ui.entry.desk import Desk, Ending
+from tracker.ui.entry.game_screen import GameScreen, Key
+from tracker.ui.toolkit.menu import confirm
+from tracker.ui.toolkit.mode import Page
+from tracker.ui.toolkit.text import Line, Span, wrap
 from tracker.views.card import Card
 
-_STEPS = {"+": "up", "-": "down"}
+
+def _keep_in_hand(desk: Desk, number: int, topic: str, what: str) -> None:
+    name, whose_go = phase(rules_of(desk.hand), desk.state)
+    desk.selector.choose(number)
+    onward = ""
+    if whose_go not in (None, number):
+        desk.selector.kept_for = topic
+        key = "f" if name == "shooting" else "m"
+        onward = f". {'z' if topic == FRONT else f'{key} or z'} goes on to {whose_go}"
+    desk.say(f"{number} can still {what}{onward}.", "accent")
 
 
-def _for_the_pilot(command: Callable[[int], Command], desk: Desk) -> None:
-    perform(desk, command(desk.aircraft.number))
+def _move(desk: Desk, offer: Offer, begin: Callable[[Hand], None]) -> None:
+    # Refused, if it must be, before the card is looked at.
+    hand = desk.hand
+    step, plane = dialogue.begin(hand, offer), hand.aircraft
+    if reason := dialogue.why_not(hand, step):
+        raise Refusal(reason)
+
+    def take_off() -> None:
+        spare_keys = [name[0] for name in rules_of(hand).settings.speeds] + [*LEVEL_KEYS.values()] * pilot(plane).noted
+        begin(hand)
+        if not desk.modes:
+            desk.ending = Ending("m", spare_keys=tuple(spare_keys))
+
+    def turn_the_card_over() -> None:
+        seen = desk.game.look(desk.viewer, plane.number, f"{plane.number}'s noted card is turned over")
+        begin(hand._replace(state=seen.state))
+
+    go = take_off if isinstance(step, Command) else turn_the_card_over
+    if pilot(plane).noted and desk.whose_go not in (None, plane.number):
+        confirm(desk, f"It is {desk.whose_go}'s go. Turn {plane.number}'s card over?", "Move out of turn", go)
+    else:
+        go()
 
 
-def _level(desk: Desk, step: str = "") -> None:
-    planes = selected(desk)
-    stands = stands_of(planes)
-
-    def set_to(text: str) -> None:
-        perform_on_all(desk, SetLevel.completed(_STEPS.get(text, text), pilots=stands))
-
-    if step:
-        set_to(step)
-        return
-    if stands.is_one:
-        desk.game.rules.require_in_play(desk.state, planes[0])
-    desk.open(Prompt(desk, f"Level of {stands}", set_to, advice=[("3", "a level"), ("+ -", "up, down")]))
-
-
-def _add_pilot(desk: Desk) -> None:
-    aircraft.choose_type(desk, lambda sheet: sheet.ruling, _ask_name)
+def _guns_page(hand: Hand, typed: str, width: int) -> Page:
+    """What each target needs, and the chances against the one that has been typed."""
+    rules, state, lines, number = rules_of(hand), hand.state, list[Line](), re.search("[0-9]+", typed)
+    for gun, letter in letters(rules.settings.guns).items():
+        shooter = shooter_of(hand, gun)
+        others = [each for each in rules.pilots(state) if each is not shooter]
+        aimed = [each for each in others if number and str(each.number) == number[0]]
+        if why_not := rules.why_silent(state, shooter, gun):
+            line = [Span(f"   {shooter.number}'s {gun} gun: {why_not}", "dim")]
+        else:
+            needs = [_needs(hand, shooter, each, gun, with_chances=bool(aimed)) for each in aimed or others]
+            text = ", ".join(filter(None, needs)) or "out of its reach"
+            line = [Span(f" {letter} ", "key"), Span(f"{shooter.number}'s {gun} gun: "), Span(text, "bold")]
+        lines += wrap(line, width, 3)
+    return Page(f"Guns: {rules.range_in_force(state, shooter_of(hand, FRONT))}", lines)
 
 
-def _ask_name(desk: Desk, klan: str) -> None:
-    label = f"Name of pilot {aircraft.free_stand(desk)} ({desk.game.rules.book.aircraft[klan].label or klan})"
-    advice = [("7 Name", "gives him stand 7 instead")]
-    desk.open(Prompt(desk, label, partial(aircraft.add, desk, klan), advice=advice, is_prose=True))
-
-
-def _correct_score(desk: Desk) -> None:
-    plane = desk.aircraft
-
-    def ask(part: str) -> None:
-        def accept(text: str) -> None:
-            perform(desk, SetScore.completed(text, pilot=plane.number, part=part))
-
-        desk.open(Prompt(desk, f"{plane.number}'s {part}", accept))
-
-    score = rules_on(desk).score(plane)._asdict()
-    items = [Item(part[0], part, partial(ask, part), f"now {value}") for part, value in score.items()]
-    desk.open(Menu(desk, f"{plane.title}: correct", items))
-
-
-def _hinted(key: str, title: str, run: Callable[[Desk], None], hint: str, topic: str) -> tuple[Key, Key]:
-    """It is hinted only while the pilot can do it. Otherwise it says why he cannot."""
-    return Key(key, title, run, hint, goes.can(topic)), Key(key, title, run, when=is_under_way)
+def _needs(hand: Hand, shooter: Aircraft, target: Aircraft, gun: str, *, with_chances: bool) -> str:
+    rules = rules_of(hand)
+    if (needed := guns.to_hit(rules, shooter, target, gun)) is None:
+        return ""
+    text, play = f"{target.number} on {needed}+", Play(procedure_of(rules), hand.state, lambda _need: None)
+    if not with_chances:
+        return text
+    attack, cause = guns.aimed(play, shooter.number, target.number, gun, rules.settings.guns[gun].shots)
+    hit, damage = aiming.chances_through(play, attack, target.number, cause)
+    text += f", hit {percent(hit)}" + (f", damage {percent(damage)}" if level(target) > GROUND else "")
+    return f"{text}, before his extra shots" if gun == FRONT and play.has(shooter.number, "slow") else text
 
 
 class WaaghScreen(GameScreen):
-    keys = (
-        *keymap.RESUME,
-        Key("A", "Add a pilot", _add_pilot, "add", is_before_start),
-        Key("n", "Start the game", partial(perform, command=turns.Start()), "start", is_before_start),
-        *_hinted("m", "Move, take off or land", goes.move, "move", "move"),
-        *_hinted("f", "Fire the front gun", partial(goes.fire, "front"), "fire", "front"),
-        *_hinted("F", "Fire the rear gun", partial(goes.fire, "rear"), "rear", "rear"),
-        Key("g", "Fire any gun, with its chances", gun_keys.shoot, when=is_under_way),
-        *_hinted("s", "Throw a snake", partial(offer, "snake"), "snake", "snake"),
-        *_hinted("z", "Pass this pilot's move or shots", goes.pass_, "pass", "pass"),
-        Key("S", "Pass the laptop round for secret cards", rounds.note_all, "cards", is_under_way),
-        Key("n", "Begin the next turn", goes.next_turn, "next turn", is_under_way),
-        *keymap.UNDO,
-        *keymap.CRITICALS,
-        Key("p", "Note one pilot's card in secret", rounds.note_one, "note card", is_under_way),
-        Key("p", "Note one pilot's card in secret", rounds.note_one),
-        Key("e", "Draw an event card", partial(_for_the_pilot, Event)),
-        Key("j", "Count a lap", partial(_for_the_pilot, Lap)),
-        Key("w", "Correct the score", _correct_score, job=Job.CORRECT),
-        *keymap.END,
-        Key("+", "Up a level", partial(_level, step="up"), job=Job.CORRECT),
-        Key("-", "Down a level (after a stand number, v-⏎)", partial(_level, step="down"), job=Job.CORRECT),
-        Key("v", "Set the level", _level, job=Job.CORRECT),
-        *keymap.AIRCRAFT,
-        Key("A", "Add a pilot", _add_pilot, job=Job.ROSTER),
-        *keymap.GENERAL,
-    )
+    keys = (Key("S", "Pass the laptop round for secret cards", card_round.note_all, "cards", when=under_way),)
+    previews = (("g", _guns_page),)
     example = "2m moves pilot 2."
+
+    def prepare(self, desk: Desk, offer: Offer, begin: Callable[[Hand], None]) -> None:
+        topic, was_kept = offer.order.topic if offer.order else "", bool(desk.selector.kept_for)
+        if topic in ("move", "pass", *GUN_KEYS) and (hand := in_hand_for(desk.hand, topic)).stands != desk.hand.stands:
+            desk.selector.choose(hand.aircraft.number)
+        if topic == "move":
+            _move(desk, offer, begin)
+        elif not (topic == "pass" and was_kept):
+            begin(desk.hand)
+
+    def after(self, desk: Desk, command: Command) -> None:
+        if not isinstance(command, Start | Next | Pass | Move | Land | Shoot | Snake):
+            return
+        if desk.whose_go is not None:
+            desk.selector.choose(desk.whose_go)
+        hand = Hand(desk.game.rules, desk.state, tuple(command.numbers(desk.state, "actor")))
+        if isinstance(command, Shoot):
+            named = letters(rules_of(hand).settings.guns)
+            for gun in [gun for gun in named if can_fire(gun, hand)][:1]:
+                keys = GUN_KEYS.get(gun, f"g, the target and {named[gun]}")
+                _keep_in_hand(desk, command.shooter, kept_as(gun), f"fire his {gun} gun: {keys}")
+        elif isinstance(command, Move) and "taking-off" not in hand.aircraft.conditions and can_throw(hand):
+            _keep_in_hand(desk, command.pilot, "snake", "throw a snake: s")
 
     def top_height(self, view: View, share: int, body: int) -> int:
         """Every pilot is shown, on two lines each if there is room."""
         count = len(view.state.aircraft)
         return max(min(share, max(count * 2 + 6, 14)), min(count + 4, body - 5))
-
-    def after(self, desk: Desk, command: Command) -> None:
-        goes.after(desk, command)
 
     def rows(self, view: View, width: int, height: int) -> list[list[int]]:
         return [[plane.number] for plane in panes.listed(view)]

@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from typing import NamedTuple, Protocol
 
+from tracker.engine.questions import Hand
 from tracker.journal.game import Game
 from tracker.journal.view import View, Viewer, viewer_for
 from tracker.model.errors import Refusal
-from tracker.model.state import Aircraft, State
-from tracker.model.text import spans
+from tracker.model.state import State
 from tracker.ui import preferences
 from tracker.ui.entry.selector import Selector
 from tracker.ui.entry.slips import Slips
@@ -113,16 +113,15 @@ class Desk(ModeStack):
             self.selector.choose(None)
 
     @property
-    def aircraft(self) -> Aircraft:
-        if self.selector.unknown:
-            raise Refusal(f"There is no aircraft {self.selector.unknown}.")
-        if self.selector.several:
-            raise Refusal(f"That key takes one aircraft, and {spans(self.selector.several)} are selected.")
-        if self.selector.number not in self.state.aircraft:
-            raise Refusal(
-                "Type a stand number first." if self.state.aircraft else "There is no aircraft yet: A adds some."
-            )
-        return self.state.aircraft[self.selector.number]
+    def hand(self) -> Hand:
+        selector, view = self.selector, self.view
+        state = view.state
+        stands = tuple(number for number in selector.chosen if number in state.aircraft)
+        named = selector.attacker_now(state.turn)
+        attacker = int(named) if named.isdecimal() else named or None
+        return Hand(
+            self.game.rules, state, stands, None, selector.unknown, attacker, selector.kept_for, bool(view.parked)
+        )
 
     def begin_number(self, digit: str) -> None:
         self.selector.type_digit(digit, self.state.aircraft, has_paused=True)

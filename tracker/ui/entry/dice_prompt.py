@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import cache, partial
 
+from tracker.engine.actions.roster import Add
 from tracker.engine.command import Command
 from tracker.engine.needs import HALVED, NONE, ROLL_FOR_ME, Need, RunTogether
 from tracker.journal import scripting
@@ -137,6 +138,8 @@ class DicePrompt(DeskMode):
         done = self._action.finish()
         desk.shows_whole_action, desk.has_just_rolled = True, bool(self._action.answers)
         desk.follow_play(whose_go)
+        if isinstance(self._action.command, Add) and self._action.command.stands:
+            desk.selector.choose(min(self._action.command.stands))
         screen_of(desk).after(desk, self._action.command)
         verdict = next((entry.text for entry in done.entries if entry.kind == "verdict"), "")
         if verdict or (desk.game.rules.is_over(desk.state) and not was_over):

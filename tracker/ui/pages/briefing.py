@@ -78,7 +78,7 @@ def show_player(desk: Desk) -> None:
     """The player of the aircraft in hand, or its group if it has none."""
     if not desk.state.aircraft:
         raise Refusal("There is no aircraft yet: A adds some.")
-    in_hand = desk.selector.several[0] if desk.selector.several else desk.aircraft.number
+    in_hand = desk.selector.several[0] if desk.selector.several else desk.hand.aircraft.number
     players = list(by_player(desk.view.cards.values()).items())
     at = next(at for at, (_, cards) in enumerate(players) if any(card.number == in_hand for card in cards))
     desk.open(_Players(desk, players, at))

@@ -3,11 +3,12 @@
 from functools import cache, partial
 from itertools import accumulate, zip_longest
 
+from tracker.engine.command import Section
 from tracker.journal.scripting import every_command
 from tracker.ui.entry import game_screen
 from tracker.ui.entry.desk import Desk
-from tracker.ui.entry.everyday import command_line
-from tracker.ui.entry.game_screen import Job, Key
+from tracker.ui.entry.desk_keys import command_line
+from tracker.ui.entry.game_screen import Key
 from tracker.ui.panes.reference import PROMPT_KEYS, heading_lines, pair_lines
 from tracker.ui.panes.roster import MORE, sign_spans
 from tracker.ui.toolkit.menu import Finder, Item
@@ -23,8 +24,8 @@ _SELECTING = (
 )
 
 
-def show_help(desk: Desk) -> None:
-    screen, offered = game_screen.screen_of(desk), game_screen.offered(desk)
+def show_help(desk: Desk, offered: dict[str, Key]) -> None:
+    screen = game_screen.screen_of(desk)
     first = [offered[key] for key in screen.essentials if key in offered and offered[key].hint][:_FIRST]
     rest = sorted((each for each in offered.values() if each not in first), key=lambda each: not each.hint)
 
@@ -33,7 +34,7 @@ def show_help(desk: Desk) -> None:
         opening = f" Type a stand number (or use the arrows or the mouse), then a key: {screen.example}"
         lines = [*wrap([Span(opening)], width, 1), *heading_lines("All you need to begin")]
         lines += pair_lines([(each.key, each.title) for each in first], 6, width)
-        lines += _jobs(rest, width)
+        lines += _sections(rest, width)
         lines += [*heading_lines("When a die is asked for"), *pair_lines(PROMPT_KEYS, 11, width)]
         lines += [*heading_lines("Signs in the roster"), *([Span(" "), *line] for line in _signs(desk, width - 1))]
         lines += heading_lines("Commands, typed after the : key. One that rolls may end in 'with' and its dice.")
@@ -44,15 +45,15 @@ def show_help(desk: Desk) -> None:
     desk.open(Reader(desk, "Help", build, key="?"))
 
 
-def _jobs(keys: list[Key], width: int) -> list[Line]:
+def _sections(keys: list[Key], width: int) -> list[Line]:
     column = width // 2 if width > _TWO_COLUMNS else width
     blocks = []
-    for job in Job:
-        pairs = [(each.key, each.title) for each in keys if each.job is job]
-        if job is Job.SELECT:
+    for section in Section:
+        pairs = [(each.key, each.title) for each in keys if each.section is section]
+        if section is Section.SELECT:
             pairs = [_SELECTING[0], *pairs, *_SELECTING[1:]]
         if pairs:
-            blocks.append([*heading_lines(job.value), *pair_lines(pairs, 6, column)])
+            blocks.append([*heading_lines(section.value), *pair_lines(pairs, 6, column)])
     lines = [line for block in blocks for line in block]
     if column == width:
         return lines
@@ -73,9 +74,8 @@ def _signs(desk: Desk, width: int) -> list[Line]:
     return flow(([*sign_spans([sign]), Span(f" {sign.meaning}")] for sign in (*known, PINNED)), width, "   ")
 
 
-def palette(desk: Desk) -> None:
-    keys = game_screen.offered(desk).items()
-    items = [Item(key, action.title, partial(action.run, desk)) for key, action in keys if action.run is not palette]
+def palette(desk: Desk, offered: dict[str, Key]) -> None:
+    items = [Item(key, action.title, partial(action.run, desk)) for key, action in offered.items() if key != "ctrl+p"]
     for usage, summary in every_command(desk.game.rules).items():
         items.append(Item(":", usage, partial(command_line, desk, f"{usage.split()[0]} "), summary))
     desk.open(Finder(desk, "Command palette", items))

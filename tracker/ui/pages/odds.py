@@ -3,7 +3,9 @@
 from collections.abc import Callable
 from functools import cache
 
+from tracker.engine.command import Command
 from tracker.engine.procedure import procedure_of
+from tracker.engine.questions import Hand
 from tracker.journal.view import View
 from tracker.model.errors import Refusal
 from tracker.ui.entry.desk import Desk
@@ -12,37 +14,36 @@ from tracker.ui.toolkit.reader import Reader
 from tracker.ui.toolkit.text import Line, Span, cut, wrap
 
 
-def _questions(view: View, number: int) -> list[str]:
+def _questions(hand: Hand) -> list[Command | str | list[str]]:
     """Those that cannot be answered now are left out when they are tried."""
-    questions = [*(f"{name} {number}" for name in view.rules.hazards), f"crit {number}", "fires"]
-    guns = view.rules.guns_of(view.state.aircraft[number])
-    for word, trial in procedure_of(view.rules).trials.items():
-        others = [each.number for each in view.rules.flying(view.state) if each.number != number]
-        takes_target = " 1 2" in trial.usage
-        questions += (
-            [f"{word} {number} {other} {gun}" for other in others for gun in guns]
-            if takes_target
-            else [f"{word} {number}"]
-        )
-    return questions
+    trials = sorted(procedure_of(hand.rules).trials.values(), key=lambda kind: kind.word() != "shoot")
+    hazards = [f"{name} {hand.aircraft.number}" for name in hand.rules.hazards]
+    return [*hazards, "fires", *(each for kind in trials for each in kind.odds_for(hand))]
+
+
+def _answer(view: View, question: Command | str | list[str]) -> list[str]:
+    from tracker.engine.odds import exact, walker
+
+    try:
+        if isinstance(question, list):
+            return question
+        if isinstance(question, Command):
+            return exact.odds_text(exact.odds_of(view.rules, view.state, question))
+        return exact.odds_text(exact.answer(view.rules, view.state, question))
+    except Refusal as refusal:
+        return [f"Odds for {question}", f"  {refusal}"] if str(refusal) == walker.TOO_LARGE else []
 
 
 def show_odds(desk: Desk) -> None:
-    from tracker.engine.odds import exact
-    from tracker.engine.odds.walker import TOO_LARGE
-
     view = desk.view
-    aircraft = desk.aircraft if view.state.aircraft else None
+    aircraft = desk.hand.aircraft if view.state.aircraft else None
     told: list[str] = []
-    questions = _questions(view, aircraft.number) if aircraft else []
+    questions = _questions(desk.hand) if aircraft else []
     tables = cache(lambda width: reference_lines(view, view.rules.book.critical_table, width))
 
     def work() -> Callable[[], None]:
         """One question at a time, so that the first answer is not kept waiting and closing the page ends the work."""
-        try:
-            found = exact.odds_text(exact.answer(view.rules, view.state, questions[0]))
-        except Refusal as refusal:
-            found = [f"Odds for {questions[0]}", f"  {refusal}"] if str(refusal) == TOO_LARGE else []
+        found = _answer(view, questions[0])
 
         def show() -> None:
             told.extend(found)

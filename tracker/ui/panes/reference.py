@@ -37,7 +37,7 @@ def reference_lines(view: View, first: str, width: int) -> list[Line]:
     book, lines = view.rules.book, list[Line]()
     for name in sorted(book.tables, key=lambda name: name != first):
         table = book.tables[name]
-        lines += heading_lines(reference.table_title(book, name))
+        lines += heading_lines(book.table_title(name))
         if table.ruling:
             lines += wrap([Span(f" Ruling: {table.ruling}", "accent")], width, 1)
         for topic, text in reference.table_notes(book, name):

@@ -21,10 +21,13 @@ class Item(NamedTuple):
 
 
 class Menu(Mode):
-    def __init__(self, desk: ModeStack, title: str, items: list[Item], *, stays: bool = False) -> None:
+    def __init__(
+        self, desk: ModeStack, title: str, items: list[Item], *, stays: bool = False, spare_keys: str = ""
+    ) -> None:
         """One that `stays` is the first screen: there is nothing behind it to go back to."""
         super().__init__(desk)
         self._title, self._items, self._stays, self._at = title, items, stays, 0
+        self._spare_keys = spare_keys
 
     def _shown(self) -> list[Item]:
         return self._items
@@ -43,7 +46,7 @@ class Menu(Mode):
             self._choose(item)
         elif key in ("escape", "backspace", "q") and not self._stays:
             self.close()
-        elif len(key) == 1:
+        elif len(key) == 1 and key not in self._spare_keys:
             # Left open, it would take its choice from the next entry.
             if not self._stays:
                 self.close()

@@ -7,7 +7,7 @@ from rich.cells import cell_len
 from tracker.model import limits
 from tracker.model.errors import Refusal
 from tracker.model.text import clean
-from tracker.ui.toolkit.mode import Hints, Mode, ModeStack
+from tracker.ui.toolkit.mode import Hints, Mode, ModeStack, Page
 from tracker.ui.toolkit.text import Line, Span, fit, width_of
 
 
@@ -75,10 +75,12 @@ class Prompt(Mode):
         is_prose: bool = False,
         masked: bool = False,
         edits: bool = False,
+        preview: Callable[[str, int], Page] | None = None,
     ) -> None:
+        """`preview` is given what has been typed so far, and the width."""
         super().__init__(desk)
         self._label, self._accept, self._advice, self._masked = label, accept, advice or [], masked
-        self._editor, self.takes_text = Editor(text, replaces=not edits), is_prose
+        self._editor, self.takes_text, self._preview = Editor(text, replaces=not edits), is_prose, preview
 
     def press(self, key: str) -> None:
         if key == "escape" or (key == "backspace" and not self._editor.text):
@@ -107,4 +109,8 @@ class Prompt(Mode):
         return prompt_line(self._label, self._editor, width, masked=self._masked)
 
     def hints(self) -> Hints:
-        return [("Enter", "accept"), *self._advice, ("Esc", "cancel")]
+        accept = [] if self._preview else [("Enter", "accept")]
+        return [*accept, *self._advice, ("Esc", "cancel")]
+
+    def page(self, width: int, height: int) -> Page | None:
+        return self._preview(self.typed, width) if self._preview else None

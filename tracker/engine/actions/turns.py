@@ -1,0 +1,51 @@
+"""Beginning a turn, and ending the game."""
+
+from typing import Annotated
+
+from attrs import frozen
+
+from tracker.engine import turn
+from tracker.engine.command import Command, Offer, under_way
+from tracker.engine.grammar import Text
+from tracker.engine.play import Play
+from tracker.engine.questions import Hand, Option, Question, Step, confirmation, yes
+from tracker.engine.turn import require_started
+from tracker.model import limits
+
+
+@frozen
+class Next(Command):
+    usage = "next"
+    summary = "Begin the next turn, making every roll that is due"
+    offers = (Offer("n", "Begin the next turn", hint="next", when=under_way),)
+    once_a_turn = ends_turn = True
+
+    def run(self, play: Play) -> None:
+        require_started(play)
+        turn.begin_turn(play)
+
+
+@frozen
+class End(Command):
+    usage = "end [TEXT]"
+    summary = "End the game, in your own words if you wish"
+    offers = (Offer("X", "End the game", when=under_way),)
+    free_text = True
+    text: Annotated[str, Text("The result", limits.TEXT_LENGTH)] = ""
+
+    def run(self, play: Play) -> None:
+        require_started(play)
+        play.update(ended=self.text, owed=())
+        play.say(None, f"The game ends after turn {play.state.turn}")
+        play.procedure.close_game(play)
+        if self.text:
+            play.say(None, self.text, kind="verdict")
+
+    @classmethod
+    def ask(cls, hand: Hand) -> Step:
+        words = Question("The result, in your words", typed=cls.completing(), text="name")
+        options = (
+            yes("End it", cls(), "u takes it back"),
+            Option("w", "End it, and say who won", words, "in your own words"),
+        )
+        return confirmation(f"End the game after turn {hand.state.turn}?", *options)

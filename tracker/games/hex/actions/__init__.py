@@ -1,0 +1,1 @@
+"""The hex games' actions."""

@@ -1,0 +1,149 @@
+"""Changing height, alone or with the group."""
+
+from functools import partial
+from typing import Annotated, Any, Self
+
+from attrs import evolve, frozen
+
+from tracker.engine import conditions
+from tracker.engine.command import Command, Offer, Order, Section
+from tracker.engine.grammar import Actors, Flag, Stands, Word, Words
+from tracker.engine.play import Play, Severity
+from tracker.engine.questions import (
+    Hand,
+    Option,
+    Question,
+    Step,
+)
+from tracker.model.altitude import HIGHEST, altitude_name, read_altitude
+from tracker.model.errors import Refusal
+from tracker.model.state import Aircraft
+
+
+def require_below_ceiling(aircraft: Aircraft, altitude: int) -> None:
+    ceiling = aircraft.ceiling or HIGHEST
+    if altitude > ceiling:
+        raise Refusal(f"{aircraft.number} cannot fly above its ceiling of {altitude_name(ceiling)}.")
+
+
+def _ask(step: str, hand: Hand, *, whole_group: bool = False) -> Step:
+    """`step` is "+" or "-" for the keys that need no question, unless the height is not known yet."""
+    aircraft = [hand.aircraft] if whole_group else hand.selected
+    first, stands = aircraft[0], hand.selection
+
+    def typed(text: str) -> Alt:
+        words = Words({"+": "up", "-": "down"}.get(text, text), Alt.usage, hand.state.groups)
+        return Alt.read(words, actors=stands, whole_group=whole_group)
+
+    if any(each.altitude for each in aircraft):
+        options = [Option("+", "Climb", typed("+")), Option("-", "Dive", typed("-"))]
+        if step:
+            return typed(step)
+    else:
+        options = [
+            Option(name, name, typed(name)) for name in map(altitude_name, range(1, (first.ceiling or HIGHEST) + 1))
+        ]
+    examples = [("M5", "band and level"), ("+ -", "up, down"), ("none", "unknown")]
+    who = first.group if whole_group and first.group else stands
+    title = f"Altitude of {who}" if first.altitude else f"How high is {who}?"
+    return Question(title, options, typed, examples, probe=typed("none"))
+
+
+def _flies(hand: Hand) -> bool:
+    return not hand.aircraft.sheet.is_ground
+
+
+def _leads_a_group(hand: Hand) -> bool:
+    """One that is all his."""
+    members = hand.state.groups.get(hand.aircraft.group, ())
+    return _flies(hand) and len(members) > 1 and (hand.owned or set()) >= set(members)
+
+
+_ask_for_group = partial(_ask, whole_group=True)
+
+
+@frozen
+class Alt(Command):
+    usage = "alt 25 M5|up|down|none [group]"
+    summary = "Set the altitude of an aircraft, or of its whole group"
+    offers = (
+        Offer("+", "Up a level", partial(_ask, "+"), section=Section.FLY),
+        Offer("-", "Down a level (after a stand number, v-⏎)", partial(_ask, "-"), section=Section.FLY),
+        Offer(
+            "v",
+            "Set the altitude",
+            partial(_ask, ""),
+            section=Section.FLY,
+            order=Order("height", "Change height", _flies),
+        ),
+        Offer(">", "The whole group up a level", partial(_ask_for_group, "+"), section=Section.FLY),
+        Offer("<", "The whole group down a level", partial(_ask_for_group, "-"), section=Section.FLY),
+        Offer(
+            "V",
+            "Set the whole group's altitude",
+            partial(_ask_for_group, ""),
+            section=Section.FLY,
+            order=Order("group height", "Change the group's height", _leads_a_group),
+        ),
+    )
+    handout = "climb or dive"
+    actors: Actors
+    to: Annotated[str, Word("an altitude like M5, or up, down or none")]
+    whole_group: Annotated[bool, Flag("group")] = False
+    group: Stands | None = None
+
+    @classmethod
+    def read(cls, words: Words, **known: Any) -> Self:
+        command = super().read(words, **known)
+        groups = (Stands(stands, name) for name, stands in words.groups.items() if command.actors.numbers[0] in stands)
+        return evolve(command, group=next(groups, None)) if command.whole_group else command
+
+    def named(self, role: str = "") -> list[Stands]:
+        return [self.group or each for each in Command.named(self, role)]
+
+    def run(self, play: Play) -> None:
+        stands, to = self.group or self.actors, self.to.lower()
+        if to not in ("up", "down", "none"):
+            read_altitude(self.to)
+        if self.whole_group:
+            play.rules.require_in_play(play.state, self.actors.among(play.state)[0])
+
+        def check(aircraft: Aircraft) -> None:
+            play.rules.require_in_play(play.state, aircraft)
+            play.rules.require_aircraft(aircraft)
+            if not stands.is_one and (bar := _barred(play, aircraft, to)):
+                raise Refusal(f"{aircraft.number} {bar}.")
+            _altitude(aircraft, to)
+
+        for aircraft in stands.passing(play, check):
+            altitude, bar = _altitude(aircraft, to), _barred(play, aircraft, to)
+            play.say(aircraft.number, f"is at {altitude_name(altitude)}" if altitude else "has no altitude on record")
+            conditions.change(play, aircraft.number, altitude=altitude)
+            if bar:
+                play.warn(Severity.CORRECTION, aircraft.number, bar, ", so this is the referee's correction")
+
+
+def _barred(play: Play, aircraft: Aircraft, to: str) -> str:
+    """What speaks against that change of height."""
+    if "lost" in aircraft.conditions:
+        return "is lost"
+    altitude = _altitude(aircraft, to)
+    if not altitude or not aircraft.altitude or altitude == aircraft.altitude:
+        return ""
+    bar, verb = ("no-climb", "climb") if altitude > aircraft.altitude else ("no-dive", "dive")
+    return f"cannot {verb}" if play.has(aircraft.number, bar) else ""
+
+
+def _altitude(aircraft: Aircraft, target: str) -> int | None:
+    if target == "none":
+        return None
+    if target not in ("up", "down"):
+        altitude = read_altitude(target)
+    elif aircraft.altitude is None:
+        raise Refusal(f"{aircraft.number}'s altitude is not known yet: give it first, like M5.")
+    else:
+        altitude = aircraft.altitude + (1 if target == "up" else -1)
+    if altitude < 1:
+        raise Refusal(f"{aircraft.number} is at L1, the lowest level.")
+    require_below_ceiling(aircraft, altitude)
+    return altitude

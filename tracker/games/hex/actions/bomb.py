@@ -1,0 +1,105 @@
+"""Bombing a ground stand."""
+
+from typing import Annotated
+
+from attrs import frozen
+
+from tracker.engine import conditions
+from tracker.engine.combat import damage
+from tracker.engine.command import Command, Offer, Order, under_way
+from tracker.engine.grammar import Actor, Anyway, Number, Target
+from tracker.engine.play import Cause, Play
+from tracker.engine.questions import Hand, Option, Question, Step
+from tracker.engine.rules import Rules
+from tracker.model import limits
+from tracker.model.errors import Refusal
+from tracker.model.state import Aircraft, State
+from tracker.model.text import counted, listing, quoted
+
+
+def _ground_stands(hand: Hand) -> list[Aircraft]:
+    return [each for each in hand.state.aircraft.values() if each.sheet.is_ground]
+
+
+def _can_ever_bomb(hand: Hand) -> bool:
+    book = hand.rules.book
+    return hand.aircraft.sheet.role == "bomber" and book.bombing_gives in book.conditions and bool(_ground_stands(hand))
+
+
+@frozen
+class Bomb(Command):
+    usage = "bomb 25 91 4 [anyway]"
+    summary = "Drop its bombs on a ground stand, for so many boxes; 0 is a miss"
+    offers = (
+        Offer(
+            "B",
+            "Drop its bombs on a ground stand",
+            hint="bomb",
+            when=under_way,
+            is_hinted=lambda hand: bool(_ground_stands(hand)),
+            order=Order("bomb", "Drop its bombs", _can_ever_bomb),
+        ),
+    )
+    handout = "drop your bombs (target)"
+    bomber: Actor
+    target: Target
+    boxes: Annotated[int, Number("the boxes", 0, limits.BOXES)]
+    anyway: Anyway = False
+
+    def run(self, play: Play) -> None:
+        rules, target = play.rules, play[self.target]
+        if rules.book.bombing_gives not in rules.book.conditions:
+            raise Refusal("A game keeps the rules that it began with, and this one's have no bombs. A new game's do.")
+        rules.require_aircraft(play[self.bomber])
+        if not target.sheet.is_ground:
+            raise Refusal(f"{self.target} is an aircraft: bombs fall on a ground stand, like 'add 91 target'.")
+        rules.require_in_play(play.state, target)
+        reason = _why_not_bombing(rules, play.state, play[self.bomber])
+        if not reason and "lost" in target.conditions:
+            reason = f"{self.target} is destroyed already"
+        if reason:
+            play.object_to(f"{self.bomber} cannot bomb: {reason}.", anyway=self.anyway)
+        play.say(self.bomber, f"bombs {target.title}" + ("" if self.boxes else " and misses"))
+        conditions.add(play, self.bomber, rules.book.bombing_gives)
+        if self.boxes and "lost" not in target.conditions:
+            play.say(self.target, f"takes {counted(self.boxes, 'hit')} from the bombs of {self.bomber}")
+            damage.cross_boxes(play, self.target, self.boxes, Cause(self.bomber, what="bombs"))
+
+    @classmethod
+    def ask(cls, hand: Hand) -> Step:
+        bomber, ground, options = hand.aircraft.number, _ground_stands(hand), []
+        for target in sorted(ground, key=lambda each: each.number):
+            if hand.rules.is_active(hand.state, target):
+                title, examples = (
+                    f"Boxes that {bomber}'s bombs cross on {target.title}",
+                    [("4", "boxes"), ("0", "a miss")],
+                )
+                boxes = Question(
+                    title,
+                    (),
+                    cls.completing(bomber=bomber, target=target.number),
+                    examples,
+                    probe=cls(bomber, target.number, 0),
+                )
+                options.append(Option(str(target.number), target.title, boxes, target.name or target.label))
+        if not options:
+            raise Refusal(
+                "There is nothing left to bomb."
+                if ground
+                else "There is no target or battery to bomb: the referee adds them."
+            )
+
+        def typed(text: str) -> Step:
+            if " " not in text:
+                raise Refusal(f"{bomber} can bomb {listing([each.key for each in options], 'or')}, not {quoted(text)}.")
+            return cls.completing(bomber=bomber)(text)
+
+        return Question(f"{bomber} bombs which stand?", options, typed, lists_stands=True)
+
+
+def _why_not_bombing(rules: Rules, state: State, aircraft: Aircraft) -> str:
+    if aircraft.sheet.role != "bomber":
+        return "it is not a bomber"
+    if rules.book.bombing_gives in rules.truths(state, aircraft):
+        return "its bombs are gone"
+    return "" if rules.is_flying(state, aircraft) else rules.why_not_attacking(state, aircraft)

@@ -1,0 +1,1 @@
+"""The raid's own actions."""

@@ -1,0 +1,1 @@
+"""WAAGH!'s actions."""

@@ -1,0 +1,156 @@
+"""Hits, damage results, falls and forced landings."""
+
+from tracker.engine import conditions
+from tracker.engine.combat import attacks
+from tracker.engine.dice.modifiers import Term
+from tracker.engine.dice.rolls import D6, passes, roll
+from tracker.engine.play import Burst, Cause, Play
+from tracker.games.waagh.planes import (
+    GROUND,
+    LOW,
+    is_cloudy,
+    level,
+    level_at_start,
+    pilot,
+    roll_inches,
+    rules_of,
+    scatter,
+)
+from tracker.games.waagh.settings import Settings
+from tracker.model.dice import read_dice
+from tracker.model.text import counted
+from tracker.rulebook.attacks import Attack, Stage
+from tracker.rulebook.tables import Modifier
+
+_AN_EVENT = Cause(burst=Burst("", "", None, 0))
+
+
+def strike(play: Play, target: int, strength: int) -> None:
+    """An event's hit, which is nobody's gunfire."""
+    if level(play[target]) > GROUND:
+        play.say(target, f"takes a Strength {strength} hit")
+        with play.step(indent=True):
+            attacks.make(play, hit_attack(rules_of(play).settings, strength), target, _AN_EVENT)
+
+
+def engine_trouble(play: Play, number: int, cause: Cause) -> None:
+    turn = play.state.turn
+    pending = [due for due in pilot(play[number]).trouble if due >= turn]
+    play.remember(number, trouble=(*pending, turn + 1))
+    conditions.add(play, number, "engine-trouble", cause, begins=turn + 1, until=turn + 1)
+
+
+def spin(play: Play, number: int, cause: Cause) -> None:
+    settings = rules_of(play).settings
+    scatter(play, number, settings.spin_inches)
+    limit = settings.spin_climbs_up_to
+    detail = f"{limit} or less climbs"
+    climbs = roll(play, number, D6, "height", outcome=lambda total: total <= limit, detail=detail) <= limit
+    play.annotate("climbs" if climbs else "drops")
+    force_level(play, number, 1 if climbs else -1, cause)
+
+
+def force_level(play: Play, number: int, levels: int, cause: Cause) -> None:
+    """A change that the pilot did not choose. A climb stops under cloud."""
+    settings, now = rules_of(play).settings, level(play[number])
+    if settings.cloud_stops_climbs and is_cloudy(play.state) and levels > 0:
+        levels = min(levels, max(settings.top_level - 1 - now, 0))
+        if not levels:
+            play.report(number, f"stays at level {now}, under the cloud")
+            return
+    change_level(play, number, levels, cause)
+
+
+def change_level(play: Play, number: int, levels: int, cause: Cause) -> None:
+    target = level(play[number]) + levels
+    if target > rules_of(play).ceiling(play[number]):
+        play.report(number, "above its ceiling")
+        stall(play, number, cause)
+    elif target <= GROUND:
+        if not _shrugs(play, number):
+            _land(play, number, cause, LOW)
+    else:
+        play.report(number, f"level {target}")
+        if rules_of(play).settings.landing_is_a_move:
+            play.remember(number, began_at=(play.state.turn, level_at_start(play.state, play[number])))
+        conditions.change(play, number, altitude=target)
+
+
+def engine_failure(play: Play, number: int, cause: Cause) -> None:
+    rules = rules_of(play)
+    earlier = play[number].marks.get("engine-failure", 0)
+    if earlier >= len(rules.settings.ceilings):
+        play.report(number, "one too many")
+        if not _shrugs(play, number):
+            conditions.add(play, number, "engine-failure", cause)
+            _land(play, number, cause, level(play[number]))
+        return
+    conditions.add(play, number, "engine-failure", cause)
+    inches = roll_inches(play, number, rules.settings.failure_inches, "speed lost for good", "-")
+    play.remember(number, failures=(*pilot(play[number]).failures[:earlier], inches))
+    ceiling = rules.ceiling(play[number])
+    play.say(number, f"has a ceiling of {ceiling}")
+    if level(play[number]) > ceiling:
+        change_level(play, number, ceiling - level(play[number]), cause)
+
+
+def stall(play: Play, number: int, cause: Cause) -> None:
+    if not play.has(number, "stalled"):
+        conditions.add(play, number, "stalled", cause)
+    fall(play, number, cause)
+
+
+def fall(play: Play, number: int, cause: Cause) -> None:
+    scatter(play, number, rules_of(play).settings.stall_inches)
+    play.say(number, "falls")
+    change_level(play, number, -1, cause)
+
+
+def forced_landing(play: Play, number: int, cause: Cause) -> None:
+    if not _shrugs(play, number):
+        _land(play, number, cause, level(play[number]))
+
+
+def _shrugs(play: Play, number: int) -> bool:
+    needed = rules_of(play).klan(play[number]).shrugs_on
+    if needed and passes(play, number, needed, "too fikk to notice", "flies on", "he noticed"):
+        conditions.clear(play, number, "stalled")
+        return True
+    return False
+
+
+def _land(play: Play, number: int, cause: Cause, height: int) -> None:
+    rules, plane = rules_of(play), play[number]
+    klan = rules.klan(plane)
+    # Whoever began the fall has the kill. If nobody did, it is his who ends it.
+    shooter = plane.blame.get("stalled", cause.by)
+    most, dice = klan.safe_landing, read_dice(rules.settings.landing_dice)
+    terms, detail = [Term(height, "for its level")], f"{most - height} or less is safe"
+    total = roll(play, number, dice, "landing", terms=terms, outcome=lambda total: total <= most, detail=detail)
+    play.annotate(f"a safe landing, on {most} or less" if total <= most else f"a CRASH, over {most}")
+    conditions.clear(play, number, "stalled")
+    conditions.change(play, number, altitude=GROUND)
+    conditions.add(play, number, "needs-repair")
+    play.remember(number, repair_from=play.state.turn + 2)
+    if total > most:
+        _crash(play, number, shooter)
+
+
+def _crash(play: Play, number: int, shooter: int | None) -> None:
+    rules = rules_of(play)
+    left = rules.score(play[number]).repairs - 1
+    play.remember(number, repairs=max(left, 0))
+    conditions.record_loss(play, number, Cause(shooter, gunfire=shooter is not None))
+    play.report(number, f"{counted(max(left, 0), 'repair point')} left", kind="loss")
+    if left < (1 if rules.switches.get("scrap") == "third-crash" else 0):
+        conditions.add(play, number, "scrap")
+    if shooter is not None:
+        play.remember(shooter, vp=rules.score(play[shooter]).vp + 1)
+        play.say(shooter, f"scores a victory point for downing {number}")
+
+
+def hit_attack(settings: Settings, strength: int) -> Attack:
+    """From the armour die on, which is where an event's hit begins."""
+    added = {"strength": Modifier(text="Strength", plus=strength)}
+    armour = Stage(pool="armour", dice="d6", needs=settings.armour, modifiers=added, noun="pierce")
+    return Attack(stages=(armour, Stage(save="ramshackle save", dice="d6", needs=settings.save), Stage(critical=True)))
