@@ -37,6 +37,11 @@ def test_an_action_is_corrected_in_the_words_that_it_was_given_in(new):
     assert [table[number]["hits"] for number in (21, 31)] == [1, 0]
 
 
+def test_a_corrected_group_order_goes_to_the_group_of_that_time(new):
+    table = new("ploesti-high", "alt 21-31 M3", "alt 21 up group", "group 21,31 1st", "amend 2 alt 21 down group")
+    assert [table[number]["altitude"] for number in (21, 26, 31)] == ["M2", "M2", "M3"]
+
+
 def test_a_parked_action_outlives_its_groups_name(new):
     table = new("ploesti-low")
     Keyboard(table.game).type("21F12g⏎.:group 21-26 Circus⏎").screen()

@@ -159,7 +159,9 @@ class Ledger:
         at = self.history.place_of(action_id)
         own = [self.command_of(each).groups for each in self.history.timeline[at : at + 1]]
         then = self._state_after(self.history.timeline[:at]).groups
-        return self.state.groups | then | next(iter(own), {})
+        # The order matters too: "alt 21 up group" takes the first group that has 21 in it.
+        meanings = [*own, then, self.state.groups]
+        return {name: next(each[name] for each in meanings if name in each) for groups in meanings for name in groups}
 
     def command_of(self, action: ActionRecord) -> Command:
         """A saved action's command, with the stands that it meant."""
