@@ -10,6 +10,7 @@ from tests.keyboard import Keyboard
 from tests.table import enter
 from tracker.journal import records, scripting
 from tracker.journal.game import Game
+from tracker.journal.sequels import earlier_game
 from tracker.journal.view import REFEREE
 from tracker.model.errors import Refusal
 from tracker.reports.summary import state_json
@@ -118,3 +119,12 @@ def test_a_clubs_rules_file_of_that_time_starts_the_game_that_it_did(old, new, f
     then, now = old(f"{folder}/club").rules.book, new(FIXTURES / folder / "club.toml").game.rules.book
     assert (now.title, now.critical_table) == (then.title, then.critical_table)
     assert now.tables[now.critical_table] == then.tables[then.critical_table]
+
+
+def test_format_3s_sequel_and_parked_actions_are_as_they_were_left(old):
+    folder = FIXTURES / "format-3"
+    assert earlier_game(folder / "ploesti-low.jsonl", FIXTURES.glob("*/*.jsonl")) == folder / "ploesti-raid.jsonl"
+    assert [each.command for each in old("format-3/waagh").view().parked] == ["move 1 (secret)"]
+    low = old("format-3/ploesti-low")
+    dice = Random(f"4/{low.changes}")
+    assert Keyboard(low).type("⎋. ").commands[-1] == f"roll 2d20 {dice.randint(1, 20)} {dice.randint(1, 20)}"
