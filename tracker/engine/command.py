@@ -84,7 +84,7 @@ class Offer(NamedTuple):
 
 
 class Command(Step):
-    """An attrs class whose fields are annotated with their `Argument`, from which it reads and prints itself.
+    """Its fields are annotated with their `Argument`, from which it reads and prints itself.
 
     Fields without a default are read in order, and the rest in any order after them.
     """
@@ -222,6 +222,5 @@ class _Part(NamedTuple):
 
 
 def _parts(kind: Any) -> list[_Part]:
-    fields = attrs.fields(kind) if attrs.has(kind) else ()
-    annotated = (field for field in fields if hasattr(field.type, "__metadata__"))
+    annotated = (field for field in kind.fields() if hasattr(field.type, "__metadata__"))
     return [_Part(field.name, field.type.__metadata__[0], field.default) for field in annotated]

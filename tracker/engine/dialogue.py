@@ -1,7 +1,5 @@
 """Walking an action's questions, for a key or a phone. What is open is found by trying the real command."""
 
-from attrs import evolve
-
 from tracker.engine.command import Command, Offer
 from tracker.engine.play import Severity
 from tracker.engine.questions import Hand, Option, Question, Step, confirmation
@@ -32,8 +30,8 @@ def answer(hand: Hand, question: Question, given: Option | str) -> Step:
 
 def marked(hand: Hand, question: Question) -> Question:
     """To be shown: with the reason beside each option that is a dead end."""
-    return evolve(
-        question, options=[each._replace(why_not=each.why_not or why_not(hand, each.then)) for each in question.options]
+    return question.replace(
+        options=[each._replace(why_not=each.why_not or why_not(hand, each.then)) for each in question.options]
     )
 
 

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Sequence, Set
 from functools import cache
-from typing import Any, Literal, NamedTuple
+from threading import Lock
+from typing import Any, Literal, NamedTuple, Self, cast, dataclass_transform
 
-from attrs import frozen
+from attrs import Attribute, evolve, fields, frozen
 
 from tracker.engine.grammar import Stands
 from tracker.engine.rules import Rules
@@ -12,6 +13,7 @@ from tracker.model.errors import Refusal
 from tracker.model.state import Aircraft, State
 from tracker.model.text import spans
 
+_MAKING_A_CLASS = Lock()
 ALL_KEY = "a"
 """Confirms an action on a selection. No entry for one aircraft ends in it, so a stray one is never carried out."""
 
@@ -61,10 +63,28 @@ class Hand(NamedTuple):
         return spans(self.stands) if len(self.stands) > 1 else self.aircraft.title
 
 
+@dataclass_transform(frozen_default=True)
 class Step:
-    """Where an answer leads: a Command, a Question, a Form or a Series."""
+    """Where an answer leads: a Command, a Question, a Form or a Series.
 
-    __slots__ = ()
+    Each subclass becomes a frozen attrs class when it is first used. The first paint needs only the keys of some forty
+    of them, and would otherwise wait for all their methods to be compiled.
+    """
+
+    def __new__(cls, *_values: Any, **_named: Any) -> Self:
+        cls.fields()
+        return super().__new__(cls)
+
+    @classmethod
+    def fields(cls) -> Sequence["Attribute[Any]"]:
+        with _MAKING_A_CLASS:
+            for kind in reversed(cls.__mro__[:-1]):
+                if "__attrs_attrs__" not in vars(kind):
+                    frozen(slots=False)(kind)
+        return tuple(fields(cast(Any, cls)))
+
+    def replace(self, **changes: Any) -> Self:
+        return cast(Self, evolve(cast(Any, self), **changes))
 
 
 class Option(NamedTuple):
@@ -90,7 +110,6 @@ class LazyOptions(Sequence[Option]):
         return self._made()[at]
 
 
-@frozen(eq=False, repr=False)
 class Question(Step):
     """The screen takes a `typed` answer where there can be one. A phone offers the `options` where there are any."""
 
@@ -144,7 +163,6 @@ class FormLine(NamedTuple):
     is_name: bool = False
 
 
-@frozen(eq=False, repr=False)
 class Form(Step):
     """Questions that are answered together."""
 
@@ -162,7 +180,6 @@ class Form(Step):
     """It will do as it is, so the screen opens it at the button."""
 
 
-@frozen(eq=False, repr=False)
 class Series(Step):
     """Steps in order. A text is a line for the command line, such as `keep b-24`, which is no action."""
 

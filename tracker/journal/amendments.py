@@ -2,8 +2,6 @@
 
 from collections.abc import Callable
 
-from attrs import frozen
-
 from tracker.engine.command import Command
 from tracker.engine.grammar import Groups, Words
 from tracker.engine.play import Play
@@ -14,7 +12,6 @@ from tracker.model.errors import Refusal
 from tracker.model.text import bounded, clean
 
 
-@frozen
 class Strike(Command):
     usage = "strike 12 [then NEW ANSWERS]"
     summary = "Strike an earlier action out"
@@ -24,7 +21,6 @@ class Strike(Command):
         return f"strike {self.action}"
 
 
-@frozen
 class Amend(Command):
     usage = "amend 12 [COMMAND] [with ITS DICE] [then NEW ANSWERS]"
     summary = "Correct an earlier action, and play the later ones again with their own dice"
@@ -48,7 +44,6 @@ class Amend(Command):
         return " ".join(filter(None, (f"amend {self.action}", command, dice)))
 
 
-@frozen
 class Unreadable(Command):
     """Saved text that makes no command now. It can be listed and dropped, and never stops a game from opening."""
 

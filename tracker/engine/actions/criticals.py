@@ -3,8 +3,6 @@
 from collections.abc import Iterable
 from typing import Annotated
 
-from attrs import frozen
-
 from tracker.engine.combat import effects
 from tracker.engine.combat.attacks import cause_of_attack, warn_of_attacker
 from tracker.engine.command import DETAIL, Command, Offer, under_way
@@ -15,7 +13,6 @@ from tracker.model.errors import Refusal
 from tracker.model.text import whole_number
 
 
-@frozen
 class RollTable(Command):
     usage = "table NAME 25 [by 67] [column C] [plus N | minus N]"
     summary = "Roll on any table of the game"
@@ -90,7 +87,6 @@ class RollTable(Command):
         return flags | {DETAIL + text for text, happened in details.items() if happened}
 
 
-@frozen
 class Crit(Command):
     usage = "crit 25 [by 67 | by other]"
     summary = "Roll on the game's critical table"

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Annotated, ClassVar
 
-from attrs import evolve, frozen
+from attrs import evolve
 
 from tracker.engine import conditions
 from tracker.engine.combat import damage
@@ -28,7 +28,6 @@ def markable(rules: Rules) -> list[str]:
     return [*book.marks, *(name for name, rule in book.conditions.items() if rule.by_hand)]
 
 
-@frozen
 class MarkAs(Command):
     usage = "mark 25 NAME"
     summary = "One more of a mark, or a condition such as burning"
@@ -60,7 +59,6 @@ class MarkAs(Command):
         return Question(f"{aircraft.title}: marks and conditions", options)
 
 
-@frozen
 class Clear(Command):
     usage = "clear 25 NAME"
     summary = "One fewer of a mark, or end a condition; 'clear 25 pin [N]' unpins results"
@@ -96,7 +94,6 @@ class Clear(Command):
         play.say(aircraft.number, f"is cleared of {pinned[at - 1] if at else counted(len(pinned), 'pinned result')}")
 
 
-@frozen
 class SetPart(Command):
     usage = "part 25 NAME 2"
     summary = "Correct the boxes crossed on a named part"
@@ -142,7 +139,6 @@ class SetPart(Command):
         return Question(f"{aircraft.title}: correct which?", options)
 
 
-@frozen
 class SetCounter(Command):
     usage = "counter 25 NAME 3"
     summary = "Correct how much is left of a counter"

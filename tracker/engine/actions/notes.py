@@ -2,8 +2,6 @@
 
 from typing import Annotated
 
-from attrs import frozen
-
 from tracker.engine.command import Command, Offer
 from tracker.engine.dice.rolls import roll
 from tracker.engine.grammar import Text
@@ -14,7 +12,6 @@ from tracker.model.dice import read_dice
 from tracker.model.events import Code, Event
 
 
-@frozen
 class Roll(Command):
     usage = "roll 2d6+1"
     summary = "A free roll"
@@ -31,7 +28,6 @@ class Roll(Command):
         return Question("Roll", (), lambda text: cls(f"d{text}" if text.isdecimal() else text), examples, "d6")
 
 
-@frozen
 class Note(Command):
     usage = "note TEXT"
     summary = "A line in the log"

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Annotated, Any, ClassVar, Self
 
-from attrs import evolve, frozen
+from attrs import evolve
 
 from tracker.engine import conditions
 from tracker.engine.actions.marks import Clear
@@ -46,7 +46,6 @@ def join(play: Play, aircraft: Aircraft) -> None:
     play.put(aircraft)
 
 
-@frozen
 class Add(Command):
     usage = "add 81[-84] TYPE [NAME]"
     summary = "Add aircraft; 'add unit flight 3' adds a standard unit"
@@ -115,7 +114,6 @@ def _name_question(
     return Question(f"{what} of {hand.title}", (), typed, examples, now.pop() if len(now) == 1 else "", text="name")
 
 
-@frozen
 class Label(Command):
     """Sets the field of an aircraft that has the command's own word for its name."""
 
@@ -157,7 +155,6 @@ def player_called(play: Play, name: str) -> str:
     return id_
 
 
-@frozen
 class SetPlayer(Command):
     usage, summary = "player 25 TEXT", "Say who flies it, or hand it to someone else"
     offers = (Offer("R", "Say who flies it, and its group", section=Section.ROSTER, takes_prose=True),)
@@ -204,7 +201,6 @@ class SetPlayer(Command):
         return confirmation(f"Is {name} the same person as {old}?", same, other)
 
 
-@frozen
 class Rename(Command):
     usage, summary = "rename Red to Scarlet", "The same player under another name"
     is_bookkeeping = free_text = reads_players = True
@@ -242,7 +238,6 @@ class SetSide(Label):
         return spelt_as(self.text, state.sides)
 
 
-@frozen
 class Remove(Command):
     usage = "remove 25"
     summary = "Take its model off the table; 'clear 25 removed' puts it back"

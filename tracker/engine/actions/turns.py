@@ -2,8 +2,6 @@
 
 from typing import Annotated
 
-from attrs import frozen
-
 from tracker.engine import turn
 from tracker.engine.command import Command, Offer, under_way
 from tracker.engine.grammar import Text
@@ -13,7 +11,6 @@ from tracker.engine.turn import require_started
 from tracker.model import limits
 
 
-@frozen
 class Next(Command):
     usage = "next"
     summary = "Begin the next turn, making every roll that is due"
@@ -25,7 +22,6 @@ class Next(Command):
         turn.begin_turn(play)
 
 
-@frozen
 class End(Command):
     usage = "end [TEXT]"
     summary = "End the game, in your own words if you wish"

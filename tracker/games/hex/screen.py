@@ -31,7 +31,7 @@ def _burst_page(hand: Hand, typed: str, width: int) -> Page:
     except Refusal as refusal:
         problem = "" if typed.endswith(("+", "-", "d")) else str(refusal)
     number, distance = (whole_number(each) or 0 for each in (*numbers, "", "")[:2])
-    shot, target = evolve(shot, target=number, range=min(distance, limits.RANGE)), hand.state.aircraft.get(number)
+    shot, target = shot.replace(target=number, range=min(distance, limits.RANGE)), hand.state.aircraft.get(number)
     guns = Card(hand.rules, hand.state, shooter).guns
     columns = 2 if len(guns) > 1 else 1
     cells = [fit(_gun_line(hand, gun, shot), width // columns) for gun in guns]

@@ -3,8 +3,6 @@
 from functools import partial
 from typing import Annotated, Any, Self
 
-from attrs import evolve, frozen
-
 from tracker.engine import conditions
 from tracker.engine.command import Command, Offer, Order, Section
 from tracker.engine.grammar import Actors, Flag, Stands, Word, Words
@@ -62,7 +60,6 @@ def _leads_a_group(hand: Hand) -> bool:
 _ask_for_group = partial(_ask, whole_group=True)
 
 
-@frozen
 class Alt(Command):
     usage = "alt 25 M5|up|down|none [group]"
     summary = "Set the altitude of an aircraft, or of its whole group"
@@ -96,7 +93,7 @@ class Alt(Command):
     def read(cls, words: Words, **known: Any) -> Self:
         command = super().read(words, **known)
         groups = (Stands(stands, name) for name, stands in words.groups.items() if command.actors.numbers[0] in stands)
-        return evolve(command, group=next(groups, None)) if command.whole_group else command
+        return command.replace(group=next(groups, None)) if command.whole_group else command
 
     def named(self, role: str = "") -> list[Stands]:
         return [self.group or each for each in Command.named(self, role)]

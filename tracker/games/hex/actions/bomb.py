@@ -2,8 +2,6 @@
 
 from typing import Annotated
 
-from attrs import frozen
-
 from tracker.engine import conditions
 from tracker.engine.combat import damage
 from tracker.engine.command import Command, Offer, Order, under_way
@@ -26,7 +24,6 @@ def _can_ever_bomb(hand: Hand) -> bool:
     return hand.aircraft.sheet.role == "bomber" and book.bombing_gives in book.conditions and bool(_ground_stands(hand))
 
 
-@frozen
 class Bomb(Command):
     usage = "bomb 25 91 4 [anyway]"
     summary = "Drop its bombs on a ground stand, for so many boxes; 0 is a miss"

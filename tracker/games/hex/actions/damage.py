@@ -5,7 +5,7 @@ from functools import partial
 from string import ascii_lowercase
 from typing import Annotated
 
-from attrs import evolve, frozen
+from attrs import evolve
 
 from tracker.engine import conditions, turn
 from tracker.engine.actions.marks import Clear, MarkAs
@@ -34,7 +34,6 @@ Station = Annotated[str, Word("the seat")]
 _NUMBER_KEYS = "1234567890" + ascii_lowercase
 
 
-@frozen
 class Hits(Command):
     usage = "hits 25 3 [by 67]"
     summary = "Cross boxes; a negative number clears them"
@@ -64,7 +63,6 @@ class Hits(Command):
         return Question(title, (), cls.completing(**cls.in_hand(hand)), [("-1", "clears a box")])
 
 
-@frozen
 class Moved(Command):
     usage = "moved"
     summary = "Make the rolls owed after movement"
@@ -84,7 +82,6 @@ def _crewman(aircraft: Aircraft, seat: str) -> Crewman:
     return seats[match_name(seat, "seat", seats)]
 
 
-@frozen
 class Crew(Command):
     usage = "crew 25 SEAT dead|panicked|ok|hits N"
     summary = "Correct a crewman"
@@ -140,7 +137,6 @@ def _which_man(aircraft: Aircraft, title: str, then: Callable[[str], Step]) -> Q
     return Question(title, options)
 
 
-@frozen
 class Swap(Command):
     usage = "swap 25 SEAT SEAT"
     summary = "Two crewmen change stations"
@@ -163,7 +159,6 @@ def _seated(man: Crewman, seat: str) -> Crewman:
     return evolve(man, seat=seat, came_from="" if home == seat else home)
 
 
-@frozen
 class Engine(Command):
     usage = "engine 25 3 out|running"
     summary = "Correct an engine"

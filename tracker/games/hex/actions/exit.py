@@ -1,7 +1,5 @@
 """Leaving the table."""
 
-from attrs import evolve, frozen
-
 from tracker.engine import conditions
 from tracker.engine.actions.marks import Clear
 from tracker.engine.actions.roster import Remove
@@ -21,7 +19,6 @@ from tracker.model.errors import Refusal
 from tracker.model.state import Aircraft
 
 
-@frozen
 class Exit(Command):
     usage = "exit 25"
     summary = "Leave the table by its edge"
@@ -67,7 +64,7 @@ class Exit(Command):
             # A phone always ends in a confirmation of its own.
             return ways.options[0].then if ways.is_confirmation else ways
         if not rules.is_over(state) and any(rules.is_flying(state, each) for each in hand.selected):
-            return evolve(ways, options=[*ways.options, Option("r", "Just remove the model", Remove(hand.selection))])
+            return ways.replace(options=[*ways.options, Option("r", "Just remove the model", Remove(hand.selection))])
         if len(hand.stands) == 1 and rules.book.exit_gives in first.conditions and "removed" not in first.conditions:
             back = yes("Put it back", Clear(first.number, rules.book.exit_gives))
             return confirmation(f"{first.title} has left the table. Put it back?", back)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Annotated, Any
 
-from attrs import evolve, frozen
+from attrs import evolve
 
 from tracker.engine import conditions
 from tracker.engine.actions.roster import Add, free_stand
@@ -44,7 +44,6 @@ class _Figures(Argument):
         return " ".join(f"{name.replace('_', '-')} {figure_text(figure)}" for name, figure in value.items())
 
 
-@frozen
 class SetSheet(Command):
     usage = "sheet 25|TYPE FIGURE VALUE..."
     summary = f"Your own figures for an aircraft or a type: {', '.join(FIGURES)}"
@@ -70,7 +69,6 @@ class SetSheet(Command):
         )
 
 
-@frozen
 class NewType(Command):
     usage = "type NAME like TYPE [FIGURE VALUE...]"
     summary = "A new type of aircraft, made from a similar one"
@@ -351,7 +349,7 @@ class AddAircraft(Add):
                 guns,
                 partial(steps, like),
             )
-            options.append(Option("", sheet.label or like, evolve(form, is_ready=True), _summary(sheet)))
+            options.append(Option("", sheet.label or like, form.replace(is_ready=True), _summary(sheet)))
         return Question(f"There is no {label} yet. Which type is most like it?", options)
 
 

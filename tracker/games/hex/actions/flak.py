@@ -4,8 +4,6 @@ import re
 from functools import partial
 from typing import Annotated, cast
 
-from attrs import frozen
-
 from tracker.engine.combat import attacks
 from tracker.engine.combat.attacks import cause_of_attack, warn_of_attacker
 from tracker.engine.command import Command, Offer, under_way
@@ -24,7 +22,6 @@ from tracker.model.state import Aircraft
 from tracker.rulebook.attacks import FLAK
 
 
-@frozen
 class Flak(Command):
     usage = "flak 25 12 [by 95]"
     summary = "Anti-aircraft fire at that total, on an aircraft, a run of stands or a group"

@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import partial
 from typing import Annotated, Any, Self
 
-from attrs import evolve, frozen
+from attrs import evolve
 
 from tracker.engine.combat import aiming, attacks, damage
 from tracker.engine.combat.attacks import cause_of_attack
@@ -78,7 +78,6 @@ def read_handful(text: str) -> Dice:
     return dice
 
 
-@frozen
 class Shoot(Command):
     usage = "shoot 67 25 [GUN[,GUN]] [dice 4d10] range 3 [plus N | minus N] [anyway]"
     summary = "Fire a burst from each gun, with all that follows from it"
@@ -194,8 +193,8 @@ class Shoot(Command):
             ("4d10", "dice"),
             ("!", "anyway"),
         ]
-        return evolve(
-            first, shorthand=f"{stand.number} fires at", typed=partial(_shorthand_shot, hand), examples=examples
+        return first.replace(
+            shorthand=f"{stand.number} fires at", typed=partial(_shorthand_shot, hand), examples=examples
         )
 
     def trial(self, play: Play) -> set[str]:
@@ -235,7 +234,7 @@ class Shoot(Command):
         if gun is None or not (self.dice or gun.dice) or hand.rules.attack_named(gun.attack) is None:
             return []
         reach = hand.rules.reach_of(evolve(gun, dice=str(self.dice or gun.dice))) or most
-        columns = [(str(at), *evolve(self, range=at).prospect(hand, name)) for at in range(1, min(reach, most) + 1)]
+        columns = [(str(at), *self.replace(range=at).prospect(hand, name)) for at in range(1, min(reach, most) + 1)]
         return [
             [cell if len(cell) < 7 else "-" for cell in row]
             for row in zip(("range", "needs", "hit", "crit"), *columns, strict=True)
@@ -251,7 +250,7 @@ def _which_guns(hand: Hand, chosen: tuple[str, ...] | None = None) -> Question:
         listed = [Option("=", f"Fire the {listing(chosen)}", _at_whom(hand, shot))] if chosen else []
         for gun in (each for each in guns if each.name not in shot.guns):
             more = (*shot.guns, gun.name)
-            then = _at_whom(hand, evolve(shot, guns=more)) if chosen is None else _which_guns(hand, more)
+            then = _at_whom(hand, shot.replace(guns=more)) if chosen is None else _which_guns(hand, more)
             why_not = gun.why_not and f"{number}'s {gun.name} gun cannot fire: {gun.why_not}."
             listed.append(Option(keys[gun.name], sentence_case(gun.name), then, gun.figures, why_not))
         if chosen is None and sum(gun.can_fire for gun in guns) > 1:
@@ -260,7 +259,7 @@ def _which_guns(hand: Hand, chosen: tuple[str, ...] | None = None) -> Question:
 
     # Without a probe, every order of every set of guns would be tried before a dead end was known.
     ready = shot.guns or tuple(gun.name for gun in guns if gun.can_fire)[:1]
-    probe = None if chosen is None else _at_whom(hand, evolve(shot, guns=ready))
+    probe = None if chosen is None else _at_whom(hand, shot.replace(guns=ready))
     return Question(f"{number} fires which gun{' as well' if chosen else ''}?", LazyOptions(options), probe=probe)
 
 
@@ -278,7 +277,7 @@ def _at_whom(hand: Hand, shot: Shoot, *, friends: bool = False) -> Question:
             Option(
                 str(each.number),
                 each.title,
-                _how_far(hand, evolve(shot, target=each.number)),
+                _how_far(hand, shot.replace(target=each.number)),
                 f"{each.hits}/{each.sheet.boxes} boxes",
             )
             for each in targets
@@ -287,7 +286,7 @@ def _at_whom(hand: Hand, shot: Shoot, *, friends: bool = False) -> Question:
             listed.append(Option("own", "Its own side", _at_whom(hand, shot, friends=True)))
         return listed or [Option("", "Nobody", shot, why_not="There is nothing to shoot at.")]
 
-    probe = next((evolve(shot, target=each.number, range=1) for each in targets), None)
+    probe = next((shot.replace(target=each.number, range=1) for each in targets), None)
     title = f"{shot.shooter}'s {listing(shot.guns)} {'guns fire' if shot.guns[1:] else 'gun fires'} at"
     return Question(title, LazyOptions(options), probe=probe, lists_stands=True)
 
@@ -295,12 +294,12 @@ def _at_whom(hand: Hand, shot: Shoot, *, friends: bool = False) -> Question:
 def _how_far(hand: Hand, shot: Shoot) -> Question:
     def options() -> list[Option]:
         reaches = [hand.rules.reach_of(gun) or _MOST_RANGES for gun in shot.chosen(hand.rules, hand.aircraft).values()]
-        shots = [evolve(shot, range=distance) for distance in range(1, min(*reaches, _MOST_RANGES) + 1)]
+        shots = [shot.replace(range=distance) for distance in range(1, min(*reaches, _MOST_RANGES) + 1)]
         return [
             Option(str(each.range), counted(each.range, "hex", "hexes"), each, _needs(hand, each)) for each in shots
         ]
 
-    return Question(f"Range from {shot.shooter} to {shot.target}", LazyOptions(options), probe=evolve(shot, range=1))
+    return Question(f"Range from {shot.shooter} to {shot.target}", LazyOptions(options), probe=shot.replace(range=1))
 
 
 def _needs(hand: Hand, shot: Shoot) -> str:
@@ -315,14 +314,14 @@ def read_shorthand(hand: Hand, text: str) -> tuple[Shoot, list[str]]:
         if kind == "number" and len(numbers) < 2:
             numbers.append(part)
         elif kind == "guns":
-            shot = evolve(shot, guns=(*shot.guns, *guns_typed(part, hand.rules.guns_of(hand.aircraft))))
+            shot = shot.replace(guns=(*shot.guns, *guns_typed(part, hand.rules.guns_of(hand.aircraft))))
         elif kind == "dice" and not shot.dice:
-            shot = evolve(shot, dice=read_handful(part))
+            shot = shot.replace(dice=read_handful(part))
         elif kind == "plus" and not shot.plus and len(numbers) == 2:
             plus = Words(part[1:], "25 3 +1").number("the modifier", 0, limits.MODIFIER)
-            shot = evolve(shot, plus=-plus if part[0] == "-" else plus)
+            shot = shot.replace(plus=-plus if part[0] == "-" else plus)
         elif kind == "anyway":
-            shot = evolve(shot, anyway=True)
+            shot = shot.replace(anyway=True)
         else:
             raise Refusal(f"{quoted(text)} is not a target and a range, like 25 3, or 25 3 +1 with a modifier.")
     return shot, numbers
@@ -333,7 +332,7 @@ def _shorthand_shot(hand: Hand, text: str) -> Shoot:
     if len(numbers) != 2:
         raise Refusal("Give the target and then the range, like 25 3.")
     words = Words(" ".join(numbers), Shoot.usage)
-    shot = evolve(shot, target=words.stand(), range=words.number("the range", 1, limits.RANGE))
+    shot = shot.replace(target=words.stand(), range=words.number("the range", 1, limits.RANGE))
     if not shot.guns and FRONT not in guns and any(gun.dice for gun in guns.values()):
         ready = [name for name in guns if not hand.rules.why_silent(hand.state, hand.aircraft, name)]
         choices = ", ".join(f"{letters(guns)[name]} {name}" for name in ready or guns)

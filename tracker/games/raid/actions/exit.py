@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from attrs import evolve, frozen
+from attrs import evolve
 
 from tracker.engine import conditions
 from tracker.engine.grammar import Flag, Word
@@ -21,7 +21,6 @@ from tracker.model.state import Aircraft
 from tracker.model.text import listing
 
 
-@frozen
 class RaidExit(Exit):
     usage = "exit 25 M5|wide"
     summary = "Leave by the marked gap at that altitude, or wide of it"

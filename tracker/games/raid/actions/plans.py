@@ -5,8 +5,6 @@ from functools import partial
 from random import Random, SystemRandom
 from typing import Annotated, Any, NamedTuple
 
-from attrs import frozen
-
 from tracker.engine import turn
 from tracker.engine.command import Command, Offer, Order, before_start
 from tracker.engine.grammar import Argument, Number, Words, match_name
@@ -147,7 +145,6 @@ def _read_line(scenario: Scenario, key: str, text: str) -> Any:
     return checked(scenario, Clause(key, timing_of(scenario, key), int(found[1]), read_altitude(found[2])))[1]
 
 
-@frozen
 class Plan(Command):
     usage = "plan 44th turn 1 M5 | flight 3 group 2 H1"
     summary = "A unit's secret plan; several can be joined with ';'"
@@ -192,7 +189,6 @@ class Plan(Command):
         return Question("Secret plans", options)
 
 
-@frozen
 class Route(Command):
     usage = "route 2"
     summary = "The secret route"
@@ -308,7 +304,6 @@ def plan_command(plans: dict[str, Any]) -> Plan:
     return Plan(tuple(clauses))
 
 
-@frozen
 class Start(Command):
     usage = "start"
     summary = "Begin turn 1, once both plans are in"

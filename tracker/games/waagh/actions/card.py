@@ -3,8 +3,6 @@
 import re
 from typing import Annotated
 
-from attrs import frozen
-
 from tracker.engine.command import Command, Offer, Order, under_way
 from tracker.engine.grammar import Actor, Choice, Number
 from tracker.engine.play import Play
@@ -31,7 +29,6 @@ def _has_noted(hand: Hand) -> bool:
     return holds_a_card(rules_of(hand), hand.state, hand.aircraft)
 
 
-@frozen
 class NoteCard(Command):
     usage = "card 1 3 [start|end]"
     summary = "Note a manoeuvre card in secret"

@@ -2,8 +2,6 @@
 
 from typing import Annotated
 
-from attrs import evolve, frozen
-
 from tracker.engine import conditions
 from tracker.engine.command import Command, Offer, Order, under_way
 from tracker.engine.dice.rolls import passes, roll
@@ -50,7 +48,6 @@ def _can_move(hand: Hand) -> bool:
     return any(not rules_of(hand).why_not_moving(hand.state, plane) for plane in able(hand, "move"))
 
 
-@frozen
 class Move(Command):
     usage = "move 1 basic|turbo|slow [card 3] [start|end] [up 1|down 1] [wind against|along|across] [anyway]"
     summary = "Move, or take off"
@@ -76,7 +73,7 @@ class Move(Command):
 
     def run(self, play: Play) -> None:
         require_card(play, self.card)
-        order = evolve(self, speed=match_name(self.speed, "speed", rules_of(play).settings.speeds))
+        order = self.replace(speed=match_name(self.speed, "speed", rules_of(play).settings.speeds))
         plane = _begin_move(play, self)
         if level(plane) == GROUND or play.has(self.pilot, "taking-off"):
             _take_off(play, plane, order)
@@ -105,7 +102,6 @@ class Move(Command):
         return Question(f"{plane.title} moves{card}", options, spare_keys="b" if noted else "")
 
 
-@frozen
 class Land(Command):
     usage = "land 1 [wind against|along|across] [anyway]"
     summary = "Land from level 2 to refit"
@@ -143,8 +139,8 @@ def _ask_card(rules: PlaneRules, state: State, move: Move, noted: int) -> Step:
     names, allowed = rules.settings.cards, rules.settings.speeds[move.speed].levels
     cards = [card for card in range(1, len(names) + 1) if str(card) in allowed]
     if noted or len(cards) == 1:
-        return _ask_levels(rules, state, evolve(move, card=noted or cards[0]))
-    options = [Option(str(card), names[card - 1], _ask_levels(rules, state, evolve(move, card=card))) for card in cards]
+        return _ask_levels(rules, state, move.replace(card=noted or cards[0]))
+    options = [Option(str(card), names[card - 1], _ask_levels(rules, state, move.replace(card=card))) for card in cards]
     return Question(f"{move.pilot} at {move.speed} speed: which card?", options)
 
 
@@ -154,7 +150,7 @@ def _ask_levels(rules: PlaneRules, state: State, move: Move) -> Step:
         target, label = level(plane) + change, describe_levels(change).capitalize()
         outcome = "above its ceiling: a stall" if target > rules.ceiling(plane) else f"level {target}"
         options.append(
-            Option(LEVEL_KEYS.get(change, ""), label, _ask_heading(state, evolve(move, levels=change)), outcome)
+            Option(LEVEL_KEYS.get(change, ""), label, _ask_heading(state, move.replace(levels=change)), outcome)
         )
     return Question(f"{move.pilot} on card {move.card}: height", options)
 
@@ -162,7 +158,7 @@ def _ask_levels(rules: PlaneRules, state: State, move: Move) -> Step:
 def _ask_heading(state: State, move: Move | Land) -> Step:
     if not (wind := planes.wind_from(state)):
         return move
-    options = [Option(*_HEADINGS[heading], evolve(move, heading=heading)) for heading in HEADINGS]
+    options = [Option(*_HEADINGS[heading], move.replace(heading=heading)) for heading in HEADINGS]
     return Question(f"The wind is from the {wind}", options)
 
 
@@ -185,28 +181,28 @@ def _object_in_secret(play: Play, order: Move | Land, reason: str) -> None:
 
 
 def _take_off(play: Play, plane: Aircraft, order: Move) -> None:
-    order, climb = evolve(order, card=order.card or STRAIGHT_CARD), LOW - level(plane)
+    order, climb = order.replace(card=order.card or STRAIGHT_CARD), LOW - level(plane)
     if order.speed != "basic" or order.card != STRAIGHT_CARD or order.levels not in (0, climb):
         play.object_to(f"A take-off is at basic speed on card {STRAIGHT_CARD}, to level {LOW}.", anyway=order.anyway)
     noted, when = 0, ""
     # Turn 1's take-off needs no card, so one noted by then stays secret for turn 2.
     if play.state.turn > 1 or not pilot(plane).card_for:
         noted, when = secret_cards.turn_over(play, plane.number)
-    card = _card_text(play, evolve(order, when=order.when or when), noted, is_straight=True)
+    card = _card_text(play, order.replace(when=order.when or when), noted, is_straight=True)
     play.say(plane.number, f"takes off: {card}")
     if level(plane) == GROUND:
         planes.release_from_ground(play, plane.number)
         conditions.change(play, plane.number, altitude=LOW)
         conditions.add(play, plane.number, "taking-off", until=play.state.turn)
     with play.step(indent=True):
-        _fly(play, evolve(order, levels=order.levels - climb if order.levels else 0))
+        _fly(play, order.replace(levels=order.levels - climb if order.levels else 0))
 
 
 def _manoeuvre(play: Play, plane: Aircraft, order: Move) -> None:
     if reason := _why_not_that_level(play, plane, order.levels):
         play.object_to(reason, anyway=order.anyway)
     noted, when = secret_cards.turn_over(play, plane.number)
-    order = evolve(order, card=order.card or noted or STRAIGHT_CARD, when=order.when or when)
+    order = order.replace(card=order.card or noted or STRAIGHT_CARD, when=order.when or when)
     if reason := _why_not_that_card(play, order):
         _object_in_secret(play, order, reason)
     play.say(plane.number, f"moves {order.speed}: {_card_text(play, order, noted, is_straight=order.speed == 'turbo')}")

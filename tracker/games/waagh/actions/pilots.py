@@ -3,8 +3,6 @@
 from functools import partial
 from typing import Annotated
 
-from attrs import frozen
-
 from tracker.engine import conditions
 from tracker.engine.actions.roster import Add, free_stand
 from tracker.engine.command import Command, Offer, Section, before_start
@@ -28,7 +26,6 @@ from tracker.model.errors import Refusal
 from tracker.model.state import Aircraft
 
 
-@frozen
 class SetScore(Command):
     usage = "score 1 vp|laps|repairs 2"
     summary = "Correct the score"
@@ -61,7 +58,6 @@ def _ask_level(step: str, hand: Hand) -> Step:
     return typed(step) if step else Question(f"Level of {stands}", (), typed, examples, probe=typed(str(GROUND)))
 
 
-@frozen
 class SetLevel(Command):
     usage = "alt 1 3|up|down"
     summary = "Correct a plane's level"

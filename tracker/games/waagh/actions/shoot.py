@@ -5,7 +5,7 @@ from functools import partial
 from math import ceil
 from typing import Annotated, cast
 
-from attrs import evolve, frozen
+from attrs import evolve
 
 from tracker.engine.combat.attacks import doubt_friendly_fire
 from tracker.engine.combat.gun_letters import guns_typed
@@ -41,7 +41,6 @@ class _Gun(Argument):
         return words.word("the gun")
 
 
-@frozen
 class Shoot(Command):
     usage = "shoot 1 2 [rear] [anyway]"
     summary = "Fire a gun: the front one, unless you name another"
@@ -180,7 +179,6 @@ def why_no_snake(rules: PlaneRules, state: State, thrower: Aircraft, victim: Air
     return next((reason for reason, holds in objections.items() if holds), "")
 
 
-@frozen
 class Snake(Command):
     usage = "snake 1 2 7.5"
     summary = "Throw a snake that many inches"
@@ -234,7 +232,6 @@ class Snake(Command):
         return Question(title, options, cls.completing(thrower=number), examples, lists_stands=True)
 
 
-@frozen
 class Landing(Command):
     """The odds of a forced landing."""
 

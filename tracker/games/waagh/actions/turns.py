@@ -2,8 +2,6 @@
 
 from collections import Counter
 
-from attrs import frozen
-
 from tracker.engine import conditions, turn
 from tracker.engine.actions.turns import End
 from tracker.engine.command import Command, Offer, Order, before_start, under_way
@@ -35,7 +33,6 @@ from tracker.model.text import listing
 ORDER_DICE = Dice(2, 6)
 
 
-@frozen
 class Start(Command):
     usage = "start"
     summary = "Roll for turn order and take off"
@@ -62,7 +59,6 @@ class Start(Command):
             conditions.add(play, number, "taking-off", until=play.state.turn)
 
 
-@frozen
 class Next(Command):
     usage = "next"
     summary = "Begin the next turn: events, restarts and repairs"
@@ -98,7 +94,6 @@ def _can_pass(hand: Hand) -> bool:
     return bool(hand.kept_for) or any(_has_something_to_pass(hand, plane) for plane in able(hand, "pass"))
 
 
-@frozen
 class Pass(Command):
     usage = "pass 1"
     summary = "Let a pilot's move or shots go by"
@@ -134,7 +129,6 @@ class Pass(Command):
         return cls(hand.aircraft.number)
 
 
-@frozen
 class DrawEvent(Command):
     usage = "event 1"
     summary = "Draw an event card for a pilot"
@@ -145,7 +139,6 @@ class DrawEvent(Command):
         event_cards.draw(play, plane_in_play(play, self.pilot).number)
 
 
-@frozen
 class Lap(Command):
     usage = "lap 1"
     summary = "Count a circuit"
