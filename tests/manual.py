@@ -7,7 +7,7 @@ import tempfile
 from pathlib import Path
 
 from tests.table import GAMES, Table
-from tracker.engine.loading import read_rules
+from tracker.engine.rules import read_rules
 from tracker.reports.reference import general_rulings, row_rulings
 from tracker.rulebook.library import find_rules
 

@@ -9,8 +9,8 @@ import pytest
 
 from tests.journal.test_formats import FIXTURES
 from tests.table import odds_of, order
-from tracker.engine.loading import read_rules
 from tracker.engine.odds import exact
+from tracker.engine.rules import read_rules
 from tracker.journal import scripting
 from tracker.journal.game import Game
 from tracker.model.errors import Refusal

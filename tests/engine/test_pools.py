@@ -8,7 +8,7 @@ import pytest
 from tests.keyboard import Keyboard
 from tests.table import Table
 from tracker.engine.dice.modifiers import Term
-from tracker.engine.dice.pools import Pool, roll_pool
+from tracker.engine.dice.rolls import Pool, roll_pool
 from tracker.engine.needs import Typed
 from tracker.engine.odds.walker import Walker
 from tracker.engine.resolve import attempt

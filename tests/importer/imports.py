@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from tracker.engine.loading import read_rules
+from tracker.engine.rules import read_rules
 from tracker.importer import import_tables
 from tracker.importer.datatypes import Options
 from tracker.model.errors import Refusal

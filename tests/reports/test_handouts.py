@@ -7,7 +7,7 @@ import pytest
 
 from tests.reports.test_exports import AWKWARD, Page
 from tests.table import AXIS_PLAN, GAMES, US_PLAN
-from tracker.engine.loading import read_rules
+from tracker.engine.rules import read_rules
 from tracker.journal.game import Game
 from tracker.model.errors import Refusal
 from tracker.reports import html

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tracker.engine.loading import read_rules
+from tracker.engine.rules import read_rules
 from tracker.model.errors import Refusal
 from tracker.rulebook import library
 

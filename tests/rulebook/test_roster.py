@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.keyboard import Keyboard
-from tracker.engine.loading import read_rules
+from tracker.engine.rules import read_rules
 from tracker.model.errors import Refusal
 from tracker.rulebook.library import find_rules
 from tracker.rulebook.roster import read_roster

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.table import GAMES, Table, play_at_random
-from tracker.engine.loading import read_rules
+from tracker.engine.rules import read_rules
 from tracker.model.errors import Refusal
 from tracker.reports.export import ENDINGS, Selection
 from tracker.rulebook.library import find_rules, read_document

@@ -5,7 +5,7 @@ import pytest
 from click.testing import CliRunner
 
 from tracker.cli.rules_files import check
-from tracker.engine.loading import read_rules
+from tracker.engine.rules import read_rules
 from tracker.model.errors import Refusal
 
 ROWS = 'rows.1-6.text = "x"\n'

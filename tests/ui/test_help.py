@@ -7,7 +7,7 @@ import pytest
 
 from tests.keyboard import Keyboard
 from tests.table import GAMES, set_up
-from tracker.engine.loading import read_rules
+from tracker.engine.rules import read_rules
 from tracker.rulebook.games import GAMES as SHIPPED
 from tracker.rulebook.library import find_rules
 from tracker.ui import keymap

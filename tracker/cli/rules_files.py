@@ -61,7 +61,7 @@ def import_(
 @click.option("--json", "as_json", is_flag=True, help="Print the file's own tables as they were understood.")
 def check(rules: str, as_json: bool) -> None:
     """Report every fault in a rules file."""
-    from tracker.engine.loading import read_rules
+    from tracker.engine.rules import read_rules
     from tracker.reports.reference import table_json
     from tracker.rulebook.library import find_rules, own_tables
 

@@ -2,13 +2,24 @@
 
 import re
 from collections.abc import Callable, Collection, Mapping, Sequence
+from string import ascii_lowercase
 from typing import Annotated, Any, Literal, NamedTuple
 
 from tracker.engine.play import Play
 from tracker.model import limits
 from tracker.model.errors import Refusal
 from tracker.model.state import Aircraft, State
-from tracker.model.text import bounded, listing, quoted, read_spans, spans, squashed, suggestion, whole_number
+from tracker.model.text import (
+    bounded,
+    listing,
+    match_name,
+    quoted,
+    read_spans,
+    spans,
+    squashed,
+    suggestion,
+    whole_number,
+)
 
 Groups = Mapping[str, tuple[int, ...]]
 """The stands of each group, by its name."""
@@ -111,15 +122,6 @@ class Words:
 
     def refusal(self, problem: str) -> Refusal:
         return Refusal(f"{problem}: the command is '{self._usage}'.")
-
-
-def match_name(word: str, kind: str, known: Collection[str]) -> str:
-    """The known name that the word spells, whatever its case and punctuation."""
-    for spelling in (str, str.casefold, squashed):
-        for name in known:
-            if spelling(word) == spelling(name):
-                return name
-    raise Refusal(f"There is no {kind} {quoted(word)}. {suggestion(word, known)}")
 
 
 class Stands(NamedTuple):
@@ -333,3 +335,28 @@ Attacker = Annotated[int | str | None, By()]
 Name = Annotated[str, Text("A name")]
 Plus = Annotated[int, Signed("plus", "minus", "the modifier", 999)]
 Anyway = Annotated[bool, Flag("anyway")]
+
+
+def gun_letters(guns: Collection[str]) -> dict[str, str]:
+    """The first of its name that no other has taken: the usual guns choose first, and then the shorter names.
+
+    A d would read as dice.
+    """
+    taken: dict[str, str] = {}
+    for name in sorted(guns, key=lambda name: (name not in ("front", "rear"), len(name))):
+        free = (each for each in name.lower() + ascii_lowercase if each.isalpha())
+        taken[name] = next((each for each in free if each not in ("d", *taken.values())), name)
+    return {name: taken[name] for name in guns}
+
+
+def guns_typed(word: str, guns: Collection[str]) -> list[str]:
+    """A gun's name or the start of it, or the letters of several."""
+    by_letter = {letter: name for name, letter in gun_letters(guns).items()}
+    if word in guns:
+        return [word]
+    if not set(word) <= set(by_letter):
+        if len(begun := [name for name in guns if name.startswith(word)]) == 1:
+            return begun
+        choices = listing((f"{letter} {name}" for letter, name in by_letter.items()), "or")
+        raise Refusal(f"{quoted(word)} is none of its guns" + (f": type {choices}." if choices else "."))
+    return [by_letter[letter] for letter in word]

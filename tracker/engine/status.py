@@ -23,7 +23,6 @@ class Status:
         self._derivations += [(given, Guard(if_=name)) for name, track in ends.items() for given in track.gives]
         self.roll_modifiers = {name: rule.roll_modifier for name, rule in book.conditions.items() if rule.roll_modifier}
         self._known: dict[int, tuple[Aircraft, int, frozenset[str]]] = {}
-        self._silent: dict[int, tuple[Aircraft, int, list[str]]] = {}
 
     def truths(self, aircraft: Aircraft, turn: int) -> frozenset[str]:
         """Every name that a guard would find true."""
@@ -102,13 +101,10 @@ class Status:
         return ""
 
     def silent_guns(self, aircraft: Aircraft, turn: int) -> list[str]:
-        """Their seats. The roster asks for every aircraft at every key."""
-        known = self._silent.get(aircraft.number)
-        if not known or known[0] is not aircraft or (known[1] != turn and aircraft.conditions):
-            guns = self._book.guns_of(aircraft).items()
-            seats = [gun.seat for name, gun in guns if self.why_silent(aircraft, turn, name, gun)]
-            known = self._silent[aircraft.number] = (aircraft, turn, seats)
-        return list(known[2])
+        """Their seats."""
+        return [
+            gun.seat for name, gun in self._book.guns_of(aircraft).items() if self.why_silent(aircraft, turn, name, gun)
+        ]
 
     def working_guns(self, aircraft: Aircraft, turn: int) -> list[str]:
         guns = self._book.guns_of(aircraft).items()

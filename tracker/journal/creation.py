@@ -7,21 +7,12 @@ from pathlib import Path
 from attrs import evolve
 
 from tracker.engine.actions.roster import join, player_called
-from tracker.engine.loading import choose_switches, read_rules, rules_class
 from tracker.engine.play import Play
 from tracker.engine.procedure import procedure_of
-from tracker.engine.rules import Rules
+from tracker.engine.rules import Rules, choose_switches, read_rules, rules_class
 from tracker.files.disk import write_whole
 from tracker.journal.game import Game
-from tracker.journal.kept_figures import (
-    Figures,
-    Kept,
-    changed,
-    differences,
-    in_words,
-    stand_key,
-    stated_figures,
-)
+from tracker.journal.kept_figures import Figures, Kept, changed, differences, in_words, stand_key, stated_figures
 from tracker.journal.records import FORMAT, now, seal
 from tracker.journal.sequels import Link, identity_of, survivors
 from tracker.journal.store import DamagedFile

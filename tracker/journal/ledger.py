@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from tracker.engine.command import Command
 from tracker.engine.grammar import Groups
-from tracker.engine.loading import saved_rules
 from tracker.engine.needs import Remembered, Supplier
 from tracker.engine.play import SecretRefusal
 from tracker.engine.resolve import Resolution, resolve
+from tracker.engine.rules import saved_rules
 from tracker.journal.amendments import Amend, Strike, read_saved
 from tracker.journal.drafts import REFEREES, Draft, Drafts, Origin, SeededDice
 from tracker.journal.history import History, Look

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from fractions import Fraction
 
 from tracker.model.errors import Refusal
@@ -111,3 +111,12 @@ def read_spans(text: str, most: int) -> list[int] | None:
             return None
         numbers.extend(range(low, high + 1))
     return numbers
+
+
+def match_name(word: str, kind: str, known: Collection[str]) -> str:
+    """The known name that the word spells, whatever its case and punctuation."""
+    for spelling in (str, str.casefold, squashed):
+        for name in known:
+            if spelling(word) == spelling(name):
+                return name
+    raise Refusal(f"There is no {kind} {quoted(word)}. {suggestion(word, known)}")

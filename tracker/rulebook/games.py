@@ -31,4 +31,5 @@ def part_of(procedure: str, part: Literal["rules", "procedure", "display", "scre
     known = dict.fromkeys(game.procedure for game in GAMES)
     if procedure not in known:
         raise Refusal(f"There is no procedure {quoted(procedure)}. {suggestion(procedure, known)}")
-    return getattr(import_module(f"tracker.games.{procedure}.{part}"), part.upper())
+    module = "rules" if part == "procedure" else part
+    return getattr(import_module(f"tracker.games.{procedure}.{module}"), part.upper())

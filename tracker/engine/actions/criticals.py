@@ -6,11 +6,11 @@ from typing import Annotated
 from tracker.engine.combat import effects
 from tracker.engine.combat.attacks import cause_of_attack, warn_of_attacker
 from tracker.engine.command import DETAIL, Command, Offer, under_way
-from tracker.engine.grammar import After, Attacker, Plus, Target, Word, match_name
+from tracker.engine.grammar import After, Attacker, Plus, Target, Word
 from tracker.engine.play import Play
 from tracker.engine.questions import Hand, Option, Question, Series, Step
 from tracker.model.errors import Refusal
-from tracker.model.text import whole_number
+from tracker.model.text import match_name, whole_number
 
 
 class RollTable(Command):

@@ -8,19 +8,14 @@ from attrs import evolve
 from tracker.engine import conditions
 from tracker.engine.combat import damage
 from tracker.engine.command import Command, Offer, Section
-from tracker.engine.grammar import Number, Target, Word, match_name
+from tracker.engine.grammar import Number, Target, Word
 from tracker.engine.play import Play
-from tracker.engine.questions import (
-    Hand,
-    Option,
-    Question,
-    Step,
-)
+from tracker.engine.questions import Hand, Option, Question, Step
 from tracker.engine.rules import Rules
 from tracker.model import limits
 from tracker.model.errors import Refusal
 from tracker.model.state import Aircraft
-from tracker.model.text import counted
+from tracker.model.text import counted, match_name
 
 
 def markable(rules: Rules) -> list[str]:

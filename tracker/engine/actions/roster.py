@@ -10,32 +10,14 @@ from attrs import evolve
 from tracker.engine import conditions
 from tracker.engine.actions.marks import Clear
 from tracker.engine.command import Command, Offer, Section, after_start
-from tracker.engine.grammar import Name, Stands, Targets, Text, Words, match_name
+from tracker.engine.grammar import Name, Stands, Targets, Text, Words
 from tracker.engine.play import Play
-from tracker.engine.questions import (
-    ALL_KEY,
-    Form,
-    FormLine,
-    Hand,
-    Option,
-    Question,
-    Series,
-    Step,
-    confirmation,
-    yes,
-)
+from tracker.engine.questions import ALL_KEY, Form, FormLine, Hand, Option, Question, Series, Step, confirmation, yes
 from tracker.model import limits
 from tracker.model.errors import Refusal
 from tracker.model.sheet import Sheet
 from tracker.model.state import Aircraft, State
-from tracker.model.text import (
-    bounded,
-    name_key,
-    quoted,
-    read_spans,
-    spans,
-    spelt_as,
-)
+from tracker.model.text import bounded, match_name, name_key, quoted, read_spans, spans, spelt_as
 
 
 def join(play: Play, aircraft: Aircraft) -> None:

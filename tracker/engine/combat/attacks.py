@@ -10,7 +10,7 @@ from attrs import evolve
 from tracker.engine.combat import effects
 from tracker.engine.combat.aiming import Aim, aim, roller_of
 from tracker.engine.dice import rolls
-from tracker.engine.dice.pools import can_be_counted, roll_pool
+from tracker.engine.dice.rolls import can_be_counted, roll_pool
 from tracker.engine.grammar import OTHER
 from tracker.engine.play import Cause, Play, Severity
 from tracker.model.dice import Dice, read_dice

@@ -1,22 +1,24 @@
-"""Rolling on a table and applying the effects that a rules file lists."""
+"""Rolling on a table: choosing its column, and applying the effects that its row lists."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from typing import NamedTuple
 
 from attrs import evolve
 
 from tracker.engine import conditions
-from tracker.engine.combat import columns, damage
+from tracker.engine.combat import damage
 from tracker.engine.dice import modifiers
-from tracker.engine.dice.modifiers import Term, each_of, holds
+from tracker.engine.dice.modifiers import Term, applies_to, ask_once, each_of, holds
 from tracker.engine.dice.rolls import roll
+from tracker.engine.needs import Need
 from tracker.engine.play import Cause, Play, Row
 from tracker.model import limits
+from tracker.model.bands import Band
 from tracker.model.dice import read_dice
 from tracker.model.errors import Refusal
 from tracker.model.events import Code
-from tracker.model.text import counted
-from tracker.rulebook.tables import Effect, Table
+from tracker.model.text import counted, listing, quoted, whole_number
+from tracker.rulebook.tables import Column, Effect, Table, column_word
 
 
 class Chain(NamedTuple):
@@ -53,8 +55,8 @@ def roll_table(play: Play, name: str, number: int, cause: Cause, *, column: str 
     table = play.rules.book.tables[name]
     if column and not table.columns:
         raise Refusal(f"The table {name} has no columns.")
-    chain = Chain((columns.key_of(table, name), column), (name, plus))
-    _roll_and_apply(play, name, number, cause, chain, columns.choose(play, name, number, cause, column))
+    chain = Chain((column_key(table, name), column), (name, plus))
+    _roll_and_apply(play, name, number, cause, chain, choose_column(play, name, number, cause, column))
 
 
 def _roll_and_apply(
@@ -76,7 +78,7 @@ def roll_result(
     terms: Sequence[Term] = (),
 ) -> int:
     """The total whose row applies."""
-    table, column = play.rules.book.tables[name], column or columns.choose(play, name, number, cause)
+    table, column = play.rules.book.tables[name], column or choose_column(play, name, number, cause)
     terms = [*modifiers.work_out(play, table.modifiers, number, cause), *terms]
     if chain.plus[0] == name and chain.plus[1]:
         terms.append(Term(chain.plus[1], "by the referee"))
@@ -131,7 +133,7 @@ def apply_row(
     column: str = "",
     is_rolled: bool = True,
 ) -> None:
-    cell = play.rules.book.tables[name].cell_at(result, column or columns.choose(play, name, number, cause))
+    cell = play.rules.book.tables[name].cell_at(result, column or choose_column(play, name, number, cause))
     if cell.marker:
         play.report(number, f"place {cell.marker}")
     if cell.pin:
@@ -217,12 +219,12 @@ def _apply(play: Play, effect: Effect, number: int, cause: Cause, chain: Chain) 
 
 def _roll_onward(play: Play, effect: Effect, name: str, number: int, cause: Cause, chain: Chain) -> None:
     table = play.rules.book.tables[name]
-    key, given = columns.key_of(table, name), ""
+    key, given = column_key(table, name), ""
     if effect.column:
         chain = chain._replace(column=(key, effect.column))
-    if chain.column[0] == key and columns.takes(table.columns, chain.column[1]):
+    if chain.column[0] == key and _has_column(table.columns, chain.column[1]):
         given = chain.column[1]
-    column = columns.choose(play, name, number, cause, given)
+    column = choose_column(play, name, number, cause, given)
     if effect.result is not None:
         apply_row(play, name, effect.result, number, cause, chain=chain, column=column, is_rolled=False)
     else:
@@ -245,3 +247,84 @@ def _add(play: Play, effect: Effect, name: str, number: int, cause: Cause) -> No
 
 def _amount(play: Play, number: int, amount: int | str, purpose: str) -> int:
     return amount if isinstance(amount, int) else max(roll(play, number, read_dice(amount), purpose), 0)
+
+
+_LONGEST_TITLE = 30
+
+
+def column_key(table: Table, name: str) -> str:
+    return table.column_by or f"{name} column"
+
+
+def choose_column(play: Play, table_name: str, number: int, cause: Cause, given: str = "") -> str:
+    """`given` is a name or a number. Asks only if it has to."""
+    table = play.rules.book.tables[table_name]
+    columns, title = table.columns, table.title or table_name
+    if not columns:
+        return ""
+    if name := _named(columns, given):
+        return name
+    possible = _possible(play, columns, number, cause)
+    if not given:
+        first = next(iter(possible))
+        if not possible[first].band and len(possible) == 1:
+            return first
+        need = _question(possible, column_key(table, table_name), number)
+        given = ask_once(play, need._replace(wording=table.column_by or f"column of {_shortened(title)}"))
+        if not all(column.band for column in possible.values()):
+            return _named(possible, given)
+    if name := _banded(possible, given):
+        return name
+    choices = [f"{name} ({each.band})" if each.band not in ("", name) else name for name, each in possible.items()]
+    missing = f"for {table.column_by} {quoted(given)}" if table.column_by else f"{quoted(given)} in {title}"
+    raise Refusal(f"There is no column {missing}. Choose from {listing(choices, 'or')}.")
+
+
+def _shortened(title: str) -> str:
+    """The prompt needs room for its answer."""
+    title = title.partition(" (")[0].rstrip(":")
+    return title if len(title) <= _LONGEST_TITLE else f"{title[: _LONGEST_TITLE - 1].rstrip()}…"
+
+
+def _has_column(columns: Mapping[str, Column], given: str) -> bool:
+    return bool(_named(columns, given) or _banded(columns, given))
+
+
+def _named(columns: Mapping[str, Column], given: str) -> str:
+    """By its whole name, or by a start that is no number and fits no other."""
+    words, word = {column_word(name): name for name in columns}, column_word(given)
+    if word in words or not word or whole_number(word) is not None:
+        return words.get(word, "")
+    started = [name for each, name in words.items() if each.startswith(word)]
+    return started[0] if len(started) == 1 else ""
+
+
+def _banded(columns: Mapping[str, Column], given: str) -> str:
+    value = whole_number(given)
+    return next((name for name, column in columns.items() if value is not None and value in column.numbers), "")
+
+
+def _possible(play: Play, columns: Mapping[str, Column], number: int, cause: Cause) -> dict[str, Column]:
+    """Those whose guards hold; failing them, those that have none; failing them, any."""
+    guarded = {name: column for name, column in columns.items() if column.is_guarded}
+    held = {name: column for name, column in guarded.items() if applies_to(play, column, number, cause) is not None}
+    if held:
+        first = next(iter(held.values()))
+        return {name: column for name, column in held.items() if column.has_guard_of(first)}
+    return {name: column for name, column in columns.items() if name not in guarded} or dict(columns)
+
+
+def _question(columns: Mapping[str, Column], key: str, number: int) -> Need:
+    if not all(column.band for column in columns.values()):
+        words = tuple(map(column_word, columns))
+        initials = {word[:1] for word in words if word[:1].isalpha()}
+        if len(initials) < len(words):
+            return Need(number, key, options=words)
+        return Need(number, key, detail="a first letter will do", options=words, takes_initial=True)
+    numbers = Band()
+    for column in columns.values():
+        numbers |= column.numbers
+    low, high = max(numbers.runs[0][0], -limits.BAND), min(numbers.runs[-1][1], limits.BAND)
+    assumed = next(iter(columns.values())).numbers.ends[0]
+    bands = ", ".join(column.band for column in columns.values())
+    return Need(number, key, detail=bands, options=(str(assumed),), numbers=range(low, high + 1))

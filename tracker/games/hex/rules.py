@@ -1,8 +1,16 @@
-"""The shared rules are the hex games' own, with a reckoning once the referee ends the game."""
+"""The hex games: the shared rules, with a reckoning once the referee ends the game, and their procedure."""
 
+from functools import cached_property
+from typing import ClassVar
+
+from tracker.engine.actions.roster import SetSide
+from tracker.engine.command import Command
+from tracker.engine.procedure import Call, Procedure
 from tracker.engine.rules import Rules
-from tracker.model.state import State
+from tracker.games.hex.actions import shoot
+from tracker.model.state import Aircraft, State
 from tracker.model.text import counted, sentence_case
+from tracker.rulebook.hazards import each_turn, reached
 from tracker.views.scores import strengths
 
 
@@ -20,4 +28,31 @@ class HexRules(Rules):
         return sentence_case("; ".join(told))
 
 
-RULES = HexRules
+class HexProcedure(Procedure):
+    packages: ClassVar[tuple[str, ...]] = ("tracker.games.hex.actions", *Procedure.packages)
+    key_order = "NpO.AgvVhcCLanmuyBxXFwef+-><kK"
+    calls: ClassVar[dict[str, Call]] = {"fire-again": shoot.fire_again}
+
+    def bears_on(self, command: Command, state: State, was: Aircraft, now: Aircraft) -> bool:
+        if isinstance(command, SetSide) and was.side != now.side:
+            return True
+        if command.once_a_turn:
+            return self._turns_reach_attackers or self._is_restless(state, was) or self._is_restless(state, now)
+        return not command.named()
+
+    def _is_restless(self, state: State, aircraft: Aircraft) -> bool:
+        """Something runs out on it, or acts on it each turn."""
+        if any(held.until for held in aircraft.conditions.values()):
+            return True
+        return any(
+            each_turn(rule) and self.rules.acts(state, aircraft, name)
+            for name, rule in self.rules.book.conditions.items()
+        )
+
+    @cached_property
+    def _turns_reach_attackers(self) -> bool:
+        effects = [effect for rule in self.rules.book.conditions.values() for effect in each_turn(rule)]
+        return any(effect.on == "attacker" for effect in reached(self.rules.book, effects))
+
+
+RULES, PROCEDURE = HexRules, HexProcedure

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from attrs import evolve
 
-from tracker.engine.combat.gun_letters import letters
+from tracker.engine.grammar import gun_letters
 from tracker.engine.questions import Hand
 from tracker.games.hex.actions.flak import Flak
 from tracker.games.hex.actions.shoot import Shoot, read_shorthand
@@ -67,7 +67,7 @@ def _gun_line(hand: Hand, state: GunState, shot: Shoot) -> Line:
     if shot.range and gun.dice and shot.target in hand.state.aircraft:
         needs, hit, critical = shot.prospect(hand, name)
         figures = f"{gun.dice} {needs}" + (f" hit {_short(hit)} crit {_short(critical)}" if hit else "")
-    line = [Span(f" {letters(guns)[name]} ", "key"), Span(f"{name:<{widest}}", "chosen" if is_chosen else "")]
+    line = [Span(f" {gun_letters(guns)[name]} ", "key"), Span(f"{name:<{widest}}", "chosen" if is_chosen else "")]
     return [*line, Span(f" {figures}", "bold" if is_chosen else "")]
 
 

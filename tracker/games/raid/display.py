@@ -6,8 +6,8 @@ from typing import Any
 from tracker.games.hex.display import HexDisplay
 from tracker.games.raid.actions import plans
 from tracker.games.raid.narrator import RaidNarrator
-from tracker.games.raid.rules import RaidRules, posting, progress
-from tracker.games.raid.scenario import ROUTE, Scenario
+from tracker.games.raid.rules import RaidRules
+from tracker.games.raid.scenario import ROUTE, Scenario, posting, progress
 from tracker.model.altitude import altitude_name
 from tracker.model.state import Aircraft, State
 from tracker.model.structure import unstructure

@@ -4,8 +4,7 @@ from attrs import evolve
 
 from tracker.engine.dice.rolls import roll
 from tracker.engine.play import Play
-from tracker.games.raid.rules import Arrival, posting, progress
-from tracker.games.raid.scenario import ROUTE, Scenario, Wave
+from tracker.games.raid.scenario import ROUTE, Arrival, Scenario, Wave, posting, progress
 from tracker.model.altitude import altitude_name
 from tracker.model.dice import Dice
 from tracker.model.text import counted, spans

@@ -3,7 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
-from tracker.games.raid.rules import RaidRules, progress
+from tracker.games.raid.rules import RaidRules
+from tracker.games.raid.scenario import progress
 from tracker.model.state import Aircraft, State
 from tracker.model.text import listing
 from tracker.views.narrator import Narrator, TurningPoint, in_words, so_many, was_or_were

@@ -1,52 +1,23 @@
-"""The raid's units, victory clock and verdict."""
+"""The raid: its units, victory clock and verdict, and its procedure."""
 
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from attrs import evolve, frozen
+from attrs import evolve
 
-from tracker.engine.grammar import match_name
+from tracker.engine.command import Command
+from tracker.engine.play import Play
 from tracker.engine.rules import Rules
-from tracker.games.raid import scenario
+from tracker.games.hex.rules import HexProcedure
+from tracker.games.raid import entries, scenario
+from tracker.games.raid.scenario import Posting, Progress, posting
 from tracker.model.errors import Refusal
 from tracker.model.patches import OwnClasses
 from tracker.model.sheet import Sheet
 from tracker.model.state import Aircraft, Condition, State
 from tracker.model.structure import Fault
+from tracker.model.text import match_name
 from tracker.rulebook.schema import Rulebook
-
-
-@frozen
-class Arrival:
-    """Where a unit came onto the table: bombers so many hexes off centre, fighters in a band of hex rows."""
-
-    side: str
-    hexes: int | None = None
-    rows: tuple[int, int] | None = None
-
-
-@frozen
-class Posting:
-    unit: str = ""
-    """The unit that it waits with."""
-    entry: Arrival | None = None
-
-
-@frozen
-class Progress:
-    planned: tuple[str, ...] = ()
-    """The parts of the forms that are filled in. That much is no secret."""
-    route: int | None = None
-    """Once it is revealed."""
-    waves_in: tuple[int, ...] = ()
-
-
-def posting(aircraft: Aircraft) -> Posting:
-    return aircraft.own or Posting()
-
-
-def progress(state: State) -> Progress:
-    return state.own or Progress()
 
 
 class Clock(NamedTuple):
@@ -133,4 +104,18 @@ def scenario_of(rules: Rules) -> scenario.Scenario:
     return rules.scenario
 
 
-RULES = RaidRules
+class RaidProcedure(HexProcedure):
+    rules: RaidRules
+    packages = ("tracker.games.raid.actions", *HexProcedure.packages)
+
+    def open_turn(self, play: Play) -> None:
+        entries.run_entries(self.rules.scenario, play)
+
+    def bears_on(self, command: Command, state: State, was: Aircraft, now: Aircraft) -> bool:
+        is_same_to_clock = was.sheet.role == now.sheet.role and self.rules.truths(state, was) == self.rules.truths(
+            state, now
+        )
+        return not is_same_to_clock or was.own != now.own or super().bears_on(command, state, was, now)
+
+
+RULES, PROCEDURE = RaidRules, RaidProcedure

@@ -1,4 +1,4 @@
-"""The scenario's numbers, as a rules file gives them under [settings]."""
+"""The scenario: its numbers, as a rules file gives them under [settings], and what it keeps of its units."""
 
 from collections.abc import Iterator
 
@@ -6,6 +6,7 @@ from attrs import frozen
 
 from tracker.model import limits
 from tracker.model.altitude import HIGHEST, read_altitude
+from tracker.model.state import Aircraft, State
 from tracker.model.structure import Fault, strictly, structure
 from tracker.rulebook.checks import bad_altitude, out_of_range, unknown
 from tracker.rulebook.schema import Rulebook
@@ -85,3 +86,36 @@ def find_faults(book: Rulebook) -> Iterator[Fault]:
         yield from unreadable
         if not unreadable and read_altitude(group.lowest) > min(map(read_altitude, (group.highest, ceiling))):
             yield Fault(where, "has its lowest altitude above its highest or its ceiling. Lower it.")
+
+
+@frozen
+class Arrival:
+    """Where a unit came onto the table: bombers so many hexes off centre, fighters in a band of hex rows."""
+
+    side: str
+    hexes: int | None = None
+    rows: tuple[int, int] | None = None
+
+
+@frozen
+class Posting:
+    unit: str = ""
+    """The unit that it waits with."""
+    entry: Arrival | None = None
+
+
+@frozen
+class Progress:
+    planned: tuple[str, ...] = ()
+    """The parts of the forms that are filled in. That much is no secret."""
+    route: int | None = None
+    """Once it is revealed."""
+    waves_in: tuple[int, ...] = ()
+
+
+def posting(aircraft: Aircraft) -> Posting:
+    return aircraft.own or Posting()
+
+
+def progress(state: State) -> Progress:
+    return state.own or Progress()

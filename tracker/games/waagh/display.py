@@ -6,9 +6,8 @@ from typing import Any
 from tracker.games.waagh import planes, turns
 from tracker.games.waagh.actions.move import describe_levels, speed_text
 from tracker.games.waagh.narrator import WaaghNarrator
-from tracker.games.waagh.planes import level, pilot, sky
+from tracker.games.waagh.planes import card_key, level, pilot, sky
 from tracker.games.waagh.rules import WaaghRules
-from tracker.games.waagh.secret_cards import card_key
 from tracker.model.state import Aircraft, State
 from tracker.model.text import listing, spans
 from tracker.views.display import Blank, Display

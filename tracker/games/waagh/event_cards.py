@@ -6,7 +6,7 @@ from tracker.engine import conditions
 from tracker.engine.combat import effects
 from tracker.engine.dice.rolls import D6, passes, roll
 from tracker.engine.play import Cause, Play
-from tracker.games.waagh import damage, guns
+from tracker.games.waagh import damage
 from tracker.games.waagh.planes import GROUND, level, methane_inches, pilot, roll_inches, rules_of, sky
 from tracker.games.waagh.settings import Bolt
 from tracker.model.dice import read_dice
@@ -73,11 +73,11 @@ def spray_in_passing(play: Play, number: int) -> None:
 def _spray(play: Play, number: int) -> None:
     rules = rules_of(play)
     others = [each for each in rules.pilots(play.state) if each.number != number]
-    in_reach = [each.number for each in others if guns.to_hit(rules, play[number], each, "front")]
+    in_reach = [each.number for each in others if damage.to_hit(rules, play[number], each, "front")]
     for target in play.choose(number, "planes in the front arc and in range", in_reach, several=True):
         shots = roll(play, number, read_dice(rules.settings.spray_shots), "shots")
         play.annotate(f"at {target}")
-        guns.volley(play, number, target, "front", shots).strike_home(play)
+        damage.volley(play, number, target, "front", shots).strike_home(play)
 
 
 def wind(play: Play, number: int, _cause: Cause) -> None:

@@ -1,12 +1,14 @@
-"""WAAGH! as the rest of Hitbox sees it: who can join, whose go it is, and who has won."""
+"""WAAGH! as the rest of Hitbox sees it: who can join, whose go it is, who has won, and its procedure."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, ClassVar
 
 from attrs import evolve
 
-from tracker.games.waagh import secret_cards, settings, turns
-from tracker.games.waagh.planes import GROUND, Pilot, PlaneRules, Sky, level
+from tracker.engine.play import Cause, Play
+from tracker.engine.procedure import Call, Procedure
+from tracker.games.waagh import damage, event_cards, planes, settings, turns
+from tracker.games.waagh.planes import GROUND, Pilot, PlaneRules, Sky, level, pilot
 from tracker.model.errors import Refusal
 from tracker.model.patches import OwnClasses
 from tracker.model.sheet import Sheet
@@ -37,7 +39,7 @@ class WaaghRules(PlaneRules):
             raise Refusal(f"{aircraft.number} is on the ground, where only strafing can harm it.")
 
     def keepers(self, state: State, key: str) -> list[int]:
-        return [plane.number for plane in state.roster if secret_cards.card_key(plane) == key]
+        return [plane.number for plane in state.roster if planes.card_key(plane) == key]
 
     def scores(self, aircraft: Aircraft) -> dict[str, int]:
         return self.score(aircraft)._asdict()
@@ -64,4 +66,43 @@ class WaaghRules(PlaneRules):
         return turns.phase(self, state).pilot
 
 
-RULES = WaaghRules
+class WaaghProcedure(Procedure):
+    packages = ("tracker.games.waagh.actions", *Procedure.packages)
+    key_order = "O.AmfFgszSnuycCLapejwX+-vkK"
+    calls: ClassVar[dict[str, Call]] = {
+        "engine-trouble": damage.engine_trouble,
+        "spin": damage.spin,
+        "engine-failure": damage.engine_failure,
+        "stall": damage.stall,
+        "forced-landing": damage.forced_landing,
+        "loose-part": event_cards.loose_part,
+        "squig": event_cards.squig,
+        "hold-trigger": event_cards.hold_trigger,
+        "wind": event_cards.wind,
+        "flames": event_cards.flames,
+        "lightning": event_cards.lightning,
+        "cloud": event_cards.cloud,
+        "erupt": event_cards.erupt,
+        "chute": event_cards.chute,
+        # Games saved by the first release play cards 16 and 46 as they are drawn.
+        "spray": event_cards.spray_at_once,
+        "methane": event_cards.methane_at_once,
+    }
+
+    def open_turn(self, play: Play) -> None:
+        turns.open_turn(play)
+
+    def close_game(self, play: Play) -> None:
+        turns.close_game(play)
+
+    def has_yet_to_move(self, play: Play, number: int) -> bool:
+        return pilot(play[number]).moved != play.state.turn
+
+    def roller(self, table: str, number: int, cause: Cause) -> int:
+        return cause.by if cause.by is not None and table == self.rules.book.critical_table else number
+
+    def force_height(self, play: Play, number: int, levels: int, cause: Cause) -> None:
+        damage.force_level(play, number, levels, cause)
+
+
+RULES, PROCEDURE = WaaghRules, WaaghProcedure

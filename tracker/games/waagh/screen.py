@@ -1,32 +1,96 @@
-"""WAAGH! on the screen. A pilot stays in hand while he has something left to do, and the usual key goes on."""
+"""WAAGH! on the screen: the round of secret cards, and keeping a pilot in hand while he has something left to do."""
 
 import re
 from collections.abc import Callable, Sequence
 
 from tracker.engine import dialogue
 from tracker.engine.combat import aiming
-from tracker.engine.combat.gun_letters import letters
 from tracker.engine.command import Command, Offer, under_way
+from tracker.engine.grammar import gun_letters
 from tracker.engine.play import Play
 from tracker.engine.procedure import procedure_of
 from tracker.engine.questions import Hand
-from tracker.games.waagh import card_round, guns, panes
+from tracker.games.waagh import damage, panes
+from tracker.games.waagh.actions.card import WHEN, NoteCard
 from tracker.games.waagh.actions.move import LEVEL_KEYS, Land, Move
 from tracker.games.waagh.actions.shoot import GUN_KEYS, Shoot, Snake, can_fire, can_throw, kept_as, shooter_of
 from tracker.games.waagh.actions.turns import Next, Pass, Start
-from tracker.games.waagh.planes import GROUND, in_hand_for, level, pilot, rules_of
+from tracker.games.waagh.planes import GROUND, holds_a_card, in_hand_for, level, pilot, rules_of
 from tracker.games.waagh.turns import phase
 from tracker.journal.view import View
 from tracker.model.errors import Refusal
 from tracker.model.sheet import FRONT
 from tracker.model.state import Aircraft
-from tracker.model.text import percent
-from tracker.ui.entry.desk import Desk, Ending
+from tracker.model.text import listing, percent
+from tracker.ui.entry.desk import Desk, DeskMode, Ending
+from tracker.ui.entry.dice_prompt import perform
 from tracker.ui.entry.game_screen import GameScreen, Key
 from tracker.ui.toolkit.menu import confirm
-from tracker.ui.toolkit.mode import Page
-from tracker.ui.toolkit.text import Line, Span, wrap
+from tracker.ui.toolkit.mode import Hints, Page
+from tracker.ui.toolkit.text import Line, Span, restyled, wrap
 from tracker.views.card import Card
+
+
+def note_all(desk: Desk) -> None:
+    rules, state = rules_of(desk.hand), desk.state
+    flying = [each for each in rules.pilots(state) if level(each) > GROUND and "stalled" not in each.conditions]
+    kept = [each.number for each in flying if holds_a_card(rules, state, each)]
+    waiting = [each.number for each in flying if each.number not in kept]
+    if not waiting:
+        raise Refusal("Everyone who is flying has noted a card. p replaces one." if kept else "Nobody is flying.")
+    desk.open(Round(desk, waiting, kept))
+
+
+class Round(DeskMode):
+    """It covers the whole screen, and a pilot's last key wipes his choice from it."""
+
+    def __init__(self, desk: Desk, waiting: list[int], kept: list[int]) -> None:
+        super().__init__(desk)
+        self._waiting, self._kept, self._card = waiting, kept, 0
+        self._names = rules_of(desk.hand).settings.cards
+
+    def press(self, key: str) -> None:
+        when = next((each for each in WHEN if each[0] == key), "")
+        if key in map(str, range(1, len(self._names) + 1)):
+            self._card = int(key)
+        elif self._card and (when or key == "enter"):
+            card, self._card = self._card, 0
+            perform(self.desk, NoteCard(self._waiting[0], card, when))
+            self._go_on()
+        elif key == " ":
+            self._go_on()
+        elif key == "backspace" and self._card:
+            self._card = 0
+        elif key in ("escape", "backspace"):
+            self.close()
+        elif len(key) == 1:
+            raise Refusal(f"Press the card's number, 1 to {len(self._names)}, and then s or e.")
+
+    def _go_on(self) -> None:
+        self._waiting, self._card = self._waiting[1:], 0
+        if not self._waiting:
+            self.close()
+            kept = f" Noted before, and kept: {listing(self._kept)}." if self._kept else ""
+            self.desk.say(f"The round is over: back to the referee.{kept}")
+
+    def page(self, width: int, height: int) -> Page:
+        plane = self.desk.state.aircraft[self._waiting[0]]
+        player = f", flown by {self.desk.state.player_of(plane)}" if plane.player_id else ""
+        lines: list[Line] = [[], [Span("   For the eyes of "), Span(f"{plane.title}{player}", "title")], []]
+        for card, name in enumerate(self._names, 1):
+            line = [Span(f"   {'>' if card == self._card else ' '} {card}  ", "key"), Span(name)]
+            lines.append(restyled(line, "chosen") if card == self._card else line)
+        advice = "Press your card's number."
+        if self._card:
+            advice = "Now s for the start of your move or e for its end, and pass it on."
+        lines += [[], [Span(f"   {advice}", "bold")]]
+        foot = f"then {listing(self._waiting[1:])}" if self._waiting[1:] else "the last"
+        return Page("Secret cards", lines, foot, is_whole=True)
+
+    def hints(self) -> Hints:
+        if self._card:
+            return [("s", "at the start"), ("e", "at the end"), ("Enter", "say later"), ("Backspace", "another card")]
+        return [(f"1-{len(self._names)}", "a card"), ("Space", "skip this pilot"), ("Esc", "stop the round")]
 
 
 def _keep_in_hand(desk: Desk, number: int, topic: str, what: str) -> None:
@@ -67,7 +131,7 @@ def _move(desk: Desk, offer: Offer, begin: Callable[[Hand], None]) -> None:
 def _guns_page(hand: Hand, typed: str, width: int) -> Page:
     """What each target needs, and the chances against the one that has been typed."""
     rules, state, lines, number = rules_of(hand), hand.state, list[Line](), re.search("[0-9]+", typed)
-    for gun, letter in letters(rules.settings.guns).items():
+    for gun, letter in gun_letters(rules.settings.guns).items():
         shooter = shooter_of(hand, gun)
         others = [each for each in rules.pilots(state) if each is not shooter]
         aimed = [each for each in others if number and str(each.number) == number[0]]
@@ -83,19 +147,19 @@ def _guns_page(hand: Hand, typed: str, width: int) -> Page:
 
 def _needs(hand: Hand, shooter: Aircraft, target: Aircraft, gun: str, *, with_chances: bool) -> str:
     rules = rules_of(hand)
-    if (needed := guns.to_hit(rules, shooter, target, gun)) is None:
+    if (needed := damage.to_hit(rules, shooter, target, gun)) is None:
         return ""
     text, play = f"{target.number} on {needed}+", Play(procedure_of(rules), hand.state, lambda _need: None)
     if not with_chances:
         return text
-    attack, cause = guns.aimed(play, shooter.number, target.number, gun, rules.settings.guns[gun].shots)
-    hit, damage = aiming.chances_through(play, attack, target.number, cause)
-    text += f", hit {percent(hit)}" + (f", damage {percent(damage)}" if level(target) > GROUND else "")
+    attack, cause = damage.aimed(play, shooter.number, target.number, gun, rules.settings.guns[gun].shots)
+    hit, harm = aiming.chances_through(play, attack, target.number, cause)
+    text += f", hit {percent(hit)}" + (f", damage {percent(harm)}" if level(target) > GROUND else "")
     return f"{text}, before his extra shots" if gun == FRONT and play.has(shooter.number, "slow") else text
 
 
 class WaaghScreen(GameScreen):
-    keys = (Key("S", "Pass the laptop round for secret cards", card_round.note_all, "cards", when=under_way),)
+    keys = (Key("S", "Pass the laptop round for secret cards", note_all, "cards", when=under_way),)
     previews = (("g", _guns_page),)
     example = "2m moves pilot 2."
 
@@ -115,7 +179,7 @@ class WaaghScreen(GameScreen):
             desk.selector.choose(desk.whose_go)
         hand = Hand(desk.game.rules, desk.state, tuple(command.numbers(desk.state, "actor")))
         if isinstance(command, Shoot):
-            named = letters(rules_of(hand).settings.guns)
+            named = gun_letters(rules_of(hand).settings.guns)
             for gun in [gun for gun in named if can_fire(gun, hand)][:1]:
                 keys = GUN_KEYS.get(gun, f"g, the target and {named[gun]}")
                 _keep_in_hand(desk, command.shooter, kept_as(gun), f"fire his {gun} gun: {keys}")

@@ -6,7 +6,7 @@ from tracker.engine import conditions
 from tracker.engine.dice.rolls import D6, passes, roll
 from tracker.engine.needs import Shortcut
 from tracker.engine.play import Cause, Play
-from tracker.games.waagh import damage, event_cards, secret_cards
+from tracker.games.waagh import damage, event_cards, planes
 from tracker.games.waagh.planes import PlaneRules, pilot, rules_of, sky
 from tracker.model.state import State
 from tracker.model.text import counted
@@ -51,7 +51,7 @@ def open_turn(play: Play) -> None:
             _try_repair(play, number)
     # Last, so that no card is shown while dice can still be taken back.
     for plane in play.state.roster:
-        secret_cards.lapse(play, plane.number, play.state.turn - 1)
+        planes.lapse_card(play, plane.number, play.state.turn - 1)
     play.remember(None, opening=False)
 
 

@@ -96,7 +96,7 @@ def _resume_copy(desk: Desk, path: Path) -> None:
 
 
 def new_game(desk: Desk, game: str, *, after: Path | None = None) -> None:
-    from tracker.engine.loading import choose_switches, default_of, read_rules
+    from tracker.engine.rules import choose_switches, default_of, read_rules
     from tracker.files.spreadsheets import doubtful_readings
     from tracker.journal.creation import create_game
 

@@ -7,12 +7,7 @@ from tracker.engine import conditions
 from tracker.engine.command import Command, Offer, Order, Section
 from tracker.engine.grammar import Actors, Flag, Stands, Word, Words
 from tracker.engine.play import Play, Severity
-from tracker.engine.questions import (
-    Hand,
-    Option,
-    Question,
-    Step,
-)
+from tracker.engine.questions import Hand, Option, Question, Step
 from tracker.model.altitude import HIGHEST, altitude_name, read_altitude
 from tracker.model.errors import Refusal
 from tracker.model.state import Aircraft

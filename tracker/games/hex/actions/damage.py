@@ -12,21 +12,14 @@ from tracker.engine.actions.marks import Clear, MarkAs
 from tracker.engine.combat import damage
 from tracker.engine.combat.attacks import cause_of_attack, warn_of_attacker
 from tracker.engine.command import Command, Offer, Section, under_way
-from tracker.engine.grammar import Attacker, Choice, Number, Target, Word, Words, match_name
+from tracker.engine.grammar import Attacker, Choice, Number, Target, Word, Words
 from tracker.engine.play import Play
-from tracker.engine.questions import (
-    Hand,
-    Option,
-    Question,
-    Step,
-    confirmation,
-    yes,
-)
+from tracker.engine.questions import Hand, Option, Question, Step, confirmation, yes
 from tracker.engine.turn import require_started
 from tracker.model import limits
 from tracker.model.errors import Refusal
 from tracker.model.state import Aircraft, Crewman
-from tracker.model.text import counted, whole_number
+from tracker.model.text import counted, match_name, whole_number
 from tracker.rulebook.hazards import each_turn
 
 Station = Annotated[str, Word("the seat")]

@@ -6,15 +6,7 @@ from tracker.engine.actions.roster import Remove
 from tracker.engine.command import Command, Offer, Order, Section, after_start
 from tracker.engine.grammar import Actors
 from tracker.engine.play import Play
-from tracker.engine.questions import (
-    ALL_KEY,
-    Hand,
-    Option,
-    Question,
-    Step,
-    confirmation,
-    yes,
-)
+from tracker.engine.questions import ALL_KEY, Hand, Option, Question, Step, confirmation, yes
 from tracker.model.errors import Refusal
 from tracker.model.state import Aircraft
 

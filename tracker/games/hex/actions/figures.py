@@ -10,23 +10,15 @@ from attrs import evolve
 from tracker.engine import conditions
 from tracker.engine.actions.roster import Add, free_stand
 from tracker.engine.command import Command, Offer, Section
-from tracker.engine.grammar import After, Argument, Word, Words, match_name
+from tracker.engine.grammar import After, Argument, Word, Words
 from tracker.engine.play import Play
-from tracker.engine.questions import (
-    Form,
-    FormLine,
-    Hand,
-    Option,
-    Question,
-    Series,
-    Step,
-)
+from tracker.engine.questions import Form, FormLine, Hand, Option, Question, Series, Step
 from tracker.engine.rules import Rules
 from tracker.model import limits
 from tracker.model.errors import Refusal
 from tracker.model.sheet import Gun, Sheet
 from tracker.model.state import Aircraft, Crewman, State
-from tracker.model.text import counted, quoted, squashed, whole_number
+from tracker.model.text import counted, match_name, quoted, squashed, whole_number
 from tracker.rulebook.attack_checks import gun_faults
 from tracker.rulebook.attacks import GUNNERY
 from tracker.rulebook.checks import SHEET_RANGES

@@ -9,11 +9,7 @@ from tracker.engine.combat.attacks import cause_of_attack, warn_of_attacker
 from tracker.engine.command import Command, Offer, under_way
 from tracker.engine.grammar import Attacker, Number, Stands, Targets
 from tracker.engine.play import Burst, Cause, Play
-from tracker.engine.questions import (
-    Hand,
-    Question,
-    Step,
-)
+from tracker.engine.questions import Hand, Question, Step
 from tracker.engine.resolve import read_command
 from tracker.games.hex.prospects import attack_named, harm_done, try_out
 from tracker.model import limits

@@ -10,28 +10,11 @@ from attrs import evolve
 
 from tracker.engine.combat import aiming, attacks, damage
 from tracker.engine.combat.attacks import cause_of_attack
-from tracker.engine.combat.gun_letters import guns_typed, letters
 from tracker.engine.command import Command, Offer, Order, under_way
 from tracker.engine.dice import rolls
-from tracker.engine.grammar import (
-    Actor,
-    After,
-    Anyway,
-    Argument,
-    Number,
-    Plus,
-    Target,
-    Words,
-    match_name,
-)
+from tracker.engine.grammar import Actor, After, Anyway, Argument, Number, Plus, Target, Words, gun_letters, guns_typed
 from tracker.engine.play import Burst, Cause, Play
-from tracker.engine.questions import (
-    Hand,
-    LazyOptions,
-    Option,
-    Question,
-    Step,
-)
+from tracker.engine.questions import Hand, LazyOptions, Option, Question, Step
 from tracker.engine.rules import Rules
 from tracker.games.hex.prospects import Prospect, attack_named, harm_done, prospect, try_out
 from tracker.model import limits
@@ -39,7 +22,7 @@ from tracker.model.dice import Dice, read_dice
 from tracker.model.errors import Refusal
 from tracker.model.sheet import FRONT, Gun
 from tracker.model.state import Aircraft, State
-from tracker.model.text import counted, listing, quoted, sentence_case, whole_number
+from tracker.model.text import counted, listing, match_name, quoted, sentence_case, whole_number
 from tracker.rulebook.attack_checks import RESERVED
 from tracker.rulebook.attacks import Attack
 from tracker.views.card import Card
@@ -244,7 +227,7 @@ class Shoot(Command):
 def _which_guns(hand: Hand, chosen: tuple[str, ...] | None = None) -> Question:
     """One gun takes one answer. Several are `chosen` one by one."""
     number, guns = hand.aircraft.number, Card(hand.rules, hand.state, hand.aircraft).guns
-    keys, shot = letters([gun.name for gun in guns]), Shoot(number, 0, chosen or ())
+    keys, shot = gun_letters([gun.name for gun in guns]), Shoot(number, 0, chosen or ())
 
     def options() -> list[Option]:
         listed = [Option("=", f"Fire the {listing(chosen)}", _at_whom(hand, shot))] if chosen else []
@@ -335,7 +318,7 @@ def _shorthand_shot(hand: Hand, text: str) -> Shoot:
     shot = shot.replace(target=words.stand(), range=words.number("the range", 1, limits.RANGE))
     if not shot.guns and FRONT not in guns and any(gun.dice for gun in guns.values()):
         ready = [name for name in guns if not hand.rules.why_silent(hand.state, hand.aircraft, name)]
-        choices = ", ".join(f"{letters(guns)[name]} {name}" for name in ready or guns)
+        choices = ", ".join(f"{gun_letters(guns)[name]} {name}" for name in ready or guns)
         raise Refusal(f"Add the letter of {shot.shooter}'s gun: {choices}.")
     return shot
 

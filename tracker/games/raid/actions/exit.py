@@ -7,11 +7,7 @@ from attrs import evolve
 from tracker.engine import conditions
 from tracker.engine.grammar import Flag, Word
 from tracker.engine.play import Play
-from tracker.engine.questions import (
-    Hand,
-    Option,
-    Question,
-)
+from tracker.engine.questions import Hand, Option, Question
 from tracker.games.hex.actions.altitude import require_below_ceiling
 from tracker.games.hex.actions.exit import Exit
 from tracker.games.raid.rules import scenario_of

@@ -7,27 +7,18 @@ from typing import Annotated, Any, NamedTuple
 
 from tracker.engine import turn
 from tracker.engine.command import Command, Offer, Order, before_start
-from tracker.engine.grammar import Argument, Number, Words, match_name
+from tracker.engine.grammar import Argument, Number, Words
 from tracker.engine.play import Play, SecretRefusal
-from tracker.engine.questions import (
-    Form,
-    FormLine,
-    Hand,
-    Option,
-    Pick,
-    Question,
-    Step,
-)
+from tracker.engine.questions import Form, FormLine, Hand, Option, Pick, Question, Step
 from tracker.engine.turn import require_not_started
-from tracker.games.raid.actions import plans
-from tracker.games.raid.rules import progress, scenario_of
-from tracker.games.raid.scenario import ROUTE, Scenario
+from tracker.games.raid.rules import scenario_of
+from tracker.games.raid.scenario import ROUTE, Scenario, progress
 from tracker.model import limits
 from tracker.model.altitude import altitude_name, read_altitude
 from tracker.model.errors import Refusal
 from tracker.model.log import Entry
 from tracker.model.state import State
-from tracker.model.text import listing, sentence_case, spans
+from tracker.model.text import listing, match_name, sentence_case, spans
 
 SIDES = ("US", "Axis")
 
@@ -312,5 +303,5 @@ class Start(Command):
 
     def run(self, play: Play) -> None:
         require_not_started(play)
-        plans.require_complete(scenario_of(play.rules), play)
+        require_complete(scenario_of(play.rules), play)
         turn.begin_turn(play)

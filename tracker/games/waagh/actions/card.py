@@ -6,16 +6,8 @@ from typing import Annotated
 from tracker.engine.command import Command, Offer, Order, under_way
 from tracker.engine.grammar import Actor, Choice, Number
 from tracker.engine.play import Play
-from tracker.engine.questions import (
-    Hand,
-    Option,
-    Question,
-    Step,
-    confirmation,
-    yes,
-)
-from tracker.games.waagh.planes import PlaneRules, pilot, rules_of
-from tracker.games.waagh.secret_cards import card_key, holds_a_card
+from tracker.engine.questions import Hand, Option, Question, Step, confirmation, yes
+from tracker.games.waagh.planes import PlaneRules, card_key, holds_a_card, pilot, rules_of
 from tracker.model.errors import Refusal
 from tracker.model.log import Entry
 from tracker.model.state import Aircraft, State

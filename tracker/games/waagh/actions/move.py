@@ -5,32 +5,17 @@ from typing import Annotated
 from tracker.engine import conditions
 from tracker.engine.command import Command, Offer, Order, under_way
 from tracker.engine.dice.rolls import passes, roll
-from tracker.engine.grammar import Actor, After, Anyway, Choice, Signed, Word, match_name
+from tracker.engine.grammar import Actor, After, Anyway, Choice, Signed, Word
 from tracker.engine.play import Cause, Play
-from tracker.engine.questions import (
-    Hand,
-    Option,
-    Question,
-    Step,
-)
-from tracker.games.waagh import damage, event_cards, planes, secret_cards
+from tracker.engine.questions import Hand, Option, Question, Step
+from tracker.games.waagh import damage, event_cards, planes
 from tracker.games.waagh.actions.card import CARD_NUMBER, When, require_card
-from tracker.games.waagh.planes import (
-    GROUND,
-    LOW,
-    PlaneRules,
-    able,
-    level,
-    pilot,
-    roll_inches,
-    rules_of,
-    sky,
-)
+from tracker.games.waagh.planes import GROUND, LOW, PlaneRules, able, level, pilot, roll_inches, rules_of, sky
 from tracker.games.waagh.settings import Speed
 from tracker.model.dice import Dice
 from tracker.model.errors import Refusal
 from tracker.model.state import Aircraft, State
-from tracker.model.text import listing
+from tracker.model.text import listing, match_name
 
 HEADINGS = ("against", "along", "across")
 LEADERSHIP_DICE = Dice(2, 6)
@@ -86,7 +71,7 @@ class Move(Command):
         rules, state, plane, options = rules_of(hand), hand.state, hand.aircraft, list[Option]()
         if _is_taking_off(plane):
             return _ask_heading(state, cls(plane.number, "basic"))
-        noted, when = state.secrets.get(secret_cards.card_key(plane), (0, ""))
+        noted, when = state.secrets.get(planes.card_key(plane), (0, ""))
         for name, speed in rules.settings.speeds.items():
             cards = _ask_card(rules, state, cls(plane.number, name), noted)
             why_not = (
@@ -121,7 +106,7 @@ class Land(Command):
         elif (began := planes.level_at_start(play.state, plane)) != LOW:
             reason = f"{number} can land only in a turn that it began at level {LOW}, and it began at {began}."
             play.object_to(reason, anyway=self.anyway)
-        noted, _ = secret_cards.turn_over(play, number)
+        noted, _ = planes.turn_card_over(play, number)
         if is_a_move and noted not in (0, STRAIGHT_CARD):
             _object_in_secret(play, self, f"A landing is on card {STRAIGHT_CARD}, and {number} noted card {noted}.")
         play.say(number, f"lands: card {STRAIGHT_CARD}, straight ahead at basic speed")
@@ -187,7 +172,7 @@ def _take_off(play: Play, plane: Aircraft, order: Move) -> None:
     noted, when = 0, ""
     # Turn 1's take-off needs no card, so one noted by then stays secret for turn 2.
     if play.state.turn > 1 or not pilot(plane).card_for:
-        noted, when = secret_cards.turn_over(play, plane.number)
+        noted, when = planes.turn_card_over(play, plane.number)
     card = _card_text(play, order.replace(when=order.when or when), noted, is_straight=True)
     play.say(plane.number, f"takes off: {card}")
     if level(plane) == GROUND:
@@ -201,7 +186,7 @@ def _take_off(play: Play, plane: Aircraft, order: Move) -> None:
 def _manoeuvre(play: Play, plane: Aircraft, order: Move) -> None:
     if reason := _why_not_that_level(play, plane, order.levels):
         play.object_to(reason, anyway=order.anyway)
-    noted, when = secret_cards.turn_over(play, plane.number)
+    noted, when = planes.turn_card_over(play, plane.number)
     order = order.replace(card=order.card or noted or STRAIGHT_CARD, when=order.when or when)
     if reason := _why_not_that_card(play, order):
         _object_in_secret(play, order, reason)

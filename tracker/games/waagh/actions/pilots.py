@@ -8,20 +8,8 @@ from tracker.engine.actions.roster import Add, free_stand
 from tracker.engine.command import Command, Offer, Section, before_start
 from tracker.engine.grammar import Choice, Number, Target, Targets, Word, Words
 from tracker.engine.play import Play
-from tracker.engine.questions import (
-    Hand,
-    Option,
-    Question,
-    Step,
-)
-from tracker.games.waagh.planes import (
-    GROUND,
-    Score,
-    level,
-    plane_in_play,
-    release_from_ground,
-    rules_of,
-)
+from tracker.engine.questions import Hand, Option, Question, Step
+from tracker.games.waagh.planes import GROUND, Score, level, plane_in_play, release_from_ground, rules_of
 from tracker.model.errors import Refusal
 from tracker.model.state import Aircraft
 

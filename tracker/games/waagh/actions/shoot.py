@@ -8,26 +8,20 @@ from typing import Annotated, cast
 from attrs import evolve
 
 from tracker.engine.combat.attacks import doubt_friendly_fire
-from tracker.engine.combat.gun_letters import guns_typed
 from tracker.engine.command import Command, Offer, Order, under_way
 from tracker.engine.dice.rolls import passes, roll
-from tracker.engine.grammar import Actor, Anyway, Argument, Target, Word, Words, match_name
+from tracker.engine.grammar import Actor, Anyway, Argument, Target, Word, Words, guns_typed
 from tracker.engine.play import Cause, Play
-from tracker.engine.questions import (
-    Hand,
-    Option,
-    Question,
-    Step,
-)
+from tracker.engine.questions import Hand, Option, Question, Step
 from tracker.engine.rules import Rules
 from tracker.games.waagh import damage
-from tracker.games.waagh.guns import Volley, to_hit, volley
+from tracker.games.waagh.damage import Volley, to_hit, volley
 from tracker.games.waagh.planes import GROUND, PlaneRules, able, in_hand_for, level, pilot, plane_in_play, rules_of
 from tracker.model.dice import read_dice
 from tracker.model.errors import Refusal
 from tracker.model.sheet import FRONT
 from tracker.model.state import Aircraft, State
-from tracker.model.text import quoted
+from tracker.model.text import match_name, quoted
 
 GUN_KEYS = {"front": "f", "rear": "F"}
 _SHORTHAND = re.compile(r"([^\d!]*)([0-9]{1,9})([^\d!]*)(!?)")

@@ -8,22 +8,10 @@ from tracker.engine.command import Command, Offer, Order, before_start, under_wa
 from tracker.engine.dice.rolls import roll
 from tracker.engine.grammar import Actor, Target
 from tracker.engine.play import Play
-from tracker.engine.questions import (
-    Hand,
-    Step,
-    confirmation,
-    yes,
-)
+from tracker.engine.questions import Hand, Step, confirmation, yes
 from tracker.engine.turn import require_not_started
-from tracker.games.waagh import event_cards, secret_cards
-from tracker.games.waagh.planes import (
-    LOW,
-    able,
-    pilot,
-    plane_in_play,
-    require_playing,
-    rules_of,
-)
+from tracker.games.waagh import event_cards, planes
+from tracker.games.waagh.planes import LOW, able, pilot, plane_in_play, require_playing, rules_of
 from tracker.games.waagh.turns import turn_limit
 from tracker.model.dice import Dice
 from tracker.model.errors import Refusal
@@ -115,7 +103,7 @@ class Pass(Command):
         if rules.owes_a_move(play.state, plane):
             play.remember(plane.number, passed_move=play.state.turn)
             play.say(plane.number, "has moved, off the record")
-            secret_cards.lapse(play, plane.number, play.state.turn)
+            planes.lapse_card(play, plane.number, play.state.turn)
         elif pilot(plane).passed_shots == play.state.turn:
             play.say(plane.number, "has nothing left to pass")
         else:
