@@ -3,7 +3,7 @@ from pathlib import Path
 
 from tests.manual import DOCS, rulings_page
 from tracker.importer import import_tables
-from tracker.model.sheet import Gun, Sheet
+from tracker.model.state import Gun, Sheet
 from tracker.model.structure import fields_of
 from tracker.rulebook.attacks import Attack, Firing, Stage, Trigger
 from tracker.rulebook.handout import Handout

@@ -11,14 +11,12 @@ from tracker.model.altitude import altitude_name
 from tracker.model.dice import read_dice
 from tracker.model.errors import Refusal
 from tracker.model.patches import OwnClasses
-from tracker.model.sheet import Gun, Sheet
-from tracker.model.state import Aircraft, Crewman, State
+from tracker.model.state import Aircraft, Crewman, Gun, Sheet, State
 from tracker.model.structure import Fault, strictly, structure
 from tracker.model.text import clean, listing, match_name, quoted, whole_number
 from tracker.rulebook.attacks import Attack
 from tracker.rulebook.games import part_of
-from tracker.rulebook.hazards import find_hazards
-from tracker.rulebook.schema import VERBS, Rulebook, Switch
+from tracker.rulebook.schema import VERBS, Rulebook, Switch, find_hazards
 
 
 @cache

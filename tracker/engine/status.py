@@ -3,8 +3,7 @@
 from math import ceil
 
 from tracker.model.altitude import HIGHEST
-from tracker.model.sheet import Gun
-from tracker.model.state import PILOT_SEATS, Aircraft
+from tracker.model.state import PILOT_SEATS, Aircraft, Gun
 from tracker.rulebook.attacks import ALL_GUNS, GUN_THAT_FIRED
 from tracker.rulebook.schema import ConditionRule, Guard, Mark, Rulebook
 

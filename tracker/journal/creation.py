@@ -19,8 +19,7 @@ from tracker.journal.store import DamagedFile
 from tracker.journal.view import View
 from tracker.model.errors import Refusal, Warn, unheard
 from tracker.model.patches import patch_between
-from tracker.model.sheet import Sheet
-from tracker.model.state import Aircraft, State
+from tracker.model.state import Aircraft, Sheet, State
 from tracker.model.structure import unstructure
 from tracker.model.text import clean, spelt_as
 from tracker.rulebook.library import find_rules, own_aircraft

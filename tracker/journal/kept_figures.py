@@ -10,12 +10,12 @@ from attrs import define, evolve, field
 from tracker.files.disk import make_folder, read_bytes, write_whole
 from tracker.files.paths import config_folder
 from tracker.model.errors import Refusal
-from tracker.model.sheet import Gun, Sheet
+from tracker.model.limits import SHEET_RANGES
+from tracker.model.state import Gun, Sheet
 from tracker.model.structure import fields_of, strictly, unstructure
 from tracker.model.text import quoted
 from tracker.rulebook import library
-from tracker.rulebook.attack_checks import own_gun_faults
-from tracker.rulebook.checks import SHEET_RANGES
+from tracker.rulebook.checks import own_gun_faults
 from tracker.rulebook.schema import fitted_guns
 
 Figures = dict[str, Any]

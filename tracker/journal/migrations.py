@@ -17,7 +17,7 @@ from tracker.model.log import Entry
 from tracker.model.patches import Patch
 from tracker.model.state import State
 from tracker.model.text import name_key
-from tracker.rulebook.hazards import each_turn
+from tracker.rulebook.schema import each_turn
 
 _TONES = {"lost": "bad", "through": "good"}
 _PLOESTI_SIDES = {"US": ["b-24"], "Axis": ["avia-b534", "me-109", "ju-88", "me-110"]}

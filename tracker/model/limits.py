@@ -33,3 +33,4 @@ UNPACKED_BYTES = 10_000_000
 SHEET_ROWS = 5_000
 SHEET_CELLS = 100_000
 GAME_BYTES = 100_000_000
+SHEET_RANGES = {"boxes": (1, BOXES), "speed": (0, SPEED), "engines": (0, ENGINES), "crew_boxes": (1, CREW_BOXES)}

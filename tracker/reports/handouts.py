@@ -17,8 +17,7 @@ from tracker.reports import rules_text
 from tracker.rulebook.attacks import ALL_GUNS
 from tracker.rulebook.games import GAMES
 from tracker.rulebook.handout import Handout
-from tracker.rulebook.hazards import each_turn
-from tracker.rulebook.schema import ConditionRule, Rulebook
+from tracker.rulebook.schema import ConditionRule, Rulebook, each_turn
 from tracker.views.card import SHEET_SIGNS
 from tracker.views.players import players
 

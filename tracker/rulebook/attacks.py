@@ -14,6 +14,8 @@ KINDS = ("pool", "again", "save", "table", "do", "critical")
 ALL_GUNS = "guns"
 GUN_THAT_FIRED = "gun-that-fired"
 """What a condition's `silences` can name, besides seats and guns."""
+RESERVED = ("dice", "range", "plus", "minus", "anyway", "with", "then", "none")
+"""Words of `shoot`, which no gun can have for its name."""
 
 
 def in_band(number: int, band: str) -> bool:

@@ -6,7 +6,7 @@ from typing import Any
 
 from attrs import evolve, field, frozen
 
-from tracker.model.structure import Fault, Where, structure, unstructure
+from tracker.model.structure import structure, unstructure
 from tracker.model.text import quoted, suggestion
 from tracker.rulebook.tables import Guard
 
@@ -73,14 +73,6 @@ def _setting_text(value: object) -> str:
     if isinstance(value, list) and all(isinstance(each, str) for each in value):
         return ", ".join(f"{at} {each}" for at, each in enumerate(value, 1))
     return str(value) if isinstance(value, int | str) else ""
-
-
-def handout_faults(handout: Handout, figures: Figures) -> Iterator[Fault]:
-    passages: dict[Where, str | Passage] = {("aims", side): aim for side, aim in handout.aims.items()}
-    passages |= {(key, at): each for key in LISTS for at, each in enumerate(getattr(handout, key))}
-    for where, passage in passages.items():
-        for problem in figures.problems(passage):
-            yield Fault(("handout", *where), problem)
 
 
 def inherit(base: dict[str, Any], own: dict[str, Any], *, is_same_scenario: bool) -> None:

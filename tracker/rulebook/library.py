@@ -9,7 +9,7 @@ from tracker.files.paths import config_folder, tables_folder
 from tracker.files.text import read_text
 from tracker.model.bands import Band, read_band
 from tracker.model.errors import Refusal
-from tracker.model.sheet import Sheet
+from tracker.model.state import Sheet
 from tracker.model.structure import Fault, strictly
 from tracker.model.text import clean, quoted, suggestion
 from tracker.rulebook.attacks import Attack

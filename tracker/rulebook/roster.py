@@ -10,9 +10,9 @@ from typing import NamedTuple
 from tracker.files.spreadsheets import Grid, delimited, read_source
 from tracker.model import limits
 from tracker.model.errors import Refusal, Warn, unheard
-from tracker.model.sheet import Sheet
+from tracker.model.limits import SHEET_RANGES
+from tracker.model.state import Sheet
 from tracker.model.text import listing, quoted, spans, squashed, suggestion
-from tracker.rulebook.checks import SHEET_RANGES
 
 _BLANKS = ("", "-", "–", "—", "n/a", "na", "null", "none", "nan")
 # As Excel and LibreOffice write them, in English, German and French.

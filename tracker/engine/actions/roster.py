@@ -15,8 +15,7 @@ from tracker.engine.play import Play
 from tracker.engine.questions import ALL_KEY, Form, FormLine, Hand, Option, Question, Series, Step, confirmation, yes
 from tracker.model import limits
 from tracker.model.errors import Refusal
-from tracker.model.sheet import Sheet
-from tracker.model.state import Aircraft, State
+from tracker.model.state import Aircraft, Sheet, State
 from tracker.model.text import bounded, match_name, name_key, quoted, read_spans, spans, spelt_as
 
 

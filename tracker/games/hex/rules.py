@@ -10,7 +10,7 @@ from tracker.engine.rules import Rules
 from tracker.games.hex.actions import shoot
 from tracker.model.state import Aircraft, State
 from tracker.model.text import counted, sentence_case
-from tracker.rulebook.hazards import each_turn, reached
+from tracker.rulebook.schema import each_turn, reached
 from tracker.views.scores import strengths
 
 

@@ -12,7 +12,7 @@ from tracker.games.hex.prospects import prospect
 from tracker.journal.view import View
 from tracker.model import limits
 from tracker.model.errors import Refusal
-from tracker.model.sheet import FRONT
+from tracker.model.state import FRONT
 from tracker.model.text import spans, whole_number
 from tracker.ui.entry.game_screen import GameScreen
 from tracker.ui.toolkit.mode import Page

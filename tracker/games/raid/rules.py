@@ -13,8 +13,7 @@ from tracker.games.raid import entries, scenario
 from tracker.games.raid.scenario import Posting, Progress, posting
 from tracker.model.errors import Refusal
 from tracker.model.patches import OwnClasses
-from tracker.model.sheet import Sheet
-from tracker.model.state import Aircraft, Condition, State
+from tracker.model.state import Aircraft, Condition, Sheet, State
 from tracker.model.structure import Fault
 from tracker.model.text import match_name
 from tracker.rulebook.schema import Rulebook

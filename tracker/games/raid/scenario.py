@@ -8,7 +8,6 @@ from tracker.model import limits
 from tracker.model.altitude import HIGHEST, read_altitude
 from tracker.model.state import Aircraft, State
 from tracker.model.structure import Fault, strictly, structure
-from tracker.rulebook.checks import bad_altitude, out_of_range, unknown
 from tracker.rulebook.schema import Rulebook
 
 ROUTE = "route"
@@ -62,6 +61,8 @@ class Scenario:
 
 
 def find_faults(book: Rulebook) -> Iterator[Fault]:
+    from tracker.rulebook.checks import bad_altitude, out_of_range, unknown
+
     faults: list[Fault] = []
     settings = structure(Settings, book.settings, faults, ("settings",))
     yield from faults

@@ -22,8 +22,7 @@ from tracker.games.waagh.planes import (
 )
 from tracker.games.waagh.settings import PlaneGun, Settings
 from tracker.model.dice import Dice, read_dice
-from tracker.model.sheet import FRONT
-from tracker.model.state import Aircraft
+from tracker.model.state import FRONT, Aircraft
 from tracker.model.text import counted
 from tracker.rulebook.attacks import Attack, Stage
 from tracker.rulebook.tables import Modifier

@@ -13,8 +13,7 @@ from tracker.engine.turn import require_started
 from tracker.games.waagh.settings import Klan, Settings
 from tracker.model.dice import read_dice
 from tracker.model.errors import Refusal
-from tracker.model.sheet import Gun
-from tracker.model.state import Aircraft, State
+from tracker.model.state import Aircraft, Gun, State
 from tracker.model.structure import strictly, unstructure
 from tracker.rulebook.schema import Rulebook
 

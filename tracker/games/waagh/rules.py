@@ -11,8 +11,7 @@ from tracker.games.waagh import damage, event_cards, planes, settings, turns
 from tracker.games.waagh.planes import GROUND, Pilot, PlaneRules, Sky, level, pilot
 from tracker.model.errors import Refusal
 from tracker.model.patches import OwnClasses
-from tracker.model.sheet import Sheet
-from tracker.model.state import Aircraft, State
+from tracker.model.state import Aircraft, Sheet, State
 from tracker.model.structure import Fault
 from tracker.model.text import listing
 from tracker.rulebook.schema import Rulebook

@@ -19,8 +19,7 @@ from tracker.games.waagh.planes import GROUND, holds_a_card, in_hand_for, level,
 from tracker.games.waagh.turns import phase
 from tracker.journal.view import View
 from tracker.model.errors import Refusal
-from tracker.model.sheet import FRONT
-from tracker.model.state import Aircraft
+from tracker.model.state import FRONT, Aircraft
 from tracker.model.text import listing, percent
 from tracker.ui.entry.desk import Desk, DeskMode, Ending
 from tracker.ui.entry.dice_prompt import perform

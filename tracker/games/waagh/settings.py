@@ -6,7 +6,6 @@ from typing import Any
 from attrs import frozen
 
 from tracker.model.structure import Fault, Where, structure
-from tracker.rulebook.checks import bad_dice, out_of_range, unknown
 from tracker.rulebook.schema import Rulebook
 
 NEEDED_CONDITIONS = (
@@ -107,6 +106,8 @@ class Settings:
 
 
 def find_faults(book: Rulebook) -> Iterator[Fault]:
+    from tracker.rulebook.checks import unknown
+
     faults: list[Fault] = []
     settings = structure(Settings, book.settings, faults, ("settings",))
     yield from faults
@@ -132,6 +133,8 @@ def find_faults(book: Rulebook) -> Iterator[Fault]:
 
 
 def _bad_values(where: Where, value: Any) -> Iterator[Fault]:
+    from tracker.rulebook.checks import bad_dice, out_of_range
+
     if isinstance(value, dict | list):
         for key, item in value.items() if isinstance(value, dict) else enumerate(value):
             yield from _bad_values((*where, key), item)

@@ -20,7 +20,7 @@ from tracker.model import limits
 from tracker.model.errors import Refusal
 from tracker.model.state import Aircraft, Crewman
 from tracker.model.text import counted, match_name, whole_number
-from tracker.rulebook.hazards import each_turn
+from tracker.rulebook.schema import each_turn
 
 Station = Annotated[str, Word("the seat")]
 

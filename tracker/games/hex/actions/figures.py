@@ -16,12 +16,10 @@ from tracker.engine.questions import Form, FormLine, Hand, Option, Question, Ser
 from tracker.engine.rules import Rules
 from tracker.model import limits
 from tracker.model.errors import Refusal
-from tracker.model.sheet import Gun, Sheet
-from tracker.model.state import Aircraft, Crewman, State
+from tracker.model.limits import SHEET_RANGES
+from tracker.model.state import Aircraft, Crewman, Gun, Sheet, State
 from tracker.model.text import counted, match_name, quoted, squashed, whole_number
-from tracker.rulebook.attack_checks import gun_faults
 from tracker.rulebook.attacks import GUNNERY
-from tracker.rulebook.checks import SHEET_RANGES
 from tracker.rulebook.schema import ROLES, Rulebook, fitted_guns
 
 FIGURES = ("boxes", "speed", "engines", "crew-boxes", "role", "crew", "guns", "gunners")
@@ -231,6 +229,8 @@ def guns_text(guns: Mapping[str, Gun]) -> str:
 
 
 def require_sound(book: Rulebook, sheet: Sheet) -> None:
+    from tracker.rulebook.checks import gun_faults
+
     for fault in gun_faults(book, (), sheet):
         subject = f"The gun {quoted(fault.where[1])}" if len(fault.where) > 1 else "The number of guns"
         raise Refusal(fault.problem if fault.where[-1] == "dice" else f"{subject} {fault.problem}")

@@ -20,11 +20,9 @@ from tracker.games.hex.prospects import Prospect, attack_named, harm_done, prosp
 from tracker.model import limits
 from tracker.model.dice import Dice, read_dice
 from tracker.model.errors import Refusal
-from tracker.model.sheet import FRONT, Gun
-from tracker.model.state import Aircraft, State
+from tracker.model.state import FRONT, Aircraft, Gun, State
 from tracker.model.text import counted, listing, match_name, quoted, sentence_case, whole_number
-from tracker.rulebook.attack_checks import RESERVED
-from tracker.rulebook.attacks import Attack
+from tracker.rulebook.attacks import RESERVED, Attack
 from tracker.views.card import Card
 
 _MOST_DICE_WALKED = 7

@@ -19,8 +19,7 @@ from tracker.games.waagh.damage import Volley, to_hit, volley
 from tracker.games.waagh.planes import GROUND, PlaneRules, able, in_hand_for, level, pilot, plane_in_play, rules_of
 from tracker.model.dice import read_dice
 from tracker.model.errors import Refusal
-from tracker.model.sheet import FRONT
-from tracker.model.state import Aircraft, State
+from tracker.model.state import FRONT, Aircraft, State
 from tracker.model.text import match_name, quoted
 
 GUN_KEYS = {"front": "f", "rear": "F"}
