@@ -1,16 +1,34 @@
 import os
+from functools import cache
 from itertools import count
+from unittest.mock import patch
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 from tests.table import Table
+from tracker.engine.rules import read_rules
+from tracker.files.paths import tables_folder
+from tracker.journal import creation
 
 settings.register_profile(
     "quick", derandomize=True, deadline=None, database=None, max_examples=60, suppress_health_check=list(HealthCheck)
 )
 settings.register_profile("long", settings.get_profile("quick"), derandomize=False, max_examples=3000)
 settings.load_profile(os.environ.get("HITBOX_FUZZ", "quick"))
+
+# Many tests start the program, which would otherwise compile all of its source each time.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def shipped_rules_are_read_once():
+    """Reading and checking them is most of what starting a game costs. A club's file is read afresh."""
+    shipped = cache(read_rules)
+    with patch.object(
+        creation, "read_rules", lambda path: (shipped if path.parent == tables_folder() else read_rules)(path)
+    ):
+        yield
 
 
 @pytest.fixture(autouse=True)
