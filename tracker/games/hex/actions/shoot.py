@@ -204,7 +204,7 @@ class Shoot(Command):
                 if not hand.rules.why_silent(hand.state, shooter, name) and (
                     rows := cls(shooter.number, target.number).by_range(hand, name, 10)
                 ):
-                    lines = ("  " + "".join(f"{cell:>7}" for cell in row) for row in rows)
+                    lines = (f"  {label:<5}" + "".join(f"{cell:>7}" for cell in row) for label, *row in rows)
                     tables.setdefault(tuple(lines), []).append(name)
             for table, names in tables.items():
                 yield [f"A burst from {shooter.number}'s {listing(names, 'or')} gun at {target.title}", *table]
