@@ -143,6 +143,7 @@ class _Entry:
 
         for count, line in enumerate(asked.lines, 1):
             label, checked = ", ".join(filter(None, (line.label, line.detail))), partial(check, count)
+            label = label if len(label) <= form.LONGEST_LABEL else line.label
             fields.append(
                 form.Field(
                     label,

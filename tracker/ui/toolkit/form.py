@@ -8,6 +8,8 @@ from tracker.ui.toolkit.mode import Hints, Mode, ModeStack, Page
 from tracker.ui.toolkit.prompt import Editor
 from tracker.ui.toolkit.text import Line, Span, cut, fit, restyled, width_of, window, wrap
 
+LONGEST_LABEL = 30
+
 
 class Field:
     """Text, or one of `options`. `check` refuses a bad value as the field is left.
@@ -117,7 +119,7 @@ class Form(Mode):
             self._field.editor.insert(text.strip())
 
     def page(self, width: int, height: int) -> Page:
-        label_width, rows = min(max(len(field.label) for field in self._fields), 30) + 2, list[list[Line]]()
+        label_width, rows = min(max(len(field.label) for field in self._fields), LONGEST_LABEL) + 2, list[list[Line]]()
         for at, field in enumerate(self._fields):
             head = [
                 Span(" > " if at == self._at else "   ", "key"),
