@@ -12,8 +12,8 @@ from tracker.engine.procedure import procedure_of
 from tracker.games.raid.actions import plans
 from tracker.journal import scripting
 from tracker.journal.creation import create_game
-from tracker.journal.drafts import Origin
 from tracker.journal.game import Game
+from tracker.journal.records import Origin
 from tracker.journal.view import Viewer, viewer_for
 from tracker.model.errors import Refusal
 from tracker.reports.summary import state_json

@@ -372,7 +372,7 @@ def test_hundreds_of_random_games_keep_the_invariants(new):
     # The games are played in memory: writing them is tested elsewhere, and would take most of the time.
     game.store.append = lambda record: None
     for seed in range(200):
-        random, game._ledger.state = Random(seed), game._ledger.first
+        random, game._ledger.state = Random(seed), game._ledger.history.first
         set_up(game, random)
         for _ in range(100):
             with contextlib.suppress(Refusal):

@@ -43,7 +43,7 @@ def test_recovered_events_agree_with_those_recorded(played):
     view, actions = played.view(), played._ledger.history.actions
     recovered = [each for each in view.events if not each.action]
     for action, logged, ((_, before), (_, after)) in zip(actions, view.log(), pairwise(view.states()), strict=True):
-        command = played._ledger.command_of(action)
+        command = played._ledger.history.command_of(action)
         found = recovered_events(view.rules, action, command, before, after)
         assert (net(found), marked(found)) == (net(action.events), marked(action.events)), logged.command
         for_critical = (Code.TABLE, view.rules.book.critical_table)

@@ -54,7 +54,7 @@ def test_it_opens_whole_and_plays_on_without_being_rewritten(old, name):
     assert Game(game.store.path)._ledger.state == game._ledger.state
     while game.next_undo():
         game.undo()
-    assert game._ledger.state == game._ledger.first
+    assert game._ledger.state == game._ledger.history.first
 
 
 @pytest.mark.parametrize("name", SAVED)

@@ -10,8 +10,8 @@ from tests.table import AXIS_PLAN, US_PLAN, odds_of
 from tracker.engine.odds import exact
 from tracker.games.raid.actions import plans
 from tracker.journal import ledger, scripting
-from tracker.journal.drafts import Origin
 from tracker.journal.game import Game
+from tracker.journal.records import Origin
 from tracker.journal.view import REFEREE, Viewer, viewer_for
 from tracker.model.errors import Refusal
 from tracker.reports import html, summary, write_up

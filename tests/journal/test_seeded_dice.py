@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from tests.keyboard import Keyboard
-from tracker.journal.drafts import Origin
+from tracker.journal.records import Origin
 from tracker.journal.view import EVERYONE
 
 ROLL = "d2d1000⏎"

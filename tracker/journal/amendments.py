@@ -44,6 +44,9 @@ class Amend(Command):
         return " ".join(filter(None, (f"amend {self.action}", command, dice)))
 
 
+Correction = Amend | Strike
+
+
 class Unreadable(Command):
     """Saved text that makes no command now. It can be listed and dropped, and never stops a game from opening."""
 

@@ -1,8 +1,8 @@
 """Correcting an earlier action: the later ones are played again with the dice that were really rolled."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from random import Random
-from typing import Any, NamedTuple
+from typing import Any
 
 from attrs import evolve
 
@@ -12,16 +12,15 @@ from tracker.engine.play import SecretRefusal, marking_secret_refusals
 from tracker.engine.procedure import procedure_of
 from tracker.engine.resolve import Resolution, resolve
 from tracker.engine.rules import Rules
-from tracker.journal.amendments import Amend, Strike, Unreadable
-from tracker.journal.drafts import Origin
+from tracker.journal.amendments import Amend, Correction, Strike, Unreadable
 from tracker.journal.history import History
-from tracker.journal.records import ActionRecord
+from tracker.journal.records import ActionRecord, Origin
 from tracker.journal.view import NEVER_REVEALED
 from tracker.model.errors import Refusal
 from tracker.model.log import Answer, Entry
 from tracker.model.patches import Patch, fold
 from tracker.model.state import Aircraft, State
-from tracker.model.structure import fields_of
+from tracker.model.structure import fields_of, unstructure
 from tracker.views.card import Card
 from tracker.views.display import display_of
 
@@ -111,11 +110,11 @@ class _BadAnswer(Refusal):
 class Replay:
     """The actions from a corrected one onward, played again as far as is needed."""
 
-    def __init__(self, past: "Past", start: State, own_dice: Typed, supplier: Supplier) -> None:
-        self._rules, self._present, self._own_dice, self._supplier = past.rules, past.present, own_dice, supplier
-        self.command_of = past.command_of
+    def __init__(self, history: History, start: int, present: State, own_dice: Typed, supplier: Supplier) -> None:
+        self._rules, self.command_of = history.rules, history.command_of
+        self._present, self._own_dice, self._supplier = present, own_dice, supplier
         self._bad_answer: _BadAnswer | None = None
-        self.divergence = Divergence(past.rules, start)
+        self.divergence = Divergence(history.rules, history.state_after(history.timeline[:start]))
         self.changed: list[ActionRecord] = []
         self.remarks: list[Entry] = []
         self.new_answers: list[Answer] = []
@@ -177,7 +176,7 @@ class Replay:
             if answer in done.answers and answer not in spare:
                 self._remark_on(action, answer, "applies again")
         origin = {key: action.record.get(key) for key in Origin._fields}
-        kept = [list(answer) for answer in spare]
+        kept = unstructure(spare)
         played = ActionRecord.of(self._rules, before, command, done, id_=action.id, at=action.at, spare=kept, **origin)
         if action.is_dropped or _substance(played) != _substance(action):
             self.changed.append(played)
@@ -231,48 +230,31 @@ def _substance(action: ActionRecord) -> tuple[object, ...]:
     return action.turn, action.command, action.answers, action.spare, action.record["log"], action.patch, action.events
 
 
-class Past(NamedTuple):
-    """The game that is to be corrected."""
-
-    rules: Rules
-    first: State
-    present: State
-    history: History
-    command_of: Callable[[ActionRecord], Command]
-
-
 def correct(
-    past: Past, order: Amend | Strike, supplier: Supplier, random: Random
+    history: History, present: State, order: Correction, supplier: Supplier, random: Random
 ) -> tuple[Resolution, list[ActionRecord]]:
     """A correction's resolution, whose answers are only the new ones, and the actions that come out differently."""
-    rules, timeline, start = past.rules, past.history.timeline, _place(past.history, order.action)
-    old, new = timeline[start], None
+    old, new, start = history.find(order.action), None, history.place_of(order.action)
+    if old is None:
+        raise Refusal(f"There is no action {order.action} standing in the log.")
+    if old.is_correction:
+        raise Refusal(f"Action {old.id} is itself a correction. Undo it, or correct the action that it changed.")
     own_dice = Typed(order.dice if isinstance(order, Amend) else (), random, app_dice=False)
-    before = fold(past.first, (action.patch for action in timeline[:start]), rules.own)
-    replay = Replay(past, before, own_dice, supplier)
+    replay = Replay(history, start, present, own_dice, supplier)
     with marking_secret_refusals(replay.looked):
         if isinstance(order, Amend):
             new = _amend(replay, old, order)
         else:
             replay.strike(old)
-        for action in timeline[start + 1 :]:
+        for action in history.timeline[start + 1 :]:
             if not replay.need:
                 replay.carry(action)
         if not replay.need:
             own_dice.refuse_leftovers()
     state, entries = replay.divergence.state, [_heading(old, new, order), *replay.remarks]
     if not replay.need:
-        entries += _differences(rules, evolve(past.present, secrets={}), evolve(state, secrets={}))
+        entries += _differences(history.rules, evolve(present, secrets={}), evolve(state, secrets={}))
     return Resolution(state, entries, replay.new_answers, replay.need, replay.looked), replay.changed
-
-
-def _place(history: History, wanted: int) -> int:
-    start = history.place_of(wanted)
-    if start == len(history.timeline) or history.timeline[start].id != wanted:
-        raise Refusal(f"There is no action {wanted} standing in the log.")
-    if history.timeline[start].is_correction:
-        raise Refusal(f"Action {wanted} is itself a correction. Undo it, or correct the action that it changed.")
-    return start
 
 
 def _amend(replay: Replay, old: ActionRecord, order: Amend) -> ActionRecord | None:
@@ -290,7 +272,7 @@ def _moved(answers: list[Answer], was: Command, now: Command) -> list[Answer]:
     return [answer._replace(number=renamed.get(answer.number or 0, answer.number)) for answer in answers]
 
 
-def _heading(old: ActionRecord, new: ActionRecord | None, order: Amend | Strike) -> Entry:
+def _heading(old: ActionRecord, new: ActionRecord | None, order: Correction) -> Entry:
     def spelled(action: ActionRecord) -> str:
         dice = " ".join(answer.value for answer in action.answers)
         return f"'{action.command} with {dice}'" if dice else f"'{action.command}'"

@@ -2,44 +2,17 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from types import TracebackType
 from typing import Literal, NamedTuple
 
 from tracker.engine.command import Command
 from tracker.journal.amendments import read_line
-from tracker.journal.drafts import Draft, Drafts, Origin
-from tracker.journal.history import History
 from tracker.journal.ledger import Ledger
 from tracker.journal.pending import PendingAction
-from tracker.journal.records import ActionRecord
+from tracker.journal.records import NEW_DRAFT, Origin
 from tracker.journal.view import EVERYONE, View, Viewer
 from tracker.model.errors import Refusal, cause_of
 from tracker.model.log import Answer
 from tracker.model.text import clean
-
-Fate = Literal["done", "undone", "unfinished"]
-
-
-class Origins:
-    """An index of the phones' requests. It is made when first asked, so that a game with none pays nothing."""
-
-    def __init__(self, history: History, drafts: Drafts) -> None:
-        self._history, self._drafts, self._read = history, drafts, 0
-        self._actions: dict[str, ActionRecord] = {}
-
-    def fate(self, origin: Origin, turn: int) -> tuple[Fate, int] | None:
-        """What became of a request, with the id of its action if it has one."""
-        history = self._history
-        for each in history.ever[self._read :]:
-            if each.request:
-                self._actions[each.request] = each
-        self._read = len(history.ever)
-        if action := self._actions.get(origin.request):
-            at = history.place_of(action.id)
-            stands = any(each.id == action.id and not each.is_dropped for each in history.timeline[at : at + 1])
-            return "done" if stands else "undone", action.id
-        is_begun = any(each.request == origin.request for each in self._drafts.in_turn(turn))
-        return ("unfinished", 0) if is_begun else None
 
 
 class Waiting(NamedTuple):
@@ -57,12 +30,14 @@ class Game:
     def __init__(self, path: Path, *, write: bool = False) -> None:
         self._ledger = Ledger(path, write=write)
         self.store, self.rules, self.name = self._ledger.store, self._ledger.rules, self._ledger.name
-        self._origins = Origins(self._ledger.history, self._ledger.drafts)
+        self._history = self._ledger.history
+        self.identity = self._ledger.identity
+        """Tells it from another game that was saved under the same name."""
 
     def __enter__(self) -> "Game":
         return self
 
-    def __exit__(self, kind: type | None, error: BaseException | None, trace: TracebackType | None) -> None:
+    def __exit__(self, *_error: object) -> None:
         self.close()
 
     def close(self) -> None:
@@ -79,7 +54,7 @@ class Game:
     @property
     def changes(self) -> int:
         """Goes up with every action, correction, undo and redo."""
-        return self._ledger.history.changes
+        return self._history.changes
 
     def view(self, viewer: Viewer = EVERYONE) -> View:
         return self._ledger.view(viewer)
@@ -96,48 +71,44 @@ class Game:
         return read_line(self.rules, text, self._ledger.groups_at)
 
     def begin(self, command: Command, viewer: Viewer = EVERYONE, *, asks: bool = False) -> PendingAction:
-        return PendingAction(self._ledger, command, viewer, asks=asks)
+        return PendingAction(self._ledger, command, viewer, NEW_DRAFT._replace(asks=asks))
 
     def begin_request(self, command: Command, viewer: Viewer, origin: Origin, dice: Sequence[Answer]) -> PendingAction:
         """A player's action, with the dice that he has rolled. Left unfinished, it waits for the referee."""
-        return PendingAction(self._ledger, command, viewer, origin=origin, answers=dice)
+        draft = NEW_DRAFT._replace(asked_by=origin.author, request=origin.request, player=origin.player)
+        return PendingAction(self._ledger, command, viewer, draft._replace(answers=list(dice)))
 
-    def fate(self, origin: Origin) -> tuple[Fate, int] | None:
+    def fate(self, origin: Origin) -> tuple[Literal["done", "undone", "unfinished"], int] | None:
         """What became of a request, and its action's id. None if the file knows nothing of it."""
-        return self._origins.fate(origin, self._ledger.state.turn)
+        if id_ := self._history.action_for(origin.request):
+            action = self._history.find(id_)
+            return "done" if action and not action.is_dropped else "undone", id_
+        return ("unfinished", 0) if any(each.request == origin.request for each in self._ledger.drafts) else None
 
     @property
     def latest_step(self) -> int:
         """The id of the action that an undo would take back, or 0."""
-        steps = self._ledger.history.done
+        steps = self._history.done
         return steps[-1].added[-1].id if steps else 0
 
     @property
     def can_redo(self) -> bool:
-        return bool(self._ledger.history.undone)
-
-    @property
-    def identity(self) -> str:
-        """Tells it from another game that was saved under the same name."""
-        return self._ledger.identity
+        return bool(self._history.undone)
 
     def waiting(self, viewer: Viewer = EVERYONE) -> list[Waiting]:
         """The unfinished actions, oldest first."""
-        view, read = self.view(viewer), [(each, self._ledger.read_draft(each)) for each in self._drafts()]
+        view, read = self.view(viewer), [(each, self._ledger.read_draft(each)) for each in self._ledger.drafts]
         return [Waiting(draft.id, each.command, view.text_of(each), draft.parked, draft.turn) for draft, each in read]
 
     def resume(self, waiting: Waiting, viewer: Viewer = EVERYONE) -> PendingAction:
-        draft = next((each for each in self._drafts() if each.id == waiting.id), None)
+        draft = next((each for each in self._ledger.drafts if each.id == waiting.id), None)
         if draft is None:
             raise Refusal(f"'{waiting.text}' is no longer waiting.")
-        return PendingAction(self._ledger, waiting.command, viewer, draft=draft)
-
-    def _drafts(self) -> list[Draft]:
-        return self._ledger.drafts.in_turn(self._ledger.state.turn)
+        return PendingAction(self._ledger, waiting.command, viewer, draft)
 
     def next_undo(self, viewer: Viewer = EVERYONE) -> str:
         """The command that an undo would take back, if any."""
-        steps = self._ledger.history.done
+        steps = self._history.done
         return self.view(viewer).logged(steps[-1].added[-1]).command if steps else ""
 
     def undo(self, viewer: Viewer = EVERYONE) -> str:

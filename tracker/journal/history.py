@@ -1,9 +1,17 @@
-"""The actions that stand, the steps of undo and redo, and which secrets are out."""
+"""What has been played: the actions that stand, those unfinished, undo and redo, and which secrets are out."""
 
 from bisect import bisect_left
+from collections.abc import Callable
+from copy import copy
 from typing import NamedTuple
 
-from tracker.journal.records import ActionRecord
+from tracker.engine.command import Command
+from tracker.engine.grammar import Groups
+from tracker.engine.rules import Rules
+from tracker.journal.amendments import read_saved
+from tracker.journal.records import ActionRecord, Draft, JsonLine, answers_in
+from tracker.model.patches import fold
+from tracker.model.state import State
 
 
 class UndoStep(NamedTuple):
@@ -21,8 +29,48 @@ class Look(NamedTuple):
     text: str
 
 
-class History:
+class Drafts:
+    """The actions that are still unfinished."""
+
     def __init__(self) -> None:
+        self._held: dict[int, Draft] = {}
+        self.parked_after: dict[int, list[ActionRecord]] = {}
+        """For each draft's id, the actions that stood when it was first parked."""
+        self.last_id = 0
+
+    def in_turn(self, turn: int) -> list[Draft]:
+        return [draft for draft in self._held.values() if draft.turn == turn or not draft.lapses]
+
+    def take(self, record: JsonLine, timeline: list[ActionRecord]) -> None:
+        """A record with only an id withdraws that draft."""
+        self._held.pop(record["id"], None)
+        self.last_id = max(self.last_id, record["id"])
+        if "command" in record:
+            fields = {name: record[name] for name in Draft._fields if name in record}
+            fields["answers"] = answers_in(record["answers"])
+            self._held[record["id"]] = Draft(**fields)
+        if not record.get("parked"):
+            self.parked_after.pop(record["id"], None)
+        elif record["id"] not in self.parked_after:
+            self.parked_after[record["id"]] = list(timeline)
+
+    def settle(self, action: ActionRecord | None) -> None:
+        """Drop those that an action, or an undo or redo, has finished or overtaken."""
+        for draft in list(self._held.values()) if self._held else ():
+            is_finished = action is not None and action.record.get("draft") == draft.id
+            is_done_anew = action is not None and draft.lapses and action.command.lower() == draft.command
+            # A player's action comes between two keys, and leaves the referee's open prompt as it is.
+            is_abandoned = not draft.parked and not (action and action.record.get("author"))
+            if is_finished or is_done_anew or is_abandoned:
+                del self._held[draft.id]
+                self.parked_after.pop(draft.id, None)
+
+
+class History:
+    def __init__(self, rules: Rules, first: State, groups_meant: Callable[[ActionRecord], Groups] | None) -> None:
+        """`groups_meant` works out the groups of an action that was saved in an earlier format."""
+        self.rules, self.first, self._groups_meant = rules, first, groups_meant
+        self.drafts = Drafts()
         self.timeline: list[ActionRecord] = []
         """In order of id, with the actions that a correction has dropped."""
         self.ever: list[ActionRecord] = []
@@ -36,6 +84,8 @@ class History:
         """The keys of the secrets that a standing action has made known."""
         self._secrets: frozenset[str] = frozenset()
         self.changes = self.corrections = 0
+        self._requests: dict[str, int] = {}
+        self._requests_read = 0
 
     @property
     def last_id(self) -> int:
@@ -49,6 +99,27 @@ class History:
     def place_of(self, id_: int) -> int:
         """Where that action is in the timeline, or would be."""
         return bisect_left(self.timeline, id_, key=lambda action: action.id)
+
+    def find(self, id_: int) -> ActionRecord | None:
+        """That action, if it is in the timeline."""
+        at = self.place_of(id_)
+        return next((each for each in self.timeline[at : at + 1] if each.id == id_), None)
+
+    def state_after(self, actions: list[ActionRecord]) -> State:
+        return fold(self.first, (action.patch for action in actions), self.rules.own)
+
+    def command_of(self, action: ActionRecord) -> Command:
+        """A saved action's command, with the stands that it meant."""
+        groups = action.record.get("groups", {})
+        if self._groups_meant and "events" not in action.record:
+            groups = self._groups_meant(action)
+        return read_saved(self.rules, action.command, groups)
+
+    def action_for(self, request: str) -> int | None:
+        """The id of the action that a phone's request became. They are indexed only when asked, which opens quicker."""
+        self._requests |= {each.request: each.id for each in self.ever[self._requests_read :] if each.request}
+        self._requests_read = len(self.ever)
+        return self._requests.get(request)
 
     def add(self, action: ActionRecord) -> None:
         added = [action]
@@ -65,6 +136,7 @@ class History:
         self.done.append(step)
         self._displaced_redos, self.undone = self.undone, []
         self.ever += new
+        self.drafts.settle(new[-1])
         before = self.revealed
         self._replace(step.start, step.added)
         if before or self.revealed:
@@ -76,6 +148,7 @@ class History:
         self._displaced_redos = []
         self.undone.append(step := self.done.pop())
         self._replace(step.start, step.removed)
+        self.drafts.settle(None)
 
     def retract(self) -> None:
         """Undo a step that was never meant. It cannot be redone, and what could be before it still can."""
@@ -86,6 +159,7 @@ class History:
     def redo(self) -> None:
         self.done.append(step := self.undone.pop())
         self._replace(step.start, step.added)
+        self.drafts.settle(None)
 
     def _replace(self, start: int, actions: list[ActionRecord]) -> None:
         follow = actions
@@ -99,9 +173,8 @@ class History:
                 held = frozenset(action.patch["secrets"])
                 self.revealed, self._secrets = (self.revealed | self._secrets) - held, held
 
-    def copy(self) -> "History":
-        """A history that later play does not change, without its steps of undo."""
-        copy = History()
-        copy.timeline, copy.ever, copy.looks = list(self.timeline), list(self.ever), list(self.looks)
-        copy.revealed = self.revealed
-        return copy
+    def frozen(self) -> "History":
+        """A copy whose actions and looks later play does not change."""
+        frozen = copy(self)
+        frozen.timeline, frozen.ever, frozen.looks = list(self.timeline), list(self.ever), list(self.looks)
+        return frozen

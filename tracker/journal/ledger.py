@@ -11,10 +11,9 @@ from tracker.engine.needs import Remembered, Supplier
 from tracker.engine.play import SecretRefusal
 from tracker.engine.resolve import Resolution, resolve
 from tracker.engine.rules import saved_rules
-from tracker.journal.amendments import Amend, Strike, read_saved
-from tracker.journal.drafts import REFEREES, Draft, Drafts, Origin, SeededDice
+from tracker.journal.amendments import Correction, Strike, read_saved
 from tracker.journal.history import History, Look
-from tracker.journal.records import FORMAT, ActionRecord, JsonLine, NewerFile, now, require_known
+from tracker.journal.records import FORMAT, NEW_DRAFT, ActionRecord, Draft, JsonLine, NewerFile, now, require_known
 from tracker.journal.store import Store
 from tracker.journal.view import Unfinished, View, Viewer
 from tracker.model.errors import Refusal, cause_of
@@ -43,10 +42,8 @@ class Proposal(NamedTuple):
 
 class Ledger:
     def __init__(self, path: Path, *, write: bool = False) -> None:
-        self.store, self.history, self.drafts = Store(path), History(), Drafts()
-        self.is_writer = write
-        self._header: JsonLine = {}
-        self._format = FORMAT
+        self.store, self.is_writer = Store(path), write
+        self._format: int | None = None
         """Of the lines read or written last."""
         self._migration: Migration | None = None
         self._unfinished: dict[tuple[int, str], Unfinished] = {}
@@ -70,7 +67,7 @@ class Ledger:
         """Read what has been added to the file."""
         try:
             for record in self.store.read():
-                if not self._header:
+                if self._format is None:
                     self._take_header(record)
                 elif self._migration and self._format < FORMAT:
                     for upgraded in self._migration.upgraded(record, self._format, self.history):
@@ -78,7 +75,7 @@ class Ledger:
                 else:
                     require_known(record)
                     self._take(record)
-            self._refold()
+            self.state = self.history.state_after(self.history.timeline)
             if redos := [action.patch for step in reversed(self.history.undone) for action in step.added]:
                 fold(self.state, redos, self.rules.own)  # So that a redo cannot meet what this release does not know.
             for action in self.history.ever[-_CHECKED_ON_OPENING:] if self._format == FORMAT else ():
@@ -90,39 +87,35 @@ class Ledger:
 
     def _take_header(self, record: JsonLine) -> None:
         self._format = record["format"]
-        if self._format < FORMAT:
+        if record["format"] < FORMAT:
             from tracker.journal.migrations import Migration
 
             self._migration = Migration(record)
         else:
             require_known(record)
-        self._header, self.name, self.dice = record, str(record["game"]), str(record["dice"])
+        self.name, self.dice = str(record["game"]), str(record["dice"])
         self.identity = str(record.get("id") or record.get("at", ""))
-        self._seed = record["seed"]
-        self._salt = SystemRandom().random() if self._seed is None else self._seed
+        self.seed = record["seed"]
+        self._salt = SystemRandom().random() if self.seed is None else self.seed
         self.rules = saved_rules(record["rules"], record["switches"])
-        self.first = fold(State(), [record["state"]], self.rules.own)
+        first = fold(State(), [record["state"]], self.rules.own)
+        self.history = History(self.rules, first, self._migration.groups_meant if self._migration else None)
 
     def _take(self, record: JsonLine) -> None:
         match record["is"]:
             case "action":
-                self.history.add(action := ActionRecord(record))
-                self.drafts.settle(action)
+                self.history.add(ActionRecord(record))
             case "correction":
                 action = ActionRecord(record["action"])
                 self.history.correct([ActionRecord(each) for each in record["changed"]], record["struck"], action)
-                self.drafts.settle(action)
             case "undo":
                 self.history.undo()
-                self.drafts.settle(None)
             case "retract":
                 self.history.retract()
-                self.drafts.settle(None)
             case "redo":
                 self.history.redo()
-                self.drafts.settle(None)
             case "draft":
-                self.drafts.take(record, self.history.timeline)
+                self.history.drafts.take(record, self.history.timeline)
             case "look":
                 self.history.looks.append(Look(self.history.last_id, str(record["text"])))
             case "dice":
@@ -133,102 +126,70 @@ class Ledger:
             case _:
                 raise NewerFile
 
-    def _refold(self) -> None:
-        self.state = self._state_after(self.history.timeline)
-
-    def _state_after(self, actions: list[ActionRecord]) -> State:
-        return fold(self.first, (action.patch for action in actions), self.rules.own)
-
     def write(self, record: JsonLine) -> None:
-        if self._format < FORMAT:
+        if self._format != FORMAT:
             self._format = FORMAT
             self.store.append({"is": "format", "format": FORMAT})
         self.store.append(record)
         self._take(record)
 
+    @property
+    def drafts(self) -> list[Draft]:
+        return self.history.drafts.in_turn(self.state.turn)
+
     def view(self, viewer: Viewer, state: State | None = None) -> View:
-        parked = [self.read_draft(draft) for draft in self.drafts.in_turn(self.state.turn) if draft.parked]
-        return View(
-            self.name, self.rules, self.first, state or self.state, self.history, viewer, parked, self.command_of
-        )
+        parked = [self.read_draft(draft) for draft in self.drafts if draft.parked]
+        return View(self.name, self.history, state or self.state, viewer, parked)
 
     def groups_at(self, action_id: int | None) -> Groups:
         """The groups that a typed command can name. In a correction, a name means what it did for that action."""
         if action_id is None:
             return self.state.groups
         at = self.history.place_of(action_id)
-        own = [self.command_of(each).groups for each in self.history.timeline[at : at + 1]]
-        then = self._state_after(self.history.timeline[:at]).groups
+        own = [self.history.command_of(each).groups for each in self.history.timeline[at : at + 1]]
+        then = self.history.state_after(self.history.timeline[:at]).groups
         # The order matters too: "alt 21 up group" takes the first group that has 21 in it.
         meanings = [*own, then, self.state.groups]
         return {name: next(each[name] for each in meanings if name in each) for groups in meanings for name in groups}
 
-    def command_of(self, action: ActionRecord) -> Command:
-        """A saved action's command, with the stands that it meant."""
-        groups = action.record.get("groups", {})
-        if self._migration and "events" not in action.record:
-            groups = self._migration.groups_meant(action)
-        return read_saved(self.rules, action.command, groups)
-
     def read_draft(self, draft: Draft) -> Unfinished:
         """Against the game as it was when the draft was parked, since groups and secrets may have changed since."""
         if (draft.id, draft.command) not in self._unfinished:
-            past = self.drafts.parked_after.get(draft.id, self.history.timeline)
-            state = self.state if past == self.history.timeline else self._state_after(past)
+            past = self.history.drafts.parked_after.get(draft.id, self.history.timeline)
+            state = self.state if past == self.history.timeline else self.history.state_after(past)
             command = read_saved(self.rules, draft.command, state.groups if draft.groups is None else draft.groups)
             self._unfinished[draft.id, draft.command] = Unfinished(command, self._secrets_read(state, command, draft))
         return self._unfinished[draft.id, draft.command]
 
     def _secrets_read(self, state: State, command: Command, draft: Draft) -> Set[str]:
-        if not state.secrets or isinstance(command, Amend | Strike):
+        if not state.secrets or isinstance(command, Correction):
             return frozenset()
         try:
             return resolve(self.rules, state, command, Remembered(draft.answers, lambda _need: None)).looked
         except Refusal as refusal:
             return refusal.keys if isinstance(refusal, SecretRefusal) else frozenset()
 
-    def app_dice(self, command: Command, dice: SeededDice) -> tuple[Random, SeededDice]:
-        """The source of an action's next dice, and where that is in a seeded game.
-
-        A stream depends only on how far play has come and on which streams unfinished actions hold. So no two actions
-        share dice, and one that is cancelled and asked for again gets the same.
-        """
-        if self._seed is None:
-            return SystemRandom(), SeededDice()
-        if not dice.rolled:
-            drafts = self.drafts.in_turn(self.state.turn)
-            held = {each.stream for each in drafts if each.parked or each.command != str(command)}
-            dice = SeededDice(str(self.history.changes))
-            while dice.stream in held:
-                dice = SeededDice(f"{dice.stream}+")
-        random = Random(f"{self._seed}/{dice.stream}")
-        for sides in dice.rolled:
-            random.randint(1, sides)
-        return random, dice
-
     def propose(self, command: Command, supplier: Supplier) -> Proposal:
-        if not isinstance(command, Amend | Strike):
+        if not isinstance(command, Correction):
             return Proposal(command, resolve(self.rules, self.state, command, supplier), self.history.changes, [])
-        from tracker.journal.corrections import Past, correct
+        from tracker.journal.corrections import correct
 
         # A die that the correction itself asks to have rolled is the same each time that it is proposed.
         random = Random(f"{self._salt}/{self.history.corrections}/{command}")
-        done, changed = correct(
-            Past(self.rules, self.first, self.state, self.history, self.command_of), command, supplier, random
-        )
+        done, changed = correct(self.history, self.state, command, supplier, random)
         return Proposal(command, done, self.history.changes, changed)
 
-    def commit(self, proposal: Proposal, origin: Origin = REFEREES, draft: int = 0) -> ActionRecord:
+    def commit(self, proposal: Proposal, draft: Draft = NEW_DRAFT) -> ActionRecord:
         """Save a proposal. If the game has changed since, it is resolved again with its dice, or refused."""
         if proposal.made_at != self.history.changes:
             proposal = self.propose(proposal.command, Remembered(proposal.resolution.answers, lambda _need: None))
         command, done = proposal.command, proposal.resolution
         if done.need:
             raise Refusal("The game has moved on, and that action now needs other dice.")
-        is_correction = isinstance(command, Amend | Strike)
+        is_correction = isinstance(command, Correction)
         # A correction's own action changes nothing: the actions that it rewrites do.
         before = done.state if is_correction else self.state
-        source = {**origin._asdict(), "draft": draft}
+        source = {"author": draft.asked_by, "request": draft.request, "player": draft.player, "draft": draft.id}
         action = ActionRecord.of(self.rules, before, command, done, id_=self.history.last_id + 1, at=now(), **source)
         if is_correction:
             struck = command.action if isinstance(command, Strike) else None
@@ -246,7 +207,7 @@ class Ledger:
             raise Refusal(f"There is nothing to {kind}.")
         action = steps[-1].added[-1]
         self.write({"is": kind, "at": now()})
-        self._refold()
+        self.state = self.history.state_after(self.history.timeline)
         return action
 
     def log_look(self, text: str) -> None:

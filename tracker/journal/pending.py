@@ -1,14 +1,15 @@
 """An action in the making: the conversation about its dice, for any front end. There can be several at once."""
 
 from collections.abc import Collection, Sequence
+from random import Random, SystemRandom
 
 from tracker.engine.command import Command
 from tracker.engine.needs import ROLL_FOR_ME, Given, Need, Remembered, Typed
 from tracker.engine.play import SecretRefusal, marking_secret_refusals
-from tracker.journal.amendments import Amend, Strike
-from tracker.journal.drafts import REFEREES, Draft, Origin, SeededDice
+from tracker.journal.amendments import Correction
 from tracker.journal.history import Look
 from tracker.journal.ledger import Ledger, Proposal
+from tracker.journal.records import Draft
 from tracker.journal.view import EVERYONE, Unfinished, View, Viewer
 from tracker.model.errors import Refusal
 from tracker.model.log import Answer, Entry, Logged
@@ -23,27 +24,18 @@ _COVER = (
 class PendingAction:
     """Call `advance` first, and again with each answer until there is no `need`; then `finish`."""
 
-    def __init__(
-        self,
-        ledger: Ledger,
-        command: Command,
-        viewer: Viewer,
-        *,
-        asks: bool = False,
-        draft: Draft | None = None,
-        origin: Origin = REFEREES,
-        answers: Sequence[Answer] = (),
-    ) -> None:
-        """With `asks`, dice are asked for even when the app rolls. A correction never rolls unasked."""
+    def __init__(self, ledger: Ledger, command: Command, viewer: Viewer, draft: Draft) -> None:
         self._ledger, self.command, self._viewer = ledger, command, viewer
-        self.is_correction = isinstance(command, Amend | Strike)
-        self._asks = asks or self.is_correction or bool(draft and draft.asks)
-        self._draft, self._dice = draft, SeededDice(draft.stream, draft.rolled) if draft else SeededDice()
-        self.answers: list[Answer] = list(draft.answers if draft else answers)
-        self._origin = draft.origin if draft else origin
+        self._draft = draft
+        """As it began, or was last saved."""
+        self.is_correction = isinstance(command, Correction)
+        self._asks = draft.asks or self.is_correction
+        """Dice are asked for even when the app rolls. A correction never rolls unasked."""
+        self._stream, self._rolled = draft.stream, draft.rolled
+        self.answers = list(draft.answers)
         self._waiting: list[Answer] = []
         """Kept answers whose turn has not come, because a new roll is asked for before them."""
-        self._read = set(ledger.read_draft(draft).secrets if draft else ())
+        self._read = set(ledger.read_draft(draft).secrets if draft.id else ())
         """The keys of all the secrets that it has read."""
         self._shown: set[str] = set()
         """The hidden secrets that its questions and previews have shown, and for which no look is logged yet."""
@@ -68,7 +60,7 @@ class PendingAction:
 
     @property
     def was_parked(self) -> bool:
-        return bool(self._draft and self._draft.parked)
+        return self._draft.parked
 
     @property
     def has_read_secrets(self) -> bool:
@@ -96,12 +88,12 @@ class PendingAction:
         With `whole`, a need that is left over is a refusal.
         """
         app_rolls = rolls_the_rest or (self._ledger.dice == "app" and not self._asks)
-        random, dice = self._ledger.app_dice(self.command, self._dice)
-        typed, rolled = Typed(words, random, app_dice=app_rolls), list(dice.rolled)
+        random, stream = self._app_dice()
+        typed, rolled = Typed(words, random, app_dice=app_rolls), list(self._rolled)
 
         def supply(need: Need) -> Given | None:
             given = typed(need)
-            if given and given.by_app and dice.stream:
+            if given and given.by_app and stream:
                 rolled.append(need.sides)
             return given
 
@@ -115,7 +107,7 @@ class PendingAction:
         except SecretRefusal as refusal:
             raise self._covered(refusal) from None
         self._proposal, self.answers, self._waiting = proposal, proposal.resolution.answers, remembered.unused
-        self._dice = SeededDice(dice.stream, rolled) if rolled else SeededDice()
+        self._stream, self._rolled = (stream, rolled) if rolled else ("", ())
         self._read |= (looked := proposal.resolution.looked)
         self._log_look(self._shown - looked, "was begun and taken back, after showing a secret")
         if proposal.resolution.need:
@@ -125,6 +117,25 @@ class PendingAction:
                 self._log_look(self._logged, "was taken up, and showed a secret")
             self._shown |= self._hidden(looked) - self._logged
             self._save(parked=False)
+
+    def _app_dice(self) -> tuple[Random, str]:
+        """The source of its next dice and, in a seeded game, their stream.
+
+        A stream depends only on how far play has come and on which streams unfinished actions hold. So no two actions
+        share dice, and one that is cancelled and asked for again gets the same.
+        """
+        ledger, stream = self._ledger, self._stream
+        if ledger.seed is None:
+            return SystemRandom(), ""
+        if not self._rolled:
+            held = {each.stream for each in ledger.drafts if each.parked or each.command != str(self.command)}
+            stream = str(ledger.history.changes)
+            while stream in held:
+                stream += "+"
+        random = Random(f"{ledger.seed}/{stream}")
+        for sides in self._rolled:
+            random.randint(1, sides)
+        return random, stream
 
     def _require_whole(self, proposal: Proposal) -> None:
         if need := proposal.resolution.need:
@@ -167,7 +178,7 @@ class PendingAction:
 
     def finish(self) -> Logged:
         try:
-            action = self._ledger.commit(self._proposal, self._origin, self._draft.id if self._draft else 0)
+            action = self._ledger.commit(self._proposal, self._draft)
         except SecretRefusal as refusal:
             raise self._covered(refusal) from None
         return self._ledger.view(self._viewer).logged(action)
@@ -179,28 +190,25 @@ class PendingAction:
 
     def cancel(self) -> None:
         self._log_look(self._shown, "was begun and taken back, after showing a secret")
-        if self._draft:
+        if self._draft.id:
             self._ledger.write({"is": "draft", "id": self._draft.id})
-            self._draft = None
+            self._draft = self._draft._replace(id=0, parked=False)
 
     def _save(self, *, parked: bool) -> None:
         ledger, old, answers = self._ledger, self._draft, self.kept
-        if not (answers or parked or old or self._origin.request):
+        if not (answers or parked or old.id or old.request):
             return
-        draft = Draft(
-            id=old.id if old else ledger.drafts.last_id + 1,
+        draft = old._replace(
+            id=old.id or ledger.history.drafts.last_id + 1,
             command=str(self.command),
             turn=ledger.state.turn,
             answers=answers,
             # One that was parked stays so while it is answered, so that nothing but its end forgets it.
             parked=parked or self.was_parked,
             lapses=self.command.once_a_turn,
-            asked_by=self._origin.author,
-            request=self._origin.request,
-            player=self._origin.player,
             groups=self.command.groups,
-            stream=self._dice.stream,
-            rolled=self._dice.rolled,
+            stream=self._stream,
+            rolled=self._rolled,
             asks=self._asks,
         )
         if draft != old:

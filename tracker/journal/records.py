@@ -1,15 +1,16 @@
 """The lines of a game file. docs/game-file.md describes the format."""
 
-import codecs
 import json
 import re
 import zlib
+from collections.abc import Sequence
 from datetime import datetime
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from tracker.engine.command import Command
 from tracker.engine.event_log import events_of
+from tracker.engine.grammar import Groups
 from tracker.engine.resolve import Resolution
 from tracker.engine.rules import Rules
 from tracker.model.errors import Refusal
@@ -17,22 +18,60 @@ from tracker.model.events import Code, Event
 from tracker.model.log import Answer, Entry
 from tracker.model.patches import Patch, patch_between
 from tracker.model.state import State
+from tracker.model.structure import unstructure
 
 FORMAT = 3
-HEADER_PEEK = 200
-"""The bytes that are enough to recognise a game file."""
 JsonLine = dict[str, Any]
 _SEAL_LENGTH = len(b',"crc":"00000000"}')
 _ACTION_START = re.compile(rb'\{"is":"action","id":([0-9]+),')
 _PATCH_KEY = b'],"patch":'
 _UNREAD = "unread"
 _DECODER = json.JSONDecoder()
-_HEADER_START = re.compile(rb'\{\s*"app":\s*"hitbox",\s*"format":\s*([0-9]{1,9})\b')
+
+
+class Origin(NamedTuple):
+    """Who asked for an action from a phone. It is saved in the action's line, so no request is carried out twice."""
+
+    author: str = ""
+    """The name of his seat at the time."""
+    request: str = ""
+    """The id that his phone gave the request. It opens nothing."""
+    player: str = ""
+    """His id, if the seat is a player's."""
+
+
+class Draft(NamedTuple):
+    """An unfinished action."""
+
+    id: int
+    """0 until it is saved."""
+    command: str
+    turn: int
+    answers: list[Answer]
+    parked: bool = False
+    """Put aside on purpose. Otherwise it is the one being answered, and is saved only in case the program dies."""
+    lapses: bool = False
+    """It holds only for its turn, and until the same command is carried out."""
+    asks: bool = False
+    """Its dice are asked for even when the app rolls."""
+    asked_by: str = ""
+    """With `request` and `player`, its Origin. Once begun, it is the referee's to finish."""
+    request: str = ""
+    player: str = ""
+    groups: Groups | None = None
+    """The stands of any group that the command names. Formats 1 and 2 did not keep them."""
+    stream: str = ""
+    """In a seeded game, this and the seed decide its every die. It is chosen when the first is rolled."""
+    rolled: Sequence[int] = ()
+    """The sides of each die drawn from the stream, including any that was taken back."""
+
+
+NEW_DRAFT = Draft(0, "", 0, [])
 _FIELDS = {
     "header": "app format game id at dice seed after left_at switches rules state",
     "action": "id at turn command groups author request player draft answers spare events log patch dropped",
     "correction": "struck changed action",
-    "draft": "id command turn answers parked lapses asks asked_by request player groups stream rolled",
+    "draft": " ".join(Draft._fields),
     "look": "at text",
     "dice": "dice",
     "format": "format",
@@ -85,12 +124,6 @@ def unseal(line: bytes, previous: int) -> tuple[JsonLine, int] | None:
     return json.loads(body + b"}"), checksum
 
 
-def format_of(data: bytes) -> int | None:
-    """The format version that a file declares, or None if it is no game file."""
-    found = _HEADER_START.match(data[:HEADER_PEEK].removeprefix(codecs.BOM_UTF8).lstrip())
-    return int(found[1]) if found else None
-
-
 class ActionRecord:
     """One command as it was resolved."""
 
@@ -116,7 +149,7 @@ class ActionRecord:
         turn = done.state.turn
         fields = {"id": id_, "at": at, "turn": turn, "command": str(command)}
         fields |= {key: value for key, value in {"groups": command.groups, **optional}.items() if value}
-        fields["answers"] = [list(each) for each in done.answers]
+        fields["answers"] = unstructure(done.answers)
         usual = Event(Code.NOTE, turn)
         fields["events"] = [
             {"code": each.code} | _unusual(each, usual) for each in events_of(rules, before, done.trail)
@@ -138,15 +171,6 @@ class ActionRecord:
     @property
     def command(self) -> str:
         return str(self.record["command"])
-
-    @property
-    def author(self) -> str:
-        return str(self.record.get("author", ""))
-
-    @property
-    def player_id(self) -> str:
-        """The id of its author, if he is a player and not just a phone's seat."""
-        return str(self.record.get("player", ""))
 
     @property
     def request(self) -> str:
@@ -198,7 +222,7 @@ def answers_in(saved: list[list[Any]]) -> list[Answer]:
 
 def _unusual(value: Entry | Event, usual: Entry | Event) -> JsonLine:
     """The fields that differ."""
-    return {key: _plain(field) for key, field, unset in zip(value._fields, value, usual, strict=True) if field != unset}
+    return {key: unstructure(field) for key, field in value._asdict().items() if field != getattr(usual, key)}
 
 
 @lru_cache(maxsize=64)
@@ -206,10 +230,6 @@ def _read(line: bytes) -> JsonLine:
     record: JsonLine = json.loads(line[:-_SEAL_LENGTH] + b"}")
     require_known(record)
     return record
-
-
-def _plain(value: object) -> object:
-    return list(value) if isinstance(value, tuple) else value
 
 
 def _frozen(value: Any) -> Any:

@@ -5,7 +5,7 @@ import json
 import os
 import re
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from io import BytesIO, FileIO
 from pathlib import Path
@@ -13,7 +13,7 @@ from weakref import WeakSet
 
 from tracker.files.disk import make_folder, read_bytes, sync, write_whole
 from tracker.files.paths import games_folder, legal_name, unused_path
-from tracker.journal.records import FORMAT, JsonLine, format_of, seal, unseal
+from tracker.journal.records import FORMAT, JsonLine, seal, unseal
 from tracker.model import limits
 from tracker.model.errors import Refusal, cause_of
 from tracker.model.text import as_argument, clean
@@ -21,6 +21,7 @@ from tracker.model.text import as_argument, clean
 WRITERS: "WeakSet[Store]" = WeakSet()
 """The games that are open for writing. Each is saved or rescued before the process ends."""
 _PIECE = 65_536
+_HEADER_START = re.compile(rb'\s*\{\s*"app":\s*"hitbox",\s*"format":\s*([0-9]{1,9})\b')
 
 
 class DamagedFile(Refusal):
@@ -69,7 +70,8 @@ class Store:
                 self._closing_notice = f"{self.path} is NOT SAVED: {self.problem}. {refusal}"
         self.give_up()
         if self._closing_notice:
-            announce(self._closing_notice)
+            with suppress(OSError):  # The terminal may have gone with the screen.
+                print(clean(self._closing_notice), file=sys.stderr, flush=True)
             self._closing_notice = ""
 
     def give_up(self) -> None:
@@ -112,12 +114,11 @@ class Store:
         return DamagedFile(self.path, self._next_line, bytes(self._game) if self._game.strip() else b"")
 
     def _check_format(self, data: bytes) -> None:
-        version = format_of(data)
-        if version is None and data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
             raise Refusal(f"{self.path} is saved as UTF-16. If it is a Hitbox game, save it again as UTF-8.")
-        if version is None:
+        if not (header := _HEADER_START.match(data.removeprefix(codecs.BOM_UTF8))):
             raise Refusal(f"{self.path} is {'not a Hitbox game file' if data else 'empty'}.")
-        self.require_known(version)
+        self.require_known(int(header[1]))
 
     def require_known(self, version: int) -> None:
         if version > FORMAT:
@@ -192,10 +193,19 @@ class Store:
         self.flush()
 
     def rescue(self) -> None:
-        """Move to the first place that will take the game."""
+        """Move to the first place that will take the game. The first screen lists what is in the games folder."""
+        from tempfile import gettempdir
+
         lost = f"{self.path} could not be saved: {self.problem}."
-        try_each_place(self.path, self.move_to)
-        self._closing_notice = f"{lost} The whole game is now in {self.path}"
+        name = legal_name(f"{self.path.stem[:60].partition('-rescued')[0]}-rescued.jsonl")
+        with suppress(Refusal):
+            make_folder(games_folder())
+        for folder in (games_folder, lambda: self.path.absolute().parent, Path.home, lambda: Path(gettempdir())):
+            with suppress(Refusal, OSError, RuntimeError):
+                self.move_to(unused_path(folder() / name))
+                self._closing_notice = f"{lost} The whole game is now in {self.path}"
+                return
+        raise Refusal("Neither the games folder, the game's own, your home folder nor the temporary one takes a copy.")
 
 
 def _write_at(descriptor: int, start: int, data: bytes, *, truncates: bool) -> None:
@@ -224,26 +234,6 @@ def _is_json(line: bytes) -> bool:
     except (ValueError, RecursionError):
         return False
     return True
-
-
-def try_each_place(game: Path, save: Callable[[Path], None]) -> None:
-    """The games folder comes first, because the first screen lists what is in it."""
-    from tempfile import gettempdir
-
-    name = legal_name(f"{game.stem[:60].partition('-rescued')[0]}-rescued.jsonl")
-    with suppress(Refusal):
-        make_folder(games_folder())
-    for folder in (games_folder, lambda: game.absolute().parent, Path.home, lambda: Path(gettempdir())):
-        with suppress(Refusal, OSError, RuntimeError):
-            save(unused_path(folder() / name))
-            return
-    raise Refusal("Neither the games folder, the game's own, your home folder nor the temporary one takes a copy.")
-
-
-def announce(text: str) -> None:
-    """For when the screen has closed. The terminal may have gone with it."""
-    with suppress(OSError):
-        print(clean(text), file=sys.stderr, flush=True)
 
 
 class WriterLock:

@@ -1,8 +1,8 @@
 """The one filter for secrets. Whatever is shown or said about a game goes through a View."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence, Set
+from collections.abc import Iterable, Iterator, Sequence, Set
 from functools import cached_property
-from itertools import pairwise, repeat
+from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 from attrs import evolve
@@ -10,7 +10,6 @@ from attrs import evolve
 from tracker.engine.command import Command
 from tracker.engine.event_log import events_of
 from tracker.engine.play import Change
-from tracker.engine.rules import Rules
 from tracker.journal.amendments import Amend
 from tracker.journal.history import History
 from tracker.journal.records import ActionRecord
@@ -57,20 +56,9 @@ class Parked(NamedTuple):
 
 
 class View:
-    def __init__(
-        self,
-        game: str,
-        rules: Rules,
-        first: State,
-        state: State,
-        history: History,
-        viewer: Viewer,
-        parked: Sequence[Unfinished],
-        command_of: Callable[[ActionRecord], Command],
-    ) -> None:
-        self.game, self.rules, self.viewer = game, rules, viewer
-        self._first, self._whole, self._history, self._parked = first, state, history, parked
-        self._command_of = command_of
+    def __init__(self, game: str, history: History, state: State, viewer: Viewer, parked: Sequence[Unfinished]) -> None:
+        self.game, self.rules, self.viewer = game, history.rules, viewer
+        self._history, self._whole, self._parked = history, state, parked
         self.hidden = frozenset(key for key in state.secrets if not self._may_see(state, key))
         """The keys of the secrets that it leaves out. That they exist is no secret."""
         self.state = self._filtered(state)
@@ -142,7 +130,7 @@ class View:
         entries = self.visible(entries, undone=undone)
         if not undone:
             entries += self._looks.get(action.id, ())
-        author = self.state.players.get(action.player_id, action.author)
+        author = self.state.players.get(action.record.get("player", "")) or action.record.get("author", "")
         return Logged(action.id, action.at, action.turn, command, entries, undone, author)
 
     @cached_property
@@ -188,7 +176,7 @@ class View:
     def command_of(self, logged: Logged) -> Command | None:
         """With the stands that it meant. None if it is covered."""
         action = self._by_text.get((logged.id, logged.command))
-        return self._command_of(action) if action else None
+        return self._history.command_of(action) if action else None
 
     @cached_property
     def _by_text(self) -> dict[tuple[int, str], ActionRecord]:
@@ -196,7 +184,7 @@ class View:
 
     def states(self) -> Iterator[tuple[list[int], State]]:
         """The game at its start and after each action, with the aircraft that the action changed."""
-        state = self._first
+        state = self._history.first
         yield list(state.aircraft), self._filtered(state)
         for action in self._history.actions:
             state = fold(state, [action.patch], self.rules.own)
@@ -205,18 +193,17 @@ class View:
     @cached_property
     def events(self) -> list[Event]:
         """What the game began with, and then the events of each action that stands. None holds a secret."""
-        from tracker.journal.migrations import recovered_events
-
-        first, actions = self._first, self._history.actions
+        first, actions = self._history.first, self._history.actions
         events = events_of(self.rules, State(), (Change(first, number) for number in first.aircraft))
-        # Only a game that was begun in an earlier format has to be followed state by state.
         recorded = [action.events for action in actions]
-        states = (state for _, state in self.states()) if None in recorded else repeat(first)
-        for action, own, (before, after) in zip(actions, recorded, pairwise(states), strict=False):
-            events += (
-                recovered_events(self.rules, action, self._command_of(action), before, after) if own is None else own
-            )
-        return events
+        if None in recorded:
+            from tracker.journal.migrations import recovered_events
+
+            for at, ((_, before), (_, after)) in enumerate(pairwise(self.states())):
+                if recorded[at] is None:
+                    command = self._history.command_of(actions[at])
+                    recorded[at] = recovered_events(self.rules, actions[at], command, before, after)
+        return events + [event for each in recorded for event in each or ()]
 
     @cached_property
     def timeline(self) -> "Timeline":
@@ -226,6 +213,4 @@ class View:
 
     def frozen(self) -> "View":
         """A view that later play does not change, for work in another thread."""
-        return View(
-            self.game, self.rules, self._first, self._whole, self._history.copy(), self.viewer, (), self._command_of
-        )
+        return View(self.game, self._history.frozen(), self._whole, self.viewer, ())

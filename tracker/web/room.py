@@ -7,9 +7,9 @@ from typing import Protocol
 from attrs import define, field
 
 from tracker.engine.command import Command
-from tracker.journal.drafts import Origin
 from tracker.journal.game import Game
 from tracker.journal.pending import PendingAction
+from tracker.journal.records import Origin
 from tracker.journal.view import View, Viewer
 from tracker.model.errors import Refusal, Warn
 from tracker.model.log import Answer
