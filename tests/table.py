@@ -10,7 +10,6 @@ from tracker.engine.needs import Given
 from tracker.engine.odds import exact
 from tracker.engine.procedure import procedure_of
 from tracker.games.raid.actions import plans
-from tracker.journal import scripting
 from tracker.journal.creation import create_game
 from tracker.journal.game import Game
 from tracker.journal.records import Origin
@@ -36,7 +35,7 @@ class Table:
 
     def do(self, *commands):
         """The log lines, as one text."""
-        return "\n".join(entry_text(entry) for each in commands for entry in scripting.run(self.game, each)[1])
+        return "\n".join(entry_text(entry) for each in commands for entry in self.game.run(each)[1])
 
     def request(self, author, text):
         """As an accepted request from his phone."""
@@ -48,7 +47,7 @@ class Table:
     def refuses(self, command, match):
         saved, state = self.path.read_bytes(), self.game._ledger.state
         with pytest.raises(Refusal, match=match):
-            scripting.run(self.game, command)
+            self.game.run(command)
         assert self.game._ledger.state == state
         added = self.path.read_bytes().removeprefix(saved)
         assert not added or (state.secrets and re.fullmatch(rb'\{"is":"look".*\n', added))

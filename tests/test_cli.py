@@ -12,8 +12,7 @@ import tracker
 from tests.table import GAMES, play_at_random
 from tests.terminal import HITBOX
 from tracker.engine.procedure import procedure_of
-from tracker.journal import scripting
-from tracker.journal.game import Game
+from tracker.journal.game import META_COMMANDS, Game
 from tracker.model.errors import Refusal
 
 
@@ -82,7 +81,7 @@ WORDS += " b-24 2d6 vp start forget ² é \x00 crit note"
 def test_any_command_is_carried_out_or_refused(new, name):
     table = new(name, dice="app", seed=1)
     play_at_random(table.game, 1, 10)
-    verbs = [*procedure_of(table.game.rules).commands, *scripting.META_COMMANDS, "amend", "strike", ""]
+    verbs = [*procedure_of(table.game.rules).commands, *META_COMMANDS, "amend", "strike", ""]
     command = st.tuples(
         st.sampled_from(verbs),
         st.sampled_from(["1", "2", "11", "67", ""]),
@@ -94,7 +93,7 @@ def test_any_command_is_carried_out_or_refused(new, name):
         for verb, subject, words in commands:
             before = table.game._ledger.state
             try:
-                scripting.run(table.game, " ".join([verb, subject, *words]))
+                table.game.run(" ".join([verb, subject, *words]))
             except Refusal:
                 assert table.game._ledger.state == before
 

@@ -10,7 +10,6 @@ from random import Random
 
 from tests.bench.speed import patch_up, screens, timed
 from tests.table import Table, enter, odds_of
-from tracker.journal import scripting
 from tracker.journal.game import Game
 from tracker.views.card import Card
 
@@ -56,8 +55,8 @@ def main():
             for question in QUESTIONS:
                 print(f"odds of {question}: {timed(lambda each=question: odds_of(game, each)):.3f} s")
             first = next(each for each in game.view().log() if each.command.startswith("shoot"))
-            scripting.run(game, "dice app")
-            seconds = timed(lambda: scripting.run(game, f"amend {first.id} {first.command} plus 1"))
+            game.run("dice app")
+            seconds = timed(lambda: game.run(f"amend {first.id} {first.command} plus 1"))
             print(f"'{first.command}', its first burst, corrected in {seconds:.2f} s")
 
 

@@ -16,7 +16,6 @@ from statistics import median
 import tracker
 from tests.table import Table, enter, odds_of, play_at_random
 from tests.terminal import HITBOX, Terminal
-from tracker.journal import scripting
 from tracker.journal.game import Game
 from tracker.reports.export import ENDINGS, Selection, export_log
 
@@ -141,7 +140,7 @@ def watching(path):
         for count in range(20):
             time.sleep(count / 100)
             started = time.perf_counter()
-            scripting.run(game, f"note watched-{count}")
+            game.run(f"note watched-{count}")
             delays.append(terminal.wait_for_bytes(f"watched-{count}".encode()) - started)
         print(f"watch follows within {max(delays) * 1000:.0f} ms, idle CPU {idle_share(terminal):.2%}")
         view = game.view()
@@ -158,9 +157,9 @@ def correcting(path):
         first = next(each for each in game.view().log() if each.command.startswith("hits"))
         for command in (first.command.removesuffix("1") + "2", "hits 11 1"):
             size = path.stat().st_size
-            seconds = timed(lambda command=command: scripting.run(game, f"amend {first.id} {command}"))
+            seconds = timed(lambda command=command: game.run(f"amend {first.id} {command}"))
             print(f"'{first.command}' of 5,000 to '{command}': {seconds:.2f} s, {path.stat().st_size - size:,} bytes")
-            game.undo()
+            game.run("undo")
 
 
 def correcting_every_aircraft(path):

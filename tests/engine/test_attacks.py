@@ -11,7 +11,6 @@ from tests.journal.test_formats import FIXTURES
 from tests.table import odds_of, order
 from tracker.engine.odds import exact
 from tracker.engine.rules import read_rules
-from tracker.journal import scripting
 from tracker.journal.game import Game
 from tracker.model.errors import Refusal
 from tracker.model.text import percent
@@ -175,10 +174,10 @@ def test_a_game_saved_before_there_were_guns_shoots_with_dice(tmp_path):
     (tmp_path / "old.jsonl").write_bytes((FIXTURES / "format-1" / "corrected.jsonl").read_bytes())
     game = Game(tmp_path / "old.jsonl", write=True)
     with pytest.raises(Refusal, match="give them, like 'dice 3d10'"):
-        scripting.run(game, "shoot 69 52 range 4")
+        game.run("shoot 69 52 range 4")
     for shot in ("shoot 69 52 dice 3d10 range 4 with 4 3 9", "shoot 52 71 nose dice 2d10 range 1 with 1 2"):
-        scripting.run(game, shot)
-    scripting.run(game, "flak 52 5 with 5")
+        game.run(shot)
+    game.run("flak 52 5 with 5")
     assert [game.view().state.aircraft[number].hits for number in (52, 71)] == [3, 2]
     game.close()
 

@@ -5,7 +5,6 @@ from pathlib import Path
 import pytest
 
 from tests.table import AXIS_PLAN, US_PLAN
-from tracker.journal import scripting
 from tracker.journal.game import Game
 from tracker.model.errors import Refusal
 
@@ -89,9 +88,9 @@ def test_a_game_saved_by_the_release_can_exit_and_end(tmp_path):
     game = Game(path, write=True)
     one, other = (each.number for each in game.rules.flying(game.view().state)[:2])
     with pytest.raises(Refusal, match="keeps the rules that it began with"):
-        scripting.run(game, f"bomb {one} {other} 1")
+        game.run(f"bomb {one} {other} 1")
     for command in (f"exit {one}", "end Home"):
-        scripting.run(game, command)
+        game.run(command)
     state = game.view().state
     game.close()
     assert (game.rules.in_play(state, state.aircraft[one]), state.ended) == (False, "Home")

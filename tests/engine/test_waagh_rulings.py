@@ -4,7 +4,6 @@ from pathlib import Path
 
 import pytest
 
-from tracker.journal import scripting
 from tracker.journal.game import Game
 from tracker.journal.view import REFEREE
 
@@ -32,7 +31,7 @@ def released(tmp_path):
     path = tmp_path / "released.jsonl"
     path.write_bytes((Path(__file__).parent.parent / "fixtures/format-1/waagh-cards.jsonl").read_bytes())
     with Game(path, write=True) as game:
-        scripting.run(game, "next with 1 1 1 1")
+        game.run("next with 1 1 1 1")
         yield game
 
 
@@ -233,17 +232,17 @@ def test_the_end_ranks_by_score_and_then_by_repair_points(start):
 
 def test_a_released_game_keeps_the_rulings_that_its_past_rests_on(released):
     for command in ("pass 2", "next with 1 1 1 1", "alt 2 3", "event 2 with 4 5", f"crit 2 {CLIMB}"):
-        scripting.run(released, command)
+        released.run(command)
     assert released.view().state.aircraft[2].altitude == 4
     assert released.view(REFEREE).state.secrets
     for command in (f"crit 2 {DROP}", f"crit 2 {DROP}", "event 2 with 3 6", "land 2"):
-        scripting.run(released, command)
+        released.run(command)
     assert released.view().state.aircraft[2].altitude == 1
 
 
 def test_a_released_game_gets_the_corrected_kill(released):
     for command in ("alt 2 4", "event 2 with 1 4 12 1", "crit 2 by 3 with 6 6 6"):
-        scripting.run(released, command)
+        released.run(command)
     assert released.view().state.aircraft[2].losses[-1].by == 3
 
 

@@ -13,7 +13,7 @@ import pytest
 
 from tests.keyboard import Keyboard
 from tests.terminal import HITBOX, Terminal
-from tracker.journal import scripting, store
+from tracker.journal import store
 from tracker.journal.creation import create_game
 from tracker.journal.game import Game
 from tracker.model.errors import Refusal
@@ -124,7 +124,7 @@ def test_a_second_rescue_does_not_replace_the_first(table, home):
     first = home / "games" / "game-0-rescued.jsonl"
     with Game(first, write=True) as game:
         kept = first.read_bytes()
-        scripting.run(game, "hits 1 1")
+        game.run("hits 1 1")
         first.write_bytes(kept)
     assert (hits(first), hits(first.with_stem("game-0-rescued-2"))) == (3, 4)
 
@@ -172,7 +172,7 @@ def test_a_drive_with_no_locks_saves_warns_once_and_notices_a_second_writer(tabl
     assert "no locks" in board.screen()
     with Game(table.path, write=True) as second:
         assert "no locks" not in board.type("1h1⏎").screen()
-        scripting.run(second, "hits 1 5")
+        second.run("hits 1 5")
         assert "another program has added" in second.store.problem
     assert (table.game.store.problem, hits(table.path), rescued(home)) == ("", 4, [8])
 

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tracker.journal import records, scripting, store
+from tracker.journal import records, store
 from tracker.journal.creation import create_game, recover
 from tracker.journal.game import Game
 from tracker.journal.store import DamagedFile
@@ -34,7 +34,7 @@ def test_a_file_cut_at_any_byte_opens_with_every_whole_action_and_goes_on(saved)
             assert game._ledger.state.aircraft[1].hits == [1, 3, 7][whole - 1]
             assert ("dropped" in game.store.warning) == (cut not in ends and cut - 1 not in ends)
             if cut % 7 == 0 or cut in ends:
-                scripting.run(game, "hits 1 8")
+                game.run("hits 1 8")
                 assert (hits(saved), Game(saved).store.warning) == ([9, 11, 15][whole - 1], "")
 
 
@@ -67,7 +67,7 @@ def test_damage_in_the_middle_names_the_line_and_offers_the_good_part(saved, spo
 def test_a_file_that_went_through_an_editor_opens_and_goes_on(saved):
     saved.write_bytes(b"\xef\xbb\xbf" + saved.read_bytes().replace(b"\n", b"\r\n") + b"\r\n")
     with Game(saved, write=True) as game:
-        scripting.run(game, "hits 1 1")
+        game.run("hits 1 1")
     assert hits(saved) == 8
 
 
@@ -187,9 +187,9 @@ def test_a_full_disk_leaves_no_half_line_and_the_next_action_saves_both(saved, m
         before = saved.read_bytes()
         with monkeypatch.context() as patched:
             patched.setattr(os, "write", fill_up)
-            scripting.run(game, "hits 1 1")
+            game.run("hits 1 1")
         assert (game.store.problem, saved.read_bytes()) == ("no space left on device", before)
-        scripting.run(game, "hits 1 1")
+        game.run("hits 1 1")
         assert (game.store.problem, hits(saved)) == ("", 9)
 
 
@@ -201,7 +201,7 @@ def test_a_game_in_a_read_only_folder_opens_and_says_that_it_cannot_be_saved(sav
         patched.setattr(store, "WriterLock", deny)
         game = Game(saved, write=True)
         assert game.store.problem == "permission denied"
-        scripting.run(game, "hits 1 1")
+        game.run("hits 1 1")
     with game:
         game.store.move_to(tmp_path / "elsewhere.jsonl")
     assert (hits(saved), hits(tmp_path / "elsewhere.jsonl"), game.store.problem) == (7, 8, "")
@@ -210,19 +210,19 @@ def test_a_game_in_a_read_only_folder_opens_and_says_that_it_cannot_be_saved(sav
 def test_a_vanished_file_is_saved_whole_in_another_place(saved, tmp_path):
     with Game(saved, write=True) as game:
         saved.unlink()
-        scripting.run(game, "hits 1 1")
+        game.run("hits 1 1")
         assert game.store.problem
         assert not saved.exists()
         game.store.move_to(tmp_path / "elsewhere.jsonl")
-        game.undo()
-        game.undo()
+        game.run("undo")
+        game.run("undo")
     assert hits(tmp_path / "elsewhere.jsonl") == 3
 
 
 def test_a_file_changed_by_another_program_is_not_written_over(saved):
     with Game(saved, write=True) as game:
         saved.write_bytes(b"someone else's")
-        scripting.run(game, "hits 1 1")
+        game.run("hits 1 1")
         assert ("another program" in game.store.problem, saved.read_bytes()) == (True, b"someone else's")
 
 

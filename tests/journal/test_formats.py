@@ -8,7 +8,7 @@ import pytest
 
 from tests.keyboard import Keyboard
 from tests.table import enter
-from tracker.journal import records, scripting
+from tracker.journal import records
 from tracker.journal.game import Game
 from tracker.journal.sequels import earlier_game
 from tracker.journal.view import REFEREE
@@ -53,7 +53,7 @@ def test_it_opens_whole_and_plays_on_without_being_rewritten(old, name):
     assert game.store.path.read_bytes().startswith(saved)
     assert Game(game.store.path)._ledger.state == game._ledger.state
     while game.next_undo():
-        game.undo()
+        game.run("undo")
     assert game._ledger.state == game._ledger.history.first
 
 
@@ -62,7 +62,7 @@ def test_an_amend_that_changes_nothing_asks_for_no_die(old, name):
     game = old(name)
     for action in game._ledger.history.actions:
         if not action.is_correction:
-            log = scripting.run(game, f"amend {action.id} {action.command}", REFEREE)[1]
+            log = game.run(f"amend {action.id} {action.command}", REFEREE)[1]
             assert [entry.text for entry in log[1:]] == ["Nothing on the table differs now"], action.command
     assert_as_its_release_showed(game, name)
     assert Game(game.store.path)._ledger.state == game._ledger.state
@@ -74,7 +74,7 @@ def test_every_action_can_be_played_again_with_the_dice_that_it_has(old, name, m
     monkeypatch.setattr("tracker.journal.corrections.Divergence.touches", lambda *_: True)
     game = old(name)
     first = game._ledger.history.actions[0]
-    log = scripting.run(game, f"amend {first.id} {first.command}", REFEREE)[1]
+    log = game.run(f"amend {first.id} {first.command}", REFEREE)[1]
     assert [entry.text for entry in log[1:]] == ["Nothing on the table differs now"]
     assert_as_its_release_showed(game, name)
 
@@ -89,7 +89,7 @@ def test_format_1s_two_ways_of_keeping_kills_become_losses(old):
 
 def test_what_a_format_1_correction_dropped_comes_back_and_what_it_struck_does_not(old):
     game = old("format-1/corrected")
-    scripting.run(game, "amend 1 hits 25 2 then 5 5")
+    game.run("amend 1 hits 25 2 then 5 5")
     state = game.view().state
     assert ("burning" in state.aircraft[25].conditions, state.aircraft[41].hits) == (True, 0)
 

@@ -10,7 +10,6 @@ import pytest
 
 from tests.journal.test_formats import FIXTURES, old  # noqa: F401
 from tests.keyboard import Keyboard
-from tracker.journal import scripting
 from tracker.journal.game import Game
 from tracker.journal.view import REFEREE
 from tracker.model.events import Code
@@ -26,7 +25,7 @@ def saved(old):  # noqa: F811
 
 
 def do(game, *commands):
-    return "\n".join(entry.text for each in commands for entry in scripting.run(game, each)[1])
+    return "\n".join(entry.text for each in commands for entry in game.run(each)[1])
 
 
 def shown(game, key, *numbers):

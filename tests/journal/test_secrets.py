@@ -9,7 +9,7 @@ from tests.keyboard import Keyboard
 from tests.table import AXIS_PLAN, US_PLAN, odds_of
 from tracker.engine.odds import exact
 from tracker.games.raid.actions import plans
-from tracker.journal import ledger, scripting
+from tracker.journal import ledger
 from tracker.journal.game import Game
 from tracker.journal.records import Origin
 from tracker.journal.view import REFEREE, Viewer, viewer_for
@@ -70,7 +70,7 @@ def heard(table, step):
             board = Keyboard(table.game)
             return [board.type(key).screen(140, 45) for key in step[1:]]
         if step.startswith("?"):
-            return [entry_text(entry) for entry in scripting.rehearse(Game(table.path), step[1:])]
+            return [entry_text(entry) for entry in Game(table.path).rehearse(step[1:])]
         if step.startswith("%"):
             return exact.odds_text(odds_of(table.game, step[1:]))
         return table.do(step)

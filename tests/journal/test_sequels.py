@@ -3,7 +3,6 @@
 import pytest
 
 from tests.table import AXIS_PLAN, US_PLAN
-from tracker.journal import scripting
 from tracker.journal.game import Game
 from tracker.journal.sequels import Sequels, earlier_game, in_order
 from tracker.model.errors import Refusal
@@ -18,7 +17,7 @@ def raids(new):
         path.write_bytes(set_up.path.read_bytes())
         with Game(path, write=True) as game:
             for command in commands:
-                scripting.run(game, command)
+                game.run(command)
     return paths
 
 
@@ -35,7 +34,7 @@ def test_the_earlier_game_is_found_after_a_correction_and_a_change_of_line_endin
     monday, _ = raids
     low = new("ploesti-low", after=monday).path
     with Game(monday, write=True) as game:
-        scripting.run(game, "amend 5 exit 12 M5")
+        game.run("amend 5 exit 12 M5")
     monday.write_bytes(monday.read_bytes().replace(b"\n", b"\r\n\r\n"))
     assert earlier_game(low, raids) == monday
 

@@ -95,9 +95,9 @@ def test_a_slip_never_hands_the_next_entry_to_the_first_aircraft(new, scene, dic
         done += bool(added)
         board.type("⎋⎋⎋")
         while len(game._ledger.history.done) > steps:
-            game.undo()
+            game.run("undo")
         while len(game._ledger.history.done) < steps:
-            game.redo()
+            game.run("redo")
         if game._ledger.state != scene_state:
             # The slip undid part of the scene, and the entry took its place.
             game = new(name, *commands, dice=dice, seed=1).game

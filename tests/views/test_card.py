@@ -27,7 +27,7 @@ def test_a_kept_card_says_what_a_new_one_would(new, name):
         with suppress(Refusal):
             enter(game, any_command(game, random), random)
         if random.random() < 0.2 and game.next_undo():
-            game.undo()
+            game.run("undo")
         view = game.view(random.choice([EVERYONE, REFEREE]))
         for aircraft in view.state.roster:
             assert fields(view.cards[aircraft.number]) == fields(Card(view.rules, view.state, aircraft))

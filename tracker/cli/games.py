@@ -60,7 +60,6 @@ def do(file: Path, commands: tuple[str, ...], secrets: bool, dry_run: bool, enco
     standard input, one a line. The first refusal stops the run.
     """
     from tracker.cli.standard_input import commands_given
-    from tracker.journal import scripting
     from tracker.views.log_lines import entry_text, indent
 
     if dry_run and len(commands) != 1:
@@ -68,9 +67,9 @@ def do(file: Path, commands: tuple[str, ...], secrets: bool, dry_run: bool, enco
     with open_game(file, write=not dry_run) as game:
         for command in commands_given(commands, encoding):
             if dry_run:
-                number, entries = None, scripting.rehearse(game, command, viewer_for(secrets))
+                number, entries = None, game.rehearse(command, viewer_for(secrets))
             else:
-                number, entries = scripting.run(game, command, viewer_for(secrets))
+                number, entries = game.run(command, viewer_for(secrets))
             if game.store.problem:
                 game.store.forget_unsaved()
                 raise Refusal(f"Cannot save {file}: {game.store.problem}. The command was not carried out.")

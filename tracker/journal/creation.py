@@ -14,12 +14,12 @@ from tracker.files.disk import write_whole
 from tracker.journal.game import Game
 from tracker.journal.kept_figures import Figures, Kept, changed, differences, in_words, stand_key, stated_figures
 from tracker.journal.records import FORMAT, now, seal
-from tracker.journal.sequels import Link, identity_of, survivors
+from tracker.journal.sequels import Link, identity_of
 from tracker.journal.store import DamagedFile
 from tracker.journal.view import View
 from tracker.model.errors import Refusal, Warn, unheard
 from tracker.model.patches import patch_between
-from tracker.model.state import Aircraft, Sheet, State
+from tracker.model.state import Aircraft, Condition, Sheet, State
 from tracker.model.structure import unstructure
 from tracker.model.text import clean, spelt_as
 from tracker.rulebook.library import find_rules, own_aircraft
@@ -112,7 +112,7 @@ def _first_state(rules: Rules, rows: list[RosterRow], earlier: View | None, shee
     play = Play(procedure_of(rules), State(turn=rules.first_turn, sheets=sheets.of_types(earlier)), lambda _need: None)
     if earlier:
         play.update(players=earlier.state.players)
-        for bomber in survivors(earlier.rules, earlier.state, rules):
+        for bomber in _survivors(earlier.rules, earlier.state, rules):
             join(play, bomber)
     if not rows and not earlier:
         units = book.roster
@@ -124,6 +124,34 @@ def _first_state(rules: Rules, rows: list[RosterRow], earlier: View | None, shee
         except Refusal as refusal:
             raise Refusal(f"{row.where}: {refusal}" if row.where else str(refusal)) from None
     return play.state
+
+
+def _survivors(earlier: Rules, state: State, sequel: Rules) -> list[Aircraft]:
+    """The aircraft that a sequel starts with. They keep the damage that it knows, to mean what it says."""
+    book, through = sequel.book, earlier.sequel_aircraft(state)
+    if through is None:
+        raise Refusal(f"No aircraft go on from a game of {earlier.book.title}, so no game can start from it.")
+    if not sequel.first_turn:
+        raise Refusal(f"{book.title} cannot follow {earlier.book.title}: it starts with aircraft of its own.")
+    if not through:
+        raise Refusal("No bomber has got through in that game, so there is none to carry on.")
+    kept = {name for name, rule in book.conditions.items() if not rule.out_of_play}
+    return [
+        evolve(
+            aircraft,
+            altitude=None,
+            ceiling=None,
+            marks={name: count for name, count in aircraft.marks.items() if name in book.marks},
+            conditions={
+                name: Condition(0) for name, held in aircraft.conditions.items() if name in kept and held.until is None
+            },
+            blame={},
+            fired={},
+            earlier_kills=tuple(state.kills_of(aircraft)),
+            own=None,
+        )
+        for aircraft in through
+    ]
 
 
 def _enlist(rules: Rules, state: State, row: RosterRow, sheet: Sheet) -> Aircraft:

@@ -1,18 +1,29 @@
-"""An open game, as everything above journal/ sees it: through views, and through pending actions."""
+"""An open game, as everything above journal/ sees it: through views, pending actions and typed commands."""
 
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 from tracker.engine.command import Command
-from tracker.journal.amendments import read_line
+from tracker.engine.grammar import Words
+from tracker.engine.play import SecretRefusal
+from tracker.engine.procedure import procedure_of
+from tracker.journal.amendments import Amend, Strike, read_line
 from tracker.journal.ledger import Ledger
-from tracker.journal.pending import PendingAction
+from tracker.journal.pending import NOT_PREVIEWED, PendingAction
 from tracker.journal.records import NEW_DRAFT, Origin
 from tracker.journal.view import EVERYONE, View, Viewer
 from tracker.model.errors import Refusal, cause_of
-from tracker.model.log import Answer
+from tracker.model.log import Answer, Entry
 from tracker.model.text import clean
+
+META_COMMANDS = {
+    "undo": ("undo", "Take back the last action"),
+    "redo": ("redo", "Put it back, with the same dice"),
+    "dice": ("dice app|table", "Choose who rolls"),
+    "keep": ("keep 25|TYPE [forget]", "Keep those figures for later games"),
+}
+"""The usage and summary of each command that is no action, and so no step of undo."""
 
 
 class Waiting(NamedTuple):
@@ -111,23 +122,62 @@ class Game:
         steps = self._history.done
         return self.view(viewer).logged(steps[-1].added[-1]).command if steps else ""
 
-    def undo(self, viewer: Viewer = EVERYONE) -> str:
-        return self._step("undo", viewer)
-
     def retract(self) -> None:
         """Take back an action that a slip of the finger made."""
         self._ledger.step("retract")
 
-    def redo(self, viewer: Viewer = EVERYONE) -> str:
-        return self._step("redo", viewer)
+    @property
+    def _has_sheets(self) -> bool:
+        return "sheet" in procedure_of(self.rules).commands
 
-    def _step(self, kind: str, viewer: Viewer) -> str:
-        """The command that it took or put back."""
-        action = self._ledger.step(kind)
-        return self.view(viewer).logged(action, undone=True).command
+    def every_command(self) -> dict[str, str]:
+        """Each usage with its summary."""
+        actions = {kind.usage: kind.summary for kind in procedure_of(self.rules).commands.values()}
+        metas = dict(each for verb, each in META_COMMANDS.items() if verb != "keep" or self._has_sheets)
+        return actions | metas | {kind.usage: kind.summary for kind in (Amend, Strike)}
 
-    def use_dice(self, dice: str) -> None:
-        self._ledger.write({"is": "dice", "dice": dice})
+    def run_meta_command(self, text: str, viewer: Viewer = EVERYONE) -> str | None:
+        """What it did, in words. None if the text is no meta command."""
+        verb, *rest = text.split(maxsplit=1) or [""]
+        if (verb := verb.lower()) not in META_COMMANDS:
+            return None
+        words = Words("".join(rest), META_COMMANDS[verb][0])
+        if verb == "keep":
+            from tracker.journal.kept_figures import keep
+
+            if not self._has_sheets:
+                raise Refusal("This game has no aircraft sheets to keep.")
+            return keep(self.rules, self.view().state, words)
+        if verb == "dice":
+            dice = words.one_of(("app", "table"))
+            words.end()
+            self._ledger.write({"is": "dice", "dice": dice})
+            return "The app rolls the dice" if dice == "app" else "The players roll, and you type their dice"
+        words.end()
+        action = self._ledger.step(verb)
+        return f"{'Undone' if verb == 'undo' else 'Redone'}: {self.view(viewer).logged(action, undone=True).command}"
+
+    def run(self, text: str, viewer: Viewer = EVERYONE) -> tuple[int | None, list[Entry]]:
+        """The action's number, if it is one, and its log. It takes the answers typed with it and the app's dice."""
+        if said := self.run_meta_command(text, viewer):
+            return None, [Entry(said)]
+        command, answers = self.read(text)
+        action = self.begin(command, viewer)
+        action.advance(answers, whole=True)
+        done = action.finish()
+        return done.id, done.entries
+
+    def rehearse(self, text: str, viewer: Viewer = EVERYONE) -> list[Entry]:
+        """What a correction would change. Not even a look is saved, so whatever touches a secret reads alike."""
+        command, answers = self.read(text)
+        action = self.begin(command, viewer)
+        if not action.is_correction:
+            raise Refusal("--dry-run takes one command, an amend or a strike.")
+        try:
+            action.advance(answers, whole=True)
+        except SecretRefusal:
+            return [NOT_PREVIEWED]
+        return action.entries()
 
 
 class Follower:

@@ -7,13 +7,15 @@ from typing import Any
 
 from attrs import define, evolve, field
 
+from tracker.engine.grammar import Words
+from tracker.engine.rules import Rules
 from tracker.files.disk import make_folder, read_bytes, write_whole
 from tracker.files.paths import config_folder
 from tracker.model.errors import Refusal
 from tracker.model.limits import SHEET_RANGES
-from tracker.model.state import Gun, Sheet
+from tracker.model.state import Gun, Sheet, State
 from tracker.model.structure import fields_of, strictly, unstructure
-from tracker.model.text import quoted
+from tracker.model.text import quoted, whole_number
 from tracker.rulebook import library
 from tracker.rulebook.checks import own_gun_faults
 from tracker.rulebook.schema import fitted_guns
@@ -68,6 +70,32 @@ class Kept:
     def save(self) -> None:
         make_folder(_path().parent)
         write_whole(_path(), json.dumps({"format": _FORMAT, **unstructure(self)}, indent=2).encode(), overwrite=True)
+
+
+def keep(rules: Rules, state: State, words: Words) -> str:
+    """Keep or forget the figures of the stand or type that the words name, and say what later games will do."""
+    if whole_number(words.peek()) is not None:
+        aircraft = words.aircraft(state)
+        key, type_name, sheet = stand_key(aircraft.number, aircraft.type), aircraft.type, aircraft.sheet
+    else:
+        key = type_name = words.name("type", rules.types(state))
+        sheet = rules.sheet_of(state, key)
+    forgets = words.take("forget")
+    words.end()
+    kept, stock = Kept.load(), rules.book.aircraft.get(type_name)
+    kept.figures.pop(key, None)
+    kept.types.pop(key, None)
+    if key == type_name and not stock:
+        kept.types |= {} if forgets else {key: sheet}
+        said = f"Later games will {'not ' if forgets else ''}know the {key}"
+    elif forgets or (sheet.stand_in and key == type_name):
+        said = f"Later games start {key} with {'the stand-in' if key == type_name else 'the usual'} figures"
+    else:
+        kept.figures[key] = differences(stock or rules.sheet_of(state, type_name), sheet)
+        said = f"Later games start {key} with {in_words(kept.figures[key]) or 'the usual figures'}"
+        said += ", unless their rules file says otherwise"
+    kept.save()
+    return said
 
 
 def _path() -> Path:

@@ -1,4 +1,4 @@
-"""Sequels: games that start with the aircraft of an earlier game, as the low-level game follows the raid."""
+"""Which game file follows which. A sequel starts with the aircraft of an earlier game, such as the raid."""
 
 import json
 from collections.abc import Iterable, Sequence
@@ -7,12 +7,6 @@ from hashlib import sha256
 from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
-
-from attrs import evolve
-
-from tracker.engine.rules import Rules
-from tracker.model.errors import Refusal
-from tracker.model.state import Aircraft, Condition, State
 
 _LONGEST_HEADER = 8_000_000
 
@@ -89,31 +83,3 @@ class Sequels:
                 if path == self._first or self._is_sequel[path, stamp]:
                     changed[path] = stamp
         return max(changed, key=lambda path: (changed[path], path != self._first), default=self._first)
-
-
-def survivors(earlier: Rules, state: State, sequel: Rules) -> list[Aircraft]:
-    """The aircraft that a sequel starts with. They keep the damage that it knows, to mean what it says."""
-    book, through = sequel.book, earlier.sequel_aircraft(state)
-    if through is None:
-        raise Refusal(f"No aircraft go on from a game of {earlier.book.title}, so no game can start from it.")
-    if not sequel.first_turn:
-        raise Refusal(f"{book.title} cannot follow {earlier.book.title}: it starts with aircraft of its own.")
-    if not through:
-        raise Refusal("No bomber has got through in that game, so there is none to carry on.")
-    kept = {name for name, rule in book.conditions.items() if not rule.out_of_play}
-    return [
-        evolve(
-            aircraft,
-            altitude=None,
-            ceiling=None,
-            marks={name: count for name, count in aircraft.marks.items() if name in book.marks},
-            conditions={
-                name: Condition(0) for name, held in aircraft.conditions.items() if name in kept and held.until is None
-            },
-            blame={},
-            fired={},
-            earlier_kills=tuple(state.kills_of(aircraft)),
-            own=None,
-        )
-        for aircraft in through
-    ]

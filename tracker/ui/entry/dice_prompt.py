@@ -6,7 +6,6 @@ from functools import cache, partial
 from tracker.engine.actions.roster import Add
 from tracker.engine.command import Command
 from tracker.engine.needs import HALVED, NONE, ROLL_FOR_ME, Need, RunTogether
-from tracker.journal import scripting
 from tracker.journal.game import Game, Waiting
 from tracker.journal.pending import PendingAction
 from tracker.journal.view import View
@@ -49,8 +48,8 @@ def begin_play(desk: Desk, game: Game) -> None:
 def enter(desk: Desk, text: str) -> None:
     """Run a line as the referee typed it."""
     whose_go = desk.whose_go
-    if entry := scripting.run_meta_command(desk.game, text, desk.viewer):
-        desk.say(entry.text)
+    if said := desk.game.run_meta_command(text, desk.viewer):
+        desk.say(said)
         desk.follow_play(whose_go)
     else:
         perform(desk, *desk.game.read(text))

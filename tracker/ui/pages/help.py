@@ -4,7 +4,6 @@ from functools import cache, partial
 from itertools import accumulate, zip_longest
 
 from tracker.engine.command import Section
-from tracker.journal.scripting import every_command
 from tracker.ui.entry import game_screen
 from tracker.ui.entry.desk import Desk
 from tracker.ui.entry.desk_keys import command_line
@@ -38,7 +37,7 @@ def show_help(desk: Desk, offered: dict[str, Key]) -> None:
         lines += [*heading_lines("When a die is asked for"), *pair_lines(PROMPT_KEYS, 11, width)]
         lines += [*heading_lines("Signs in the roster"), *([Span(" "), *line] for line in _signs(desk, width - 1))]
         lines += heading_lines("Commands, typed after the : key. One that rolls may end in 'with' and its dice.")
-        for usage, summary in every_command(desk.game.rules).items():
+        for usage, summary in desk.game.every_command().items():
             lines += wrap([Span(f" {usage:<30} ", "key"), Span(f" {summary}")], width, 33)
         return lines
 
@@ -76,6 +75,6 @@ def _signs(desk: Desk, width: int) -> list[Line]:
 
 def palette(desk: Desk, offered: dict[str, Key]) -> None:
     items = [Item(key, action.title, partial(action.run, desk)) for key, action in offered.items() if key != "ctrl+p"]
-    for usage, summary in every_command(desk.game.rules).items():
+    for usage, summary in desk.game.every_command().items():
         items.append(Item(":", usage, partial(command_line, desk, f"{usage.split()[0]} "), summary))
     desk.open(Finder(desk, "Command palette", items))
