@@ -27,7 +27,7 @@ def rulings_page():
         for name, switch in book.switches.items():
             values = ", ".join(f"`{value}`" for value in switch.values) or f"a number, by default {switch.default}"
             found.setdefault(f"- **Switch `{name}`** ({values}). {switch.text}.", []).append(book.title)
-        for topic, text in (*general_rulings(book), *row_rulings(book)):
+        for topic, text in (*general_rulings(book, {}), *row_rulings(book)):
             found.setdefault(f"- **{topic}.** {text}", []).append(book.title)
     sections = {}
     for line, titles in sorted(found.items(), key=lambda item: -len(item[1])):

@@ -14,7 +14,7 @@ import json
 from pathlib import Path
 from tests.keyboard import Keyboard
 from tests.table import Table, order
-from tracker.reports import html
+from tracker.reports import export
 
 table = Table(Path("game.jsonl"), "mail")
 table.do("add 1 zero", "drop 1 farm with 4", "drop 1 farm with 3", "drop 1 village with 6", "amend 3 with 5", "undo")
@@ -22,7 +22,7 @@ before = table.json()["winners"]
 Keyboard(table.game).type("1Mvillage\\u23ce5\\u23ce")
 told = [
     "M      Drop a sack of mail" in Keyboard(table.game).type("?").screen(100, 200),
-    "drop a sack" in html.sheets(table.game.view(), ""),
+    "drop a sack" in export.sheets_page(table.game.view(), ""),
     str(order(table.game, 1, "mail", "village")),
 ]
 print(json.dumps([before, table.reopened().json()["winners"], *told]))

@@ -17,7 +17,8 @@ import tracker
 from tests.table import Table, enter, odds_of, play_at_random
 from tests.terminal import HITBOX, Terminal
 from tracker.journal.game import Game
-from tracker.reports.export import ENDINGS, Selection, export_log
+from tracker.reports.export import ENDINGS, export_log
+from tracker.reports.log import Selection
 
 SMALLEST = (sys.executable, Path(__file__).with_name("smallest_app.py"))
 SIZE, LAUNCHES, PRESSES = (120, 40), 15, 60

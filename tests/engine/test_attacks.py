@@ -66,7 +66,8 @@ def test_the_cannon_has_a_reach_odds_plain_words_and_four_shells(new):
     table = new(club(CANNON), *PLANES)
     table.refuses("shoot 1 2 cannon range 9", "reaches 8 hexes")
     assert chances(table, "shoot 1 2 cannon range 4")[0] == Fraction(15, 36)
-    assert "added up, need at least 6 at range 1-2" in dict(reference.attack_notes(table.game.rules.book))["Cannon"]
+    rulings = dict(reference.general_rulings(table.game.rules.book, {}))
+    assert "added up, need at least 6 at range 1-2" in rulings["Cannon"]
     table.do(*["shoot 1 2 cannon range 8 with no 1 2", "next"] * 4)
     table.refuses("shoot 1 2 cannon range 1", "no shells left")
     table.do("counter 1 shells 1")

@@ -9,7 +9,8 @@ from tests.table import GAMES, any_command, set_up
 from tracker.engine.grammar import Stands
 from tracker.engine.resolve import read_command
 from tracker.model.errors import Refusal
-from tracker.reports.export import ENDINGS, Selection
+from tracker.reports.export import ENDINGS
+from tracker.reports.log import Selection
 
 
 def read(table, text):

@@ -7,7 +7,7 @@ from tests.table import order
 from tracker.engine.command import Command
 from tracker.journal.view import Viewer
 from tracker.model.errors import Refusal
-from tracker.reports import html
+from tracker.reports import export
 from tracker.web import orders
 
 OWN_SIDE = "69 is on 68's own side"
@@ -59,7 +59,10 @@ def test_a_phone_orders_its_group_only_if_all_of_it_is_his(new):
 
 def test_a_handout_says_what_its_player_can_order(new):
     view = new("waagh", "add 1 snake-bites", "add 2 goffs", "player 1 Ann", "player 2 Bruno").game.view()
-    assert ["snake (target, inches)" in html.sheets(view, "", name) for name in ("Ann", "Bruno")] == [True, False]
+    assert ["snake (target, inches)" in export.sheets_page(view, "", name) for name in ("Ann", "Bruno")] == [
+        True,
+        False,
+    ]
 
 
 @pytest.mark.parametrize(

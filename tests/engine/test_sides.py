@@ -5,9 +5,13 @@ from pathlib import Path
 import pytest
 
 from tracker.journal.game import Game
-from tracker.reports.summary import title_line
 
 FIXTURES = Path(__file__).parent.parent / "fixtures" / "format-1"
+
+
+def title(table):
+    view = table.game.view()
+    return view.display.title(view.state)
 
 
 @pytest.mark.parametrize("game", ["ploesti-high", "ploesti-low", "ploesti-raid"])
@@ -37,13 +41,13 @@ def test_a_ploesti_game_saved_by_the_release_gets_its_sides(name, sides):
 def test_the_header_and_the_verdict_count_each_side_apart(new):
     table = new("ploesti-low", "add 91-92 target", "add 95 battery", "add 81 zero", "exit 11-12")
     table.do("mark 13 lost", "mark 61 lost", "mark 62 lost", "bomb 21 91 12", "hits 95 4")
-    assert "US 27 flying, 1 lost · Axis 18 flying, 2 lost · others 1 flying, 0 lost" in title_line(table.game.view())
+    assert "US 27 flying, 1 lost · Axis 18 flying, 2 lost · others 1 flying, 0 lost" in title(table)
     assert "1 of 2 targets destroyed; US lost 1 of 30 aircraft; Axis lost 2 of 20 aircraft" in table.do("end")
-    assert "GAME OVER · US 1 lost · Axis 2 lost" in title_line(table.game.view())
+    assert "GAME OVER · US 1 lost · Axis 2 lost" in title(table)
 
 
 def test_a_game_without_sides_has_one_count(new):
-    assert title_line(new("blue-sky", "add 1-3 zero", "mark 2 lost").game.view()).endswith("turn 1 · 2 flying, 1 lost")
+    assert title(new("blue-sky", "add 1-3 zero", "mark 2 lost")).endswith("turn 1 · 2 flying, 1 lost")
 
 
 def test_a_corrected_spelling_reaches_those_who_joined_the_side_later(new):

@@ -10,7 +10,7 @@ from tracker.engine.combat import damage, effects
 from tracker.engine.needs import Given
 from tracker.engine.play import Cause
 from tracker.engine.resolve import attempt
-from tracker.reports import html, reference
+from tracker.reports import export, reference
 from tracker.views.log_lines import entry_text
 
 MODIFIED = """
@@ -265,11 +265,12 @@ def test_the_vocabulary_is_printed_in_plain_words(club):
     ]
     book = club(COLUMNS).game.rules.book
     assert reference.table_notes(book, "t") == [("Columns by range", "Point blank (1-2); far (4+)")]
-    assert reference.row_effects(book, "t", "1-5") == "Point blank: Hit (2 hits) · far: no effect"
+    assert reference.row_lines(book, "t", "1-5") == [("Point blank", "Hit", "2 hits", ""), ("far", "no effect", "", "")]
     book = club(repeated('each = "gun", unless = "b-24"')).game.rules.book
-    assert reference.row_effects(book, "t", "1-2") == "roll “u” for each gun that can fire (unless it is of type B-24)"
-    assert reference.row_effects(book, "u", "1") == "kill the man rolled for"
-    page = html.sheets(club(TRACKS, "crit 3 with 1").game.view(), "a4")
+    [repeating], [killing] = reference.row_lines(book, "t", "1-2"), reference.row_lines(book, "u", "1")
+    assert repeating.effects == "roll “u” for each gun that can fire (unless it is of type B-24)"
+    assert killing.effects == "kill the man rolled for"
+    page = export.sheets_page(club(TRACKS, "crit 3 with 1").game.view(), "a4")
     assert '<span>wing</span><span class="boxes " role="img" aria-label="1 of 4">' in page
     assert "clear 1 hit on its wing (if it has had its wing damaged); regain 9 of its ammunition" in page
     assert "<b>Wing destroyed.</b> cannot turn or slip; 5 hits" in page

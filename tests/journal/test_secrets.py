@@ -14,8 +14,9 @@ from tracker.journal.game import Game
 from tracker.journal.records import Origin
 from tracker.journal.view import REFEREE, Viewer, viewer_for
 from tracker.model.errors import Refusal
-from tracker.reports import html, summary, write_up
-from tracker.reports.export import ENDINGS, Selection
+from tracker.reports import export, summary, write_up
+from tracker.reports.export import ENDINGS
+from tracker.reports.log import Selection
 from tracker.reports.summary import state_json
 from tracker.ui.watch import Watcher
 from tracker.views.log_lines import entry_text
@@ -28,9 +29,9 @@ def stopped_clock(monkeypatch):
 
 def everything_shown(table, secrets=False):
     view = table.game.view(viewer_for(secrets))
-    shown = [summary.state_json(view), summary.state_text(view), html.sheets(view, "")]
+    shown = [summary.state_json(view), summary.state_text(view), export.sheets_page(view, "")]
     shown += [render(view, Selection(undone=True)) for render in ENDINGS.values()]
-    shown += [render(write_up.WriteUp([(Path(), view)])) for render in write_up.ENDINGS.values()]
+    shown += [render(write_up.WriteUp([(Path(), view)])) for render in export.WRITE_UP_ENDINGS.values()]
     shown.append(Watcher(table.game, "dark", secrets=secrets).draw(100, 40))
     for keys in ("", "41", "61", "1", "b", "i", "lu", "p", "uy"):
         shown.append(Keyboard(table.game, secrets=secrets).type(keys).screen(140, 45))

@@ -5,7 +5,8 @@ import pytest
 from tests.keyboard import Keyboard
 from tests.table import AXIS_PLAN, US_PLAN
 from tracker.journal.view import viewer_for
-from tracker.reports.export import ENDINGS, Selection
+from tracker.reports.export import ENDINGS
+from tracker.reports.log import Selection
 
 
 def log_with_undone(table, ending=".txt", secrets=False):

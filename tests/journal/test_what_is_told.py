@@ -9,7 +9,8 @@ from tracker.journal.creation import recover
 from tracker.journal.game import Game
 from tracker.journal.view import viewer_for
 from tracker.model.errors import Refusal
-from tracker.reports.export import ENDINGS, Selection
+from tracker.reports.export import ENDINGS
+from tracker.reports.log import Selection
 
 
 def log(table, *, secrets=False, undone=False):

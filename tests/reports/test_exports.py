@@ -13,7 +13,8 @@ from tests.table import AXIS_PLAN, GAMES, US_PLAN, play_at_random
 from tracker.model.errors import Refusal
 from tracker.model.log import Entry
 from tracker.reports.charts import Charts
-from tracker.reports.export import ENDINGS, Selection, export_log, export_sheets
+from tracker.reports.export import ENDINGS, export_log, export_sheets
+from tracker.reports.log import Selection
 
 AWKWARD = "=1+1 <script>x</script> [/b] a|b *c* `d` &amp; Zoë 零戦"
 

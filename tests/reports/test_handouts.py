@@ -10,7 +10,7 @@ from tests.table import AXIS_PLAN, GAMES, US_PLAN
 from tracker.engine.rules import read_rules
 from tracker.journal.game import Game
 from tracker.model.errors import Refusal
-from tracker.reports import html
+from tracker.reports import export
 from tracker.reports.handouts import NO_MISSION, NO_SHOOTING, mission_of
 
 FIXTURES = Path(__file__).parent.parent / "fixtures" / "format-1"
@@ -19,7 +19,7 @@ OWN_TABLE = '[tables.hit]\ndice = "d2"\nrows.1-2 = { text = "Ouch" }\n'
 
 def handouts(table, player=None):
     """The source of each, by its heading."""
-    found = html.sheets(table.game.view(), "", player).split('<section class="page handout">')[1:]
+    found = export.sheets_page(table.game.view(), "", player).split('<section class="page handout">')[1:]
     return {Page(re.search("<h1>(.*)</h1>", each)[1]).text: each.split("</section>")[0] for each in found}
 
 
@@ -51,7 +51,7 @@ def test_targets_with_no_player_are_on_the_referees_page(new):
     table = new("ploesti-low", "add 91-93 target", "player 11-56 Ann", "player 61-80 Cy", "player 93 Cy")
     found = handouts(table)
     assert (list(found), stands(found["Cy"])[-2:]) == (["Ann", "Cy"], [80, 93])
-    assert stands(html.sheets(table.game.view(), "").split("for the referee")[-1]) == [91, 92]
+    assert stands(export.sheets_page(table.game.view(), "").split("for the referee")[-1]) == [91, 92]
 
 
 def test_the_key_tells_the_two_ways_off_the_table_apart(new):
@@ -78,7 +78,7 @@ def test_a_player_with_a_battery_is_told_how_to_work_out_flak(new):
 def test_one_player_alone(new):
     table = new("ploesti-high", "player 11 Blue", "player 61 Red")
     assert list(handouts(table, " RED")) == ["Red"]
-    assert "Tables and rulings" not in html.sheets(table.game.view(), "", "red")
+    assert "Tables and rulings" not in export.sheets_page(table.game.view(), "", "red")
     with pytest.raises(Refusal, match="no player 'Green'"):
         handouts(table, "Green")
 
@@ -124,7 +124,7 @@ def test_every_game_has_its_own_and_so_has_one_saved_without(new, game):
 def test_a_game_saved_with_no_guns_is_not_told_how_they_fire():
     view = Game(FIXTURES / "club.jsonl").view()
     assert (mission_of(view.rules).story, mission_of(view.rules).shooting) == (NO_MISSION, [NO_SHOOTING])
-    assert "Each turn" in html.sheets(view, "")
+    assert "Each turn" in export.sheets_page(view, "")
 
 
 def test_a_club_inherits_only_what_is_still_true(new):

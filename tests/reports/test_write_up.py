@@ -13,8 +13,9 @@ from tests.table import AXIS_PLAN, GAMES, US_PLAN, play_at_random
 from tracker.cli import hitbox
 from tracker.journal.game import Game
 from tracker.model.errors import Refusal
+from tracker.reports.export import WRITE_UP_ENDINGS
 from tracker.reports.narrative import loss_list
-from tracker.reports.write_up import ENDINGS, WriteUp
+from tracker.reports.write_up import WriteUp
 from tracker.views.timeline import Casualty
 
 RAID = (US_PLAN, AXIS_PLAN, "route 1", "start with 1 1 6 1 1 1")
@@ -23,7 +24,7 @@ FIXTURES = sorted((Path(__file__).parent.parent / "fixtures").glob("format-[12]/
 
 
 def source(ending, *tables):
-    return ENDINGS[ending](WriteUp([(each.path, each.game.view()) for each in tables]))
+    return WRITE_UP_ENDINGS[ending](WriteUp([(each.path, each.game.view()) for each in tables]))
 
 
 def prose(*tables):
@@ -178,7 +179,7 @@ def test_two_games_add_up_whatever_the_spelling_and_count_no_kill_twice(new):
     assert "Mary Ann: 2 kills (2 games)" in prose(raid, low)
 
 
-@pytest.mark.parametrize("ending", ENDINGS)
+@pytest.mark.parametrize("ending", WRITE_UP_ENDINGS)
 def test_a_users_text_stays_text(new, ending):
     table = new("ploesti-high", *(f"{word} 25 {AWKWARD}" for word in ("name", "player", "side")), "hits 67 6 by 25")
     table.do("note 1. [url=x]y[/url]", f"note {AWKWARD}", f"end **{AWKWARD}")
@@ -203,10 +204,10 @@ def test_any_game_is_told_with_the_losses_that_it_has(new, game):
 @pytest.mark.parametrize("path", FIXTURES, ids=lambda path: f"{path.parent.name}/{path.stem}")
 def test_a_saved_game_is_told_as_the_second_release_told_it(path):
     view = Game(path).view()
-    told = json.loads(ENDINGS[".json"](WriteUp([(path, view)])))
+    told = json.loads(WRITE_UP_ENDINGS[".json"](WriteUp([(path, view)])))
     assert told == json.loads(path.with_suffix(".report.json").read_text("utf-8"))
     assert len(told["games"][0]["losses"]) == len(view.state.losses)
-    assert view.rules.book.title in Page(ENDINGS[".html"](WriteUp([(path, view)]))).text
+    assert view.rules.book.title in Page(WRITE_UP_ENDINGS[".html"](WriteUp([(path, view)]))).text
 
 
 def test_the_command(new):

@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 from tests.table import GAMES, Table, play_at_random
 from tracker.engine.rules import read_rules
 from tracker.model.errors import Refusal
-from tracker.reports.export import ENDINGS, Selection
+from tracker.reports.export import ENDINGS
+from tracker.reports.log import Selection
 from tracker.rulebook.library import find_rules, read_document
 
 TABLE = '[tables.t]\ndice = "d6"\n'

@@ -4,7 +4,8 @@ import pytest
 
 from tests.keyboard import Keyboard
 from tests.table import AXIS_PLAN, US_PLAN
-from tracker.reports.export import ENDINGS, Selection
+from tracker.reports.export import ENDINGS
+from tracker.reports.log import Selection
 
 
 @pytest.mark.parametrize(

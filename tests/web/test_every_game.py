@@ -12,8 +12,7 @@ from tests.table import GAMES, enter, play_at_random
 from tracker.journal.game import Game
 from tracker.model.errors import Refusal
 from tracker.views.hazard_odds import HazardOdds
-from tracker.web.calls import CALLS
-from tracker.web.page_state import PageState
+from tracker.web.api import CALLS, PageState
 from tracker.web.room import Room
 
 SAVED = sorted((Path(__file__).parents[1] / "fixtures" / "format-1").glob("*.jsonl"))

@@ -35,7 +35,8 @@ def export(
     file: Path, out: Path, aircraft: int | None, player: str | None, undone: bool, secrets: bool, force: bool
 ) -> None:
     """Write the log as .html, .md, .txt, .csv or .json, by OUT's ending."""
-    from tracker.reports.export import Selection, export_log
+    from tracker.reports.export import export_log
+    from tracker.reports.log import Selection
 
     export_log(open_game(file).view(viewer_for(secrets)), out, Selection(aircraft, player, undone), overwrite=force)
     click.echo(clean(f"Wrote {out}."))

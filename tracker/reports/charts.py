@@ -14,10 +14,9 @@ from tracker.model.errors import Refusal
 from tracker.model.events import Code, Event
 from tracker.model.log import Entry, Logged
 from tracker.model.state import Aircraft, Crewman
-from tracker.reports.selection import EVERYTHING, Selection, chosen_aircraft, is_chosen
+from tracker.reports.log import EVERYTHING, Selection, chosen_aircraft, is_chosen
 from tracker.views.card import Card
-from tracker.views.players import on_one_side
-from tracker.views.timeline import Timeline, net_changes
+from tracker.views.timeline import Timeline, net_changes, on_one_side
 
 MOST_COLUMNS = 30
 START = 0

@@ -1,24 +1,89 @@
-"""Writing an export to a file."""
+"""Writing the log, the handouts or a write-up to a file. Each can be a self-contained web page."""
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Any
 
 from tracker.files.disk import write_whole
 from tracker.journal.view import View
 from tracker.model.errors import Refusal
 from tracker.model.text import listing, quoted
-from tracker.reports import html, log_formats
-from tracker.reports.selection import Selection
+from tracker.reports import handouts, log, reference, write_up
+from tracker.reports.charts import Charts
+from tracker.reports.log import Selection, chosen_aircraft, chosen_log, turn_heading
+from tracker.views.card import by_player
+from tracker.views.log_lines import by_turn, entry_text
 
-__all__ = ["ENDINGS", "Selection", "export_log", "export_sheets", "export_write_up"]
+
+def _page(template: str, **values: Any) -> str:
+    import jinja2
+
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader("tracker.reports"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    helpers = {each.__name__: each for each in (by_player, by_turn, entry_text, turn_heading)}
+    environment.globals.update(helpers | values, reference=reference)
+    return environment.get_template(template).render()
+
+
+def _game_page(template: str, view: View, **values: Any) -> str:
+    """A page about one game."""
+    book = view.rules.book
+    sources = [book.source] if book.source else []
+    return _page(
+        template,
+        rules=view.rules,
+        display=view.display,
+        book=book,
+        state=view.state,
+        cards_of=lambda aircraft: [view.cards[each.number] for each in aircraft],
+        sources=sources,
+        **values,
+    )
+
+
+def _report_page(view: View, selection: Selection) -> str:
+    aircraft, actions = chosen_aircraft(view, selection), chosen_log(view, selection)
+    charts = Charts(view, view.timeline, actions, selection)
+    if selection.player:
+        subject = view.state.players[view.state.require_player(selection.player)]
+    else:
+        subject = aircraft[0].title if selection.is_narrowed else ""
+    return _game_page("report.html", view, aircraft=aircraft, log=actions, charts=charts, subject=subject)
+
+
+def sheets_page(view: View, paper: str, player: str | None = None) -> str:
+    """A handout for each player, and then the referee's tables; or one player's handout alone."""
+    return _game_page(
+        "sheets.html",
+        view,
+        handouts=handouts,
+        holders=handouts.holders(view, player),
+        mission=handouts.mission_of(view.rules),
+        is_under_way=not view.timeline.is_untouched,
+        with_tables=player is None,
+        paper=paper.lower(),
+    )
+
+
+def _write_up_page(whole: write_up.WriteUp) -> str:
+    charts = [Charts(game.view, game.timeline, game.log) for game in whole.games]
+    sources = dict.fromkeys(filter(None, (game.view.rules.book.source for game in whole.games)))
+    return _page("write-up.html", whole=whole, charts_by_game=charts, sources=list(sources))
+
 
 ENDINGS: dict[str, Callable[[View, Selection], str]] = {
-    ".html": html.report,
-    ".md": log_formats.as_markdown,
-    ".txt": log_formats.as_text,
-    ".csv": log_formats.as_csv,
-    ".json": log_formats.as_json,
+    ".html": _report_page,
+    ".md": log.as_markdown,
+    ".txt": log.as_text,
+    ".csv": log.as_csv,
+    ".json": log.as_json,
 }
+WRITE_UP_ENDINGS = {".md": write_up.as_markdown, ".html": _write_up_page, ".json": write_up.as_json}
 
 
 def export_log(view: View, out: Path, selection: Selection, *, overwrite: bool = False) -> None:
@@ -35,15 +100,13 @@ def export_sheets(
     _require_free(out, overwrite)
     if out.suffix.lower() != ".html":
         raise Refusal("Record sheets are a web page: give a name that ends in .html, and print it from a browser.")
-    write_whole(out, html.sheets(view, paper, player).encode(), overwrite=overwrite)
+    write_whole(out, sheets_page(view, paper, player).encode(), overwrite=overwrite)
 
 
 def export_write_up(games: Sequence[tuple[Path, View]], out: Path, *, overwrite: bool = False) -> None:
-    from tracker.reports import write_up
-
-    render = write_up.ENDINGS.get(out.suffix.lower())
+    render = WRITE_UP_ENDINGS.get(out.suffix.lower())
     if render is None:
-        problem = f"must end in {listing(write_up.ENDINGS, 'or')}, not {quoted(out.suffix or out.name)}"
+        problem = f"must end in {listing(WRITE_UP_ENDINGS, 'or')}, not {quoted(out.suffix or out.name)}"
         raise Refusal(f"The last name is the write-up's, and {problem}.")
     _require_free(out, overwrite)
     write_whole(out, render(write_up.WriteUp(games)).encode(), overwrite=overwrite)

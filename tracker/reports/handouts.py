@@ -13,7 +13,7 @@ from tracker.journal.view import View
 from tracker.model.state import Aircraft, State
 from tracker.model.structure import strictly
 from tracker.model.text import name_key, sentence_case
-from tracker.reports import rules_text
+from tracker.reports import reference
 from tracker.rulebook.attacks import ALL_GUNS
 from tracker.rulebook.games import GAMES
 from tracker.rulebook.handout import Handout
@@ -23,6 +23,8 @@ from tracker.views.players import players
 
 NO_MISSION = "The referee will tell you the mission, and what it takes to win."
 NO_SHOOTING = "Say who fires at whom, and roll the dice that the referee asks for."
+MOST_ROWS = 24
+"""A critical table with more rows is left off the handouts."""
 
 
 class Mission(NamedTuple):
@@ -55,10 +57,6 @@ def _shipped_handout(book: Rulebook) -> Handout:
     handout: Handout = strictly(Handout, shipped["handout"])
     has_its_attacks = book.attacks.keys() >= shipped.get("attacks", {}).keys()
     return handout if has_its_attacks else evolve(handout, shooting=(), flak=())
-
-
-MOST_ROWS = 24
-"""A critical table with more rows is left off the handouts."""
 
 
 class Holder(NamedTuple):
@@ -102,7 +100,7 @@ def holders(view: View, player: str | None = None) -> list[Holder]:
     named, others = players(view.state, roster), dict[str, list[Aircraft]]()
     for each in roster:
         if not each.player_id and not _is_the_referees(each):
-            others.setdefault(each.title if view.display.tally(each) else each.side, []).append(each)
+            others.setdefault(each.title if view.cards[each.number].tally else each.side, []).append(each)
     found = [Holder(name, flown) for name, flown in named.items()]
     for name, flown in others.items():
         is_the_rest = bool(named) and name == flown[0].side
@@ -147,7 +145,7 @@ def marks(rules: Rules, aircraft: Sequence[Aircraft]) -> list[tuple[str, str]]:
         return []
     for name, mark in book.marks_in_use.items():
         given = [book.conditions[each].wording(each) for each in mark.gives]
-        if meaning := ", ".join(filter(None, (*given, rules_text.effects_text(book, mark.then)))):
+        if meaning := ", ".join(filter(None, (*given, reference.effects_text(book, mark.then)))):
             found.append((sentence_case(mark.text or name), meaning))
     return found
 

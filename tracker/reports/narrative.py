@@ -1,19 +1,19 @@
-"""One game's narrative: its result, who flew, its turning points and its losses, in sentences."""
+"""One game's narrative: its result, who flew, its turning points, its losses and each player's honours."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
+from typing import NamedTuple
 
 from attrs import evolve
 
 from tracker.journal.view import View
 from tracker.model.events import Code
 from tracker.model.log import Logged
-from tracker.model.state import State
-from tracker.model.text import listing, sentence_case, spans
-from tracker.reports import honours
+from tracker.model.state import Aircraft, State
+from tracker.model.text import counted, listing, name_key, sentence_case, spans
 from tracker.rulebook.attacks import FLAK
-from tracker.views.narrator import TurningPoint, called, in_words, opening, so_many, was_or_were
+from tracker.views.display import TurningPoint, called, in_words, opening, so_many, was_or_were
 from tracker.views.players import players
 from tracker.views.timeline import GUNFIRE, Casualty, Timeline
 
@@ -23,6 +23,45 @@ MOST_TURNING_POINTS = 7
 MOST_LOSSES_TOLD_SINGLY = 8
 FEWEST_FOR_A_PATTERN = 4
 """With fewer losses, the first and the worst turn are plain from the list of them."""
+
+
+class PlayerRecord(NamedTuple):
+    name: str
+    games: int = 0
+    wins: int = 0
+    kills: int = 0
+    losses: int = 0
+    targets: int = 0
+    """Ground stands destroyed, which are not kills."""
+    besides: tuple[str, ...] = ()
+
+    def plus(self, other: "PlayerRecord") -> "PlayerRecord":
+        return PlayerRecord(
+            self.name,
+            self.games + other.games,
+            self.wins + other.wins,
+            self.kills + other.kills,
+            self.losses + other.losses,
+            self.targets + other.targets,
+        )
+
+    @property
+    def rank(self) -> tuple[int, int, int, int, str]:
+        return -self.kills, -self.targets, -self.wins, self.losses, name_key(self.name)
+
+    @property
+    def text(self) -> str:
+        figures = [counted(self.kills, "kill")] if self.kills else []
+        if self.losses:
+            figures.append(counted(self.losses, "loss", "losses"))
+        if self.targets:
+            figures.append(f"{counted(self.targets, 'ground target')} destroyed")
+        return ", ".join([*figures, *self.besides]) or "no kills or losses"
+
+    @property
+    def total_text(self) -> str:
+        wins = f", {self.wins} won" if self.wins else ""
+        return f"{self.text} ({counted(self.games, 'game')}{wins})"
 
 
 class Narrative:
@@ -44,7 +83,7 @@ class Narrative:
         if has_been_played:
             self.summary = [*self._narrator.account(final), *self.summary, self._toll(), *self._on_the_ground()]
         self.turning_points = self._turning_points() if has_been_played else []
-        self.records = honours.records(timeline, self._narrator, final)
+        self.records = self._records(final)
         self.notes = [(each.turn, each.text) for each in view.events if each.code is Code.NOTE]
 
     def _result(self, verdict: str, has_been_played: bool) -> str:
@@ -107,6 +146,20 @@ class Narrative:
             names = listing([opening(state, unhit[0]), *(called(state, each) for each in unhit[1:])])
             yield f"{names} {was_or_were(len(unhit))} not hit."
 
+    def _records(self, final: State) -> list[PlayerRecord]:
+        """Best first. `final` has the players who were flying when the winners were settled."""
+        timeline, narrator = self.timeline, self._narrator
+        involved = (each for loss in timeline.casualties for each in (loss.victim, loss.victor))
+        wins, kills = _by_player_id(narrator.winning(final)), _by_player_id(each.scorer for each in self.losses)
+        losses = _by_player_id(each.victim for each in self.losses)
+        targets = _by_player_id(each.scorer for each in timeline.destroyed)
+        found = []
+        for id_ in _by_player_id([*timeline.lineup, *involved]) + wins:
+            figures = (1, min(wins[id_], 1), kills[id_], losses[id_], targets[id_])
+            record = PlayerRecord(final.players[id_], *figures, tuple(narrator.honours(final, id_)))
+            found.append((-narrator.points(final, id_), record.rank, record))
+        return [record for _, _, record in sorted(found)]
+
     def _turning_points(self) -> list[str]:
         """In the order that they happened."""
         decision = list(self._decision())
@@ -158,18 +211,23 @@ class Narrative:
         yield TurningPoint(end.turn, f"{name} had an escape in turn {end.turn}: {story}.{also}")
 
     def _hardest_hit(self) -> Iterator[str]:
-        survivors = [each for each in self.state.roster if each.hits and not each.losses and not each.sheet.is_ground]
+        cards = (self.view.cards[each.number] for each in self.state.roster if not each.losses)
+        survivors = [card for card in cards if card.hits and not card.is_ground]
         worst = max(survivors, key=lambda each: each.hits, default=None)
-        if worst is None or worst.hits * 2 < worst.sheet.boxes:
+        if worst is None or worst.hits * 2 < worst.boxes:
             return
-        harm = [f"{worst.hits} of {worst.sheet.boxes} boxes crossed"]
+        harm = [f"{worst.hits} of {worst.boxes} boxes crossed"]
         if worst.engines_out:
             harm.append(f"{so_many(len(worst.engines_out), 'engine')} out")
-        if dead := sum(worst.state_of(man) == "dead" for man in worst.crew):
+        if dead := sum(man.state == "dead" for man in worst.crew):
             harm.append(f"{so_many(dead, 'man', 'men')} dead")
         hits = (each.action for each in self.timeline.play[worst.number] if each.code is Code.HIT and each.amount > 0)
         name = called(self.state, self.timeline.as_flown(worst.number, max(hits, default=0)))
         yield f"No survivor was harder hit than {name}, with {listing(harm)}."
+
+
+def _by_player_id(aircraft: Iterable[Aircraft | None]) -> Counter[str]:
+    return Counter(each.player_id for each in aircraft if each and each.player_id)
 
 
 def _turns_and_settlement(view: View, log: list[Logged]) -> tuple[dict[int, State], tuple[int, State] | None]:
@@ -187,6 +245,19 @@ def _date(log: list[Logged]) -> str:
     rolled = (action for action in log if any(entry.faces for entry in action.entries))
     action = next(rolled, log[-1] if log else None)
     return action.at[:10] if action else ""
+
+
+def top_scorers(state: State, losses: Sequence[Casualty]) -> list[str]:
+    """The aircraft with the most kills under one player, if that is more than one kill and few share it."""
+    tally = Counter(called(state, each.scorer) for each in losses if each.scorer)
+    most = max(tally.values(), default=0)
+    best = [name for name, kills in tally.items() if kills == most]
+    if most < 2 or len(best) > 3:
+        return []
+    names, kills = listing(best), so_many(most, "kill")
+    return [
+        f"Top scorer was {names}, with {kills}." if len(best) == 1 else f"Top scorers were {names}, with {kills} each."
+    ]
 
 
 def loss_list(state: State, losses: Sequence[Casualty]) -> list[str]:

@@ -1,12 +1,41 @@
-"""A game's tables and rulings, for the screen and for print."""
+"""A game's tables, attacks and rulings in plain words, for the screen and to be played from paper."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from tracker.model.text import sentence_case
-from tracker.reports import rules_text
-from tracker.reports.rules_text import attack_text, attack_title
+from tracker.model.text import counted, sentence_case
+from tracker.rulebook.attacks import FLAK, Attack, Stage, Trigger
 from tracker.rulebook.schema import Rulebook
-from tracker.rulebook.tables import Cell
+from tracker.rulebook.tables import Column, Effect, Guard, Modifier
+
+_FACTS = {
+    "fighter": "{it} is a fighter",
+    "bomber": "{it} is a bomber",
+    "single-engine": "{it} is single-engined",
+    "engine-out": "{it} has an engine out",
+    "three-engines-left": "{it} is down to three engines",
+    "two-engines-left": "{it} is down to two engines",
+    "down-to-one-engine": "{it} is down to one engine or none",
+    "all-engines-out": "{it} has no engine running",
+    "no-living-pilot": "{it} has no pilot alive",
+    "no-working-pilot": "{it} has no pilot able to fly",
+    "two-living-pilots": "{it} has both pilots alive",
+    "two-working-pilots": "{it} has both pilots able to fly",
+    "lowest-level": "{it} is at the lowest level",
+    "high-band": "{it} is in the high band",
+    "at-glide-floor": "{it} is at its slowest glide",
+    "gunfire": "the hit came from gunfire",
+}
+_COUNTS = {
+    "man": "living man",
+    "gun": "gun that can fire",
+    "casualty": "man dead or panicked",
+    "engine": "running engine",
+    "engine-out": "engine out",
+    "hit": "box crossed",
+}
+_CALLS = {"fire-again": "the attacker rolls his firing dice again; the damage so far stands"}
+_TIMES = {1: "once", 2: "twice"}
 
 
 class Ruling(NamedTuple):
@@ -21,25 +50,18 @@ class RowLine(NamedTuple):
     ruling: str
 
 
-def switch_rulings(book: Rulebook, switches: dict[str, str]) -> list[Ruling]:
-    return [Ruling(f"{name} = {value}", book.switches[name].text) for name, value in switches.items()]
+# Rulings and tables
 
 
-def general_rulings(book: Rulebook) -> list[Ruling]:
-    """The rulings that belong to no table."""
-    rulings = [Ruling(sentence_case(name.replace("-", " ")), text) for name, text in book.rulings.items()]
+def general_rulings(book: Rulebook, switches: dict[str, str]) -> list[Ruling]:
+    """The switches given, and the rulings that belong to no table."""
+    rulings = [Ruling(f"{name} = {value}", book.switches[name].text) for name, value in switches.items()]
+    rulings += [Ruling(sentence_case(name.replace("-", " ")), text) for name, text in book.rulings.items()]
     for part in (book.aircraft, book.marks, book.parts, book.counters, book.conditions):
         rulings += [
             Ruling(sentence_case(name.replace("-", " ")), rule.ruling) for name, rule in part.items() if rule.ruling
         ]
-    return rulings + sheet_notes(book) + attack_notes(book)
-
-
-def attack_notes(book: Rulebook) -> list[Ruling]:
-    return [
-        Ruling(attack_title(name, attack), f"{attack_text(book, name, attack)} {attack.ruling}".rstrip())
-        for name, attack in book.attacks.items()
-    ]
+    return rulings + _sheet_notes(book) + [_attack_note(book, *each) for each in book.attacks.items()]
 
 
 def table_json(book: Rulebook, name: str) -> dict[str, Any]:
@@ -60,45 +82,41 @@ def row_rulings(book: Rulebook) -> list[Ruling]:
 
 
 def rulings_in_force(book: Rulebook, switches: dict[str, str]) -> list[Ruling]:
-    return [*switch_rulings(book, switches), *general_rulings(book), *row_rulings(book)]
+    return general_rulings(book, switches) + row_rulings(book)
 
 
 def table_notes(book: Rulebook, name: str) -> list[Ruling]:
     """How a table's column is chosen, and what is added to its dice."""
     table, notes = book.tables[name], []
     if table.columns:
-        columns = "; ".join(rules_text.column_text(book, *column) for column in table.columns.items())
+        columns = "; ".join(_column_text(book, *column) for column in table.columns.items())
         notes.append(Ruling(f"Columns by {table.column_by}" if table.column_by else "Columns", columns))
     if table.modifiers:
-        modifiers = "; ".join(rules_text.modifier_text(book, *modifier) for modifier in table.modifiers.items())
+        modifiers = "; ".join(_modifier_text(book, *modifier) for modifier in table.modifiers.items())
         notes.append(Ruling("Modifiers", modifiers))
     ruled: dict[str, str] = {column: each.ruling for column, each in table.columns.items()}
     ruled |= {each.wording(modifier): each.ruling for modifier, each in table.modifiers.items()}
     return notes + [Ruling(sentence_case(topic), text) for topic, text in ruled.items() if text]
 
 
-def sheet_notes(book: Rulebook) -> list[Ruling]:
+def _sheet_notes(book: Rulebook) -> list[Ruling]:
     """What happens when a part or a counter has no boxes left."""
     notes = []
     for tracks, ending in ((book.parts, "destroyed"), (book.counters, "used up")):
         for name, track in tracks.items():
-            gives = (rules_text.thing_text(book, given) for given in track.gives)
-            if text := "; ".join(filter(None, (*gives, rules_text.effects_text(book, track.then)))):
+            gives = (_thing_text(book, given) for given in track.gives)
+            if text := "; ".join(filter(None, (*gives, effects_text(book, track.then)))):
                 notes.append(Ruling(sentence_case(f"{track.wording(name)} {ending}"), text))
     return notes
 
 
-def cell_effects(book: Rulebook, cell: Cell) -> str:
-    """What a cell of a table does, in words."""
-    marker = f"place {cell.marker}" if cell.marker else ""
-    return "; ".join(filter(None, (rules_text.effects_text(book, cell.do, cell.text), marker)))
-
-
 def cell_lines(book: Rulebook, name: str, row: str) -> list[RowLine]:
     """A line for each column of a row."""
-    table = book.tables[name]
-    cells = zip(table.columns or ("",), table.cells(row), strict=True)
-    return [RowLine(column, cell.text or "no effect", cell_effects(book, cell), cell.ruling) for column, cell in cells]
+    table, lines = book.tables[name], []
+    for column, cell in zip(table.columns or ("",), table.cells(row), strict=True):
+        effects = effects_text(book, cell.do, cell.text), f"place {cell.marker}" if cell.marker else ""
+        lines.append(RowLine(column, cell.text or "no effect", "; ".join(filter(None, effects)), cell.ruling))
+    return lines
 
 
 def row_lines(book: Rulebook, name: str, row: str) -> list[RowLine]:
@@ -107,11 +125,207 @@ def row_lines(book: Rulebook, name: str, row: str) -> list[RowLine]:
     return lines if book.tables[name].rows[row].in_ else [lines[0]._replace(column="")]
 
 
-def row_effects(book: Rulebook, table: str, row: str) -> str:
-    """All that follows a row's own text, on one line."""
+# Effects and attacks
+
+
+def _guard_text(book: Rulebook, guard: Guard, it: str = "it") -> str:
+    """For example: if it is a bomber, unless it is a B-24"""
+    named = (("if", guard.if_), ("unless", guard.unless))
+    return ", ".join(f"{word} {_truth(book, name, it)}" for word, name in named if name)
+
+
+def _truth(book: Rulebook, name: str, it: str) -> str:
+    thing, _, state = name.rpartition("-")
+    if name in _FACTS:
+        return _FACTS[name].format(it=it)
+    if name in book.aircraft:
+        return f"{it} is of type {book.aircraft[name].label or name}"
+    if name in book.conditions:
+        return f"{it} is marked “{_thing_text(book, name)}”"
+    if name in book.marks:
+        return f"{it} has all its {_thing_text(book, name)} marks"
+    if name in book.counters:
+        return f"{it} has {_thing_text(book, name)} left"
+    if name in book.parts:
+        return f"{it} still has its {_thing_text(book, name)}"
+    if "=" in name:
+        return "the switch {} is {}".format(*name.split("=", 1))
+    if state == "empty":
+        return f"{it} has run out of {_thing_text(book, thing)}"
+    return f"{it} has had its {_thing_text(book, thing)} {state}"
+
+
+def _thing_text(book: Rulebook, name: str) -> str:
+    """The wording of a condition, mark, counter or part."""
+    rule = book.conditions.get(name) or book.marks.get(name) or book.counters.get(name) or book.parts.get(name)
+    return rule.text if rule and rule.text else name.replace("-", " ")
+
+
+def _each(book: Rulebook, name: str) -> str:
+    if name in book.marks:
+        return f"for each {_thing_text(book, name)} mark"
+    if name in book.counters:
+        return f"for each box of {_thing_text(book, name)} left"
+    if name in book.parts:
+        return f"for each hit on its {_thing_text(book, name)}"
+    return f"for each {_COUNTS[name]}"
+
+
+def _modifier_text(book: Rulebook, name: str, modifier: Modifier) -> str:
+    """For example: engine trouble: -1 for each engine out"""
+    amount = f"{modifier.plus:+}"
+    if modifier.each:
+        amount += f" {_each(book, modifier.each)}" + (" of the attacker's" if modifier.on else "")
+    elif modifier.ask == "yes-no":
+        amount += " if the referee says so"
+    elif modifier.ask == "number":
+        amount = "add the referee's number" if modifier.plus == 1 else f"{amount} times the referee's number"
+    guard = _guard_text(book, modifier, "the attacker" if modifier.on else "it")
+    return f"{modifier.wording(name)}: {amount} {guard}".rstrip()
+
+
+def _column_text(book: Rulebook, name: str, column: Column) -> str:
+    guard = _guard_text(book, column, "the attacker" if column.on else "it")
+    when = ", ".join(filter(None, (column.band if column.band != name else "", guard)))
+    return f"{name} ({when})" if when else name
+
+
+def effects_text(book: Rulebook, effects: Sequence[Effect], beside: str = "") -> str:
+    """Hits that `beside`, the text printed with the effects, already states are not said again."""
     said = []
-    for column, text, effects, _ in row_lines(book, table, row):
-        if not column:
-            return effects
-        said.append(f"{column}: {text} ({effects})" if effects else f"{column}: {text}")
-    return " · ".join(said)
+    for effect in effects:
+        phrase = _verb(book, effect)
+        if not phrase or (
+            isinstance(effect.hits, int | str) and effect == Effect(hits=effect.hits) and phrase in beside
+        ):
+            continue
+        words = [phrase]
+        if effect.turns:
+            words.append(f"for {_amount(effect.turns, 'turn')}")
+        if effect.during:
+            words.append(effect.during.replace("-", " "))
+        if effect.on:
+            words.append(f"on the {effect.on}")
+        if effect.times:
+            words.append(_TIMES[effect.times] if effect.times in (1, 2) else f"{effect.times} times")
+        if effect.each:
+            words.append(_each(book, effect.each))
+        if guard := _guard_text(book, effect):
+            words.append(f"({guard})")
+        said.append(" ".join(words))
+    return "; ".join(said)
+
+
+def _amount(amount: int | str, noun: str) -> str:
+    return counted(amount, noun) if isinstance(amount, int) else f"{amount} {noun}s"
+
+
+def _verb(book: Rulebook, effect: Effect) -> str:
+    if effect.hits is not None:
+        where = f" on its {_thing_text(book, effect.part)}" if effect.part else ""
+        if isinstance(effect.hits, int) and effect.hits < 0:
+            return f"clear {_amount(-effect.hits, 'hit')}{where}"
+        return _amount(effect.hits, "hit") + where
+    if effect.spend is not None:
+        if isinstance(effect.spend, int) and effect.spend < 0:
+            return f"regain {-effect.spend} of its {_thing_text(book, effect.counter)}"
+        return f"use {effect.spend} of its {_thing_text(book, effect.counter)}"
+    if effect.crew:
+        return f"{effect.crew} {_victim(book, effect)}"
+    if effect.engine:
+        return "stop an engine" if effect.engine == "next" else f"stop engine {effect.engine}"
+    if name := effect.add or effect.clear:
+        thing = f"{_thing_text(book, name)} mark" if name in book.marks else _thing_text(book, name)
+        if effect.add:
+            return thing
+        return f"take off one {thing}" if name in book.marks else f"end {thing}"
+    if effect.roll:
+        return _roll(book, effect, effect.roll)
+    if effect.height is not None:
+        return f"{'up' if effect.height > 0 else 'down'} {abs(effect.height)}"
+    return f"slow by {effect.slow}" if effect.slow else effect.note or _CALLS.get(effect.call or "", "")
+
+
+def _victim(book: Rulebook, effect: Effect) -> str:
+    if effect.seat:
+        return "a pilot" if effect.seat == "pilots" else effect.seat
+    if effect.each in ("man", "gun"):
+        return "the man"
+    for_a_man = {each.roll for each in book.all_effects() if each.each in ("man", "gun")}
+    cells = (
+        cell for name in for_a_man if name for row in book.tables[name].rows for cell in book.tables[name].cells(row)
+    )
+    return "the man rolled for" if any(each is effect for cell in cells for each in cell.do) else "a random crewman"
+
+
+def _roll(book: Rulebook, effect: Effect, name: str) -> str:
+    table = book.tables[name]
+    text = f"roll “{table.title or name}”"
+    if effect.result is not None:
+        is_own_row = any(each is effect for row in table.rows for cell in table.cells(row) for each in cell.do)
+        text = f"as row {effect.result}" if is_own_row else f"as row {effect.result} of “{table.title or name}”"
+    if effect.column:
+        text += f" in column {effect.column}"
+    return f"{text} at {effect.plus:+}" if effect.plus else text
+
+
+def _attack_note(book: Rulebook, name: str, attack: Attack) -> Ruling:
+    measure, said = "total" if name == FLAK else "range", []
+    for at, stage in enumerate(attack.stages):
+        said.append(_stage(book, stage, measure, is_first=not at).removeprefix(f"{name}: "))
+        modifiers = {**({} if at else attack.modifiers), **stage.modifiers}
+        if modifiers:
+            said.append("Modifiers: " + "; ".join(_modifier_text(book, *each) for each in modifiers.items()))
+        said += _triggers(book, stage, measure)
+    for condition, rule in book.conditions.items():
+        if rule.firing and name != FLAK:
+            whose = f"the {rule.firing.seat}'s" if rule.firing.seat else "its"
+            said.append(f"{rule.wording(condition) or condition}: {rule.firing.plus:+} on {whose} guns")
+    title = attack.text or sentence_case(name.replace("-", " "))
+    text = " ".join(f"{sentence_case(sentence)}." for sentence in said)
+    return Ruling(f"{title} (a stand-in)" if attack.stand_in else title, f"{text} {attack.ruling}".rstrip())
+
+
+def _stage(book: Rulebook, stage: Stage, measure: str, *, is_first: bool) -> str:
+    if stage.again:
+        return f"{stage.again}: roll each miss again"
+    if not stage.key:
+        harm = f"roll “{book.tables[stage.table].title or stage.table}”" if stage.table else _harm(book, stage)
+        return f"for each success that is left: {harm}"
+    dice = f"a {stage.dice}" if stage.dice else "a die"
+    if stage.save:
+        rolls = f"the target rolls {dice} for each success, and cancels it with"
+    elif not is_first:
+        rolls = f"roll {dice} for each success, which needs"
+    elif stage.total:
+        rolls = "the gun's dice, added up, need"
+    else:
+        rolls = f"{dice} needs" if stage.dice else "each of the gun's dice needs"
+    misses = f"; {stage.misses_on} always misses" if stage.misses_on else ""
+    return f"{stage.key}: {rolls} {_needs(stage, measure)}{misses}"
+
+
+def _needs(stage: Stage, measure: str) -> str:
+    bound = "at most" if stage.at_most else "at least"
+    if isinstance(stage.needs, dict):
+        return f"{bound} " + ", ".join(f"{needed} at {measure} {band}" for band, needed in stage.needs.items())
+    return f"{bound} {stage.needs}" if isinstance(stage.needs, int) else f"{bound} the {measure}"
+
+
+def _harm(book: Rulebook, harm: Stage | Trigger) -> str:
+    said = [effects_text(book, harm.do), "a critical hit" if harm.critical else ""]
+    return " and ".join(filter(None, said)) or "nothing"
+
+
+def _triggers(book: Rulebook, stage: Stage, measure: str) -> list[str]:
+    """A sentence for each band."""
+    by_band: dict[str, list[str]] = {}
+    for trigger in stage.triggers:
+        what = f"a natural {trigger.face}"
+        if trigger.doubles:
+            what = f"a double {trigger.face}".rstrip() + " that hits"
+        by_band.setdefault(trigger.band, []).append(f"{what} is {_harm(book, trigger)}")
+    return [
+        (f"at {measure} {band}, " if band else "instead of a plain success, ") + ", ".join(results)
+        for band, results in by_band.items()
+    ]

@@ -45,21 +45,11 @@ def _aircraft_json(view: View, card: Card) -> dict[str, Any]:
     return shown | view.display.aircraft_json(view.state, card.aircraft)
 
 
-def title_line(view: View) -> str:
-    turn = f"turn {view.state.turn}" if view.state.turn else ""
-    return " · ".join(filter(None, (view.rules.book.title, turn, view.display.headline(view.state))))
-
-
-def result_line(view: View) -> str:
-    """The referee's words on a game that he has ended, and the rules' verdict."""
-    return " · ".join(filter(None, (view.state.ended, view.rules.verdict(view.state))))
-
-
 def aircraft_line(view: View, aircraft: Aircraft) -> str:
     return f"{aircraft.title}: {', '.join(view.cards[aircraft.number].summary) or 'undamaged'}"
 
 
 def state_text(view: View) -> str:
-    lines = [title_line(view), view.display.reminder(view.state)]
+    lines = [view.display.title(view.state), view.display.reminder(view.state)]
     lines += [aircraft_line(view, aircraft) for aircraft in view.rules.line_up(view.state)]
     return "\n".join(filter(None, lines))

@@ -1,7 +1,8 @@
-"""The write-up of a game or several, as Markdown, as a web page and as JSON. docs/exports.md describes each."""
+"""The write-up of a game or several, with its Markdown and JSON. docs/exports.md describes each."""
 
 import json
 from collections.abc import Sequence
+from functools import reduce
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -9,12 +10,9 @@ from tracker.journal.sequels import earlier_game
 from tracker.journal.view import View
 from tracker.model.state import Aircraft, State
 from tracker.model.text import name_key
-from tracker.reports import html
-from tracker.reports.charts import Charts
-from tracker.reports.honours import PlayerRecord, standings, top_scorers
-from tracker.reports.log_formats import escaped, turn_heading
-from tracker.reports.narrative import Narrative, loss_list, loss_sentence
-from tracker.views.narrator import so_many
+from tracker.reports.log import escaped, turn_heading
+from tracker.reports.narrative import Narrative, PlayerRecord, loss_list, loss_sentence, top_scorers
+from tracker.views.display import so_many
 from tracker.views.timeline import Casualty
 
 REPORT_FORMAT = 1
@@ -33,7 +31,7 @@ class WriteUp:
         """No game comes before the one that it flew on from."""
         names = _names_today(games)
         self.games = [Narrative(view, names[path]) for path, view in games]
-        self.standings = standings(each.records for each in self.games)
+        self.standings = _standings(self.games)
         self.is_series = len(self.games) > 1
 
     @property
@@ -75,6 +73,17 @@ def _names_today(games: Sequence[tuple[Path, View]]) -> dict[Path, dict[str, str
     return names
 
 
+def _standings(games: Sequence[Narrative]) -> list[PlayerRecord]:
+    """Summed for players of the same name, which is all that games that are not sequels have in common."""
+    by_name: dict[str, list[PlayerRecord]] = {}
+    for record in (each for game in games for each in game.records):
+        by_name.setdefault(name_key(record.name), []).append(record)
+    return sorted(
+        (reduce(PlayerRecord.plus, records, PlayerRecord(records[0].name)) for records in by_name.values()),
+        key=lambda each: each.rank,
+    )
+
+
 def as_markdown(whole: WriteUp) -> str:
     blocks = [f"# {escaped(whole.title)}", whole.dates and f"*{whole.dates}*"]
     for game in whole.games:
@@ -92,12 +101,6 @@ def as_markdown(whole: WriteUp) -> str:
         lines = (f"- **{escaped(each.name)}**: {each.total_text}" for each in whole.standings)
         blocks += ["## Standings", "\n".join(lines)]
     return "\n\n".join(filter(None, blocks)) + "\n"
-
-
-def as_html(whole: WriteUp) -> str:
-    charts = [Charts(game.view, game.timeline, game.log) for game in whole.games]
-    sources = dict.fromkeys(filter(None, (game.view.rules.book.source for game in whole.games)))
-    return html.render("write-up.html", whole=whole, charts_by_game=charts, sources=list(sources))
 
 
 def _aircraft_json(state: State, aircraft: Aircraft) -> dict[str, Any]:
@@ -144,6 +147,3 @@ def as_json(whole: WriteUp) -> str:
     games, players = [_game_json(each) for each in whole.games], [_record_json(each) for each in whole.standings]
     document = {"report_format": REPORT_FORMAT, "title": whole.title, "games": games, "players": players}
     return json.dumps(document, ensure_ascii=False) + "\n"
-
-
-ENDINGS = {".md": as_markdown, ".html": as_html, ".json": as_json}

@@ -13,7 +13,7 @@ from tracker.ui.toolkit.lazy_import import lazy_imports
 with lazy_imports("tracker.ui.entry"):
     from tracker.ui.entry import desk_keys, dice_prompt, questions
 with lazy_imports("tracker.ui.pages"):
-    from tracker.ui.pages import briefing, exports, help, logbook, odds, phones, saving, start
+    from tracker.ui.pages import briefing, files, help, logbook, phones, start
 
 
 def _is_decided(hand: Hand) -> bool:
@@ -33,7 +33,7 @@ _DESK_KEYS = (
     *_in(Section.CORRECT, Key("u", "Undo", desk_keys.undo, "undo"), Key("y", "Redo", desk_keys.redo)),
     *_in(
         Section.ASK,
-        Key("i", "Odds, tables and rulings", odds.show_odds, "odds"),
+        Key("i", "Odds, tables and rulings", briefing.show_odds, "odds"),
         Key("b", "Briefing: what to read aloud", briefing.show_briefing, "briefing"),
         Key("H", "Heights: who is at what level", briefing.show_heights),
         Key("Y", "What its player's aircraft can do now", briefing.show_player),
@@ -42,16 +42,16 @@ _DESK_KEYS = (
     *_in(
         Section.FILES,
         Key("@", "The players' phones: turn them on, and see who is there", phones.show),
-        Key("E", "Export the log", exports.export),
-        Key("P", "Handouts and record sheets to print", exports.sheets),
-        Key("O", "Write the game up, to post", exports.write_up, "write-up", is_hinted=_is_decided),
-        Key("W", "Go on in another file", saving.save_elsewhere),
+        Key("E", "Export the log", files.export),
+        Key("P", "Handouts and record sheets to print", files.sheets),
+        Key("O", "Write the game up, to post", files.write_up, "write-up", is_hinted=_is_decided),
+        Key("W", "Go on in another file", files.save_elsewhere),
         Key("G", "Open or start another game", start.open_start),
         Key("Z", "Show or hide the secrets", desk_keys.switch_secrets),
         Key("T", "Switch between dark and light", desk_keys.switch_theme),
         Key(":", "Type a command", desk_keys.command_line),
         Key("ctrl+p", "Command palette", lambda desk: help.palette(desk, keys_now(desk)), "palette"),
-        Key("q", "Quit (there is nothing to save)", saving.quit_, "quit"),
+        Key("q", "Quit (there is nothing to save)", files.quit_, "quit"),
         Key("?", "Help", lambda desk: help.show_help(desk, keys_now(desk)), "help"),
     ),
 )

@@ -2,7 +2,6 @@
 
 from tracker.journal.view import View
 from tracker.model.text import clean
-from tracker.reports.summary import title_line
 from tracker.ui import keymap
 from tracker.ui.entry.desk import Desk
 from tracker.ui.entry.game_screen import screen_of
@@ -78,7 +77,7 @@ def _header(desk: Desk, view: View | None, width: int) -> Line:
             width,
             "bar",
         )
-    title, _, rest = title_line(view).partition(" · ")
+    title, _, rest = view.display.title(view.state).partition(" · ")
     saved = Span(" NOT SAVED ", "alarm") if desk.game.store.problem else Span("saved ", "good bar")
     secrets = [Span(" SECRETS ", "alarm")] if desk.shows_secrets else []
     right = [*secrets, Span(f" {desk.game.dice} dice · ", "dim bar"), saved]

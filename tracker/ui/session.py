@@ -14,7 +14,7 @@ from tracker.ui.toolkit.text import Line, Span
 from tracker.views.hazard_odds import Background
 
 with lazy_imports("tracker.ui.pages"):
-    from tracker.ui.pages import saving, start
+    from tracker.ui.pages import files, start
 
 _EARLIER = "An earlier entry was refused. "
 _ARROWS = {"left": (0, -1), "right": (0, 1), "up": (-1, 0), "down": (1, 0), "wheel-up": (-1, 0), "wheel-down": (1, 0)}
@@ -56,7 +56,7 @@ class Session(Desk):
         changes, ending = self.changes, self.ending
         is_choice, follows_a_roll = bool(self.modes), self.has_just_rolled and not self.slips.has_paused
         if key == "ctrl+c":
-            saving.quit_(self)
+            files.quit_(self)
         elif self.modes:
             self.modes[-1].press(key)
         elif key in _ARROWS:

@@ -19,8 +19,7 @@ from tracker.model.text import spans
 from tracker.ui import preferences
 from tracker.ui.panes import log
 from tracker.ui.toolkit.text import Line, Span, cut, fit, flow, frame, wrap
-from tracker.views.card import Card
-from tracker.views.players import by_player
+from tracker.views.card import Card, by_player
 
 PAGE_SECONDS = 8
 SEARCH_SECONDS = 1

@@ -1,5 +1,6 @@
 """An aircraft's card: all that anyone is shown of it. The panes, the web page, `show` and the printouts draw it."""
 
+from collections.abc import Iterable
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
@@ -484,3 +485,11 @@ def cards_of(rules: Rules, state: State) -> dict[int, Card]:
             cards[aircraft.number] = card if card and card.aircraft is aircraft else Card(rules, state, aircraft)
         cache.latest = state, context, cards
     return cards
+
+
+def by_player(cards: Iterable[Card]) -> dict[str, list[Card]]:
+    """By player, or by group where no player is named."""
+    grouped: dict[str, list[Card]] = {}
+    for card in cards:
+        grouped.setdefault(card.player or card.group, []).append(card)
+    return grouped

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import groupby
-from typing import NamedTuple
 
 from tracker.model.log import Entry, Logged
 from tracker.model.text import spans
@@ -68,19 +67,10 @@ def with_turns(action: Logged) -> Iterator[tuple[int, Entry]]:
         yield turn, entry
 
 
-class Excerpt(NamedTuple):
-    """What one action did in one turn."""
-
-    action: Logged
-    entries: list[Entry]
-
-
-def by_turn(log: list[Logged]) -> dict[int, list[Excerpt]]:
-    turns: dict[int, list[Excerpt]] = {}
+def by_turn(log: list[Logged]) -> dict[int, list[tuple[Logged, list[Entry]]]]:
+    """For each turn, its actions, each with the entries that fell in that turn."""
+    turns: dict[int, list[tuple[Logged, list[Entry]]]] = {}
     for action in log:
-        for turn, entry in with_turns(action):
-            excerpts = turns.setdefault(turn, [])
-            if not excerpts or excerpts[-1].action is not action:
-                excerpts.append(Excerpt(action, []))
-            excerpts[-1].entries.append(entry)
+        for turn, run in groupby(with_turns(action), lambda each: each[0]):
+            turns.setdefault(turn, []).append((action, [entry for _, entry in run]))
     return dict(sorted(turns.items()))

@@ -1,9 +1,10 @@
-"""Who flies what."""
+"""The players and the sides: who flies what, and how many aircraft each side has lost."""
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
+from tracker.engine.rules import Rules
 from tracker.model.state import Aircraft, State
-from tracker.views.card import Card
 
 
 def players(state: State, aircraft: Iterable[Aircraft]) -> dict[str, list[Aircraft]]:
@@ -15,13 +16,25 @@ def players(state: State, aircraft: Iterable[Aircraft]) -> dict[str, list[Aircra
     return found
 
 
-def by_player(cards: Iterable[Card]) -> dict[str, list[Card]]:
-    """By player, or by group where no player is named."""
-    grouped: dict[str, list[Card]] = {}
-    for card in cards:
-        grouped.setdefault(card.player or card.group, []).append(card)
-    return grouped
+class Strength(NamedTuple):
+    all: int
+    flying: int
+    lost: int
 
 
-def on_one_side(one: Aircraft, other: Aircraft | None) -> bool:
-    return bool(other and one.side and one.side == other.side)
+def strengths(rules: Rules, state: State) -> dict[str, Strength]:
+    """By side. In a game without sides there is one entry, with no name."""
+    sides: dict[str, list[Aircraft]] = {}
+    for aircraft in state.roster:
+        if not aircraft.sheet.is_ground:
+            sides.setdefault(aircraft.side, []).append(aircraft)
+    if "" in sides and len(sides) > 1:
+        sides["others"] = [*sides.get("others", ()), *sides.pop("")]
+    return {
+        side: Strength(
+            len(members),
+            sum(rules.is_flying(state, each) for each in members),
+            sum("lost" in each.conditions for each in members),
+        )
+        for side, members in sides.items()
+    }

@@ -13,7 +13,6 @@ from tracker.engine.rules import Rules
 from tracker.model.events import Code, Event
 from tracker.model.state import Aircraft, State
 from tracker.rulebook.attacks import FLAK
-from tracker.views.players import on_one_side
 
 GUNFIRE = "gunfire"
 
@@ -197,3 +196,7 @@ def net_changes(events: Sequence[Event]) -> Counter[tuple[Code, str]]:
         elif event.code in (Code.ENGINE_OUT, Code.ENGINE_RUNNING):
             net[Code.ENGINE_OUT, str(event.amount)] += 1 if event.code is Code.ENGINE_OUT else -1
     return net
+
+
+def on_one_side(one: Aircraft, other: Aircraft | None) -> bool:
+    return bool(other and one.side and one.side == other.side)

@@ -11,7 +11,7 @@ from tracker.games.hex.actions import shoot
 from tracker.model.state import Aircraft, State
 from tracker.model.text import counted, sentence_case
 from tracker.rulebook.schema import each_turn, reached
-from tracker.views.scores import strengths
+from tracker.views.players import strengths
 
 
 class HexRules(Rules):

@@ -10,9 +10,9 @@ from tracker.ui.entry.game_screen import Key
 
 
 def _start_sequel(desk: Desk) -> None:
-    from tracker.ui.pages import saving, start
+    from tracker.ui.pages import files, start
 
-    saving.require_saved(desk)
+    files.require_saved(desk)
     if not desk.game.rules.sequel_aircraft(desk.state):
         raise Refusal("No bomber is through yet: x exits one.")
     start.new_game(desk, scenario_of(desk.game.rules).settings.next_game, after=desk.game.store.path)

@@ -11,8 +11,8 @@ from tracker.ui.entry.desk import Desk
 from tracker.ui.entry.dice_prompt import PARK_KEY, DicePrompt
 from tracker.ui.entry.slips import PAUSE_SECONDS, Until
 from tracker.ui.toolkit.text import Line, Span, spread, width_of
+from tracker.web.api import PageState
 from tracker.web.link import Address, Link
-from tracker.web.page_state import PageState
 from tracker.web.room import Request, Room
 from tracker.web.seats import Phone
 from tracker.web.server import Server
@@ -83,7 +83,21 @@ class Host:
         return [Span(" @", "key"), Span(f" {here} ", "dim")]
 
     def waiting_lines(self, width: int) -> list[Line]:
-        return strip(self.room, width, is_on_the_board=not self._desk.modes)
+        """The request that = would accept. The way to decline takes a second line rather than cut it."""
+        waiting = self.room.queue
+        if not waiting:
+            return []
+        request = wording(self.room, waiting[0])
+        more = [Span(f" {len(waiting) - 1} more " if waiting[1:] else "", "bold")]
+        accept = [Span(" = ", "key"), Span("accepts ", "dim"), *request]
+        decline = [Span(" @", "key"), Span(" then ", "dim"), Span("d", "key"), Span(" declines ", "dim")]
+        if self._desk.modes:
+            rows = [([Span(" Waiting · ", "dim"), *request], more)]
+        elif width_of([*accept, *decline, *more]) <= width:
+            rows = [(accept, [*decline, *more])]
+        else:
+            rows = [(accept, []), (decline, more)]
+        return [[span._replace(style=f"{span.style} bar") for span in spread(*row, width)] for row in rows]
 
     def is_disturbed_by(self, command: Command) -> bool:
         desk = self._desk
@@ -164,21 +178,3 @@ def wording(room: Room, item: Phone | Request) -> Line:
         return [Span(f"Phone {item.number} asks to be "), Span(item.name, "bold"), *taken]
     assert item.checked
     return [Span(f"{item.phone.name}: ", "bold"), Span(item.checked.public_text)]
-
-
-def strip(room: Room, width: int, *, is_on_the_board: bool) -> list[Line]:
-    """Above the prompt, the request that = would accept. The way to decline takes a second line rather than cut it."""
-    waiting = room.queue
-    if not waiting:
-        return []
-    request = wording(room, waiting[0])
-    more = [Span(f" {len(waiting) - 1} more " if waiting[1:] else "", "bold")]
-    accept = [Span(" = ", "key"), Span("accepts ", "dim"), *request]
-    decline = [Span(" @", "key"), Span(" then ", "dim"), Span("d", "key"), Span(" declines ", "dim")]
-    if not is_on_the_board:
-        rows = [([Span(" Waiting · ", "dim"), *request], more)]
-    elif width_of([*accept, *decline, *more]) <= width:
-        rows = [(accept, [*decline, *more])]
-    else:
-        rows = [(accept, []), (decline, more)]
-    return [[span._replace(style=f"{span.style} bar") for span in spread(*row, width)] for row in rows]

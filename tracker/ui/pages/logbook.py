@@ -6,7 +6,7 @@ from typing import NamedTuple
 from tracker.model.errors import Refusal
 from tracker.model.log import Entry, Logged
 from tracker.model.text import quoted, whole_number
-from tracker.reports.selection import Selection, chosen_log
+from tracker.reports.log import Selection, chosen_log
 from tracker.ui.entry.desk import Desk, DeskMode
 from tracker.ui.entry.dice_prompt import enter
 from tracker.ui.panes.log import entry_lines

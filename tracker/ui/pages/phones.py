@@ -10,6 +10,7 @@ from tracker.model.errors import Refusal
 from tracker.model.text import counted
 from tracker.ui.entry.desk import Desk, DeskMode
 from tracker.ui.entry.phone_host import Host, host_of, wording
+from tracker.ui.panes.reference import heading_lines, pair_lines
 from tracker.ui.toolkit.menu import STEPS, confirm
 from tracker.ui.toolkit.mode import DIGITS, Hints, Page
 from tracker.ui.toolkit.reader import Reader
@@ -39,7 +40,7 @@ def code_lines(text: str, height: int) -> list[Line]:
     return [[_CELLS[pair] for pair in zip(*rows[at : at + 2], strict=True)] for at in range(0, len(rows) - 1, 2)]
 
 
-_HELP = (
+_KEYS = (
     ("=", "Accept the chosen request. On the game's screen, it accepts the next."),
     ("d", "Decline it."),
     ("a", "Accept all that are waiting."),
@@ -48,20 +49,20 @@ _HELP = (
     ("→", "Try this computer's next address."),
     ("c", "Change the link. Every phone scans again, and keeps its seat."),
     ("o", "Turn the phones off."),
-    ("", ""),
-    ("", "If no phone can open the link"),
+)
+_REMEDIES = (
     ("1", "The phones must be on the same Wi-Fi as this computer, with no VPN."),
     ("2", "Try the other addresses: one may be a VPN's or a virtual machine's."),
     ("3", "Let Python through the firewall. Windows asks once, and blocks it on a network that is marked Public."),
     ("4", "Guest Wi-Fi often keeps devices apart. Put this computer and the phones on one phone's hotspot instead."),
-    ("", ""),
-    ("", "The traffic is not encrypted: others on the network could read it."),
 )
 
 
 def _help(width: int) -> list[Line]:
-    rows = ([Span(f" {key:<5}", "key"), Span(text)] if key else [Span(f" {text}", "title")] for key, text in _HELP)
-    return [line for row in rows for line in wrap(row, width, 6)]
+    lines = (
+        pair_lines(_KEYS, 4, width) + heading_lines("If no phone can open the link") + pair_lines(_REMEDIES, 4, width)
+    )
+    return lines + heading_lines("The traffic is not encrypted: others on the network could read it.")
 
 
 def show(desk: Desk) -> None:
@@ -100,8 +101,8 @@ class PhonesPage(DeskMode):
     def press(self, key: str) -> None:
         desk, host, items = self.desk, self._host, self._items()
         keys: dict[str, Callable[[], object]] = {
-            "=": self._accept,
-            "d": self._decline,
+            "=": lambda: host.accept(self._waiting()),
+            "d": lambda: host.decline(self._waiting()),
             "a": self._accept_all,
             "t": self._trust,
             "x": self._unseat,
@@ -139,12 +140,6 @@ class PhonesPage(DeskMode):
             raise Refusal("No request is waiting.")
         item, self._marked = self._chosen(), None
         return item if item in queue else queue[0]
-
-    def _accept(self) -> None:
-        self._host.accept(self._waiting())
-
-    def _decline(self) -> None:
-        self._host.decline(self._waiting())
 
     def _accept_all(self) -> None:
         self._marked = None

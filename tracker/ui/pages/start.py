@@ -17,7 +17,7 @@ from tracker.rulebook.games import GAMES
 from tracker.ui import preferences
 from tracker.ui.entry.desk import Desk
 from tracker.ui.entry.dice_prompt import begin_play, perform
-from tracker.ui.pages.saving import require_saved
+from tracker.ui.pages.files import require_saved
 from tracker.ui.toolkit.form import Field, Form
 from tracker.ui.toolkit.menu import Item, Menu, confirm
 from tracker.ui.toolkit.prompt import Prompt

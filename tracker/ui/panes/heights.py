@@ -5,8 +5,7 @@ from itertools import zip_longest
 from tracker.journal.view import View
 from tracker.model.text import spans
 from tracker.ui.toolkit.text import Line, Span, fit, flow
-from tracker.views.card import Card
-from tracker.views.players import by_player
+from tracker.views.card import Card, by_player
 
 _LEAST_COLUMN = 18
 

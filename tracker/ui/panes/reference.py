@@ -54,11 +54,6 @@ def reference_lines(view: View, first: str, width: int) -> list[Line]:
             for ruling in filter(None, dict.fromkeys(rulings)):
                 lines += wrap([Span(f"{'':{margin + 2}}Ruling: {ruling}", "accent")], width, margin + 2)
     lines += heading_lines("Switches, rulings and figures")
-    general = (
-        *reference.switch_rulings(book, view.rules.switches),
-        *reference.general_rulings(book),
-        *view.display.figures(),
-    )
-    for topic, text in general:
+    for topic, text in (*reference.general_rulings(book, view.rules.switches), *view.display.figures()):
         lines += wrap([Span(f" {topic}: ", "bold"), Span(text)], width, 3)
     return lines

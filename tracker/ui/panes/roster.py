@@ -11,8 +11,7 @@ from rich.cells import cell_len
 from tracker.journal.view import View
 from tracker.model.text import spans
 from tracker.ui.toolkit.text import Line, Span, clipped, cut, fit, flow, frame, restyled, spread, width_of, window, wrap
-from tracker.views.card import Card, Sign
-from tracker.views.players import by_player
+from tracker.views.card import Card, Sign, by_player
 
 PARKED, MORE = Sign("…", "parked"), Sign("+", "more")
 _DAMAGE = " ▁▂▃▄▅▆▇█"

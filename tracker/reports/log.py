@@ -1,16 +1,19 @@
-"""The log as text, Markdown, CSV and JSON. docs/exports.md describes each."""
+"""The log, whole or narrowed, as text, Markdown, CSV and JSON. docs/exports.md describes each."""
 
 import csv
 import io
 import json
 import re
-from typing import Any
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
 
 from tracker.journal.view import View
+from tracker.model.errors import Refusal
+from tracker.model.events import Code
 from tracker.model.log import Entry, Logged
+from tracker.model.state import Aircraft
 from tracker.reports.reference import Ruling, rulings_in_force
-from tracker.reports.selection import Selection, chosen_aircraft, chosen_log
-from tracker.reports.summary import aircraft_line, result_line, state_json, title_line
+from tracker.reports.summary import aircraft_line, state_json
 from tracker.views.log_lines import by_turn, entry_text, indent, outcome_text, rolled_by, with_turns
 
 EXPORT_FORMAT = 1
@@ -22,11 +25,94 @@ CSV_COLUMNS = (
 _FORMULA_START = re.compile(r"""^(?=\s*[-=+@＝＋－＠])|[;\t|](?=[\s"]*[-=+@＝＋－＠])""")
 
 
+class Selection(NamedTuple):
+    """One aircraft, or what a player's aircraft did while they were his."""
+
+    aircraft: int | None = None
+    player: str | None = None
+    undone: bool = False
+
+    @property
+    def is_narrowed(self) -> bool:
+        return self.aircraft is not None or self.player is not None
+
+
+EVERYTHING = Selection()
+
+
+def is_chosen(view: View, selection: Selection) -> Callable[[int, int], bool]:
+    """A test of whether a stand was in the selection at an action."""
+    player_id = None if selection.player is None else view.state.require_player(selection.player)
+    return lambda number, action: (
+        selection.aircraft in (None, number) and (not player_id or view.timeline.owner(number, action) == player_id)
+    )
+
+
+def chosen_aircraft(view: View, selection: Selection, *, ever: bool = False) -> list[Aircraft]:
+    """A player's are those that he flies now, or with `ever` also those that he has handed on."""
+    player_id = None if selection.player is None else view.state.require_player(selection.player)
+    stands = view.timeline.ever_flown_by(player_id) if player_id else set(view.state.aircraft)
+    if selection.aircraft is not None:
+        if selection.aircraft not in stands:
+            raise Refusal(f"There is no aircraft {selection.aircraft}{' of that player' if player_id else ''}.")
+        stands = {selection.aircraft}
+    chosen = (each for each in view.rules.line_up(view.state) if each.number in stands)
+    return [each for each in chosen if ever or player_id in (None, each.player_id)]
+
+
+def chosen_log(view: View, selection: Selection) -> list[Logged]:
+    log = view.log(undone=selection.undone)
+    if not selection.is_narrowed:
+        return log
+    stands = {each.number for each in chosen_aircraft(view, selection, ever=True)}
+    was_chosen = is_chosen(view, selection)
+    entrances = {
+        event.action
+        for event in view.events
+        if (event.code, event.name) == (Code.ENDED, "waiting")
+        and event.number
+        and was_chosen(event.number, event.action)
+    }
+    narrowed = []
+    for action in log:
+        parties = _parties(view, action)
+        mentioned = stands.intersection([*parties, *(entry.number for entry in action.entries)])
+        numbers = {number for number in mentioned if was_chosen(number, action.id)}
+        if numbers.intersection(parties):
+            narrowed.append(action)
+        elif entries := list(_concerning(action, numbers, enters=action.id in entrances)):
+            narrowed.append(action._replace(entries=entries))
+    return narrowed
+
+
+def _parties(view: View, action: Logged) -> list[int]:
+    """Those who made the action's attack, and its targets. Nobody, if it is no attack."""
+    command = view.command_of(action)
+    if not (command and command.named("actor") and command.named("target")):
+        return []
+    return [number for stands in command.named() for number in stands.numbers]
+
+
+def _concerning(action: Logged, numbers: set[int], *, enters: bool) -> Iterator[Entry]:
+    """Each chain of lines that touches the aircraft. If one of them `enters` play, so do the rolls for whole units."""
+    chains: list[list[Entry]] = []
+    for entry in action.entries:
+        if entry.depth and chains:
+            chains[-1].append(entry)
+        else:
+            chains.append([entry])
+    for chain in chains:
+        if any(entry.number in numbers for entry in chain) or (enters and chain[0].number is None):
+            yield from chain
+        elif chain[0].kind in ("turn", "verdict"):
+            yield chain[0]
+
+
 def turn_heading(turn: int) -> str:
     return f"Turn {turn}" if turn else "Before the start"
 
 
-def stamp(action: Logged) -> str:
+def _stamp(action: Logged) -> str:
     undone = " (undone)" if action.undone else ""
     author = f" (asked by {action.author})" if action.author else ""
     return f"#{action.id} {action.at[:19].replace('T', ' ')}{undone}{author}"
@@ -37,11 +123,11 @@ def _rulings(view: View) -> list[Ruling]:
 
 
 def as_text(view: View, selection: Selection) -> str:
-    lines = [title_line(view), *filter(None, [result_line(view)])]
+    lines = [view.display.title(view.state), *filter(None, [view.display.result(view.state)])]
     for turn, passages in by_turn(chosen_log(view, selection)).items():
         lines += ["", f"== {turn_heading(turn)} =="]
         for action, entries in passages:
-            lines.append(f"{stamp(action)}  {action.command}")
+            lines.append(f"{_stamp(action)}  {action.command}")
             lines += [f"    {indent(entry)}{entry_text(entry, roller=True)}" for entry in entries]
     lines += ["", "== Aircraft ==", *(aircraft_line(view, each) for each in chosen_aircraft(view, selection))]
     lines += ["", "== Rulings in force ==", *(f"{topic}: {text}" for topic, text in _rulings(view))]
@@ -56,13 +142,13 @@ def escaped(text: str) -> str:
 
 
 def as_markdown(view: View, selection: Selection) -> str:
-    lines = [f"# {escaped(title_line(view))}"]
-    if verdict := result_line(view):
+    lines = [f"# {escaped(view.display.title(view.state))}"]
+    if verdict := view.display.result(view.state):
         lines += ["", f"**{escaped(verdict)}**"]
     for turn, passages in by_turn(chosen_log(view, selection)).items():
         lines += ["", f"## {turn_heading(turn)}", ""]
         for action, entries in passages:
-            lines.append(f"- *{escaped(stamp(action))}* {escaped(action.command)}")
+            lines.append(f"- *{escaped(_stamp(action))}* {escaped(action.command)}")
             depth = -1
             for entry in entries:
                 # A list nested two levels at once would be read as code.

@@ -1,0 +1,156 @@
+"""The pages that write files: exports, handouts and write-ups, and saving a game that has lost its file."""
+
+import os
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from tracker.files.paths import destination, unused_path
+from tracker.journal.game import Game
+from tracker.journal.sequels import comes_after, earlier_game
+from tracker.journal.view import viewer_for
+from tracker.model.errors import Refusal
+from tracker.model.text import clean, whole_number
+from tracker.reports.export import ENDINGS, export_log, export_sheets, export_write_up
+from tracker.reports.log import Selection, chosen_aircraft
+from tracker.ui import preferences
+from tracker.ui.entry.desk import Desk
+from tracker.ui.toolkit.form import Field, Form
+from tracker.ui.toolkit.menu import Item, Menu
+from tracker.ui.toolkit.prompt import Prompt
+
+NO_YES = ("no", "yes")
+_Writing = tuple[Path, Callable[..., None]]
+"""The file, with its ending, and what writes it once it is given `overwrite`."""
+
+
+def _open_form(
+    desk: Desk,
+    title: str,
+    button: str,
+    name: str,
+    fields: list[Field],
+    last: Field,
+    prepare: Callable[[Path], _Writing],
+) -> None:
+    """A form that writes a file in the background. Its `last` field is the format or the paper."""
+    where = Field("File", clean(name), f"In {clean(str(Path.cwd()))}, unless you give a folder. The ending is added.")
+    replace = Field("Replace the file if it exists", options=NO_YES)
+
+    def submit() -> None:
+        overwrite = replace.value == "yes"
+        out, write = prepare(destination(where.value, name))
+        if out.exists() and not overwrite:
+            raise Refusal(f"{out} exists already. Choose another name, or say yes to replacing it.")
+
+        def work() -> Callable[[], None]:
+            try:
+                write(overwrite=overwrite)
+            except Refusal as refusal:
+                return partial(desk.say, str(refusal), "bad")
+            return partial(desk.say, f"Wrote {out.absolute()}")
+
+        desk.say(f"Writing {out}…", "dim")
+        desk.background(work)
+
+    desk.open(Form(desk, title, [where, *fields, replace, last], button, submit, on_button=True))
+
+
+def _with_ending(out: Path, kind: Field) -> Path:
+    return out if out.suffix.lower()[1:] in kind.options else Path(f"{out}.{kind.value}")
+
+
+def export(desk: Desk) -> None:
+    kind = Field("Format", help_="html is the illustrated report.", options=[ending[1:] for ending in ENDINGS])
+    only = Field("Only", help_="A stand number or a player; empty for all.")
+    undone, secrets = Field("Undone actions too", options=NO_YES), Field("Show secrets", options=NO_YES)
+
+    def prepare(out: Path) -> _Writing:
+        out, number = _with_ending(out, kind), whole_number(only.value)
+        selection = Selection(number, only.value if only.value and number is None else None, undone.value == "yes")
+        view = desk.game.view(viewer_for(secrets.value == "yes")).frozen()
+        chosen_aircraft(view, selection)  # It refuses an unknown stand or player while the form is still open.
+        return out, partial(export_log, view, out, selection)
+
+    name = f"{desk.game.store.path.stem}-turn-{desk.state.turn}"
+    _open_form(desk, "Export the log", "Export", name, [only, undone, secrets], kind, prepare)
+
+
+def sheets(desk: Desk) -> None:
+    paper = Field("Paper", help_="Open the file in a browser and print it.", options=("A4", "Letter"))
+    only = Field("Only", help_="A player, for his handout alone; empty for all, with the referee's tables.")
+    secrets = Field("Show secrets", options=NO_YES)
+
+    def prepare(out: Path) -> _Writing:
+        out = Path(str(out).removesuffix(".html") + ".html")
+        view = desk.game.view(viewer_for(secrets.value == "yes")).frozen()
+        player = view.state.players[view.state.require_player(only.value)] if only.value else None
+        return out, partial(export_sheets, view, out, paper=paper.value, player=player)
+
+    name = f"{desk.game.store.path.stem}-sheets-{desk.state.turn}"
+    _open_form(desk, "Handouts and record sheets", "Write them", name, [only, secrets], paper, prepare)
+
+
+def write_up(desk: Desk) -> None:
+    path = desk.game.store.path
+    nearby = [*path.parent.glob("*.jsonl"), *(recent for recent, _ in preferences.recent_games())]
+    earlier = earlier_game(path, nearby)
+    both = Field("With the earlier game", help_=clean(f"This one flew on from {earlier}."), options=("yes", "no"))
+    kind = Field("Format", help_="html has the charts, and md is for a forum.", options=("html", "md", "json"))
+
+    def prepare(out: Path) -> _Writing:
+        out, games = _with_ending(out, kind), [(path, desk.game.view().frozen())]
+        if earlier and both.value == "yes":
+            games.insert(0, (earlier, Game(earlier).view()))
+        return out, partial(export_write_up, games, out)
+
+    _open_form(desk, "Write the game up", "Write it", f"{path.stem}-write-up", [both] if earlier else [], kind, prepare)
+    if comes_after(path) and not earlier:
+        desk.say("The game that this flew on from was not found. 'hitbox report' can be given both files.", "warn")
+
+
+def require_saved(desk: Desk) -> None:
+    if desk.has_game and not desk.game.store.secure():
+        raise Refusal(f"This game is NOT SAVED: {desk.game.store.problem}. W saves it in another place.")
+
+
+def quit_(desk: Desk) -> None:
+    if not desk.has_game or desk.game.store.secure():
+        desk.has_quit = True
+    else:
+        _ask_before_quitting(desk, Item("y", "Save a copy among your games, and quit", partial(_rescue_and_quit, desk)))
+
+
+def _ask_before_quitting(desk: Desk, way_out: Item) -> None:
+    desk.modes.clear()
+    desk.message = None
+    stay, choose = Item("n", "No", lambda: None), Item("W", "Choose where to save it", partial(save_elsewhere, desk))
+    desk.open(Menu(desk, "This game is not in its file. Quit?", [stay, way_out, choose]))
+
+
+def _rescue_and_quit(desk: Desk) -> None:
+    try:
+        desk.game.store.rescue()
+    except Refusal as refusal:
+        _ask_before_quitting(desk, Item("L", "Quit and lose what is not saved", partial(_give_up, desk)))
+        desk.say(str(refusal), "bad")
+    else:
+        desk.has_quit = True
+
+
+def _give_up(desk: Desk) -> None:
+    desk.game.store.give_up()
+    desk.has_quit = True
+
+
+def save_elsewhere(desk: Desk) -> None:
+    store = desk.game.store
+
+    def move(text: str) -> None:
+        store.move_to(destination(text, store.path.name))
+        preferences.note_opened(store.path)
+        desk.say(f"The whole game is in {store.path}, and goes on there. {store.warning}".rstrip())
+
+    was_deleted = os.access(store.path.parent, os.W_OK) and not os.path.lexists(store.path)
+    offered = store.path if was_deleted else unused_path(Path.home() / store.path.name)
+    desk.open(Prompt(desk, "Go on in the new file", move, text=clean(str(offered)), is_prose=True))

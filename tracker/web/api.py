@@ -1,0 +1,288 @@
+"""The JSON that a page gets: its whole state, with each card as a tile or a record sheet, and the answers to its calls.
+
+The state is made from views alone, and has no clock or counter in it, so two games that differ only in another seat's
+secret give the same bytes. What everyone sees is made once for each change, and shared.
+"""
+
+import json
+from collections.abc import Callable
+from typing import Any
+
+from tracker.engine.command import Command
+from tracker.engine.questions import Form, Question
+from tracker.journal.game import Game
+from tracker.journal.view import View
+from tracker.model.errors import Refusal
+from tracker.model.log import Entry, Logged
+from tracker.model.text import sentence_case, spans
+from tracker.reports.summary import state_json
+from tracker.views.card import Card
+from tracker.views.hazard_odds import HazardOdds
+from tracker.views.log_lines import condensed, outcome_text, with_turns
+from tracker.web import orders
+from tracker.web.orders import Malformed, Order
+from tracker.web.room import Request, Room
+from tracker.web.seats import Phone, Seat
+
+Data = dict[str, Any]
+LOG_ACTIONS, LOG_LINES, FINISHED_REQUESTS = 40, 150, 8
+
+
+def dumps(data: object) -> bytes:
+    return json.dumps(data, separators=(",", ":")).encode()
+
+
+def _log_line(entry: Entry, turn: int = 0) -> Data:
+    data: Data = {"turn": turn, "number": entry.number, "depth": entry.depth, "kind": entry.kind}
+    data |= {"text": outcome_text(entry), "purpose": entry.purpose, "faces": entry.faces}
+    if entry.total is not None and entry.faces != (entry.total,):
+        data["total"] = ", ".join([*entry.working[1:], f"= {entry.total}"]).replace(", =", " =")
+    return {key: value for key, value in data.items() if value}
+
+
+def _action(logged: Logged) -> Data:
+    lines = [_log_line(entry, turn) for turn, entry in with_turns(logged._replace(entries=condensed(logged.entries)))]
+    stands = sorted({entry.number for entry in logged.entries if entry.number is not None})
+    return {"id": logged.id, "author": logged.author, "stands": stands, "lines": lines[-LOG_LINES:]}
+
+
+def _log(view: View) -> list[Data]:
+    """The latest actions, newest first."""
+    log, lines = list[Data](), 0
+    for logged in view.latest_first():
+        log.append(_action(logged))
+        lines += len(logged.entries)
+        if len(log) == LOG_ACTIONS or lines >= LOG_LINES:
+            break
+    return log
+
+
+def _request(request: Request) -> Data:
+    text = request.text or "An earlier request"
+    return {"id": request.id, "text": text, "status": request.status, "reason": request.reason}
+
+
+class PageState:
+    def __init__(self, game: Game, odds: HazardOdds, room: Room | None) -> None:
+        self.game, self.room, self._odds, self.notice = game, room, odds, ""
+        self._parts: dict[str | Seat, bytes] = {}
+        self._stamp: object = None
+
+    def refresh(self) -> None:
+        """Forget what has gone out of date."""
+        view, game = self.game.view(), self.game
+        self._odds.refresh(view.rules, view.state)
+        chances = [self._odds.of(each) for each in view.state.aircraft.values()]
+        stamp = (game.changes, game.dice, chances, self.notice, next(view.latest_first(), None))
+        if stamp != self._stamp:
+            self._stamp, self._parts = stamp, {}
+
+    def _part(self, name: str | Seat, make: Callable[[], object]) -> bytes:
+        if name not in self._parts:
+            self._parts[name] = dumps(make())
+        return self._parts[name]
+
+    def state_json(self) -> bytes:
+        """The game, byte for byte as `show --json` prints it."""
+        if "json" not in self._parts:
+            self._parts["json"] = json.dumps(state_json(self.game.view())).encode() + b"\n"
+        return self._parts["json"]
+
+    def page(self, phone_id: str) -> bytes:
+        """A phone's state, as a list of parts that the page merges."""
+        parts, room = [self._part("table", self._table)], self.room
+        phone = room.seating.phones.get(phone_id) if room else None
+        if room and phone and phone.is_seated:
+            parts.append(self._part(phone.seat, lambda: self._seat(phone.seat, room.view_of(phone))))
+            parts.append(dumps(self._own(room, phone)))
+        elif room and phone:
+            parts.append(dumps({"asking": {"name": phone.name, "number": phone.number}}))
+        if room and not (phone and phone.seat.stands):
+            seats = ([key, seat.name, spans(seat.stands)] for key, seat in room.seating.seats.items())
+            parts.append(self._part("seats", lambda: {"seats": list(seats)}))
+            taken = sorted({each.seat.key for each in room.seating.seated if each.seat.stands})
+            parts.append(dumps({"taken": taken, "turnedAway": room.seating.turned_away.get(phone_id, "")}))
+        return b"[%s]" % b",".join(parts)
+
+    def _table(self) -> Data:
+        view = self.game.view()
+        rules, state = view.rules, view.state
+        groups: dict[str, list[Data]] = {}
+        for card in view.cards.values():
+            groups.setdefault(card.group or card.side, []).append(_tile(card, self._odds.of(card.aircraft)))
+        return {
+            "title": rules.book.title,
+            "turn": state.turn,
+            "headline": view.display.headline(state),
+            "reminder": view.display.reminder(state),
+            "verdict": rules.verdict(state),
+            "outlook": self._odds.of_the_game(view.rules, view.state),
+            "notice": self.notice,
+            "table": list(groups.items()),
+            "log": _log(view),
+        }
+
+    def _seat(self, seat: Seat, view: View) -> Data:
+        his = [view.cards[each.number] for each in view.state.roster if each.number in view.viewer.stands]
+        drawn = [_sheet(card, self._odds.of(card.aircraft)) for card in his]
+        return {"sheets": drawn, "forms": orders.forms_of(view), "emptySeat": seat.why_empty(view.state)}
+
+    def _own(self, room: Room, phone: Phone) -> Data:
+        requests = room.requests_of(phone)
+        old = [each for each in requests if not each.is_open][:-FINISHED_REQUESTS]
+        return {
+            "me": {"name": phone.name, "number": phone.number, "trusted": phone.is_trusted},
+            "requests": [_request(each) for each in requests if each not in old],
+        }
+
+
+# Cards
+
+
+def _words(name: str) -> str:
+    return sentence_case(name.replace("-", " "))
+
+
+def _heading(card: Card) -> Data:
+    return {
+        "number": card.number,
+        "label": card.label,
+        "name": card.name,
+        "height": card.height,
+        "hits": card.hits,
+        "boxes": card.boxes,
+        "lost": card.is_lost,
+        "out": not card.is_active,
+        "tone": card.tone,
+        "go": card.has_the_go,
+        "wins": card.wins,
+    }
+
+
+def _tile(card: Card, odds: str) -> Data:
+    # Hazards come first, because a crowded projector shows only the beginning.
+    hazards = [card.troubles[name].text for name in card.hazards if name in card.troubles]
+    said = dict.fromkeys([*hazards, odds, *card.restrictions])
+    return _heading(card) | {"said": sentence_case(", ".join(filter(None, said))), "score": card.tally.get("score")}
+
+
+def _sheet(card: Card, odds: str) -> Data:
+    troubles = [
+        [sentence_case(trouble.with_advice), trouble.tone, odds if [name] == card.hazards[-1:] else ""]
+        for name, trouble in card.troubles.items()
+    ]
+    troubles += [[sentence_case(text), "note", ""] for text in card.notes]
+    tracks = [*(mark for mark in card.marks if mark.crossed), *card.parts, *card.counters]
+    # A game that words its own equipment has its guns there.
+    guns, silent = ([], {}) if card.equipment else (card.guns, card.silent_guns)
+    facts = [*card.equipment, ("Shot down", ", ".join(map(str, card.kills)))]
+    return _heading(card) | {
+        "group": card.group,
+        "over": card.game_is_over,
+        "speed": [card.speed, card.full_speed],
+        "moves": sentence_case(card.moves),
+        "engines": [engine not in card.engines_out for engine in card.engines],
+        "crew": [[_words(man.seat), man.hits, man.boxes, man.state] for man in card.crew],
+        "guns": [[_words(gun.name), gun.dice] for gun in guns if gun.can_fire],
+        "silent": [[", ".join(map(_words, names)), why] for why, names in silent.items()],
+        "troubles": troubles + [[text, "warn", ""] for text in card.pinned],
+        "tracks": [[sentence_case(track.label), track.crossed, track.boxes] for track in tracks],
+        "tally": card.tally,
+        "facts": [(label, text) for label, text in facts if text],
+    }
+
+
+# Calls
+
+
+def _seated(room: Room, phone_id: str) -> Phone:
+    phone = room.seating.phones.get(phone_id)
+    if phone is None or not phone.is_seated:
+        raise Refusal("This phone has no seat.")
+    return phone
+
+
+def _join(room: Room, phone_id: str, body: Data) -> Data:
+    if not isinstance(body.get("seat"), str):
+        raise Malformed
+    room.seating.ask(phone_id, body["seat"])
+    return {}
+
+
+def _leave(room: Room, phone_id: str, _body: Data) -> Data:
+    if phone := room.seating.phones.get(phone_id):
+        room.leave(phone)
+    return {}
+
+
+def _walk(room: Room, phone_id: str, body: Data) -> Data:
+    """The next question on a path. It changes nothing."""
+    phone, order = _seated(room, phone_id), Order.read(body)
+    view = room.view_of(phone)
+    step, trail = orders.walk(view, order)
+    where = {"trail": trail, "turn": view.state.turn}
+    if isinstance(step, Form):
+        lines = [[each.label, each.detail, each.picks] for each in step.lines]
+        return where | {"form": {"title": step.title, "advice": step.advice, "lines": lines}}
+    if isinstance(step, Question):
+        return where | {"question": _question(step)}
+    assert isinstance(step, Command), "a player's order leads to one command"
+    return where | {"ready": _ready(room, phone, order, step)}
+
+
+def _question(question: Question) -> Data:
+    shown = [text for text, _ in question.examples]
+    return {
+        "title": question.title,
+        "options": [[orders.answer_for(each), each.label, each.detail, each.why_not] for each in question.options],
+        "typed": orders.takes_typing(question),
+        "suggestion": question.suggestion,
+        "examples": question.examples,
+        "numeric": bool(shown) and all(text[:1].isdecimal() and text[-1:].isdecimal() for text in shown),
+    }
+
+
+def _ready(room: Room, phone: Phone, order: Order, command: Command) -> Data:
+    room.require_dice_allowed(order)
+    room.require_room_for(phone, command)
+    view = room.view_of(phone)
+    tried = orders.try_out(view, command, order.dice)
+    need, dice, rest = tried.need, None, ""
+    if need and room.game.dice == "app":
+        rest = "The app rolls the dice once this is accepted." if need.sides else "The referee settles the rest."
+    elif need and orders.is_his(view, command, need):
+        at, count = need.place
+        label = sentence_case(need.purpose) + (f" ({need.detail})" if need.detail else "")
+        dice = {"label": label, "sides": need.sides, "count": count - at + 1}
+    elif need:
+        rest = f"The referee takes it from here: {need.label}."
+    lines = [_log_line(entry._replace(text=entry.secret_text) if entry.secret else entry) for entry in tried.entries]
+    return {"lines": lines, "dice": dice, "rest": rest, "secret": command.holds_secret}
+
+
+def _ask(room: Room, phone_id: str, body: Data) -> Data:
+    request = room.ask(_seated(room, phone_id), body.get("id"), body.get("turn"), Order.read(body))
+    return {"status": request.status, "reason": request.reason}
+
+
+def _withdraw(room: Room, phone_id: str, body: Data) -> Data:
+    room.withdraw(_seated(room, phone_id), body.get("id"))
+    return {}
+
+
+CALLS: dict[str, Callable[[Room, str, Data], Data]] = {
+    "join": _join,
+    "leave": _leave,
+    "walk": _walk,
+    "ask": _ask,
+    "withdraw": _withdraw,
+}
+
+
+def answer_call(room: Room, name: str, phone_id: str, body: Data) -> Data:
+    """A call that names no game is for the one that is open."""
+    if body.get("game", room.seating.game_token) == room.seating.game_token:
+        return CALLS[name](room, phone_id, body)
+    if name == "ask":
+        return {"status": "declined", "reason": "It belongs to another game, not the one that is open."}
+    raise Refusal("The laptop has another game open now.")
