@@ -157,6 +157,12 @@ def test_a_turn_of_waagh(new):
     assert "share the win" in board.type("zXy").screen()
 
 
+def test_only_a_covered_action_is_refused_correction_as_a_secret(new):
+    assert "should have been" in Keyboard(new("ploesti-high", "note a plan (secret)").game).type("lc").screen()
+    covered = new("ploesti-raid", US_PLAN)
+    assert "That action holds a secret" in Keyboard(covered.game).type("lc").screen()
+
+
 def test_the_log_is_searched_filtered_and_corrected(new):
     table = new("ploesti-high", "hits 25 3", "crit 31 with 2", "next", "hits 25 1", "note tea break")
     board = Keyboard(table.game)

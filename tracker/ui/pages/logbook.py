@@ -86,7 +86,7 @@ class Logbook(DeskMode):
         if key == "x":
             run(f"strike {action.id}")
             return
-        if action.command.endswith("(secret)"):
+        if self.desk.view.command_of(action) is None:
             raise Refusal("That action holds a secret. To correct it, first show the secrets with Z.")
         text, advice = action.command, [("←→", "edit; its dice stay unless you add 'with …'")]
         if key == "d":
@@ -94,17 +94,11 @@ class Logbook(DeskMode):
                 raise Refusal("That action rolled no dice.")
             text, advice = f"{text} with {' '.join(answers)}", [("←→", "edit")]
         label = f"#{action.id} should have been"
-        self.desk.open(
-            Prompt(
-                self.desk,
-                label,
-                lambda typed: run(f"amend {action.id} {typed}"),
-                text=text,
-                advice=advice,
-                is_prose=True,
-                edits=True,
-            )
-        )
+
+        def amend(typed: str) -> None:
+            run(f"amend {action.id} {typed}")
+
+        self.desk.open(Prompt(self.desk, label, amend, text=text, advice=advice, is_prose=True, edits=True))
 
     def _lines(self, at: int, width: int) -> list[Line]:
         action, turn, entry = self._rows[at]
