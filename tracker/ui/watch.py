@@ -223,5 +223,5 @@ def _restrictions(card: Card) -> Span:
 def _hits_or_fate(card: Card) -> Span:
     if card.fate:
         return Span(card.fate, "bad" if card.is_lost else card.restrictions_tone)
-    hits = [f"{card.hits}/{card.boxes}"] if card.hits else []
+    hits = [card.hits_text] if card.hits else []
     return Span(", ".join([*hits, *card.asides]), "dim")

@@ -1,6 +1,6 @@
 """An aircraft's card: all that anyone is shown of it. The panes, the web page, `show` and the printouts draw it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
@@ -33,6 +33,12 @@ PINNED = Sign("!", "pinned")
 SCRATCHED = Sign("'", "marks, wounds", "dim")
 SHEET_SIGNS = (ENGINE, GUNS, MOVEMENT, CREW, SCRATCHED)
 """The signs that come from a record sheet and not from a condition."""
+
+
+def condition_signs(rules: Rules, conditions: Mapping[str, ConditionRule]) -> dict[str, Sign]:
+    """Of those that have a symbol."""
+    marked = ((name, rule) for name, rule in conditions.items() if rule.symbol)
+    return {name: Sign(rule.symbol, rule.text or name, rules.tone_of(name)) for name, rule in marked}
 
 
 class Trouble(NamedTuple):
@@ -156,6 +162,10 @@ class Card:
     def kills(self) -> list[int]:
         return [loss.victim for loss in self._state.kills_of(self.aircraft)]
 
+    @property
+    def kills_text(self) -> str:
+        return ", ".join(map(str, self.kills))
+
     @cached_property
     def tally(self) -> dict[str, int]:
         return display_of(self._rules).tally(self.aircraft)
@@ -204,6 +214,11 @@ class Card:
         return "warn" if is_barred or self.speed < self.full_speed else ""
 
     # Its record sheet
+
+    @property
+    def hits_text(self) -> str:
+        """For example 3/24. Nothing, if it has no hit boxes."""
+        return f"{self.hits}/{self.boxes}" if self.boxes else ""
 
     @property
     def hits_tone(self) -> str:
@@ -282,7 +297,7 @@ class Card:
     @cached_property
     def damage(self) -> list[str]:
         """All that is crossed off, in words."""
-        said = [f"{self.hits}/{self.boxes} hits"] if self.hits else []
+        said = [f"{self.hits_text} hits"] if self.hits else []
         if self.engines_out:
             said.append(f"engine {listing(self.engines_out)} out")
         said += [mark.text for name in self.mark_counts for mark in self.marks if mark.name == name]
@@ -354,10 +369,8 @@ class Card:
     @cached_property
     def signs(self) -> list[Sign]:
         """The worst first. Of an aircraft that is out of the game, only why, and what it has left behind."""
-        held, tone_of = self._held, self._rules.tone_of
-        signs = {
-            name: Sign(rule.symbol, rule.text or name, tone_of(name)) for name, rule in held.items() if rule.symbol
-        }
+        held = self._held
+        signs = condition_signs(self._rules, held)
         if not self.is_active:
             ending = "lost" if self.is_lost else next(name for name, rule in held.items() if rule.out_of_play)
             # A condition that is a part of the ending says more than the ending does.

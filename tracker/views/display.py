@@ -145,7 +145,7 @@ class Display:
         return []
 
     def tally(self, aircraft: Aircraft) -> dict[str, int]:
-        """Its pilot's line on the scoreboard, in a game that keeps one."""
+        """Its pilot's line on the scoreboard, in a game that keeps one. Its total is under "score"."""
         return {}
 
     def figures(self) -> list[tuple[str, str]]:

@@ -175,7 +175,7 @@ def _sheet(card: Card, odds: str) -> Data:
     tracks = [*(mark for mark in card.marks if mark.crossed), *card.parts, *card.counters]
     # A game that words its own equipment has its guns there.
     guns, silent = ([], {}) if card.equipment else (card.guns, card.silent_guns)
-    facts = [*card.equipment, ("Shot down", ", ".join(map(str, card.kills)))]
+    facts = [*card.equipment, ("Shot down", card.kills_text)]
     return _heading(card) | {
         "group": card.group,
         "over": card.game_is_over,

@@ -104,7 +104,7 @@ def _abilities(cards: list[Card], width: int) -> list[Line]:
             ("", sentence_case("; ".join(card.other_limits)), card.restrictions_tone),
             ("Guns ", ", ".join(gun.name for gun in card.guns if gun.can_fire), "good"),
             ("Silent ", "; ".join(f"{', '.join(guns)} ({why})" for why, guns in card.silent_guns.items()), "warn"),
-            ("Hits ", f"{card.hits}/{card.boxes}" if card.hits else "", card.hits_tone),
+            ("Hits ", card.hits_text if card.hits else "", card.hits_tone),
         )
         items = [[Span(label, "dim"), Span(text, tone)] for label, text, tone in details if text]
         lines += [[Span("    "), *line] for line in flow(items, width - 4, "   ")]

@@ -13,7 +13,7 @@ from tracker.ui.panes.roster import MORE, sign_spans
 from tracker.ui.toolkit.menu import Finder, Item
 from tracker.ui.toolkit.reader import Reader
 from tracker.ui.toolkit.text import Line, Span, fit, flow, wrap
-from tracker.views.card import PINNED, SHEET_SIGNS, Sign
+from tracker.views.card import PINNED, SHEET_SIGNS, Sign, condition_signs
 
 _FIRST = 6
 _TWO_COLUMNS = 110
@@ -63,11 +63,7 @@ def _sections(keys: list[Key], width: int) -> list[Line]:
 
 def _signs(desk: Desk, width: int) -> list[Line]:
     rules = desk.game.rules
-    known = [
-        Sign(rule.symbol, rule.text or name, rules.tone_of(name))
-        for name, rule in rules.book.conditions.items()
-        if rule.symbol
-    ]
+    known = list(condition_signs(rules, rules.book.conditions).values())
     if rules.needs_sheets:
         known += [*SHEET_SIGNS, Sign("▁▄▇", "share of its boxes crossed"), MORE]
     return flow(([*sign_spans([sign]), Span(f" {sign.meaning}")] for sign in (*known, PINNED)), width, "   ")

@@ -114,7 +114,7 @@ def _gauges(card: Card, width: int) -> list[Line]:
 
 
 def _hits(card: Card, height: str, width: int) -> Line:
-    figures = [Span(f"{card.hits}/{card.boxes}", "bold"), Span(f" {height}" if height else "", "accent")]
+    figures = [Span(card.hits_text, "bold"), Span(f" {height}" if height else "", "accent")]
     return spread(gauge(card, width - width_of(figures) - 1), figures, width)
 
 
@@ -143,7 +143,7 @@ def tracks(card: Card, marks: list[Track], width: int) -> list[Line]:
     items = [_track(mark) for mark in marks]
     items += [_track(part, f"{part.crossed}/{part.boxes}") for part in card.parts]
     items += [_track(counter, f"{counter.left} left") for counter in card.counters]
-    facts = {"Shot down: ": ", ".join(map(str, card.kills)), "Player ": card.player}
+    facts = {"Shot down: ": card.kills_text, "Player ": card.player}
     return flow([*items, *([Span(label, "dim"), Span(text)] for label, text in facts.items() if text)], width)
 
 
@@ -161,7 +161,7 @@ def ground_stand(card: Card, width: int, height: int) -> list[Line]:
         "": ", ".join([*said, *card.pinned]),
         "Side ": card.side,
         "Player ": card.player,
-        "Shot down: ": ", ".join(map(str, card.kills)),
+        "Shot down: ": card.kills_text,
     }
     lines = [_hits(card, "", width - 2)]
     for label, text in facts.items():

@@ -155,7 +155,7 @@ def _tile(card: Card, is_chosen: bool, is_parked: bool, width: int) -> tuple[lis
     inner, upper = width - 1, _stand(card, is_chosen, with_height=True)
     signs = _fitted_signs(card, is_parked, inner - width_of(upper) - 1)
     upper += [Span(" "), *sign_spans(signs)]
-    name, count = Span(f" {card.name}", "dim"), Span(f"{card.hits}/{card.boxes}", card.hits_tone)
+    name, count = Span(f" {card.name}", "dim"), Span(card.hits_text, card.hits_tone)
     if not card.is_active:
         lower = [name]
     elif card.name:
@@ -180,12 +180,11 @@ def _title(card: Card) -> str:
 
 
 def _line(card: Card, is_chosen: bool, is_parked: bool, title_width: int, width: int) -> Line:
-    count = f"{card.hits}/{card.boxes}" if card.boxes else ""
     line = [
         Span(f"{'>' if is_chosen else ' '}{card.number:>3} ", "bold"),
         Span(cut(_title(card), title_width) + " "),
         *(bar(card, 8) if width > _WIDE else []),
-        Span(f"{count:>6} ", card.hits_tone),
+        Span(f"{card.hits_text:>6} ", card.hits_tone),
         Span(f"{card.height_unless_gone:<3}", "accent"),
     ]
     if width > _WIDE:
