@@ -1,4 +1,4 @@
-"""WAAGH! on the screen: the round of secret cards, and keeping a pilot in hand while he has something left to do."""
+"""WAAGH! on the screen: the scoreboard, the round of secret cards, and keeping a pilot in hand until he is done."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -10,12 +10,12 @@ from tracker.engine.grammar import gun_letters
 from tracker.engine.play import Play
 from tracker.engine.procedure import procedure_of
 from tracker.engine.questions import Hand
-from tracker.games.waagh import damage, panes
+from tracker.games.waagh import damage
 from tracker.games.waagh.actions.card import WHEN, NoteCard
 from tracker.games.waagh.actions.move import LEVEL_KEYS, Land, Move
 from tracker.games.waagh.actions.shoot import GUN_KEYS, Shoot, Snake, can_fire, can_throw, kept_as, shooter_of
 from tracker.games.waagh.actions.turns import Next, Pass, Start
-from tracker.games.waagh.planes import GROUND, holds_a_card, in_hand_for, level, pilot, rules_of
+from tracker.games.waagh.planes import GROUND, PlaneRules, holds_a_card, in_hand_for, level, pilot, rules_of
 from tracker.games.waagh.turns import phase
 from tracker.journal.view import View
 from tracker.model.errors import Refusal
@@ -24,10 +24,15 @@ from tracker.model.text import listing, percent
 from tracker.ui.entry.desk import Desk, DeskMode, Ending
 from tracker.ui.entry.dice_prompt import perform
 from tracker.ui.entry.game_screen import GameScreen, Key
+from tracker.ui.panes.aircraft import stacked, tracks, troubles
+from tracker.ui.panes.roster import all_signs, clickable, legend, reminder_lines, signs_of
 from tracker.ui.toolkit.menu import confirm
 from tracker.ui.toolkit.mode import Hints, Page
-from tracker.ui.toolkit.text import Line, Span, restyled, wrap
+from tracker.ui.toolkit.text import Line, Span, cut, fit, frame, restyled, window, wrap
 from tracker.views.card import Card
+
+_SHORT = {"laps": "lap", "repairs": "fix", "score": "pts"}
+_HEIGHTS = ("_   ", "▂▃  ", "▂▃▅ ", "▂▃▅█")
 
 
 def note_all(desk: Desk) -> None:
@@ -157,6 +162,14 @@ def _needs(hand: Hand, shooter: Aircraft, target: Aircraft, gun: str, *, with_ch
     return f"{text}, before his extra shots" if gun == FRONT and play.has(shooter.number, "slow") else text
 
 
+def _pilots(view: View) -> list[Card]:
+    """In turn order, until the game is over and they are ranked."""
+    assert isinstance(view.rules, PlaneRules)
+    if view.rules.is_over(view.state):
+        return [view.cards[plane.number] for _, plane in view.rules.ranking(view.state)]
+    return list(view.cards.values())
+
+
 class WaaghScreen(GameScreen):
     keys = (Key("S", "Pass the laptop round for secret cards", note_all, "cards", when=under_way),)
     previews = (("g", _guns_page),)
@@ -191,13 +204,54 @@ class WaaghScreen(GameScreen):
         return max(min(share, max(count * 2 + 6, 14)), min(count + 4, body - 5))
 
     def rows(self, view: View, width: int, height: int) -> list[list[int]]:
-        return [[plane.number] for plane in panes.listed(view)]
+        return [[plane.number] for plane in _pilots(view)]
 
     def roster(self, view: View, chosen: Sequence[int], outlook: str, width: int, height: int) -> list[Line]:
-        return panes.scoreboard(view, chosen, width, height)
+        """The scoreboard: the pilots with their heights and scores."""
+        pilots, inner, is_wide = _pilots(view), width - 2, width > 70
+        reminder = reminder_lines(view, inner)
+        if not pilots:
+            return frame("Scoreboard", [[Span(" No pilots yet. A adds one.", "dim")]], width, height)
+        shows_laps = view.rules.switches.get("race") == "yes" or any(each.tally.get("laps") for each in pilots)
+        columns = {
+            name: name if is_wide else _SHORT.get(name, name)
+            for name in pilots[0].tally
+            if name != "laps" or shows_laps
+        }
+        figures_width = sum(len(heading) + 1 for heading in columns.values())
+        name_width = 24 if is_wide else inner - figures_width - 15
+        headings = "".join(f" {heading}" for heading in columns.values())
+        lines = [[Span(f"     {'pilot':<{name_width}} level {headings}", "dim")]]
+        keep = next((at for at, each in enumerate(pilots) if each.number in chosen), 0)
+        for each in (pilots[at] for at in window(len(pilots), keep, height - 3 - len(reminder))):
+            level, is_chosen = each.altitude or 1, each.number in chosen
+            told = "".join(sign.symbol for sign in signs_of(view, each))
+            name = f"{each.name} ({each.label})" if each.name and is_wide else each.name or each.label
+            line = [
+                Span("★" if each.wins else "▶" if each.has_the_go else " ", "good bold"),
+                Span(f"{'>' if is_chosen else ' '}{each.number:>2} ", "bold"),
+                Span(cut(name, name_width), "" if each.in_play else "dim"),
+                Span(f" {level} {_HEIGHTS[min(level, len(_HEIGHTS)) - 1]}", "accent"),
+                *(
+                    Span(f" {each.tally[key]:>{len(heading)}}", "bold" if key == "score" else "")
+                    for key, heading in columns.items()
+                ),
+                Span(f" {told}", "warn"),
+            ]
+            lines.append(clickable(fit(line, inner), each, is_chosen))
+            said = ", ".join(each.restrictions)
+            if said and is_wide and len(pilots) * 2 + 4 < height:
+                lines.append(clickable(fit([Span(f"       {said}", "warn")], inner), each, is_chosen))
+        spare = height - 2 - len(lines) - len(reminder)
+        key = legend(all_signs(view), inner, spare)
+        return frame("Scoreboard", lines + [[]] * (spare - len(key)) + key + reminder, width, height)
 
     def details(self, card: Card, odds: str, width: int, height: int) -> list[Line]:
-        return panes.plane(card, odds, width, height)
+        inner, guns = width - 2, list[Line]()
+        for label, text in card.equipment:
+            guns += wrap([Span(f"{label} ", "dim"), Span(text)], inner, 1)
+        lines = troubles(card, odds, inner, advice=True) + tracks(card, card.marks, inner)
+        return stacked(Page(card.title, guns), Page("Engine and repairs", lines), width, height)
 
 
 SCREEN = WaaghScreen
