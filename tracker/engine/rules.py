@@ -22,9 +22,9 @@ from tracker.rulebook.schema import VERBS, Rulebook, Switch, find_hazards
 @cache
 def _attacks_for_format_1() -> dict[str, Attack]:
     """A game saved before there were guns has none of its own."""
-    from tracker.rulebook.library import shared_attacks
+    from tracker.rulebook.library import shared
 
-    return shared_attacks()
+    return shared("attacks", Attack)
 
 
 class Rules:

@@ -52,10 +52,7 @@ def cell_text(text: str) -> str:
 def read_source(path: Path, encoding: str = "", warn: Warn = unheard) -> list[Grid] | str:
     """A workbook's visible sheets, or the file's text."""
     data = _read_supported(path)
-    if not data.startswith(_ZIP):
-        return decode(data, path, encoding, warn)
-
-    return _read_workbook(data, path)
+    return _read_workbook(data, path) if data.startswith(_ZIP) else decode(data, path, encoding, warn)
 
 
 def _read_supported(path: Path) -> bytes:

@@ -10,7 +10,6 @@ import unicodedata
 from contextlib import suppress
 from pathlib import Path
 
-from tracker.files.disk import read_bytes
 from tracker.model.errors import Refusal, Warn, unheard
 from tracker.model.text import quoted
 
@@ -70,10 +69,6 @@ def _decoded(data: bytes, encoding: str = "", otherwise: str = GUESS) -> tuple[s
     # A byte order mark is believed. An encoding that was not offered is chardet's guess, and not every machine has it.
     allowed = [mark] if (mark := read.detector.sniffed_encoding) else map(read.find_codec, offered)
     return text, used if used in allowed and not (text and read.contains_replacement_characters) else ""
-
-
-def read_text(path: Path, encoding: str = "", warn: Warn = unheard) -> str:
-    return decode(read_bytes(path), path, encoding, warn)
 
 
 def text_stream(source: io.BufferedReader, encoding: str = "") -> io.TextIOWrapper:

@@ -60,7 +60,7 @@ class Kept:
     @classmethod
     def _from_whole_sheets(cls, sheets: dict[str, Sheet]) -> "Kept":
         """Formats 1 and 2 kept every figure. The referee changed those that differ from the stand-ins."""
-        shipped = library.shared_aircraft()
+        shipped = library.shared("aircraft", Sheet)
         kept = cls(types={key: sheet for key, sheet in sheets.items() if " " not in key and key not in shipped})
         for key in (key for key in sheets if key not in kept.types):
             stock = (shipped | kept.types).get(key.partition(" ")[0])

@@ -55,6 +55,10 @@ def band_of(numbers: Iterable[int]) -> Band:
     return _joined((number, number) for number in numbers)
 
 
+def union(bands: Iterable[Band]) -> Band:
+    return _joined(run for band in bands for run in band.runs)
+
+
 @lru_cache(maxsize=1024)
 def read_band(text: str, most: int = limits.TABLE_ROWS) -> Band:
     """Empty if the text is no band, or has more than `most` numbers besides its open ends."""

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Collection, Iterable
 from fractions import Fraction
 
+from tracker.model.bands import band_of
 from tracker.model.errors import Refusal
 
 _BREAKS = re.compile(r"[\t\n\r\v\f\x85\u2028\u2029]+")
@@ -90,13 +91,7 @@ def percent(chance: Fraction) -> str:
 
 def spans(numbers: Iterable[int]) -> str:
     """Numbers as runs: 1-3, 5."""
-    runs: list[list[int]] = []
-    for number in sorted(numbers):
-        if runs and runs[-1][1] == number - 1:
-            runs[-1][1] = number
-        else:
-            runs.append([number, number])
-    return ", ".join(str(low) if low == high else f"{low}-{high}" for low, high in runs)
+    return str(band_of(numbers))
 
 
 def read_spans(text: str, most: int) -> list[int] | None:

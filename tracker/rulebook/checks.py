@@ -5,7 +5,7 @@ The screen launches without this module, so what it loads imports these checks o
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from itertools import islice, product
 
 from tracker.model import limits
@@ -17,13 +17,15 @@ from tracker.model.state import Gun, Sheet
 from tracker.model.structure import Fault, Where
 from tracker.model.text import listing, quoted, spans, suggestion
 from tracker.rulebook.attacks import GUNNERY, KINDS, RESERVED, Attack, Stage, Trigger
-from tracker.rulebook.handout import LISTS, Figures, Handout, Passage
+from tracker.rulebook.handout import LISTS, Passage
 from tracker.rulebook.schema import (
     AIRCRAFT_TRUTHS,
     COUNTS,
     MOMENT_TRUTHS,
     ROLES,
+    TRACK_STATES,
     ConditionRule,
+    Mark,
     Rulebook,
     Switch,
     Track,
@@ -31,61 +33,9 @@ from tracker.rulebook.schema import (
 from tracker.rulebook.tables import VERBS, Cell, Column, Effect, Guard, Modifier, Row, Table, column_word
 
 Faults = Iterator[Fault]
-_SINGULAR = {
-    "tables": "table",
-    "rows": "row",
-    "columns": "column",
-    "in": "column",
-    "modifiers": "modifier",
-    "conditions": "condition",
-    "attacks": "attack",
-    "guns": "gun",
-    "marks": "mark",
-    "counters": "counter",
-    "parts": "part",
-    "switches": "switch",
-}
-_COUNTED = {"do": "effect", "stages": "stage", "triggers": "trigger"}
-
-
-def describe_fault(file: object, fault: Fault) -> str:
-    """A fault with its place, as in: club.toml: table fire, row 1-3, effect 1: has an unknown key…"""
-    places, where = [], list(fault.where)
-    while where:
-        key = where.pop(0)
-        if where and isinstance(where[0], int):
-            places.append(f"{_COUNTED.get(str(key), key)} {int(where.pop(0)) + 1}")
-        elif where and key in (*_SINGULAR, "aircraft", "roster"):
-            places.append(f"{_SINGULAR.get(str(key), key)} {where.pop(0)}")
-        else:
-            places.append(str(key))
-    return f"{file}: {', '.join(places) or 'the file'}: {fault.problem}"
-
-
-def unknown(where: Where, kind: str, name: str, known: Collection[str]) -> Faults:
-    if name not in known:
-        yield Fault(where, f"names an unknown {kind} {quoted(name)}. {suggestion(name, known)}")
-
-
-def out_of_range(where: Where, value: int, low: int, high: int) -> Faults:
-    if not low <= value <= high:
-        yield Fault(where, f"must be from {low} to {high:,}, not {value}.", is_omission=not value)
-
-
-def bad_dice(where: Where, text: str) -> Faults:
-    try:
-        read_dice(text)
-    except Refusal as refusal:
-        yield Fault(where, str(refusal) if text else 'is missing. Add it, like dice = "d10".', is_omission=not text)
-
-
-def bad_altitude(where: Where, text: str) -> Faults:
-    try:
-        read_altitude(text)
-    except Refusal as refusal:
-        yield Fault(where, str(refusal))
-
-
+RowKey = tuple[str, str]
+_NAME = re.compile(r"[^\W_][\w.-]{0,39}")
+_OF_DICE = ("dice", "total", "needs", "at_most", "misses_on", "modifiers", "triggers")
 _VERB_OF_OPTION = {
     "part": "hits",
     "counter": "spend",
@@ -105,325 +55,21 @@ _AMOUNTS = {
     "times": (1, limits.REPEATS),
     "plus": (-limits.MODIFIER, limits.MODIFIER),
 }
-
-
-def track_guards(book: Rulebook) -> list[str]:
-    """What can be asked about counters and parts, besides their own names."""
-    of_parts = [f"{name}-{state}" for name in book.parts for state in ("damaged", "destroyed")]
-    return [*of_parts, *(f"{name}-empty" for name in book.counters)]
-
-
-class EffectChecker:
-    def __init__(self, book: Rulebook, calls: Collection[str]) -> None:
-        self.book, self._calls = book, calls
-        choices = [f"{name}={value}" for name, switch in book.switches.items() for value in switch.values]
-        self._lasting = {*book.conditions, *book.marks, *book.aircraft, *ROLES, *AIRCRAFT_TRUTHS, *choices}
-        self._lasting.update(book.counters, book.parts, track_guards(book))
-        self.rolled_with_plus = {effect.roll for effect in book.all_effects() if effect.plus}
-        self._seats = {"pilots", *(seat for sheet in book.aircraft.values() for seat in sheet.crew)}
-
-    def guard(self, where: Where, guard: Guard, *, lasting: bool = False) -> Faults:
-        known = self._lasting if lasting else self._lasting.union(MOMENT_TRUTHS)
-        for name in filter(None, (guard.if_, guard.unless)):
-            yield from unknown(where, "guard", name, known if name in known else sorted(known))
-
-    def modifiers(self, where: Where, modifiers: dict[str, Modifier]) -> Faults:
-        if len(modifiers) > limits.MODIFIERS:
-            yield Fault(where, f'has more than {limits.MODIFIERS} modifiers. Join some, with ask = "number".')
-            return
-        for name, modifier in modifiers.items():
-            at = (*where, "modifiers", name)
-            yield from self.guard(at, modifier)
-            yield from self._each(at, modifier.each)
-            yield from out_of_range((*at, "plus"), modifier.plus, -limits.MODIFIER, limits.MODIFIER)
-            if modifier.each and modifier.ask:
-                yield Fault(at, "is either counted, with 'each', or asked, with 'ask'. Take one out.")
-
-    def columns(self, where: Where, columns: dict[str, Column]) -> Faults:
-        if len(columns) > limits.COLUMNS:
-            yield Fault(where, f"has more than {limits.COLUMNS} columns. Split it.")
-            return
-        earlier: dict[str, Column] = {}
-        for name, column in columns.items():
-            at = (*where, "columns", name)
-            yield from self.guard(at, column)
-            if not name.strip():
-                yield Fault(at, 'needs a name, like columns."near".')
-            if column.band and not column.numbers:
-                yield Fault((*at, "band"), 'is not a range of numbers. Write it like "4", "1-3" or "10+".')
-            for other_name, other in earlier.items():
-                if column_word(name) == column_word(other_name):
-                    yield Fault(at, f"would be typed just like column {quoted(other_name)}. Rename it.")
-                elif column.has_guard_of(other) and (shared := column.numbers & other.numbers):
-                    yield Fault(at, f"overlaps column {other_name} on {shared}. Give each number to one column.")
-            earlier[name] = column
-
-    def effects(self, where: Where, effects: tuple[Effect, ...]) -> Faults:
-        for at, effect in enumerate(effects):
-            yield from self.guard((*where, at), effect)
-            yield from _verb_faults((*where, at), effect)
-            yield from self._names((*where, at), effect)
-
-    def _each(self, where: Where, name: str) -> Faults:
-        if name:
-            book = self.book
-            yield from unknown(where, "thing to count", name, [*COUNTS, *book.marks, *book.counters, *book.parts])
-
-    def _names(self, where: Where, effect: Effect) -> Faults:
-        book = self.book
-        for name in (effect.add, effect.clear):
-            if name is not None:
-                yield from unknown(where, "mark or condition", name, [*book.marks, *book.conditions])
-        if (effect.turns or effect.during) and (effect.add in book.marks or (effect.turns and effect.during)):
-            yield Fault(where, "can time only a condition, with either 'turns' or 'during'. Take one out.")
-        if effect.seat:
-            yield from unknown(where, "seat", effect.seat, sorted(self._seats))
-        if effect.part:
-            yield from unknown(where, "part", effect.part, book.parts)
-        if effect.counter:
-            yield from unknown(where, "counter", effect.counter, book.counters)
-        yield from self._each(where, effect.each)
-        if effect.call is not None:
-            yield from unknown(where, "call", effect.call, self._calls)
-        if effect.roll is not None:
-            yield from unknown(where, "table", effect.roll, book.tables)
-        if table := book.tables.get(effect.roll or ""):
-            if effect.result is not None and not table.row_at(effect.result):
-                yield Fault(where, f"names result {effect.result}, which table {effect.roll} lacks. Pick one it has.")
-            if effect.column:
-                yield from unknown(where, "column", effect.column, table.columns)
-
-
-def _verb_faults(where: Where, effect: Effect) -> Faults:
-    if len(effect.verbs) > 1:
-        yield Fault(where, f"has {listing(effect.verbs)} together. Put each in its own {{ }}.")
-    elif not effect.verbs:
-        yield Fault(where, f"does nothing. Give it one of {listing(VERBS[:-1], 'or')}.", is_omission=True)
-    for option, verb in _VERB_OF_OPTION.items():
-        if getattr(effect, option) not in (None, "") and effect.verbs and verb not in effect.verbs:
-            yield Fault(where, f"has '{option}', which goes only with '{verb}'. Take it out.")
-    if effect.spend is not None and not effect.counter:
-        yield Fault(where, 'does not say what it spends. Add that, like counter = "ammunition".')
-    if effect.result is not None and effect.plus is not None:
-        yield Fault(where, "has 'plus' and 'result', which rolls no dice. Take one out.")
-    if effect.times is not None and effect.each:
-        yield Fault(where, "is repeated either by 'times' or by 'each'. Take one out.")
-    for key, (low, high) in _AMOUNTS.items():
-        amount = getattr(effect, key)
-        if isinstance(amount, int):
-            yield from out_of_range((*where, key), amount, low, high)
-        elif isinstance(amount, str) and key != "engine":
-            yield from bad_dice((*where, key), amount)
-
-
-def table_faults(check: EffectChecker, name: str, table: Table) -> Faults:
-    where = ("tables", name)
-    if len(table.rows) > limits.TABLE_ROWS:
-        yield Fault(where, f"has more than {limits.TABLE_ROWS:,} rows. Split it.")
-        return
-    yield from check.columns(where, table.columns)
-    yield from check.modifiers(where, table.modifiers)
-    if table.column_by and not table.columns:
-        yield Fault((*where, "column_by"), 'has no columns to choose from. Add them, like columns."near" = {}.')
-    for row_name, row in table.rows.items():
-        yield from _row_faults(check, (*where, "rows", row_name), table, row)
-    if faults := list(bad_dice((*where, "dice"), table.dice)):
-        yield from faults
-    elif table.read != "total" and (table.die.number != 2 or table.die.sides > 9 or table.die.modifier):
-        yield Fault((*where, "read"), 'reads two dice as digits. Give dice such as "2d6".')
-    elif len(table.die.totals) > limits.TABLE_ROWS:
-        yield Fault((*where, "dice"), f"must give at most {limits.TABLE_ROWS:,} results.")
-    else:
-        yield from _coverage_faults(where, table, bool(table.modifiers) or name in check.rolled_with_plus)
-
-
-def _row_faults(check: EffectChecker, where: Where, table: Table, row: Row) -> Faults:
-    bare = [column for column in table.columns if column not in row.in_]
-    if row.in_ and bare and not row.text:
-        yield Fault(where, f"has no cell for {listing(bare)}. Add each, with {{}} for no result, or give it a 'text'.")
-    elif bare or not row.in_:
-        yield from _text_faults(where, row)
-    elif row.do or row.marker:
-        yield Fault(where, "has a cell for every column, so its own effects never apply. Move them into the cells.")
-    yield from check.effects((*where, "do"), row.do)
-    for column, cell in row.in_.items():
-        at = (*where, "in", column)
-        yield from unknown(where, "column", column, table.columns)
-        if cell.text or cell.do or cell.pin or cell.marker:
-            yield from _text_faults(at, cell)
-        yield from check.effects((*at, "do"), cell.do)
-
-
-def _text_faults(where: Where, cell: Cell) -> Faults:
-    if not 0 < len(cell.text) <= limits.TEXT_LENGTH:
-        yield Fault(where, f"needs a 'text' of 1 to {limits.TEXT_LENGTH:,} characters.", is_omission=not cell.text)
-
-
-def _coverage_faults(where: Where, table: Table, is_modified: bool) -> Faults:
-    results, covered, earlier = band_of(table.results()), Band(), dict[str, Band]()
-    for name, band in table.bands.items():
-        at = (*where, "rows", name)
-        if not band:
-            yield Fault(at, 'is not a range of faces. Write it like rows.4, rows.1-3, rows."2,5" or rows."13+".')
-        if not is_modified and (off_the_dice := _written(table, band) - results):
-            remedy = "Change the row or dice, or give the table a modifier."
-            yield Fault(at, f"has {off_the_dice}, which a {table.dice} cannot roll. {remedy}")
-        if shared := band & covered:
-            others = listing(other for other, numbers in earlier.items() if numbers & shared)
-            yield Fault(at, f"overlaps row {others} on {shared}. Give each face to one row.")
-        earlier[name] = band
-        covered |= band
-    if gap := results - covered:
-        yield Fault(where, f"has a gap: no row for {gap}. Add a row or widen one.")
-
-
-def _written(table: Table, band: Band) -> Band:
-    """On a d66, 11-26 is a fair way to write 11-16 and 21-26."""
-    return band_of(band.ends if table.reads_digits else band.closed)
-
-
-RowKey = tuple[str, str]
-
-
-def endless_tables(book: Rulebook) -> dict[str, str]:
-    """Each table with a row that is sure to roll for ever, and that row ("" when every row does)."""
-    found: dict[str, str] = {}
-    for role, gunfire in product(ROLES, (True, False)):
-        known = {name: name == role for name in ROLES} | {"gunfire": gunfire}
-        endless = _endless_rows(book, known)
-        counts = Counter(table for table, _ in endless)
-        for table, row in endless:
-            found.setdefault(table, "" if counts[table] == len(book.tables[table].rows) else row)
-    return found
-
-
-def _endless_rows(book: Rulebook, known: dict[str, bool]) -> list[RowKey]:
-    """Strike out the rows that can end, until only those that lead to each other are left."""
-
-    def sure_rolls(cell: Cell) -> list[RowKey]:
-        """The row that each leads to, or "" for any row of its table."""
-        return [
-            (each.roll, "" if each.result is None else book.tables[each.roll].row_at(each.result) or "none")
-            for each in cell.do
-            if each.roll in book.tables and each.roll and not (each.on or each.each or isinstance(each.times, str))
-            if known.get(each.if_, not each.if_) and not known.get(each.unless, bool(each.unless))
-        ]
-
-    left = {
-        (name, row): [sure_rolls(cell) for cell in table.cells(row)]
-        for name, table in book.tables.items()
-        for row in table.rows
-    }
-    # A chain too deep to play counts as endless.
-    for _ in range(limits.CHAIN_DEPTH):
-        counts = Counter(table for table, _ in left)
-        endless = {*left, *((table, "") for table, count in counts.items() if count == len(book.tables[table].rows))}
-        left = {key: cells for key, cells in left.items() if not any(map(endless.isdisjoint, cells))}
-    return list(left)
-
-
-_OF_DICE = ("dice", "total", "needs", "at_most", "misses_on", "modifiers", "triggers")
-
-
-def own_gun_faults(where: Where, name: str, gun: Gun) -> Faults:
-    """The faults of a gun that can be seen without a rulebook."""
-    if not re.fullmatch(r"[^\W\d_][\w-]{0,23}", name) or name != name.lower() or name in RESERVED:
-        yield Fault(
-            where, f"needs a name in lower case with no spaces, like 'top-turret', and not {listing(RESERVED, 'or')}."
-        )
-    if gun.dice:
-        yield from _pool_dice_faults((*where, "dice"), gun.dice)
-    yield from out_of_range((*where, "reach"), gun.reach, 0, limits.RANGE)
-
-
-def gun_faults(book: Rulebook, where: Where, sheet: Sheet) -> Faults:
-    yield from out_of_range((*where, "the number of guns"), len(sheet.guns), 0, limits.GUNS)
-    for name, gun in sheet.guns.items():
-        at = (*where, "guns", name)
-        yield from own_gun_faults(at, name, gun)
-        if sheet.crew and gun.seat_as(name) not in sheet.crew:
-            yield Fault(at, f"has nobody to fire it. Give it a seat: {listing(sheet.crew, 'or')}.")
-        yield from unknown(at, "attack", gun.attack, book.attacks or [GUNNERY])
-        if gun.ammunition:
-            yield from unknown(at, "counter", gun.ammunition, book.counters)
-        counter = book.counters.get(gun.ammunition)
-        if counter and not sheet.counters.get(gun.ammunition, counter.boxes_for(sheet.role)):
-            yield Fault(at, f"could never fire: this type has no {gun.ammunition}. Give it some, under 'counters'.")
-
-
-def attack_faults(check: EffectChecker, name: str, attack: Attack) -> Faults:
-    where = ("attacks", name)
-    yield from check.modifiers(where, attack.modifiers)
-    if not attack.stages or not attack.stages[0].pool or len(attack.stages) > limits.STAGES:
-        yield Fault(where, f'needs 1 to {limits.STAGES} stages, the first like {{ pool = "to hit", needs = "range" }}.')
-        return
-    if name == "flak" and not attack.stages[0].dice:
-        yield Fault((*where, "stages", 0), 'has no gun to take its dice from. Add them, like dice = "d20".')
-    for at, stage in enumerate(attack.stages):
-        yield from _stage_faults(check, (*where, "stages", at), stage, attack.stages[max(at - 1, 0)])
-
-
-def _stage_faults(check: EffectChecker, where: Where, stage: Stage, before: Stage) -> Faults:
-    if len(stage.kinds) != 1:
-        yield Fault(where, f"must have exactly one of {listing(KINDS, 'or')}.")
-        return
-    if stage.key and not before.key:
-        yield Fault(where, "comes after the harm is done. Put it before any 'table', 'do' or 'critical'.")
-    elif stage.again and before.save:
-        yield Fault(where, "has no misses to roll again. Put it straight after its pool.")
-    if stage.pool or stage.save:
-        yield from _stage_dice_faults(check, where, stage)
-    elif stray := [key for key in _OF_DICE if getattr(stage, key)]:
-        yield Fault(where, f"has '{stray[0]}', which goes only with 'pool' or 'save'. Take it out.")
-    if stage.table:
-        yield from unknown(where, "table", stage.table, check.book.tables)
-    yield from check.effects((*where, "do"), stage.do)
-
-
-def _stage_dice_faults(check: EffectChecker, where: Where, stage: Stage) -> Faults:
-    if stage.needs is None or stage.needs == {}:
-        yield Fault(where, 'does not say what its dice need. Add that, like needs = 4 or needs = "range".', True)
-    covered = Band()
-    for band in stage.needs if isinstance(stage.needs, dict) else ():
-        yield from _band_faults((*where, "needs"), band)
-        if shared := covered & read_band(band, OPEN):
-            yield Fault((*where, "needs"), f"gives two numbers for {shared}. Give each range to one band.")
-        covered |= read_band(band, OPEN)
-    if stage.dice:
-        yield from _pool_dice_faults((*where, "dice"), stage.dice)
-    if stage.total and (stage.dice or where[-1]):
-        yield Fault(where, "has 'total', which adds up a gun's own dice in the first stage. Take it out.")
-    if stage.misses_on:
-        yield from _band_faults((*where, "misses_on"), stage.misses_on)
-    yield from check.modifiers(where, stage.modifiers)
-    if stage.save and stage.triggers:
-        yield Fault(where, "has 'triggers', which go only with 'pool'. Take them out.")
-    for at, trigger in enumerate(stage.triggers):
-        yield from _trigger_faults(check, (*where, "triggers", at), trigger)
-
-
-def _trigger_faults(check: EffectChecker, where: Where, trigger: Trigger) -> Faults:
-    if not (trigger.doubles or trigger.face):
-        yield Fault(where, 'does not say what sets it off. Add doubles = true, or a face like face = "1".')
-    for key in ("face", "band"):
-        if text := getattr(trigger, key):
-            yield from _band_faults((*where, key), text)
-    yield from check.effects((*where, "do"), trigger.do)
-
-
-def _band_faults(where: Where, text: str) -> Faults:
-    if not read_band(text, OPEN):
-        yield Fault(where, f'has "{text}", which is not a range of numbers. Write it like "4", "1-3" or "10+".')
-
-
-def _pool_dice_faults(where: Where, text: str) -> Faults:
-    if faults := list(bad_dice(where, text)):
-        yield from faults
-    elif read_dice(text).in_order:
-        yield Fault(where, 'cannot be a d66. Give dice such as "2d6".')
-
-
-_NAME = re.compile(r"[^\W_][\w.-]{0,39}")
+_SINGULAR = {
+    "tables": "table",
+    "rows": "row",
+    "columns": "column",
+    "in": "column",
+    "modifiers": "modifier",
+    "conditions": "condition",
+    "attacks": "attack",
+    "guns": "gun",
+    "marks": "mark",
+    "counters": "counter",
+    "parts": "part",
+    "switches": "switch",
+}
+_COUNTED = {"do": "effect", "stages": "stage", "triggers": "trigger"}
 
 
 def find_faults(book: Rulebook, calls: Collection[str], *, sheets: bool = True) -> list[Fault]:
@@ -431,28 +77,56 @@ def find_faults(book: Rulebook, calls: Collection[str], *, sheets: bool = True) 
     return list(islice(_Checker(book, calls, sheets).faults(), limits.FAULTS_REPORTED * 2))
 
 
+def describe_fault(file: object, fault: Fault) -> str:
+    """A fault with its place, as in: club.toml: table fire, row 1-3, effect 1: has an unknown key…"""
+    places, where = [], list(fault.where)
+    while where:
+        key = where.pop(0)
+        if where and isinstance(where[0], int):
+            places.append(f"{_COUNTED.get(str(key), key)} {int(where.pop(0)) + 1}")
+        elif where and key in (*_SINGULAR, "aircraft", "roster"):
+            places.append(f"{_SINGULAR.get(str(key), key)} {where.pop(0)}")
+        else:
+            places.append(str(key))
+    return f"{file}: {', '.join(places) or 'the file'}: {fault.problem}"
+
+
 class _Checker:
+    """Walks a rulebook. Each method yields the faults of one kind of entry."""
+
     def __init__(self, book: Rulebook, calls: Collection[str], has_sheets: bool) -> None:
-        self.book, self.has_sheets, self.check = book, has_sheets, EffectChecker(book, calls)
+        self.book, self._calls, self.has_sheets = book, calls, has_sheets
+        self._track_guards = [
+            name + state
+            for section, states in TRACK_STATES.items()
+            for name in getattr(book, section)
+            for state in states
+        ]
+        choices = [f"{name}={value}" for name, switch in book.switches.items() for value in switch.values]
+        self._lasting = {*book.conditions, *book.marks, *book.aircraft, *ROLES, *AIRCRAFT_TRUTHS, *choices}
+        self._lasting.update(book.counters, book.parts, self._track_guards)
+        self._rolled_with_plus = {effect.roll for effect in book.all_effects() if effect.plus}
+        self._seats = sorted({"pilots", *(seat for sheet in book.aircraft.values() for seat in sheet.crew)})
 
     def faults(self) -> Faults:
         book = self.book
         yield from self._names()
         yield from out_of_range(("glide_floor",), book.glide_floor, 0, limits.SPEED)
         yield from self._roster()
-        yield from handout_faults(book.handout, book.figures)
+        yield from _handout_faults(book)
         for name, switch in book.switches.items():
             yield from self._switch(("switches", name), switch)
         for name, sheet in book.aircraft.items():
             yield from self._sheet(("aircraft", name), sheet)
-        yield from self._marks()
+        for name, mark in book.marks.items():
+            yield from self._mark(("marks", name), mark)
         for section in ("counters", "parts"):
             for name, track in getattr(book, section).items():
                 yield from self._track(section, name, track)
         for name, rule in book.conditions.items():
             yield from self._condition(("conditions", name), rule)
         for name, attack in book.attacks.items():
-            yield from attack_faults(self.check, name, attack)
+            yield from self._attack(name, attack)
         if not 1 <= len(book.tables) <= limits.TABLES:
             yield Fault((), f"has {len(book.tables)} tables. Give it 1 to {limits.TABLES}, like [tables.critical].")
             return
@@ -461,15 +135,15 @@ class _Checker:
             return
         yield from unknown(("critical",), "table", book.critical_table, book.tables)
         for name, table in book.tables.items():
-            yield from table_faults(self.check, name, table)
-        for name, row in endless_tables(book).items():
+            yield from self._table(name, table)
+        for name, row in _endless_tables(book).items():
             where = ("tables", name, "rows", row) if row else ("tables", name)
             yield Fault(where, "starts a chain that can never end. Let some row finish without another roll.")
 
     def _names(self) -> Faults:
         book = self.book
         taken = dict.fromkeys((*ROLES, *AIRCRAFT_TRUTHS, *MOMENT_TRUTHS), "the built-in facts")
-        taken |= dict.fromkeys(track_guards(book), "the guards of the counters and parts")
+        taken |= dict.fromkeys(self._track_guards, "the guards of the counters and parts")
         for part in ("aircraft", "marks", "conditions", "counters", "parts", "switches"):
             for name in getattr(book, part):
                 if not _NAME.fullmatch(name) or name != name.lower() or name.isdigit():
@@ -518,42 +192,32 @@ class _Checker:
         if any(not _NAME.fullmatch(seat) or seat != seat.lower() for seat in sheet.crew):
             yield Fault((*where, "crew"), "needs names in lower case with no spaces, like 'top-turret'.")
 
-    def _marks(self) -> Faults:
-        for name, mark in self.book.marks.items():
-            where = ("marks", name)
-            for role in mark.needs if isinstance(mark.needs, dict) else ():
-                yield from unknown((*where, "needs"), "role", role, ROLES)
-            for needed in {mark.needed_by(role) for role in ROLES}:
-                yield from out_of_range((*where, "needs"), needed, 1, 20)
-            for given in mark.gives:
-                yield from self._given((*where, "gives"), given)
-            yield from self.check.effects((*where, "then"), mark.then)
+    def _mark(self, where: Where, mark: Mark) -> Faults:
+        yield from _by_role_faults((*where, "needs"), mark.needs, mark.needed_by, 1, 20)
+        yield from self._gives((*where, "gives"), mark.gives)
+        yield from self._effects((*where, "then"), mark.then)
 
     def _track(self, section: str, name: str, track: Track) -> Faults:
         where = (section, name)
-        for role in track.boxes if isinstance(track.boxes, dict) else ():
-            yield from unknown((*where, "boxes"), "role", role, ROLES)
-        for boxes in {track.boxes_for(role) for role in ROLES}:
-            yield from out_of_range((*where, "boxes"), boxes, 0, limits.BOXES)
+        yield from _by_role_faults((*where, "boxes"), track.boxes, track.boxes_for, 0, limits.BOXES)
         if not track.boxes and not any(getattr(sheet, section).get(name) for sheet in self.book.aircraft.values()):
             yield Fault((*where, "boxes"), "is missing, so no aircraft has it. Add it, like boxes = 3.", True)
-        for given in track.gives:
-            yield from self._given((*where, "gives"), given)
-        yield from self.check.effects((*where, "then"), track.then)
+        yield from self._gives((*where, "gives"), track.gives)
+        yield from self._effects((*where, "then"), track.then)
 
-    def _given(self, where: Where, name: str) -> Faults:
-        yield from unknown(where, "condition", name, self.book.conditions)
-        if name in ("lost", "removed"):
-            yield Fault(where, f"cannot give '{name}', which is for good. Write then = [{{ add = \"{name}\" }}].")
+    def _gives(self, where: Where, names: Collection[str]) -> Faults:
+        for name in names:
+            yield from unknown(where, "condition", name, self.book.conditions)
+            if name in ("lost", "removed"):
+                yield Fault(where, f"cannot give '{name}', which is for good. Write then = [{{ add = \"{name}\" }}].")
 
     def _condition(self, where: Where, rule: ConditionRule) -> Faults:
-        for given in rule.gives:
-            yield from self._given((*where, "gives"), given)
+        yield from self._gives((*where, "gives"), rule.gives)
         if rule.part_of:
             yield from unknown((*where, "part_of"), "condition", rule.part_of, self.book.conditions)
         for at, guard in enumerate(rule.when):
-            yield from self._given((*where, "when"), str(where[-1]))
-            yield from self.check.guard((*where, "when", at), guard, lasting=True)
+            yield from self._gives((*where, "when"), [str(where[-1])])
+            yield from self._guard((*where, "when", at), guard, lasting=True)
         if len(rule.symbol) > 1:
             yield Fault((*where, "symbol"), "must be a single character.")
         if isinstance(rule.speed, int):
@@ -564,12 +228,332 @@ class _Checker:
         if rule.every_roll:
             yield from out_of_range((*where, "every_roll"), rule.every_roll.plus, -limits.MODIFIER, limits.MODIFIER)
         for moment in ("then", "start_of_turn", "after_move", "end_of_turn"):
-            yield from self.check.effects((*where, moment), getattr(rule, moment))
+            yield from self._effects((*where, moment), getattr(rule, moment))
+
+    def _table(self, name: str, table: Table) -> Faults:
+        where = ("tables", name)
+        if len(table.rows) > limits.TABLE_ROWS:
+            yield Fault(where, f"has more than {limits.TABLE_ROWS:,} rows. Split it.")
+            return
+        yield from self._columns(where, table.columns)
+        yield from self._modifiers(where, table.modifiers)
+        if table.column_by and not table.columns:
+            yield Fault((*where, "column_by"), 'has no columns to choose from. Add them, like columns."near" = {}.')
+        for row_name, row in table.rows.items():
+            yield from self._row((*where, "rows", row_name), table, row)
+        if faults := list(bad_dice((*where, "dice"), table.dice)):
+            yield from faults
+        elif table.read != "total" and (table.die.number != 2 or table.die.sides > 9 or table.die.modifier):
+            yield Fault((*where, "read"), 'reads two dice as digits. Give dice such as "2d6".')
+        elif len(table.die.totals) > limits.TABLE_ROWS:
+            yield Fault((*where, "dice"), f"must give at most {limits.TABLE_ROWS:,} results.")
+        else:
+            yield from _coverage_faults(where, table, bool(table.modifiers) or name in self._rolled_with_plus)
+
+    def _row(self, where: Where, table: Table, row: Row) -> Faults:
+        bare = [column for column in table.columns if column not in row.in_]
+        if row.in_ and bare and not row.text:
+            yield Fault(
+                where, f"has no cell for {listing(bare)}. Add each, with {{}} for no result, or give it a 'text'."
+            )
+        elif bare or not row.in_:
+            yield from _text_faults(where, row)
+        elif row.do or row.marker:
+            yield Fault(where, "has a cell for every column, so its own effects never apply. Move them into the cells.")
+        yield from self._effects((*where, "do"), row.do)
+        for column, cell in row.in_.items():
+            at = (*where, "in", column)
+            yield from unknown(where, "column", column, table.columns)
+            if cell.text or cell.do or cell.pin or cell.marker:
+                yield from _text_faults(at, cell)
+            yield from self._effects((*at, "do"), cell.do)
+
+    def _attack(self, name: str, attack: Attack) -> Faults:
+        where = ("attacks", name)
+        yield from self._modifiers(where, attack.modifiers)
+        if not attack.stages or not attack.stages[0].pool or len(attack.stages) > limits.STAGES:
+            yield Fault(
+                where, f'needs 1 to {limits.STAGES} stages, the first like {{ pool = "to hit", needs = "range" }}.'
+            )
+            return
+        if name == "flak" and not attack.stages[0].dice:
+            yield Fault((*where, "stages", 0), 'has no gun to take its dice from. Add them, like dice = "d20".')
+        for at, stage in enumerate(attack.stages):
+            yield from self._stage((*where, "stages", at), stage, attack.stages[max(at - 1, 0)])
+
+    def _stage(self, where: Where, stage: Stage, before: Stage) -> Faults:
+        if len(stage.kinds) != 1:
+            yield Fault(where, f"must have exactly one of {listing(KINDS, 'or')}.")
+            return
+        if stage.key and not before.key:
+            yield Fault(where, "comes after the harm is done. Put it before any 'table', 'do' or 'critical'.")
+        elif stage.again and before.save:
+            yield Fault(where, "has no misses to roll again. Put it straight after its pool.")
+        if stage.pool or stage.save:
+            yield from self._stage_dice(where, stage)
+        elif stray := [key for key in _OF_DICE if getattr(stage, key)]:
+            yield Fault(where, f"has '{stray[0]}', which goes only with 'pool' or 'save'. Take it out.")
+        if stage.table:
+            yield from unknown(where, "table", stage.table, self.book.tables)
+        yield from self._effects((*where, "do"), stage.do)
+
+    def _stage_dice(self, where: Where, stage: Stage) -> Faults:
+        if stage.needs is None or stage.needs == {}:
+            yield Fault(where, 'does not say what its dice need. Add that, like needs = 4 or needs = "range".', True)
+        covered = Band()
+        for band in stage.needs if isinstance(stage.needs, dict) else ():
+            yield from _band_faults((*where, "needs"), band)
+            if shared := covered & read_band(band, OPEN):
+                yield Fault((*where, "needs"), f"gives two numbers for {shared}. Give each range to one band.")
+            covered |= read_band(band, OPEN)
+        if stage.dice:
+            yield from _pool_dice_faults((*where, "dice"), stage.dice)
+        if stage.total and (stage.dice or where[-1]):
+            yield Fault(where, "has 'total', which adds up a gun's own dice in the first stage. Take it out.")
+        if stage.misses_on:
+            yield from _band_faults((*where, "misses_on"), stage.misses_on)
+        yield from self._modifiers(where, stage.modifiers)
+        if stage.save and stage.triggers:
+            yield Fault(where, "has 'triggers', which go only with 'pool'. Take them out.")
+        for at, trigger in enumerate(stage.triggers):
+            yield from self._trigger((*where, "triggers", at), trigger)
+
+    def _trigger(self, where: Where, trigger: Trigger) -> Faults:
+        if not (trigger.doubles or trigger.face):
+            yield Fault(where, 'does not say what sets it off. Add doubles = true, or a face like face = "1".')
+        for key in ("face", "band"):
+            if text := getattr(trigger, key):
+                yield from _band_faults((*where, key), text)
+        yield from self._effects((*where, "do"), trigger.do)
+
+    def _guard(self, where: Where, guard: Guard, *, lasting: bool = False) -> Faults:
+        known = self._lasting if lasting else self._lasting.union(MOMENT_TRUTHS)
+        for name in filter(None, (guard.if_, guard.unless)):
+            yield from unknown(where, "guard", name, known if name in known else sorted(known))
+
+    def _modifiers(self, where: Where, modifiers: dict[str, Modifier]) -> Faults:
+        if len(modifiers) > limits.MODIFIERS:
+            yield Fault(where, f'has more than {limits.MODIFIERS} modifiers. Join some, with ask = "number".')
+            return
+        for name, modifier in modifiers.items():
+            at = (*where, "modifiers", name)
+            yield from self._guard(at, modifier)
+            yield from self._each(at, modifier.each)
+            yield from out_of_range((*at, "plus"), modifier.plus, -limits.MODIFIER, limits.MODIFIER)
+            if modifier.each and modifier.ask:
+                yield Fault(at, "is either counted, with 'each', or asked, with 'ask'. Take one out.")
+
+    def _columns(self, where: Where, columns: dict[str, Column]) -> Faults:
+        if len(columns) > limits.COLUMNS:
+            yield Fault(where, f"has more than {limits.COLUMNS} columns. Split it.")
+            return
+        earlier: dict[str, Column] = {}
+        for name, column in columns.items():
+            at = (*where, "columns", name)
+            yield from self._guard(at, column)
+            if not name.strip():
+                yield Fault(at, 'needs a name, like columns."near".')
+            if column.band and not column.numbers:
+                yield Fault((*at, "band"), 'is not a range of numbers. Write it like "4", "1-3" or "10+".')
+            for other_name, other in earlier.items():
+                if column_word(name) == column_word(other_name):
+                    yield Fault(at, f"would be typed just like column {quoted(other_name)}. Rename it.")
+                elif column.has_guard_of(other) and (shared := column.numbers & other.numbers):
+                    yield Fault(at, f"overlaps column {other_name} on {shared}. Give each number to one column.")
+            earlier[name] = column
+
+    def _effects(self, where: Where, effects: tuple[Effect, ...]) -> Faults:
+        for at, effect in enumerate(effects):
+            yield from self._guard((*where, at), effect)
+            yield from _verb_faults((*where, at), effect)
+            yield from self._effect_names((*where, at), effect)
+
+    def _each(self, where: Where, name: str) -> Faults:
+        if name:
+            book = self.book
+            yield from unknown(where, "thing to count", name, [*COUNTS, *book.marks, *book.counters, *book.parts])
+
+    def _effect_names(self, where: Where, effect: Effect) -> Faults:
+        book = self.book
+        for name in (effect.add, effect.clear):
+            if name is not None:
+                yield from unknown(where, "mark or condition", name, [*book.marks, *book.conditions])
+        if (effect.turns or effect.during) and (effect.add in book.marks or (effect.turns and effect.during)):
+            yield Fault(where, "can time only a condition, with either 'turns' or 'during'. Take one out.")
+        for kind, known in (("seat", self._seats), ("part", book.parts), ("counter", book.counters)):
+            if name := getattr(effect, kind):
+                yield from unknown(where, kind, name, known)
+        yield from self._each(where, effect.each)
+        if effect.call is not None:
+            yield from unknown(where, "call", effect.call, self._calls)
+        if effect.roll is not None:
+            yield from unknown(where, "table", effect.roll, book.tables)
+        if table := book.tables.get(effect.roll or ""):
+            if effect.result is not None and not table.row_at(effect.result):
+                yield Fault(where, f"names result {effect.result}, which table {effect.roll} lacks. Pick one it has.")
+            if effect.column:
+                yield from unknown(where, "column", effect.column, table.columns)
 
 
-def handout_faults(handout: Handout, figures: Figures) -> Iterator[Fault]:
+def gun_faults(book: Rulebook, where: Where, sheet: Sheet) -> Faults:
+    yield from out_of_range((*where, "the number of guns"), len(sheet.guns), 0, limits.GUNS)
+    for name, gun in sheet.guns.items():
+        at = (*where, "guns", name)
+        yield from own_gun_faults(at, name, gun)
+        if sheet.crew and gun.seat_as(name) not in sheet.crew:
+            yield Fault(at, f"has nobody to fire it. Give it a seat: {listing(sheet.crew, 'or')}.")
+        yield from unknown(at, "attack", gun.attack, book.attacks or [GUNNERY])
+        if gun.ammunition:
+            yield from unknown(at, "counter", gun.ammunition, book.counters)
+        counter = book.counters.get(gun.ammunition)
+        if counter and not sheet.counters.get(gun.ammunition, counter.boxes_for(sheet.role)):
+            yield Fault(at, f"could never fire: this type has no {gun.ammunition}. Give it some, under 'counters'.")
+
+
+def own_gun_faults(where: Where, name: str, gun: Gun) -> Faults:
+    """The faults of a gun that can be seen without a rulebook."""
+    if not re.fullmatch(r"[^\W\d_][\w-]{0,23}", name) or name != name.lower() or name in RESERVED:
+        yield Fault(
+            where, f"needs a name in lower case with no spaces, like 'top-turret', and not {listing(RESERVED, 'or')}."
+        )
+    if gun.dice:
+        yield from _pool_dice_faults((*where, "dice"), gun.dice)
+    yield from out_of_range((*where, "reach"), gun.reach, 0, limits.RANGE)
+
+
+def _handout_faults(book: Rulebook) -> Faults:
+    handout, figures = book.handout, book.figures
     passages: dict[Where, str | Passage] = {("aims", side): aim for side, aim in handout.aims.items()}
     passages |= {(key, at): each for key in LISTS for at, each in enumerate(getattr(handout, key))}
     for where, passage in passages.items():
         for problem in figures.problems(passage):
             yield Fault(("handout", *where), problem)
+
+
+def _verb_faults(where: Where, effect: Effect) -> Faults:
+    if len(effect.verbs) > 1:
+        yield Fault(where, f"has {listing(effect.verbs)} together. Put each in its own {{ }}.")
+    elif not effect.verbs:
+        yield Fault(where, f"does nothing. Give it one of {listing(VERBS[:-1], 'or')}.", is_omission=True)
+    for option, verb in _VERB_OF_OPTION.items():
+        if getattr(effect, option) not in (None, "") and effect.verbs and verb not in effect.verbs:
+            yield Fault(where, f"has '{option}', which goes only with '{verb}'. Take it out.")
+    if effect.spend is not None and not effect.counter:
+        yield Fault(where, 'does not say what it spends. Add that, like counter = "ammunition".')
+    if effect.result is not None and effect.plus is not None:
+        yield Fault(where, "has 'plus' and 'result', which rolls no dice. Take one out.")
+    if effect.times is not None and effect.each:
+        yield Fault(where, "is repeated either by 'times' or by 'each'. Take one out.")
+    for key, (low, high) in _AMOUNTS.items():
+        amount = getattr(effect, key)
+        if isinstance(amount, int):
+            yield from out_of_range((*where, key), amount, low, high)
+        elif isinstance(amount, str) and key != "engine":
+            yield from bad_dice((*where, key), amount)
+
+
+def _text_faults(where: Where, cell: Cell) -> Faults:
+    if not 0 < len(cell.text) <= limits.TEXT_LENGTH:
+        yield Fault(where, f"needs a 'text' of 1 to {limits.TEXT_LENGTH:,} characters.", is_omission=not cell.text)
+
+
+def _coverage_faults(where: Where, table: Table, is_modified: bool) -> Faults:
+    results, covered, earlier = band_of(table.results()), Band(), dict[str, Band]()
+    for name, band in table.bands.items():
+        at = (*where, "rows", name)
+        if not band:
+            yield Fault(at, 'is not a range of faces. Write it like rows.4, rows.1-3, rows."2,5" or rows."13+".')
+        if not is_modified and (off_the_dice := band_of(table.written(band)) - results):
+            remedy = "Change the row or dice, or give the table a modifier."
+            yield Fault(at, f"has {off_the_dice}, which a {table.dice} cannot roll. {remedy}")
+        if shared := band & covered:
+            others = listing(other for other, numbers in earlier.items() if numbers & shared)
+            yield Fault(at, f"overlaps row {others} on {shared}. Give each face to one row.")
+        earlier[name] = band
+        covered |= band
+    if gap := results - covered:
+        yield Fault(where, f"has a gap: no row for {gap}. Add a row or widen one.")
+
+
+def _endless_tables(book: Rulebook) -> dict[str, str]:
+    """Each table with a row that is sure to roll for ever, and that row ("" when every row does)."""
+    found: dict[str, str] = {}
+    for role, gunfire in product(ROLES, (True, False)):
+        known = {name: name == role for name in ROLES} | {"gunfire": gunfire}
+        endless = _endless_rows(book, known)
+        counts = Counter(table for table, _ in endless)
+        for table, row in endless:
+            found.setdefault(table, "" if counts[table] == len(book.tables[table].rows) else row)
+    return found
+
+
+def _endless_rows(book: Rulebook, known: dict[str, bool]) -> list[RowKey]:
+    """Strike out the rows that can end, until only those that lead to each other are left."""
+
+    def sure_rolls(cell: Cell) -> list[RowKey]:
+        """The row that each leads to, or "" for any row of its table."""
+        return [
+            (each.roll, "" if each.result is None else book.tables[each.roll].row_at(each.result) or "none")
+            for each in cell.do
+            if each.roll in book.tables and each.roll and not (each.on or each.each or isinstance(each.times, str))
+            if known.get(each.if_, not each.if_) and not known.get(each.unless, bool(each.unless))
+        ]
+
+    left = {
+        (name, row): [sure_rolls(cell) for cell in table.cells(row)]
+        for name, table in book.tables.items()
+        for row in table.rows
+    }
+    # A chain too deep to play counts as endless.
+    for _ in range(limits.CHAIN_DEPTH):
+        counts = Counter(table for table, _ in left)
+        endless = {*left, *((table, "") for table, count in counts.items() if count == len(book.tables[table].rows))}
+        left = {key: cells for key, cells in left.items() if not any(map(endless.isdisjoint, cells))}
+    return list(left)
+
+
+# The faults that any value can have.
+
+
+def unknown(where: Where, kind: str, name: str, known: Collection[str]) -> Faults:
+    if name not in known:
+        yield Fault(where, f"names an unknown {kind} {quoted(name)}. {suggestion(name, known)}")
+
+
+def out_of_range(where: Where, value: int, low: int, high: int) -> Faults:
+    if not low <= value <= high:
+        yield Fault(where, f"must be from {low} to {high:,}, not {value}.", is_omission=not value)
+
+
+def bad_dice(where: Where, text: str) -> Faults:
+    try:
+        read_dice(text)
+    except Refusal as refusal:
+        yield Fault(where, str(refusal) if text else 'is missing. Add it, like dice = "d10".', is_omission=not text)
+
+
+def bad_altitude(where: Where, text: str) -> Faults:
+    try:
+        read_altitude(text)
+    except Refusal as refusal:
+        yield Fault(where, str(refusal))
+
+
+def _by_role_faults(where: Where, given: object, for_role: Callable[[str], int], low: int, high: int) -> Faults:
+    """The faults of a number that may be given once, or for each role."""
+    for role in given if isinstance(given, dict) else ():
+        yield from unknown(where, "role", role, ROLES)
+    for amount in set(map(for_role, ROLES)):
+        yield from out_of_range(where, amount, low, high)
+
+
+def _band_faults(where: Where, text: str) -> Faults:
+    if not read_band(text, OPEN):
+        yield Fault(where, f'has "{text}", which is not a range of numbers. Write it like "4", "1-3" or "10+".')
+
+
+def _pool_dice_faults(where: Where, text: str) -> Faults:
+    if faults := list(bad_dice(where, text)):
+        yield from faults
+    elif read_dice(text).in_order:
+        yield Fault(where, 'cannot be a d66. Give dice such as "2d6".')

@@ -2,22 +2,21 @@
 
 import tomllib
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from tracker.files.disk import read_bytes
 from tracker.files.paths import config_folder, tables_folder
-from tracker.files.text import read_text
-from tracker.model.bands import Band, read_band
+from tracker.files.text import decode
+from tracker.model.bands import read_band, union
 from tracker.model.errors import Refusal
-from tracker.model.state import Sheet
 from tracker.model.structure import Fault, strictly
 from tracker.model.text import clean, quoted, suggestion
-from tracker.rulebook.attacks import Attack
 from tracker.rulebook.handout import inherit
-from tracker.rulebook.schema import RULES_FORMAT, drop_unmanned
+from tracker.rulebook.schema import RULES_FORMAT, TRACK_STATES, drop_unmanned
 
 DEFAULT_BASE = "parts/hex"
 Document = dict[str, Any]
+T = TypeVar("T")
 _CORE = "removed lost"
 _HEX = (
     f"{_CORE} b-24 sm-79 ju-88 me-110 me-109 avia-b534 b-17 b-25 he-111 ju-87 fw-190 spitfire hurricane p-38 p-47 p-51 "
@@ -61,27 +60,11 @@ _SECTIONS = {
 }
 """The sections whose names must differ from each other's."""
 _REFERENCES = {
-    "things": (
-        "if",
-        "unless",
-        "add",
-        "clear",
-        "gives",
-        "part_of",
-        "each",
-        "counter",
-        "ammunition",
-        "part",
-        "type",
-        "types",
-        "exit_gives",
-        "bombing_gives",
-    ),
-    "tables": ("roll", "critical", "table"),
-    "switches": ("if", "unless"),
+    "things": "if unless add clear gives part_of each counter ammunition part type types exit_gives bombing_gives",
+    "tables": "roll critical table",
+    "switches": "if unless",
 }
 """The keys whose values name an entry of those sections. A new key of that kind belongs here."""
-_TRACK_STATES = {"counters": ("-empty",), "parts": ("-damaged", "-destroyed")}
 
 
 def shipped_games() -> list[str]:
@@ -94,7 +77,7 @@ def club_files() -> list[Path]:
 
 def find_rules(game: str) -> Path:
     if game.lower() in shipped_games():
-        return tables_folder() / f"{game.lower()}.toml"
+        return _shipped(game.lower())
     path = Path(game)
     if path.suffix or len(path.parts) > 1 or path.is_file():
         return path
@@ -107,17 +90,15 @@ def read_document(path: Path, faults: list[Fault]) -> Document:
     version = document.get("format")
     if isinstance(version, int) and version > RULES_FORMAT:
         raise Refusal(f"{path} is in rules format {version}, and this Hitbox reads up to {RULES_FORMAT}. Upgrade it.")
-    is_shipped = _is_shipped(path)
-    base_name = document.pop("extends", "" if is_shipped else DEFAULT_BASE)
-    if is_shipped:
-        return (
-            _extend(read_document(tables_folder() / f"{base_name}.toml", faults), document) if base_name else document
-        )
+    if _is_shipped(path):
+        base_name = document.pop("extends", "")
+        return _extend(read_document(_shipped(base_name), faults), document) if base_name else document
+    base_name = document.pop("extends", DEFAULT_BASE)
     if base_name not in (*shipped_games(), DEFAULT_BASE):
         remedy = suggestion(str(base_name), shipped_games())
         faults.append(Fault(("extends",), f"names no shipped game: {quoted(base_name)}. {remedy}"))
         base_name = DEFAULT_BASE
-    base = read_document(tables_folder() / f"{base_name}.toml", faults) | {"title": path.stem}
+    base = read_document(_shipped(base_name), faults) | {"title": path.stem}
     drops_roster = "roster" in base and not document.get("keep_roster", base.get("keep_roster"))
     if drops_roster:
         del base["roster"]
@@ -135,16 +116,10 @@ def read_document(path: Path, faults: list[Fault]) -> Document:
     return merged
 
 
-def shared_attacks() -> dict[str, Attack]:
-    attacks: dict[str, Attack] = strictly(
-        dict[str, Attack], _parse(tables_folder() / f"{DEFAULT_BASE}.toml")["attacks"]
-    )
-    return attacks
-
-
-def shared_aircraft() -> dict[str, Sheet]:
-    sheets: dict[str, Sheet] = strictly(dict[str, Sheet], _parse(tables_folder() / f"{DEFAULT_BASE}.toml")["aircraft"])
-    return sheets
+def shared(section: str, kind: type[T]) -> dict[str, T]:
+    """The aircraft or the attacks that all the hex games have."""
+    entries = _parse(_shipped(DEFAULT_BASE))[section]
+    return {name: strictly(kind, entry) for name, entry in entries.items()}
 
 
 def own_aircraft(path: Path) -> Document:
@@ -157,12 +132,17 @@ def own_tables(path: Path) -> list[str]:
     return [clean(name) for name, table in _parse(path).get("tables", {}).items() if table is not False]
 
 
+def _shipped(name: str) -> Path:
+    return tables_folder() / f"{name}.toml"
+
+
 def _is_shipped(path: Path) -> bool:
     return tables_folder() in path.resolve().parents
 
 
 def _parse(path: Path) -> Document:
-    text = read_bytes(path).decode(errors="replace") if _is_shipped(path) else read_text(path)
+    data = read_bytes(path)
+    text = data.decode(errors="replace") if _is_shipped(path) else decode(data, path)
     try:
         return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
@@ -192,9 +172,7 @@ def _extend(base: Document, own: Document, where: tuple[str, ...] = ()) -> Docum
 
 def _replace_rows(inherited: Document, own: Document) -> Document:
     """A table's rows, where each new one takes its faces from whichever inherited rows had them."""
-    taken = Band()
-    for name in own:
-        taken |= read_band(name)
+    taken = union(map(read_band, own))
     left = {str(read_band(name) - taken): row for name, row in inherited.items()}
     rows = {name: row for name, row in left.items() if name} | own
     return dict(sorted(rows.items(), key=lambda item: read_band(item[0]).runs))
@@ -232,8 +210,8 @@ def _club_names(own: Document, sections: tuple[str, ...], shipped: dict[str, str
             if not isinstance(entry, dict):
                 continue
             is_a_change = _is_a_change(section, entry) and shipped.get(name) == section
-            if not is_a_change and (name not in released or section in _TRACK_STATES):
-                claimed.update(name + state for state in ("", *_TRACK_STATES.get(section, ())))
+            if not is_a_change and (name not in released or section in TRACK_STATES):
+                claimed.update(name + state for state in ("", *TRACK_STATES.get(section, ())))
     return claimed
 
 
@@ -248,7 +226,7 @@ def _is_a_change(section: str, entry: Document) -> bool:
 
 
 def _renamed(base: Document, space: str, section: str, name: str, new_name: str) -> Document:
-    spellings = {name + state: new_name + state for state in ("", *_TRACK_STATES.get(section, ()))}
+    spellings = {name + state: new_name + state for state in ("", *TRACK_STATES.get(section, ()))}
 
     def rewritten(value: Any, key: str) -> Any:
         if isinstance(value, dict):
@@ -257,7 +235,7 @@ def _renamed(base: Document, space: str, section: str, name: str, new_name: str)
             return {names.get(inner, inner): rewritten(item, inner) for inner, item in value.items()}
         if isinstance(value, list):
             return [rewritten(item, key) for item in value]
-        if isinstance(value, str) and key in _REFERENCES[space]:
+        if isinstance(value, str) and key in _REFERENCES[space].split():
             word, equals, choice = value.partition("=")
             if bool(equals) == (space == "switches"):
                 return spellings.get(word, word) + equals + choice

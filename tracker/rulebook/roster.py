@@ -141,7 +141,7 @@ class _Reader:
 
 
 def _rows(numbers: list[int]) -> str:
-    return f"row {numbers[0]}" if len(set(numbers)) == 1 else f"rows {spans(set(numbers))}"
+    return f"row {numbers[0]}" if len(set(numbers)) == 1 else f"rows {spans(numbers)}"
 
 
 def _whole_number(text: str, column: str, low: int, high: int) -> int | None:

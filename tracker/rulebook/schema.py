@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from itertools import chain
 from typing import Any, Literal
 
 from attrs import evolve, field, frozen
@@ -33,7 +34,8 @@ AIRCRAFT_TRUTHS = (
 )
 MOMENT_TRUTHS = ("gunfire", "high-band", "at-glide-floor")
 """Known only while an effect is being applied, so a condition's `when` cannot name them."""
-_TRACK_STATES = ("empty", "damaged", "destroyed")
+TRACK_STATES = {"parts": ("-damaged", "-destroyed"), "counters": ("-empty",)}
+"""The endings that make a guard of a part's or a counter's name."""
 COUNTS = ("man", "gun", "casualty", "engine", "engine-out", "hit")
 """What `each` can count, besides marks, counters and parts, whose names come first."""
 
@@ -180,7 +182,7 @@ class Rulebook:
     @cached_property
     def marks_in_use(self) -> dict[str, Mark]:
         """The marks that some row can give."""
-        given = {effect.add for effect in self.row_effects()}
+        given = {effect.add for table in self.tables.values() for effect in table.effects()}
         return {name: mark for name, mark in self.marks.items() if name in given}
 
     @cached_property
@@ -189,14 +191,9 @@ class Rulebook:
         rolled = {self.critical_table, *(effect.roll for effect in self.all_effects())}
         return [] if self.settings else [name for name in self.tables if name not in rolled]
 
-    def row_effects(self) -> Iterator[Effect]:
-        for table in self.tables.values():
-            for row in table.rows.values():
-                for cell in (row, *row.in_.values()):
-                    yield from cell.do
-
     def all_effects(self) -> Iterator[Effect]:
-        yield from self.row_effects()
+        for table in self.tables.values():
+            yield from table.effects()
         for attack in self.attacks.values():
             yield from attack.effects()
         for mark in self.marks.values():
@@ -204,7 +201,7 @@ class Rulebook:
         for track in (*self.counters.values(), *self.parts.values()):
             yield from track.then
         for rule in self.conditions.values():
-            yield from (*rule.then, *rule.start_of_turn, *rule.after_move, *rule.end_of_turn)
+            yield from (*rule.then, *each_turn(rule))
 
     @property
     def figures(self) -> Figures:
@@ -221,7 +218,7 @@ class Rulebook:
     def is_free_for_a_type(self, name: str) -> bool:
         """Whether a type can have this name. A guard can test a type, so the name must mean nothing else."""
         things = (self.aircraft, self.marks, self.conditions, self.counters, self.parts)
-        states = [f"{track}-{state}" for track in (*self.counters, *self.parts) for state in _TRACK_STATES]
+        states = [track + state for track in (*self.counters, *self.parts) for state in chain(*TRACK_STATES.values())]
         return all(name not in names for names in (*things, states, ROLES, AIRCRAFT_TRUTHS, MOMENT_TRUTHS))
 
     def guns_of(self, aircraft: Aircraft) -> dict[str, Gun]:
@@ -293,8 +290,7 @@ def reached(book: Rulebook, effects: Iterable[Effect]) -> Iterator[Effect]:
         followed |= leads
         for kind, name in leads:
             if kind == "roll" and name in book.tables:
-                rows = book.tables[name].rows.values()
-                waiting += [each for row in rows for cell in (row, *row.in_.values()) for each in cell.do]
+                waiting += book.tables[name].effects()
             elif kind == "name":
                 for section in (book.marks, book.conditions, book.parts, book.counters):
                     waiting += section[name].then if name in section else ()

@@ -102,6 +102,11 @@ class Row(Cell):
     def cell(self, column: str) -> Cell:
         return self.in_.get(column, self)
 
+    @property
+    def with_cells(self) -> tuple[Cell, ...]:
+        """The row itself, and each cell that it has."""
+        return self, *self.in_.values()
+
 
 @frozen(kw_only=True, slots=False, repr=False)
 class Table:
@@ -141,9 +146,16 @@ class Table:
         with suppress(Refusal):
             results = self.results()
         for name, band in self.bands.items():
-            written = band.ends if results and self.reads_digits else band.closed
+            written = self.written(band) if results else band.closed
             found |= dict.fromkeys([*written, *(result for result in results if result in band)], name)
         return dict(sorted(found.items()))
+
+    def written(self, band: Band) -> list[int]:
+        """The totals that a row names. On a d66, 11-26 is a fair way to write 11-16 and 21-26."""
+        return band.ends if self.reads_digits else band.closed
+
+    def effects(self) -> list[Effect]:
+        return [effect for row in self.rows.values() for cell in row.with_cells for effect in cell.do]
 
     def row_at(self, total: int) -> str | None:
         if total in self.row_names:
