@@ -18,6 +18,7 @@ import re
 import textwrap
 from pathlib import Path
 
+from tracker.importer import refusals
 from tracker.importer.audit import find_doubts
 from tracker.importer.cells import read_cells
 from tracker.importer.datatypes import FoundTable, ImportedTable, NotATable, Options, SourceLine, Understood
@@ -25,22 +26,12 @@ from tracker.importer.dice import NamedDice, choose_dice, dice_option, named_dic
 from tracker.importer.layouts import split_run_together, unstack
 from tracker.importer.notes import read_modifiers
 from tracker.importer.output import PINNED, pins_a_result, preview, write_rules
-from tracker.importer.refusals import (
-    broken_header_cause,
-    doubt_that_it_is_rolled,
-    is_list_of_steps,
-    is_plainly_no_table,
-    refuse_overlap,
-    refuse_unreadable_layout,
-    softened_refusal,
-    why_no_table,
-)
 from tracker.importer.results import build_table
 from tracker.importer.row_ranges import find_row_ranges, number_lists
 from tracker.importer.sources import Source, chosen_lines, from_file, without_debris
 from tracker.importer.table_finder import find_tables
 from tracker.model import limits
-from tracker.model.bands import Band, band_of
+from tracker.model.bands import band_of
 from tracker.model.errors import Refusal, Warn, unheard
 from tracker.model.text import quoted
 from tracker.rulebook.tables import Table
@@ -78,7 +69,7 @@ def understand(source: Source, options: Options) -> Understood:
     try:
         return _understand(source._replace(lines=repaired, doubts=(*source.doubts, doubt)), options)
     except Refusal:
-        raise Refusal(why_no_table(without_debris(lines))) from None
+        raise Refusal(refusals.why_no_table(without_debris(lines))) from None
 
 
 def _understand(source: Source, options: Options) -> Understood:
@@ -97,10 +88,9 @@ def _understand(source: Source, options: Options) -> Understood:
     _refuse_faults(understood, faults, lines, source.is_page)
     left_out = [line for found, _ in faults for line in found.lines]
     understood.doubts += find_doubts(without_debris(source.lines), list(understood.tables.values()), loose, left_out)
-    understood.doubts += [f"{refusal} It was left out." for found, refusal in faults if not is_plainly_no_table(found)]
-    understood.loose += left_out
-    if source.is_page:
-        understood.loose = []
+    doubtful = [refusal for found, refusal in faults if not refusals.is_plainly_no_table(found)]
+    understood.doubts += [f"{refusal} It was left out." for refusal in doubtful]
+    understood.loose = [] if source.is_page else [*loose, *left_out]
     return understood
 
 
@@ -110,14 +100,13 @@ def _refuse_faults(
     """One faulty table refuses the source, unless that is a web page with others: a page is hard to edit."""
     real = [str(refusal) for _, refusal in faults if not isinstance(refusal, NotATable)]
     if not understood.tables:
-        if cause := broken_header_cause(lines):
+        if cause := refusals.broken_header_cause(lines):
             raise Refusal(cause)
-        others = [str(refusal) for found, refusal in faults if not is_list_of_steps(found) or len(faults) == 1]
-        raise (Refusal if real else NotATable)("\n".join((real or others)[:10] or [why_no_table(lines)]))
+        others = [str(refusal) for found, refusal in faults if not refusals.is_list_of_steps(found) or len(faults) == 1]
+        raise (Refusal if real else NotATable)("\n".join((real or others)[:10] or [refusals.why_no_table(lines)]))
     if real and not is_page:
-        spans = Band()
-        for each in understood.tables.values():
-            spans |= band_of(range(each.found.lines[0].number, each.found.lines[-1].number + 1))
+        read = [each.found.lines for each in understood.tables.values()]
+        spans = band_of(number for lines in read for number in range(lines[0].number, lines[-1].number + 1))
         rest = f"To import only the rest, use --lines {str(spans).replace(' ', '')}."
         raise Refusal("\n".join([*real[:10], rest]))
     if sum(len(each.table.rows) for each in understood.tables.values()) > limits.ROWS_IN_ALL:
@@ -128,23 +117,22 @@ def _read_table(
     found: FoundTable, options: Options, dice: list[Table], so_far: Understood, *, has_company: bool
 ) -> ImportedTable:
     if len(found.rows) > limits.TABLE_ROWS:
-        raise Refusal(
-            found.first.message(f"the table has more than the limit of {limits.TABLE_ROWS:,} rows. Split it.")
-        )
-    if has_company and is_list_of_steps(found):
+        cause = f"the table has more than the limit of {limits.TABLE_ROWS:,} rows"
+        raise Refusal(found.first.message(f"{cause}. Split it."))
+    if has_company and refusals.is_list_of_steps(found):
         raise NotATable(found.first.message("this is a numbered list, and no dice are named for it."))
     cells = read_cells(found)
-    refuse_unreadable_layout(found, cells)
+    refusals.refuse_unreadable_layout(found, cells)
     named = [NamedDice(dice)] if dice else named_dice(found, cells.corner)
     _, is_modified = read_modifiers(found, is_needed=False)
     try:
-        refuse_overlap(found)
+        refusals.refuse_overlap(found)
         fit = choose_dice(found, named, is_modified=is_modified)
     except Refusal as refusal:
-        raise softened_refusal(refusal, found, cells, named, has_company=has_company) from None
+        raise refusals.softened_refusal(refusal, found, cells, named, has_company=has_company) from None
     if not dice:
         is_expected = bool(named) or any(each.table.dice == fit.dice.dice for each in so_far.tables.values())
-        doubt_that_it_is_rolled(found, cells, fit, is_expected=is_expected, has_company=has_company)
+        refusals.doubt_that_it_is_rolled(found, cells, fit, is_expected=is_expected, has_company=has_company)
     for line, *_ in found.rows:
         if line.doubt:
             found.doubt(line, line.doubt)
@@ -158,8 +146,7 @@ def _table_name(found: FoundTable, taken: list[str]) -> str:
     title = found.title_text or found.opening or next(bracketed, "")
     if title.lower() in ("result", "results"):
         title = ""
-    parts = [
-        part for part in re.findall(r"[a-z][a-z0-9]*", _DIE.sub("", title).lower()) if part not in ("roll", "table")
-    ]
+    said = re.findall(r"[a-z][a-z0-9]*", _DIE.sub("", title).lower())
+    parts = [word for word in said if word not in ("roll", "table")]
     name = "-".join(parts[:3])[:30] or ("table" if taken else "critical")
     return name if name not in taken else f"{name}-{len(taken) + 1}"

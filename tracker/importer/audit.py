@@ -11,16 +11,13 @@ from itertools import pairwise
 
 from tracker.importer import words
 from tracker.importer.datatypes import FoundTable, ImportedTable, SourceLine
-from tracker.importer.notes import mentions_modifiers
+from tracker.importer.notes import NEAR, mentions_modifiers
 from tracker.importer.ranges import (
     GLUED_RANGE,
     follows,
-    highest,
     is_chain,
-    is_one_number,
     is_run_together,
     leading_ranges,
-    lowest,
     whole_range,
 )
 from tracker.importer.table_finder import has_paragraphs, is_wrapped_line, surely_continues
@@ -30,7 +27,6 @@ from tracker.model.text import counted, quoted
 _MOST_LEFTOVERS = 5
 _ROW_START = re.compile(r"(?:^|(?<=[^\W\d] )|(?<=[.!)] ))[0-9]+(?:[-–][0-9]+[.:)]?|[:)]) (?=[A-Z][a-z])")
 _SECOND_ROLL = re.compile(r"(?i)\b(re-?)?(roll|throw)|\bdie\b|\bdice\b|\b[0-9]?d[0-9]+\b|\b[0-9]d\b")
-_NEAR = 6
 _LONGEST_SCRAP, _LONGEST_RULE = 3, 100
 _SIGNED = re.compile(r"(?<![\w)+−–-])[+−–-][0-9]{1,2}(?![\w/–-])")
 _MARK = re.compile(r"[\w)][*†‡]+(?![\w(])|\[[0-9a-z]\]")
@@ -47,7 +43,7 @@ _STATS = re.compile(r"; |: .*\w: |\w: [+-]?[0-9]+$|[a-zA-Z]:? [0-9]+\b.*[a-zA-Z]
 _LINES_UNDER = 8
 _LONGEST_ROW = 60
 _RANGE = re.compile(r"(?<![\w.+–-])[0-9]{1,3}(?: ?[-–] ?[0-9]{1,3}|\+)?(?![\w–-]|\.[0-9])")
-_UNDERSTOOD = words.ROLL | words.MAYBE_ROLL | words.RESULT | words.REMARK | words.LOWER_BOUND | words.UPPER_BOUND
+_UNDERSTOOD = words.ANY_ROLL | words.RESULT | words.REMARK | words.LOWER_BOUND | words.UPPER_BOUND
 
 
 def find_doubts(
@@ -116,9 +112,8 @@ def _undivided_columns(imported: ImportedTable) -> Iterator[str]:
     rows = [phrases(row[0]) for row in cells.rows]
     parts = [part for row in rows for part in row]
     is_terse = all(len(part.split()) <= 2 and part[-1] not in ".,:" for part in parts)
-    is_repeated = len(set(parts)) * 1.5 <= len(parts) or sum(not words.words_in(part) for part in parts) * 2 > len(
-        parts
-    )
+    are_figures = sum(not words.words_in(part) for part in parts) * 2 > len(parts)
+    is_repeated = are_figures or len(set(parts)) * 1.5 <= len(parts)
     are_several = is_terse and is_repeated and sum(len(row) > 1 for row in rows) * 4 >= len(rows) * 3
     are_spaced = sum(_has_wide_spaces(row[0]) for row in found.rows) * 2 > len(rows)
     if are_several or are_spaced or _names_several(found):
@@ -137,7 +132,7 @@ def _has_wide_spaces(line: SourceLine) -> bool:
 def _names_several(found: FoundTable) -> bool:
     """Whether the header says more than that these are rolls and results."""
     text = found.header.text if found.header else found.title_text
-    names = words.words_in(text) - words.ROLL - words.MAYBE_ROLL - words.FILLER - words.TABLE - {"modified"}
+    names = words.words_in(text) - words.ANY_ROLL - words.FILLER - words.TABLE - {"modified"}
     has_remarks = len(names) > 1 and bool(names & words.REMARK)
     return has_remarks or (bool(found.headers) and (len(names) > 2 or len(names & words.CHOICE) > 1))
 
@@ -175,7 +170,7 @@ def _rolls_in_results(imported: ImportedTable) -> Iterator[str]:
     found, cells = imported.found, imported.cells
     for at, heading in enumerate(cells.headings):
         bands = [whole_range(row[at]) for row in cells.rows]
-        has_spans = any(follows(one, other) and not is_one_number(one) for one, other in pairwise(bands))
+        has_spans = any(follows(one, other) and not one.is_one_number for one, other in pairwise(bands))
         is_whole = is_chain(bands) and (has_spans or words.heads_rolls(heading))
         if is_whole or (has_spans and not words.heads_rolls(cells.corner)):
             column = f"the column {quoted(heading)}" if heading else "another column"
@@ -205,7 +200,7 @@ def _odd_title(imported: ImportedTable) -> Iterator[str]:
 def _scraps_above(imported: ImportedTable) -> Iterator[str]:
     """Doubts a line between the title and the rows that is neither a sentence nor the header."""
     found = imported.found
-    above = [line for line in imported.notes if line.number < found.first.number][-_NEAR:]
+    above = [line for line in imported.notes if line.number < found.first.number][-NEAR:]
     scraps = [line for line in above if _is_a_scrap(line)]
     has_cells_apart = found.first.edge and any(line.kind == "header" for line in found.headers)
     if scraps and not has_cells_apart and (len(scraps) > 1 or (scraps[0] is above[-1] and not found.headers)):
@@ -233,9 +228,9 @@ def _notes_among_rows(imported: ImportedTable) -> Iterator[str]:
 def _rows_among_notes(imported: ImportedTable) -> Iterator[str]:
     """Doubts a note that may be one more row, or the end of the last."""
     found, last = imported.found, imported.found.rows[-1]
-    under = [line for line in found.notes if line.number >= last[-1].number][:_NEAR]
+    under = [line for line in found.notes if line.number >= last[-1].number][:NEAR]
     for line in under:
-        if re.match(rf"{highest(last[0].band) + 1}(?![0-9.])", line.text) and not line.edge:
+        if re.match(rf"{last[0].band.highest + 1}(?![0-9.])", line.text) and not line.edge:
             yield line.message(f"{quoted(line.text)} may be the next row, but was kept as a note.")
     if not under:
         return
@@ -256,7 +251,7 @@ def _unmatched_marks(imported: ImportedTable) -> Iterator[str]:
     if not any(line.number > found.first.number for line in imported.notes):
         return
     for rolls, row in imported.table.rows.items():
-        for cell in (row, *row.in_.values()):
+        for cell in row.with_cells:
             if _MARK.search(cell.text) and not cell.ruling:
                 line = next((each[0] for each in found.rows if str(each[0].band) == rolls), found.first)
                 yield line.message(f"no note was found for the mark in {quoted(cell.text)}. Start the note with it.")
@@ -272,7 +267,7 @@ def _missed_modifiers(imported: ImportedTable) -> Iterator[str]:
     under = [line for line in imported.notes if line.number > found.first.number]
     named = [line for line in (found.title, *found.headers) if line]
     texts = [(line, imported.cells.corner if line.is_wide else line.text) for line in named]
-    for line, text in (*texts, *((line, line.text) for line in (*above[-_NEAR:], *under[:_NEAR]))):
+    for line, text in (*texts, *((line, line.text) for line in (*above[-NEAR:], *under[:NEAR]))):
         if _may_modify(words.without_dice(text, "die"), is_heading=line in named):
             cause = f"{quoted(line.text)} may modify the roll, but nothing is added to it"
             yield line.message(f"{cause}. If it does, give the table a modifier in the rules file.")
@@ -309,7 +304,7 @@ def _accounted_for(imported: ImportedTable) -> Iterator[str]:
     table, found, cells = imported.table, imported.found, imported.cells
     yield from (table.title, table.ruling, table.column_by, *table.columns, cells.corner, *cells.headings)
     for row in table.rows.values():
-        yield from (text for cell in (row, *row.in_.values()) for text in (cell.text, cell.ruling))
+        yield from (text for cell in row.with_cells for text in (cell.text, cell.ruling))
     yield from (line.text for line in found.headers[-1:])
     if words.dice_in(cells.over):
         yield cells.over
@@ -353,12 +348,12 @@ def _announces(line: SourceLine) -> bool:
 def _holds_ranges(rows: list[SourceLine]) -> bool:
     """Whether the lines hold ranges, or numbers that count up from 1 or 2, and not just figures."""
     bands = [[band for each in _RANGE.findall(line.text) if (band := whole_range(each))] for line in rows]
-    spans = sum(not is_one_number(band) for row in bands for band in row)
+    spans = sum(not band.is_one_number for row in bands for band in row)
     firsts = [row[0] for row in bands if row]
-    return spans > 1 or (len(firsts) > 2 and lowest(firsts[0]) <= 2 and all(map(follows, firsts[:2], firsts[1:3])))
+    return spans > 1 or (len(firsts) > 2 and firsts[0].lowest <= 2 and all(map(follows, firsts[:2], firsts[1:3])))
 
 
 def _starts_a_row(line: SourceLine, under: list[SourceLine]) -> bool:
-    if line.band and not is_one_number(line.band):
+    if line.band and not line.band.is_one_number:
         return line.rest[-1][:1].isupper() or any(follows(line.band, each.band) for each in under)
     return bool(GLUED_RANGE.match(line.text)) and any(GLUED_RANGE.match(each.text) for each in under[:2])

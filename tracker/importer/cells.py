@@ -19,9 +19,9 @@ def read_cells(found: FoundTable) -> Cells:
 
 
 def _row_text(row: list[SourceLine]) -> str:
-    first, rest = row[0].rest[0], joined([line.text for line in row[1:]])
+    first, rest = row[0].rest[0], _joined([line.text for line in row[1:]])
     is_a_name = 0 < len(first) < 30 and first[-1].isalnum() and ". " not in first and not words.is_unfinished(first)
-    return f"{first} - {rest}" if is_a_name and rest[:1].isupper() else joined([first, rest])
+    return f"{first} - {rest}" if is_a_name and rest[:1].isupper() else _joined([first, rest])
 
 
 def _from_grid(found: FoundTable) -> Cells:
@@ -56,10 +56,10 @@ def _row_cells(row: list[SourceLine], roll_at: int, has_parts: bool) -> list[str
         elif line.edge and len(line.cells) > 1 and not line.cell(roll_at):
             cells += [""] * (len(line.cells) - len(cells))
             for at, cell in enumerate(line.cells):
-                cells[at] = "; ".join(filter(None, (cells[at], cell))) if line.kind else joined([cells[at], cell])
+                cells[at] = "; ".join(filter(None, (cells[at], cell))) if line.kind else _joined([cells[at], cell])
         else:
             # The line break was inside a cell, so the cells after it are the row's next ones.
-            cells[-1:] = [joined([cells[-1], line.cells[0]]), *line.cells[1:]]
+            cells[-1:] = [_joined([cells[-1], line.cells[0]]), *line.cells[1:]]
     return cells
 
 
@@ -104,7 +104,7 @@ def _headings(tiers: list[list[str]], roll_at: int, width: int) -> tuple[list[st
     return [" ".join(each).removesuffix(":") for each in parts], over
 
 
-def joined(parts: list[str]) -> str:
+def _joined(parts: list[str]) -> str:
     text = ""
     for part in filter(None, parts):
         is_split_word = bool(re.search(r"[^\W\d]-$", text)) and part[0].islower()
@@ -130,7 +130,7 @@ def _split_at_wide_spaces(found: FoundTable) -> Cells | None:
         loose = [] if len(pieces) == len(heads) else pieces[1:]
         for start, text in (*loose, *(piece for line in row[1:] for piece in line.pieces)):
             at = min(range(len(own)), key=lambda at: abs(heads[at + 1][0] - start))
-            own[at] = joined([own[at], without_markup(text)])
+            own[at] = _joined([own[at], without_markup(text)])
             runs_on = at + 2 < len(heads) and start + len(text) > heads[at + 2][0] + 1
             if abs(heads[at + 1][0] - start) > 3 or runs_on:
                 found.doubt(row[0], "its cells do not line up with the header, so their columns were guessed.")
@@ -142,7 +142,7 @@ def _split_at_single_spaces(found: FoundTable, header: SourceLine, texts: list[s
     """The cells, if one space divides the columns, as in text copied from a PDF."""
     names = [word for word in re.sub(r"\(\W*\)", " ", words.without_dice(header.text)).split() if word != "-"]
     names = re.sub(r" \+(?= |$)", "+", " ".join(names)).split()
-    while names and words.is_only(names[0].split("/")[0], words.ROLL | words.MAYBE_ROLL | {"modified"}):
+    while names and words.is_only(names[0].split("/")[0], words.ANY_ROLL | {"modified"}):
         names.pop(0)
     said = words.words_in(" ".join(names))
     if (

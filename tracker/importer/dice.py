@@ -1,15 +1,13 @@
 """A table's dice: those that the source or the user names, and those that its rows fit."""
 
 import re
-from functools import reduce
-from operator import or_
 from typing import NamedTuple
 
 from tracker.importer import words
 from tracker.importer.datatypes import FoundTable, NotATable, SourceLine
-from tracker.importer.ranges import COMMON_TOPS, highest, is_open
+from tracker.importer.ranges import COMMON_TOPS
 from tracker.model import limits
-from tracker.model.bands import Band, band_of
+from tracker.model.bands import Band, band_of, union
 from tracker.model.dice import Dice, read_dice
 from tracker.model.errors import Refusal
 from tracker.rulebook.tables import Table
@@ -106,7 +104,7 @@ def choose_dice(found: FoundTable, named: list[NamedDice], *, is_modified: bool)
     if near and (headings or not guess or not guess.is_exact):
         raise _named_dice_refusal(found, near[0], guess)
     if not guess:
-        raise _no_dice_refusal(found, bands)
+        raise _no_dice_refusal(found)
     if near and near[0].line:
         said = near[0].readings[0].dice
         found.doubt(near[0].line, f"this names a {said}, but the rows fit a {guess.dice.dice}. {_REMEDY}")
@@ -124,26 +122,25 @@ def _best_reading(named: NamedDice, bands: list[Band], is_modified: bool) -> Dic
     return next(exact, whole[0])
 
 
-def _no_dice_refusal(found: FoundTable, bands: list[Band]) -> Refusal:
-    closest = min((fit for table in _COMMON_DICE if (fit := _fit(table, bands)).gap), key=_distance, default=None)
+def _no_dice_refusal(found: FoundTable) -> Refusal:
+    closest = min((fit for table in _COMMON_DICE if (fit := _fit(table, found.bands)).gap), key=_distance, default=None)
     if not closest or _distance(closest) > len(closest.dice.results()):
         return NotATable(found.first.message("the numbers from here on fit no common dice. Name them with --dice."))
     return Refusal(_gap_message(found, closest, "Add the missing row, or name the dice with --dice."))
 
 
 def _fit(dice: Table, bands: list[Band]) -> DiceFit:
-    results, written = band_of(dice.results()), reduce(or_, bands)
+    results, written = band_of(dice.results()), union(bands)
     top = dice.die.sides
     if dice.dice in ("d10", "d100") and 0 in written.closed and top not in written:
         # The top face is printed as zeros.
         zero = band_of([0])
         bands = [band - zero | band_of([top]) if 0 in band.closed else band for band in bands]
-        written = reduce(or_, bands)
-    if dice.reads_digits:
-        ends = band_of(end for band in bands for end in band.ends)
-        beyond = ends - results
-        return DiceFit(dice, bands if beyond else [band & results for band in bands], results - written, beyond)
-    return DiceFit(dice, bands, results - written, band_of(face for band in bands for face in band.closed) - results)
+        written = union(bands)
+    beyond = band_of(total for band in bands for total in dice.written(band)) - results
+    if dice.reads_digits and not beyond:
+        bands = [band & results for band in bands]
+    return DiceFit(dice, bands, results - written, beyond)
 
 
 def _distance(fit: DiceFit) -> int:
@@ -152,18 +149,18 @@ def _distance(fit: DiceFit) -> int:
 
 def _likeliest(bands: list[Band], is_modified: bool) -> DiceFit | None:
     whole = [fit for table in _COMMON_DICE if not (fit := _fit(table, bands)).gap]
-    written = reduce(or_, bands)
+    written = union(bands)
     if exact := [fit for fit in whole if fit.is_exact]:
-        snug = [fit for fit in exact if max(fit.dice.results()) == max(map(highest, bands))]
-        if is_open(written):
+        snug = [fit for fit in exact if max(fit.dice.results()) == max(band.highest for band in bands)]
+        if written.is_open:
             # Rows from 2 to 8+ are a 2d6's, though a 2d4 stops just there.
             snug = [fit for fit in snug if fit.dice.dice in _UNMISTAKABLE]
         return (snug or sorted(exact, key=lambda fit: (fit.dice.dice not in ("d6", "2d6"), max(fit.dice.results()))))[0]
     # A hole among the rows is a missing row, and not a smaller die with a modifier.
     usual = [fit for fit in whole if fit.dice.dice in ("d6", "2d6", "d10", "2d10", "3d6", "d20", "d100")]
-    is_stretched = is_modified or is_open(written) or written.ends[0] < 1
+    is_stretched = is_modified or written.is_open or written.ends[0] < 1
     # Rows that stop one short of a common die are that die's, with the last row lost.
-    is_likely = is_stretched or (len(written.runs) == 1 and highest(written) + 1 not in COMMON_TOPS)
+    is_likely = is_stretched or (len(written.runs) == 1 and written.highest + 1 not in COMMON_TOPS)
     return min(usual, key=_distance) if usual and is_likely else None
 
 
@@ -171,7 +168,7 @@ def _is_obvious(fit: DiceFit, bands: list[Band], is_modified: bool) -> bool:
     """Whether anybody would read these rows as these dice."""
     if fit.dice.reads_digits or not fit.is_exact:
         return fit.is_exact
-    if not is_modified and not any(map(is_open, bands)):
+    if not is_modified and not any(band.is_open for band in bands):
         return fit.dice.dice in _UNMISTAKABLE
     results, ends = fit.dice.results(), {end for band in bands for end in band.ends}
     has_both_ends = max(results) in ends and (min(results) in ends or fit.dice.dice == "d6")
@@ -180,7 +177,7 @@ def _is_obvious(fit: DiceFit, bands: list[Band], is_modified: bool) -> bool:
 
 def _gap_message(found: FoundTable, fit: DiceFit, remedy: str) -> str:
     start = fit.gap.ends[0]
-    after = [row[0] for row, band in zip(found.rows, fit.bands, strict=True) if highest(band) < start]
+    after = [row[0] for row, band in zip(found.rows, fit.bands, strict=True) if band.highest < start]
     line = after[-1] if after else found.first
     return line.message(f"read as a {fit.dice.dice}, there is a gap: no row for {fit.gap}. {remedy}")
 
@@ -188,8 +185,7 @@ def _gap_message(found: FoundTable, fit: DiceFit, remedy: str) -> str:
 def _named_dice_refusal(found: FoundTable, named: NamedDice, guess: DiceFit | None) -> Refusal:
     fit = min((_fit(table, found.bands) for table in named.readings), key=_distance)
     if guess and guess.is_exact and guess.dice.dice in _UNMISTAKABLE:
-        return Refusal(
-            _gap_message(found, fit, f"Add the missing row, or use --dice {guess.dice.dice}, which the rows fit.")
-        )
+        remedy = f"Add the missing row, or use --dice {guess.dice.dice}, which the rows fit."
+        return Refusal(_gap_message(found, fit, remedy))
     is_a_fragment = len(fit.gap.closed) * 4 > len(fit.dice.results()) * 3
     return (NotATable if is_a_fragment else Refusal)(_gap_message(found, fit, "Add the missing row, or widen one."))

@@ -2,9 +2,7 @@
 
 import re
 from collections.abc import Callable
-from functools import reduce
 from itertools import groupby, pairwise, zip_longest
-from operator import or_
 
 from attrs import evolve
 
@@ -13,20 +11,19 @@ from tracker.importer.datatypes import SourceLine
 from tracker.importer.ranges import (
     GLUED_RANGE,
     ROW_BREAK,
+    are_single,
     follows,
-    highest,
+    glued_rows,
     is_chain,
-    is_one_number,
     is_run_together,
     leading_ranges,
-    lowest,
     never_overlap,
     spans_dice,
     whole_range,
 )
 from tracker.importer.words import phrases
 from tracker.model import limits
-from tracker.model.bands import OPEN, Band
+from tracker.model.bands import OPEN, Band, union
 from tracker.model.errors import Refusal
 
 _WIDEST, _LONGEST_CELL = 30, 40
@@ -104,20 +101,16 @@ def _joined_at_bars(stretch: list[SourceLine]) -> list[SourceLine]:
     lines, waiting, has_begun = list[SourceLine](), list[SourceLine](), False
     for line in stretch:
         has_begun = has_begun or bool(whole_range(line.text)) or words.is_only(line.text, words.ROLL)
-        if line.edge != "closed" and has_begun:
-            waiting.append(line)
-        elif line.edge != "closed":
-            lines.append(line)
+        if line.edge != "closed":
+            (waiting if has_begun else lines).append(line)
         else:
             starts_a_row = line.spaced.lstrip().startswith("|") and bool(line.text)
             if starts_a_row or whole_range(line.text) or words.heads_rolls(line.text):
-                # "DIE" over "words.ROLL" is one cell.
-                own = [
-                    each
-                    for each in waiting[-1:]
-                    if words.heads_rolls(line.text) and words.is_only(each.text, words.ROLL)
-                ]
-                lines, waiting = lines + waiting[: len(waiting) - len(own)], own
+                # "DIE" over "ROLL" is one cell.
+                if waiting and words.heads_rolls(line.text) and words.is_only(waiting[-1].text, words.ROLL):
+                    lines, waiting = lines + waiting[:-1], waiting[-1:]
+                else:
+                    lines, waiting = lines + waiting, []
             parts = [part for part in (*waiting, line) if part.text] or [line]
             lines.append(evolve(parts[0], cells=(" ".join(part.text for part in parts),), edge="", spaced=""))
             waiting, has_begun = [], has_begun or bool(line.text)
@@ -131,11 +124,8 @@ def _rolls_down(cells: list[SourceLine], start: int, has_bars: bool) -> list[lis
         widths = range(widths.start, _room_for_a_header(cells, start))
         shapes = [(width, count + 1) for width in widths if (count := _count_rows(cells, start + width, width)) > 1]
     elif has_bars and whole_range(cells[start].text):
-        alone = [
-            width
-            for width in widths
-            if not any(whole_range(each.text) for each in cells[max(start - width, 0) : start])
-        ]
+        before = [whole_range(cell.text) for cell in cells[max(start - _WIDEST, 0) : start]]
+        alone = [width for width in widths if not any(before[-width:])]
         shapes = [(width, count) for width in alone if (count := _count_rows(cells, start, width)) > 2]
     else:
         shapes = []
@@ -301,7 +291,7 @@ def _with_ranges_first(lines: list[SourceLine]) -> list[SourceLine]:
         stretch = list(group)
         read = [_range_last(line) for line in stretch] if is_ranged else []
         bands = [whole_range(rolls) for rolls, _ in read]
-        if spans_dice(bands) and not all(map(is_one_number, bands)):
+        if spans_dice(bands) and not are_single(bands):
             stretch = [
                 evolve(line, cells=(f"{rolls}: {result}",), spaced="")
                 for line, (rolls, result) in zip(stretch, read, strict=True)
@@ -339,6 +329,12 @@ def _transposed(grid: list[SourceLine]) -> list[SourceLine]:
     return [evolve(line, doubt=grid[0].doubt) if at == 1 else line for at, line in enumerate(lines)]
 
 
+def _turned_under(corner: str, header: SourceLine, body: list[SourceLine]) -> list[SourceLine]:
+    """The grid turned, with `corner` over its rolls. What stood in that corner now stands over the columns."""
+    over = [evolve(header, cells=("", header.cell(0)))] if header.cell(0) else []
+    return [*over, *_transposed([evolve(header, cells=(corner, *header.cells[1:])), *body])]
+
+
 def _cell_ranges(cells: tuple[str, ...]) -> list[Band]:
     return [whole_range(cell) for cell in cells if cell.strip("-–— ")]
 
@@ -352,44 +348,38 @@ def _rolls_across(grid: list[SourceLine], before: list[SourceLine]) -> list[Sour
         if not body or not is_chain(bands) or whole_range(line.cell(0)):
             continue
         over = grid[at - 1].filled[-1:] if at else [each.text for each in before[-1:] if each.edge]
-        is_named_above = any(
-            words.is_only(text, words.ROLL, words.MAYBE_ROLL) for text in over
-        ) and not words.heads_rolls(line.cell(0))
+        is_headed = words.heads_rolls(line.cell(0))
+        is_named_above = not is_headed and any(words.is_only(text, words.ROLL, words.MAYBE_ROLL) for text in over)
         is_ranged_down = sum(any(char.isdigit() for char in row.cell(0)) for row in body) > 1
         side = [whole_range(row.cell(0)) for row in body]
-        is_named_beside = words.heads_rolls(line.cell(0)) and not is_ranged_down
-        if words.heads_rolls(line.cell(0)) and is_ranged_down and _are_two_dice(bands) and not _are_two_dice(side):
+        if is_headed and is_ranged_down and _are_two_dice(bands) and not _are_two_dice(side):
             doubt = "there are numbers both along the top and down the side. Those along the top were taken for rolls."
             return _transposed([evolve(line, doubt=doubt), *body])
-        if is_named_above or is_named_beside:
-            corner = over[0] if is_named_above else line.cell(0)
-            top = evolve(line, cells=(corner, *line.cells[1:]))
-            chooser = [evolve(line, cells=("", line.cell(0)))] if is_named_above and line.cell(0) else []
-            return [*chooser, *_transposed([top, *body])]
+        if is_headed and not is_ranged_down:
+            return _transposed(grid[at:])
+        if is_named_above:
+            return _turned_under(over[0], line, body)
     return []
 
 
 def _rolls_unheaded(grid: list[SourceLine], before: list[SourceLine]) -> list[SourceLine]:
     """Turns a grid under named dice, where the only numbers that could be their rolls are the headings."""
     header, *body = grid
-    if not any(words.dice_in(line.text) for line in before[-3:]) or words.words_in(header.cell(0)) & (
-        words.ROLL | words.MAYBE_ROLL
-    ):
+    if not any(words.dice_in(line.text) for line in before[-3:]) or words.words_in(header.cell(0)) & words.ANY_ROLL:
         return []
     if not header.cell(0) or whole_range(header.cell(0)) or not spans_dice(_cell_ranges(header.cells[1:])):
         return []
     doubt = "the numbers along the top have no heading, and were taken for the rolls."
-    top = evolve(header, cells=("Roll", *header.cells[1:]), doubt=doubt)
-    return [evolve(header, cells=("", header.cell(0))), *_transposed([top, *body])]
+    return _turned_under("Roll", evolve(header, doubt=doubt), body)
 
 
 def _are_two_dice(bands: list[Band]) -> bool:
-    return is_chain(bands) and (lowest(bands[0]), highest(bands[-1])) == (2, 12)
+    return is_chain(bands) and (bands[0].lowest, bands[-1].highest) == (2, 12)
 
 
 def _is_only_rolls(line: SourceLine) -> bool:
     bands = _cell_ranges(line.cells)
-    return len(bands) > 2 and bool(line.cell(0)) and is_chain(bands) and lowest(bands[0]) <= 2
+    return len(bands) > 2 and bool(line.cell(0)) and is_chain(bands) and bands[0].lowest <= 2
 
 
 def _rolls_inside(grid: list[SourceLine], _before: list[SourceLine]) -> list[SourceLine]:
@@ -415,17 +405,17 @@ def _rolls_inside(grid: list[SourceLine], _before: list[SourceLine]) -> list[Sou
 
 def _share_the_dice(columns: list[dict[str, Band]]) -> bool:
     """Whether each column deals out the same rolls, each once."""
-    if not all(columns) or all(is_one_number(band) for column in columns for band in column.values()):
+    if not all(columns) or are_single(band for column in columns for band in column.values()):
         return False
     rolls = [list(column.values()) for column in columns]
-    wholes = {reduce(or_, bands) for bands in rolls}
+    wholes = {union(bands) for bands in rolls}
     is_modest = all(len(whole.closed) <= limits.TABLE_ROWS for whole in wholes)
     return len(wholes) == 1 and is_modest and all(map(never_overlap, rolls))
 
 
 def _cut_at_every_edge(bands: list[Band]) -> list[Band]:
     starts = sorted({edge for band in bands for low, high in band.runs for edge in (low, high + 1)})
-    whole = reduce(or_, bands)
+    whole = union(bands)
     return [Band(((low, min(end - 1, OPEN)),)) for low, end in pairwise(starts) if low in whole]
 
 
@@ -433,21 +423,14 @@ def _halves(grid: list[SourceLine], _before: list[SourceLine]) -> list[SourceLin
     """Joins the parts of a long table that is printed side by side under the same headings."""
     header, *body = grid
     starts = [at for at, heading in enumerate(header.cells) if heading == header.cell(0)]
-    if (
-        len(starts) < 2
-        or len(body) < 2
-        or starts[1] < 2
-        or not words.words_in(header.cell(0)) & (words.ROLL | words.MAYBE_ROLL)
-    ):
+    if len(starts) < 2 or len(body) < 2 or starts[1] < 2 or not words.words_in(header.cell(0)) & words.ANY_ROLL:
         return []
     width = starts[1]
     parts = [evolve(row, cells=row.cells[at : at + width]) for at in starts for row in body if row.cell(at)]
     bands = [whole_range(part.cell(0)) for part in parts]
-    is_alike = (
-        words.words_in(" ".join(header.cells[width:]))
-        <= words.words_in(" ".join(header.cells[:width])) | words.RESULT | words.PART
-    )
-    if is_alike and len(parts) > len(body) and all(map(follows, bands, bands[1:])):
+    left, right = (words.words_in(" ".join(half)) for half in (header.cells[:width], header.cells[width:]))
+    is_alike = right <= left | words.RESULT | words.PART
+    if is_alike and len(parts) > len(body) and is_chain(bands):
         return [evolve(header, cells=header.cells[:width]), *parts]
     return []
 
@@ -457,8 +440,7 @@ def _halves(grid: list[SourceLine], _before: list[SourceLine]) -> list[SourceLin
 
 def split_run_together(lines: list[SourceLine]) -> tuple[list[SourceLine], str]:
     """The lines with their rows divided, and a doubt that says so. No doubt means no change."""
-    glued = [line for line in lines if GLUED_RANGE.match(line.text)]
-    if len(glued) > 2:
+    if glued := glued_rows(lines):
         doubt = glued[0].message("the ranges run into their results, and were divided from them at the first capital.")
         return [_unglued(line) for line in lines], doubt
     joined = [line for line in lines if is_run_together(line)]
@@ -489,7 +471,7 @@ def _split_before_ranges(text: str) -> list[str]:
     for number in re.finditer(r"(?<!\S)[0-9]", text):
         for band, rest in leading_ranges(text[number.start() : number.start() + _LONGEST_START])[:1]:
             is_marked = rest[:1].isupper() or bool(re.match(r"[0-9 ,or–-]+=", text[number.start() :]))
-            is_next = follows(last, band) if last else lowest(band) <= 2 or not number.start()
+            is_next = follows(last, band) if last else band.lowest <= 2 or not number.start()
             if is_next and (is_marked or not number.start()):
                 starts.append(number.start())
                 last = band

@@ -14,7 +14,8 @@ _CITED = re.compile(
     r"[(\[](\w{1,2}(?:, ?\w{1,2})*)[)\]]|#([A-Z])\b|(\*+|[†‡§¹²³⁴⁵⁶⁷⁸⁹])|\b[Nn]ote (\w{1,2})\b",
 )
 _MOST_QUESTIONS = 3
-_NEAR = 6
+NEAR = 6
+"""How many lines above or under a table may be about it."""
 _AMOUNT = r"(?:[0-9]|one|two|three)\b"
 _SIGNED = rf"(?:(?<![\w)])[+−–-]|(?<=[0-9]) ?[+−–-]|\b(?:adds?|plus|subtracts?|deduct|less|minus) [+−–-]?){_AMOUNT}"
 _THE_ROLL = r"(?:(?:the|this|your|its) (?:die |dice )?(?:roll|score|total|die|dice)|(?:die|dice) roll)\b"
@@ -74,7 +75,7 @@ def mentions_modifiers(text: str) -> bool:
 def read_modifiers(found: FoundTable, *, is_needed: bool) -> tuple[dict[str, Modifier], bool]:
     """The table's modifiers, and whether the source explains them. `is_needed`: a row is beyond the dice."""
     head = [found.title_text, *(cell for line in found.headers for cell in line.filled)]
-    head += [line.text for line in found.intro[-_NEAR:]]
+    head += [line.text for line in found.intro[-NEAR:]]
     # A footnote that a row cites is about that row.
     cited = {mark for row in found.rows for line in row for mark in cited_in(line.text)}
     marked = [line for mark, note in footnotes(found.notes).items() if mark in cited for line in note]
@@ -84,7 +85,7 @@ def read_modifiers(found: FoundTable, *, is_needed: bool) -> tuple[dict[str, Mod
     is_explained = bool(named or spoken) or any(mentions_modifiers(line.text) for line in marked)
     is_explained = is_explained or any("to this roll" in line.text for row in found.rows for line in row)
     # Every roll would ask for it, so text that may be about some other roll is not enough.
-    is_meant = any(_is_about_this_roll(text) for text in (*head, *foot[:_NEAR]) if text in spoken)
+    is_meant = any(_is_about_this_roll(text) for text in (*head, *foot[:NEAR]) if text in spoken)
     is_meant = is_meant or bool(re.search(rf"\(.*{_SIGNED}", found.title_text) and found.title_text in spoken)
     if (is_meant or is_needed) and (rules := _rules(spoken)):
         return named | rules, True

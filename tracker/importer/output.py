@@ -142,7 +142,7 @@ def _row_preview(start: str, row: Row, width: int) -> Iterator[str]:
         for at, (column, cell) in enumerate(row.in_.items()):
             text = _shortened(f"{column}: {cell.text or '-'}", room - 9)
             yield f"{indent if at else start}{_meaning(cell):<8} {text}"
-    for ruling in dict.fromkeys(filter(None, (cell.ruling for cell in (row, *row.in_.values())))):
+    for ruling in dict.fromkeys(filter(None, (cell.ruling for cell in row.with_cells))):
         yield f"{indent}{'note':<8} {_shortened(ruling, room - 9)}"
 
 

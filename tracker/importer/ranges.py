@@ -1,6 +1,7 @@
 """Ranges of rolls as people write them, and as spreadsheets mangle them."""
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 
 from tracker.importer.datatypes import SourceLine
@@ -36,21 +37,9 @@ _LONGEST = 80
 COMMON_TOPS = (6, 10, 12, 20, 100)
 
 
-def lowest(band: Band) -> int:
-    """The lowest number that is written: 2 in "2 or less"."""
-    return band.ends[0]
-
-
-def highest(band: Band) -> int:
-    return band.ends[-1]
-
-
-def is_open(band: Band) -> bool:
-    return band.runs[0][0] == -OPEN or band.runs[-1][1] == OPEN
-
-
-def is_one_number(band: Band) -> bool:
-    return band.runs[0][0] == band.runs[-1][1]
+def are_single(bands: Iterable[Band]) -> bool:
+    """Whether each band is one number, as in any numbered list."""
+    return all(band.is_one_number for band in bands)
 
 
 def follows(before: Band, band: Band) -> bool:
@@ -69,7 +58,7 @@ def is_chain(bands: list[Band]) -> bool:
 
 def spans_dice(bands: list[Band]) -> bool:
     """Whether the bands follow on from the lowest roll of some common dice to the highest."""
-    return is_chain(bands) and lowest(bands[0]) <= 2 and (is_open(bands[-1]) or highest(bands[-1]) in COMMON_TOPS)
+    return is_chain(bands) and bands[0].lowest <= 2 and (bands[-1].is_open or bands[-1].highest in COMMON_TOPS)
 
 
 @lru_cache(maxsize=4096)
@@ -100,7 +89,7 @@ def leading_ranges(line: str) -> list[tuple[Band, str]]:
         counts_hits = re.match(r"hits?\b", rest) or re.fullmatch(r"hits\.?", rest, re.IGNORECASE)
         # "Roll 2 dice" and "Over 200 were lost" are sentences, and the second 2 of "2 - 2 men hurt" is a count.
         is_sentence = plain[0].isalpha() and not re.match(r"(?!Di[ce]|D[0-9])[A-Z]", rest)
-        is_a_count = is_one_number(band) and bool(re.search(" -", plain[start:end]))
+        is_a_count = band.is_one_number and bool(re.search(" -", plain[start:end]))
         if not (is_bare and (counts_hits or is_sentence or is_a_count)):
             readings.append((band, rest))
     return readings
@@ -158,6 +147,12 @@ def range_from_date(cell: str) -> Band:
     return Band(((min(pair), max(pair)),)) if pair else Band()
 
 
+def glued_rows(lines: list[SourceLine]) -> list[SourceLine]:
+    """The lines whose range runs into their result, if there are enough of them for a table."""
+    glued = [line for line in lines if GLUED_RANGE.match(line.text)]
+    return glued if len(glued) > 2 else []
+
+
 def is_run_together(line: SourceLine) -> bool:
     """Whether one line of text holds three or more ranges in order, from 1 or 2."""
     everywhere = [whole_range(each) for each in _NUMBERS.findall(line.text)]
@@ -166,7 +161,7 @@ def is_run_together(line: SourceLine) -> bool:
     trios = (
         bands[at : at + 3] for bands in (everywhere, after_breaks, before_capitals) for at in range(len(bands) - 2)
     )
-    return not line.is_wide and any(is_chain(trio) and lowest(trio[0]) <= 2 for trio in trios)
+    return not line.is_wide and any(is_chain(trio) and trio[0].lowest <= 2 for trio in trios)
 
 
 def ranges_before_capitals(line: SourceLine) -> list[Band]:

@@ -2,26 +2,23 @@
 
 import re
 from collections import Counter
-from functools import reduce
 from itertools import pairwise
-from operator import eq, or_
+from operator import eq
 
 from tracker.importer import words
 from tracker.importer.datatypes import Cells, FoundTable, NotATable, SourceLine
 from tracker.importer.dice import DiceFit, NamedDice
 from tracker.importer.ranges import (
-    GLUED_RANGE,
+    are_single,
     follows,
-    highest,
+    glued_rows,
     is_chain,
-    is_one_number,
     is_run_together,
     leading_ranges,
-    lowest,
     ranges_before_capitals,
     whole_range,
 )
-from tracker.model.bands import Band
+from tracker.model.bands import Band, union
 from tracker.model.errors import Refusal
 from tracker.model.text import quoted
 
@@ -52,8 +49,7 @@ def refuse_unreadable_layout(found: FoundTable, cells: Cells) -> None:
 def _refuse_numbers_to_hit(found: FoundTable, cells: Cells) -> None:
     bands = found.bands
     is_nested = len(bands) > 1 and all(band & bands[0] for band in bands)
-    is_second = found.first.roll_at > 0
-    if is_second and (is_nested or (_TO_HIT.search(cells.corner) and not is_chain(bands))):
+    if found.first.roll_at and (is_nested or (_TO_HIT.search(cells.corner) and not is_chain(bands))):
         by = cells.headings[0] if cells.headings[0][:1].isalpha() else ""
     elif not words.heads_rolls(cells.corner) and cells.corner and any(map(_TO_HIT.search, cells.headings)):
         by = cells.corner
@@ -79,8 +75,8 @@ def _has_ranges_beside(found: FoundTable, cells: Cells) -> bool:
     firsts = [band for band in inner if band]
     if len(firsts) < len(inner) - 1 or not is_chain(firsts):
         return False
-    is_whole = lowest(firsts[0]) <= 2 and highest(firsts[-1]) in (6, 10, 12, 20) and not all(map(is_one_number, firsts))
-    return is_whole or lowest(firsts[0]) == highest(found.bands[-1]) + 1
+    is_whole = firsts[0].lowest <= 2 and firsts[-1].highest in (6, 10, 12, 20) and not are_single(firsts)
+    return is_whole or firsts[0].lowest == found.bands[-1].highest + 1
 
 
 def _range_within(text: str) -> Band:
@@ -102,14 +98,13 @@ def refuse_overlap(found: FoundTable) -> None:
         shared, other = overlaps[0]
         one = next(row[0] for row in found.rows if row[0].band & shared)
         cause = f"there is an overlap on {shared}, in {one.where} and {other.where}"
-        more = f" Rows also overlap on {reduce(or_, (each[0] for each in overlaps[1:]))}." if overlaps[1:] else ""
+        more = f" Rows also overlap on {union(each[0] for each in overlaps[1:])}." if overlaps[1:] else ""
         raise Refusal(other.message(f"{cause} ({quoted(other.text)}).{more} Give each roll to one row."))
 
 
 def why_no_table(lines: list[SourceLine]) -> str:
     """The likeliest cause, for a source in which no rows were found."""
-    glued = [line for line in lines if GLUED_RANGE.match(line.text)]
-    if len(glued) > 2:
+    if glued := glued_rows(lines):
         cause = f"the ranges run into their results with no space between, as in {quoted(glued[0].text)}"
         return glued[0].message(f"{cause}. Import the page saved as HTML, or put spaces in.")
     for line in lines:
@@ -138,7 +133,7 @@ def _counts_up_among_other_numbers(line: SourceLine) -> bool:
     """Whether a line is like "1 Leak, lose 1 Fuel. 2 Fire...", whose rows cannot be divided."""
     chain: list[Band] = []
     for band in ranges_before_capitals(line):
-        if band and (follows(chain[-1], band) if chain else lowest(band) <= 2):
+        if band and (follows(chain[-1], band) if chain else band.lowest <= 2):
             chain.append(band)
     return len(chain) > 2 and not line.is_wide
 
@@ -159,12 +154,12 @@ def broken_header_cause(lines: list[SourceLine]) -> str:
 
 def _is_plain_list(found: FoundTable) -> bool:
     """Whether the rows are numbered 1., 2., 3. like any steps or chapters."""
-    return all(is_one_number(row[0].band) and re.match(r"[0-9]+[.)]", row[0].text) for row in found.rows)
+    return all(row[0].band.is_one_number and re.match(r"[0-9]+[.)]", row[0].text) for row in found.rows)
 
 
 def _looks_rolled(found: FoundTable) -> bool:
     """Whether anything but its counting up says that a table is rolled on."""
-    return _is_called_a_table(found) or not all(map(is_one_number, found.bands))
+    return _is_called_a_table(found) or not are_single(found.bands)
 
 
 def _is_called_a_table(found: FoundTable) -> bool:
@@ -181,7 +176,7 @@ def is_plainly_no_table(found: FoundTable) -> bool:
     bands = found.bands
     is_beside = found.first.roll_at > 0 and not any(map(words.is_header, found.headers))
     is_scattered = not any(map(follows, bands, bands[1:])) and not _is_called_a_table(found)
-    return is_list_of_steps(found) or ((is_beside or is_scattered) and all(map(is_one_number, bands)))
+    return is_list_of_steps(found) or ((is_beside or is_scattered) and are_single(bands))
 
 
 def softened_refusal(

@@ -1,8 +1,6 @@
 """What a table's cells mean: columns to choose between or parts of one result, and the effect of each result."""
 
 import re
-from functools import reduce
-from operator import or_
 from typing import NamedTuple
 
 from attrs import evolve
@@ -13,7 +11,7 @@ from tracker.importer.dice import DiceFit
 from tracker.importer.notes import cited_in, footnotes, read_modifiers
 from tracker.importer.ranges import never_overlap, whole_range
 from tracker.model import limits
-from tracker.model.bands import Band
+from tracker.model.bands import Band, union
 from tracker.model.errors import Refusal
 from tracker.model.text import listing
 from tracker.rulebook.tables import Cell, Column, Effect, Row, Table, column_word
@@ -41,21 +39,17 @@ def build_table(
         return " ".join(filter(None, [remark, *(line.text for line in notes)]))
 
     rows = {}
-    for lines, band, texts, remark in zip(found.rows, fit.bands, results.texts, results.remarks, strict=True):
-        by_the_range = lines[0].cell(lines[0].roll_at) if lines[0].edge else lines[0].text.split()[0]
+    for (line, *_), band, texts, remark in zip(found.rows, fit.bands, results.texts, results.remarks, strict=True):
+        by_the_range = line.cell(line.roll_at) if line.edge else line.text.split()[0]
         if results.columns:
-            own = {
-                name: _result_cell(lines[0], text, ruling(text))
-                for name, text in zip(results.columns, texts, strict=True)
-            }
-            rows[band] = Row(in_=own, ruling=ruling(by_the_range, remark))
+            own = [_result_cell(line, text, ruling(text)) for text in texts]
+            rows[band] = Row(in_=dict(zip(results.columns, own, strict=True)), ruling=ruling(by_the_range, remark))
         else:
-            cell = _result_cell(
-                lines[0], _sole_text(found, lines[0], texts[0] or remark), ruling(f"{by_the_range} {texts[0]}", remark)
-            )
+            text = _sole_text(found, line, texts[0] or remark)
+            cell = _result_cell(line, text, ruling(f"{by_the_range} {texts[0]}", remark))
             rows[band] = Row(text=cell.text, do=cell.do, pin=cell.pin, ruling=cell.ruling)
     modifiers, is_explained = read_modifiers(found, is_needed=bool(fit.beyond))
-    if not options.dice:
+    if fit.beyond and not options.dice:
         _doubt_rows_beyond_dice(found, fit, is_explained)
     notes = [line for line in (*found.intro, *found.notes) if line not in cited and not words.is_notes_heading(line)]
     notes = [line for line in notes if line.text.lower() != results.column_by]
@@ -82,9 +76,8 @@ def _sole_text(found: FoundTable, line: SourceLine, text: str) -> str:
 def _result_cell(line: SourceLine, text: str, ruling: str) -> Cell:
     """A result with its effect. "2 hits" is applied, "Miss" does nothing, and all else is pinned."""
     if len(text) > limits.TEXT_LENGTH:
-        raise Refusal(
-            line.message(f"the result is longer than the limit of {limits.TEXT_LENGTH:,} characters. Cut it.")
-        )
+        cause = f"the result is longer than the limit of {limits.TEXT_LENGTH:,} characters"
+        raise Refusal(line.message(f"{cause}. Cut it."))
     hits = _HITS.fullmatch(text)
     count = int(_IN_WORDS.get(hits[1].lower(), hits[1])) if hits else None
     if count and count <= limits.BOXES:
@@ -94,13 +87,11 @@ def _result_cell(line: SourceLine, text: str, ruling: str) -> Cell:
 
 
 def _doubt_rows_beyond_dice(found: FoundTable, fit: DiceFit, is_explained: bool) -> None:
-    if not fit.beyond:
-        return
     line = next(row[0] for row, band in zip(found.rows, fit.bands, strict=True) if band & fit.beyond)
     if not is_explained:
         cause = f"a {fit.dice.dice} cannot roll {fit.beyond} and nothing says what is added, so a modifier is asked for"
         found.doubt(line, f"{cause}. If the dice are others, name them with --dice.")
-    written = reduce(or_, fit.bands)
+    written = union(fit.bands)
     holes = Band(((written.runs[0][0], written.runs[-1][1]),)) - written
     if holes and not fit.dice.reads_digits:
         found.doubt(line, f"there is no row for {holes}. That total will count as the next one towards the dice.")

@@ -10,12 +10,11 @@ from tracker.importer.datatypes import NotATable, SourceLine
 from tracker.importer.dice import SINGLE_DICE, readings_of
 from tracker.importer.layouts import put_ranges_first, turn_upright
 from tracker.importer.ranges import (
-    GLUED_RANGE,
+    are_single,
     follows,
+    glued_rows,
     is_chain,
-    is_one_number,
     leading_ranges,
-    lowest,
     range_from_date,
     whole_range,
 )
@@ -63,7 +62,7 @@ def _ranges_in_cells(block: list[SourceLine]) -> list[SourceLine]:
     if not grid:
         return block
     headers = [line for line in grid[:4] if not _cell_range(line.filled[0]) or line.kind == "header"]
-    headers = [line for line in headers if not (_cell_range(line.cell(0)))]
+    headers = [line for line in headers if not _cell_range(line.cell(0))]
     if bounds := _bounds(headers):
         return [_from_bounds(line, *bounds) for line in block]
     at = _roll_column(grid, headers)
@@ -129,7 +128,7 @@ def _labelled(cell: str) -> tuple[Band, str]:
 def _from_labels(block: list[SourceLine], grid: list[SourceLine]) -> list[SourceLine]:
     read = {line: _labelled(line.cell(0)) for line in grid if not words.is_header(line)}
     bands = [band for band, _ in read.values() if band]
-    is_named = any(words.is_header(line) for line in grid) or not all(map(is_one_number, bands))
+    is_named = any(words.is_header(line) for line in grid) or not are_single(bands)
     if not is_chain(bands) or not is_named:
         return block
     return [
@@ -158,7 +157,7 @@ def _ends_a_title(line: SourceLine, above: SourceLine, near: list[SourceLine]) -
 
 def _ranges_in_text(lines: list[SourceLine]) -> list[SourceLine]:
     headings = [found[0][0] for line in lines if line.kind == "heading" and (found := leading_ranges(line.text))]
-    headings_are_rows = is_chain(headings[:3]) and not all(map(is_one_number, headings))
+    headings_are_rows = is_chain(headings[:3]) and not are_single(headings)
     done, later = list[SourceLine](), Band()
     for line in reversed(lines):
         if not line.band and not line.is_wide and (line.kind != "heading" or headings_are_rows):
@@ -195,11 +194,11 @@ def _from_text(line: SourceLine, later: Band) -> SourceLine:
 
 def _is_numbered_title(line: SourceLine, band: Band, rest: str, later: Band) -> bool:
     """ "2. Fire (d6)", "1943 Flak Table" and "2 D6 Result" start with a number, but the rows begin under them."""
-    if not later or not is_one_number(band) or not rest or rest[-1] in ".:":
+    if not later or not band.is_one_number or not rest or rest[-1] in ".:":
         return False
-    if lowest(later) > min(lowest(band), 11) and not (lowest(later) == 11 and "d66" in rest.lower()):
+    if later.lowest > min(band.lowest, 11) and not (later.lowest == 11 and "d66" in rest.lower()):
         return False
-    is_title = line.follows_gap and (words.names_a_table(rest) or lowest(band) > limits.DIE_SIDES) and len(rest) < 60
+    is_title = line.follows_gap and (words.names_a_table(rest) or band.lowest > limits.DIE_SIDES) and len(rest) < 60
     is_header = words.is_header(line) and bool(re.match(r"[1-3] (d6|d10|dice|die)\b", line.text, re.IGNORECASE))
     return (is_title and not re.search(r"\b(on|see|again)\b", rest)) or is_header
 
@@ -233,16 +232,15 @@ def number_lists(lines: list[SourceLine], dice: list[Table]) -> list[SourceLine]
         if not head and _is_titled(items):
             head, body, items = body[:1], body[1:], items[1:]
         named = dice or [each for line in head for said in words.dice_in(line.text) for each in readings_of(said)[:1]]
-        if _is_numbered(body) or len(items) < 2 or _is_a_grid(head, items):
-            done += [*head, *body]
-        elif fitting := _dice_for_count(named, len(items), is_alone):
+        is_unnumbered = not _is_numbered(body) and len(items) > 1 and not _is_a_grid(head, items)
+        if is_unnumbered and (fitting := _dice_for_count(named, len(items), is_alone)):
             doubt = ""
             if not (named and is_alone) or any(item.band for item in items):
                 doubt = f"these {len(items)} results have no numbers, and were numbered in order as a {fitting.dice}."
             faces = sorted(fitting.results())
             rows = [evolve(item, band=band_of([face])) for item, face in zip(items, faces, strict=True)]
             done += [*head, evolve(rows[0], doubt=doubt), *rows[1:], *after]
-        elif is_alone and len(sections) == 1 and _is_a_list(items, named):
+        elif is_unnumbered and is_alone and len(sections) == 1 and _is_a_list(items, named):
             raise NotATable(_why_no_dice_fit(items, named))
         else:
             done += [*head, *body]
@@ -260,8 +258,7 @@ def _sections(lines: list[SourceLine]) -> Iterator[tuple[list[SourceLine], list[
     head, body = list[SourceLine](), list[SourceLine]()
     for at, line in enumerate(lines):
         stands_alone = at == 0 and len(lines) > 2 and lines[1].follows_gap and not lines[2].follows_gap
-        is_title = stands_alone or (line.follows_gap and words.is_table_title(line))
-        is_title = is_title and not line.band
+        is_title = not line.band and (stands_alone or (line.follows_gap and words.is_table_title(line)))
         is_header = not body and (line.kind == "header" or words.is_header(line) or _heads_results(line))
         if body and (is_title or line.kind == "heading"):
             yield head, body
@@ -284,7 +281,7 @@ def _is_numbered(body: list[SourceLine]) -> bool:
     """Whether the lines have their own numbers. A few that start with a count, as "2 crew killed", do not tell."""
     ranged = [line for line in body if line.band]
     is_counted = any(line.edge or len(line.band.closed) > 1 or 1 in line.band for line in ranged)
-    is_glued = sum(bool(GLUED_RANGE.match(line.text)) for line in body) > 2
+    is_glued = bool(glued_rows(body))
     return is_glued or len(ranged) * 3 > len(body) or (is_counted and (len(ranged) > 1 or bool(ranged[0].edge)))
 
 

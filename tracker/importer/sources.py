@@ -169,9 +169,9 @@ def _grid_lines(grid: Grid, *, is_named: bool) -> list[SourceLine]:
 
 def without_markup(cell: str) -> str:
     cell = re.sub(r"<br ?/?>|\\\\(?=\s|$)", " ", cell)
-    cell = re.sub(r"<sup>\(?(\w{1,2})\)?</sup>|\[\^(\w+)\]", lambda mark: f" [{mark[1] or mark[2]}]", cell)
+    cell = re.sub(r"<sup>\(?(\w{1,2})\)?</sup>|\[\^(\w+)\]", r" [\1\2]", cell)
     for marks in (_LINKS, _MARKS, _MARKS):
-        cell = marks.sub(lambda found: found[1] or found[2] or "", cell)
+        cell = marks.sub(r"\1\2", cell)
     cell = re.sub(r"\\([|*+.<>_#\[\]-])", r"\1", _EMPHASIS.sub(r"\2", cell))
     return cell_text(re.sub(r"&#?\w+;", lambda entity: html.unescape(entity[0]), cell))
 
@@ -223,7 +223,7 @@ def _text_line(number: int, written: str) -> SourceLine:
     if heading := _HEADING.fullmatch(bare):
         return SourceLine(number, (without_markup(heading[1] or heading[2] or heading[3]),), kind="heading")
     # A link's own bar divides no cells.
-    bare = _LINKS.sub(lambda link: link[1] or link[2] or "", bare)
+    bare = _LINKS.sub(r"\1\2", bare)
     cells = re.split(r"(?<!\\)[|│║┃^]" if bare.startswith("^") else r"(?<!\\)[|│║┃]", bare)
     if len(cells) > 1:
         is_closed = not cells[-1]
@@ -232,9 +232,8 @@ def _text_line(number: int, written: str) -> SourceLine:
             number, tuple(map(without_markup, cells)), edge="closed" if is_closed else "open", spaced=written
         )
     if "\t" in bare and not _BULLET.fullmatch(bare.split("\t")[0] + " "):
-        return SourceLine(
-            number, tuple(map(without_markup, written.split("\t"))), edge="open", spaced=written.expandtabs()
-        )
+        cells = written.split("\t")
+        return SourceLine(number, tuple(map(without_markup, cells)), edge="open", spaced=written.expandtabs())
     text, spaced = without_markup(bare), written.expandtabs().rstrip()
     if (bullet := _BULLET.match(text)) and text[bullet.end() :] and not bare.startswith("\\"):
         return SourceLine(number, (text[bullet.end() :],), kind="bullet", spaced=spaced)
@@ -247,7 +246,7 @@ def _wiki_as_html(text: str) -> str:
 
 
 def _wiki_line(line: str) -> str:
-    line = _LINKS.sub(lambda link: link[1] or link[2] or "", line)
+    line = _LINKS.sub(r"\1\2", line)
     for mark, tag in (("{|", "<table>"), ("|}", "</table>"), ("|-", "<tr>")):
         if line.startswith(mark):
             return tag

@@ -11,7 +11,7 @@ from attrs import define, evolve, field
 from tracker.importer import words
 from tracker.importer.datatypes import FoundTable, SourceLine
 from tracker.importer.notes import footnotes, mentions_modifiers
-from tracker.importer.ranges import follows, highest, is_one_number, lowest, spans_dice, whole_range
+from tracker.importer.ranges import are_single, follows, spans_dice, whole_range
 from tracker.importer.refusals import refuse_mangled_range
 from tracker.model.bands import Band
 
@@ -78,9 +78,7 @@ def _take_headers(found: FoundTable, between: list[SourceLine]) -> list[SourceLi
     start, first = len(between), found.first
     while start and len(between) - start < 3 and _could_head(between[start - 1], first):
         start -= 1
-        if between[start].follows_gap and between[start].is_wide and not between[start].kind:
-            break
-        if not first.edge:
+        if not first.edge or (between[start].follows_gap and between[start].is_wide and not between[start].kind):
             break
     named = [at for at in range(start, len(between)) if words.is_header(between[at])]
     for line in between[named[-1] + 1 :] if named else between[-1:] if start < len(between) else []:
@@ -185,7 +183,7 @@ def _find_runs(lines: list[SourceLine]) -> Iterator[_RowRun]:
         if lines[at].band:
             run, above = _extend_run(_RowRun([at], at, lines[at].band), lines), lines[max(at - 1, 0)]
             rows = [lines[each] for each in run.rows]
-            if _NOTES.fullmatch(above.text) and all(is_one_number(row.band) for row in rows):
+            if _NOTES.fullmatch(above.text) and are_single(row.band for row in rows):
                 at = run.end
             elif _could_be_a_table(rows, above):
                 yield run
@@ -196,9 +194,9 @@ def _find_runs(lines: list[SourceLine]) -> Iterator[_RowRun]:
 def _could_be_a_table(rows: list[SourceLine], above: SourceLine) -> bool:
     """Negative numbers alone are a list of modifiers, and one range alone needs something to announce it."""
     if len(rows) > 1:
-        return any(highest(row.band) > 0 for row in rows)
+        return any(row.band.highest > 0 for row in rows)
     is_announced = words.is_header(above) or bool(words.dice_in(above.text)) or above is rows[0]
-    return is_announced and len(rows[0].band.closed) > 1 and lowest(rows[0].band) <= 2
+    return is_announced and len(rows[0].band.closed) > 1 and rows[0].band.lowest <= 2
 
 
 def _extend_run(run: _RowRun, lines: list[SourceLine]) -> _RowRun:
@@ -244,15 +242,15 @@ class _RangeLine:
             return _Role.ELSEWHERE
         if self.is_next:
             return _Role.ELSEWHERE if self._has_a_new_title() else _Role.ROW
-        counts_up = lowest(self.row.band) > lowest(self.first.band)
-        if counts_up and is_one_number(self.line.band) and lowest(self.line.band) < 0:
+        counts_up = self.row.band.lowest > self.first.band.lowest
+        if counts_up and self.line.band.is_one_number and self.line.band.lowest < 0:
             # A modifier, under rows that count up.
             return _Role.ELSEWHERE
         is_other_kind = bool(self.line.edge) != bool(self.row.edge)
         return _Role.ELSEWHERE if is_other_kind or self._starts_anew() else _Role.ROW
 
     def _comes_next(self, band: Band) -> bool:
-        first, last = lowest(self.first.band), lowest(self.row.band)
+        first, last = self.first.band.lowest, self.row.band.lowest
         may_count_down = last < first or (self.row is self.first and first > 3)
         if band & self._run.covered:
             return False
@@ -278,15 +276,15 @@ class _RangeLine:
     def _as_a_lone_number(self) -> _Role:
         if not self.line.follows_gap and (words.is_unfinished(self.previous.text) or self.line.text.endswith(".")):
             return _Role.INSIDE
-        return _Role.PAGE_NUMBER if is_one_number(self.line.band) and not self._leads_on() else _Role.ELSEWHERE
+        return _Role.PAGE_NUMBER if self.line.band.is_one_number and not self._leads_on() else _Role.ELSEWHERE
 
     def _is_a_page_number_past_the_dice(self) -> bool:
         is_alone = all(line.follows_gap for line in self._lines[self._at : self._at + 2])
-        return is_alone and is_one_number(self.line.band) and not self._leads_on() and self._is_whole
+        return is_alone and self.line.band.is_one_number and not self._leads_on() and self._is_whole
 
     def _if_in_order(self) -> _Role | None:
         """A range that follows on is the next row (None), unless a later line makes a better one."""
-        ends_a_sub_table = self._is_in_a_sub_table and highest(self.line.band) == 6 and lowest(self.row.band) > 5
+        ends_a_sub_table = self._is_in_a_sub_table and self.line.band.highest == 6 and self.row.band.lowest > 5
         if ends_a_sub_table and (self._is_indented or not self._resumes):
             return _Role.INSIDE
         is_suspect = self._is_surely_inside or self._is_lower_case or bool(self.row.edge)
@@ -294,7 +292,7 @@ class _RangeLine:
 
     def _if_out_of_order(self) -> _Role | None:
         is_set_off = any(each.follows_gap for each in self.between) and not _is_bare(self.row)
-        starts_low = lowest(self.line.band) <= min(2, lowest(self.row.band))
+        starts_low = self.line.band.lowest <= min(2, self.row.band.lowest)
         is_announced = starts_low and bool(_ROLL_AGAIN.search(self.previous.text))
         if self._is_after_the_end and not is_announced:
             return _Role.ELSEWHERE
@@ -375,13 +373,13 @@ class _RangeLine:
 
     def _starts_anew(self) -> bool:
         """Whether a range that is out of order is a new table's, and not a fault in this one."""
-        low, overlaps = lowest(self.line.band), bool(self.line.band & self._run.covered)
+        low, overlaps = self.line.band.lowest, bool(self.line.band & self._run.covered)
         if self._has_a_heading_between:
             return bool(self._fresh) or overlaps
         if len(self.between) > 3 and (self.row is self.first or _ROLL_AGAIN.search(self.previous.text)):
             return True
         has_gap = any(each.follows_gap for each in (*self.between, self.line))
-        lows = [lowest(self._lines[at].band) for at in (*self._run.rows[:20], self._run.rows[-1])]
+        lows = [self._lines[at].band.lowest for at in (*self._run.rows[:20], self._run.rows[-1])]
         if self.row is self.first:
             return has_gap and (overlaps or len(self.between) > 1 or low < lows[0] - 6)
         if lows[0] == 1:

@@ -13,6 +13,7 @@ def _set(text: str) -> frozenset[str]:
 ROLL = _set("roll rolls rolled die dice score throw dr face faces % wurf würfel dado dados dé dés jet tirada")
 MAYBE_ROLL = _set("range total result number no # sum")
 """Heads the rolls in some tables, and something else in others."""
+ANY_ROLL = ROLL | MAYBE_ROLL
 COUNTER = _set("number no # id")
 LOWER_BOUND, UPPER_BOUND = _set("min from low"), _set("max to high")
 RESULT = _set(
@@ -116,7 +117,7 @@ def is_header(line: SourceLine) -> bool:
     found, first = words_in(line.text), without_dice(line.text, "die ").split()[0]
     if words_in(first) & ROLL and not found & (_SENTENCE | TABLE) and not line.text.endswith(":"):
         return not line.text[0].islower() or bool(dice_in(line.text[:5]))
-    return bool(found & ROLL) and found <= ROLL | MAYBE_ROLL | RESULT | PART | FILLER and not line.text.endswith(")")
+    return bool(found & ROLL) and found <= ANY_ROLL | RESULT | PART | FILLER and not line.text.endswith(")")
 
 
 def is_note(line: SourceLine) -> bool:

@@ -45,6 +45,23 @@ class Band:
         return sorted({end for run in self.runs for end in run if abs(end) != OPEN})
 
     @property
+    def lowest(self) -> int:
+        """The lowest number that is written: 2 in "2 or less"."""
+        return self.ends[0]
+
+    @property
+    def highest(self) -> int:
+        return self.ends[-1]
+
+    @property
+    def is_open(self) -> bool:
+        return self.runs[0][0] == -OPEN or self.runs[-1][1] == OPEN
+
+    @property
+    def is_one_number(self) -> bool:
+        return self.runs[0][0] == self.runs[-1][1]
+
+    @property
     def closed(self) -> list[int]:
         """Every number of it, but of an open run only its bound."""
         inner = (range(low, high) for low, high in self.runs if OPEN not in (-low, high))
