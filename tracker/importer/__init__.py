@@ -4,10 +4,9 @@ sources       a file or a paste becomes lines of cells
 layouts       a table in an unusual layout is rearranged to one roll a line
 row_ranges    each line gets the range of rolls that it starts with
 table_finder  the lines are shared out among tables, as titles, headers, rows and notes
-cells         a table's rows are divided into cells under headings
 refusals      what cannot be rolled on is refused, with the cause
 dice          the dice are chosen
-results       the cells become rows, columns and effects, with the footnotes and modifiers that `notes` finds
+results       the rows are divided into cells, which become columns and effects, with their footnotes and modifiers
 audit         the outcome is checked, and whatever is not plainly right becomes a doubt
 output        the rules file and the preview are written
 
@@ -20,16 +19,15 @@ from pathlib import Path
 
 from tracker.importer import refusals
 from tracker.importer.audit import find_doubts
-from tracker.importer.cells import read_cells
 from tracker.importer.datatypes import FoundTable, ImportedTable, NotATable, Options, SourceLine, Understood
 from tracker.importer.dice import NamedDice, choose_dice, dice_option, named_dice
 from tracker.importer.layouts import split_run_together, unstack
-from tracker.importer.notes import read_modifiers
 from tracker.importer.output import PINNED, pins_a_result, preview, write_rules
-from tracker.importer.results import build_table
+from tracker.importer.results import build_table, read_cells
 from tracker.importer.row_ranges import find_row_ranges, number_lists
 from tracker.importer.sources import Source, chosen_lines, from_file, without_debris
 from tracker.importer.table_finder import find_tables
+from tracker.importer.words import read_modifiers
 from tracker.model import limits
 from tracker.model.bands import band_of
 from tracker.model.errors import Refusal, Warn, unheard

@@ -11,17 +11,8 @@ from itertools import pairwise
 
 from tracker.importer import words
 from tracker.importer.datatypes import FoundTable, ImportedTable, SourceLine
-from tracker.importer.notes import NEAR, mentions_modifiers
-from tracker.importer.ranges import (
-    GLUED_RANGE,
-    follows,
-    is_chain,
-    is_run_together,
-    leading_ranges,
-    whole_range,
-)
+from tracker.importer.ranges import GLUED_RANGE, follows, is_chain, is_run_together, leading_ranges, whole_range
 from tracker.importer.table_finder import has_paragraphs, is_wrapped_line, surely_continues
-from tracker.importer.words import phrases
 from tracker.model.text import counted, quoted
 
 _MOST_LEFTOVERS = 5
@@ -109,7 +100,7 @@ def _undivided_columns(imported: ImportedTable) -> Iterator[str]:
     found, cells = imported.found, imported.cells
     if len(cells.headings) != 1 or found.first.edge:
         return
-    rows = [phrases(row[0]) for row in cells.rows]
+    rows = [words.phrases(row[0]) for row in cells.rows]
     parts = [part for row in rows for part in row]
     is_terse = all(len(part.split()) <= 2 and part[-1] not in ".,:" for part in parts)
     are_figures = sum(not words.words_in(part) for part in parts) * 2 > len(parts)
@@ -200,7 +191,7 @@ def _odd_title(imported: ImportedTable) -> Iterator[str]:
 def _scraps_above(imported: ImportedTable) -> Iterator[str]:
     """Doubts a line between the title and the rows that is neither a sentence nor the header."""
     found = imported.found
-    above = [line for line in imported.notes if line.number < found.first.number][-NEAR:]
+    above = [line for line in imported.notes if line.number < found.first.number][-words.NEAR :]
     scraps = [line for line in above if _is_a_scrap(line)]
     has_cells_apart = found.first.edge and any(line.kind == "header" for line in found.headers)
     if scraps and not has_cells_apart and (len(scraps) > 1 or (scraps[0] is above[-1] and not found.headers)):
@@ -210,7 +201,7 @@ def _scraps_above(imported: ImportedTable) -> Iterator[str]:
 
 def _is_a_scrap(line: SourceLine) -> bool:
     """Whether a line is too short for a sentence, and is no note, modifier or name of dice."""
-    is_known = words.dice_in(line.text) or words.is_note(line) or mentions_modifiers(line.text)
+    is_known = words.dice_in(line.text) or words.is_note(line) or words.mentions_modifiers(line.text)
     is_plain = words.is_only(line.text, words.ROLL | words.RESULT, words.MAYBE_ROLL | words.PART)
     is_short = len(line.text.split()) <= _LONGEST_SCRAP or not words.words_in(line.text) or line.is_wide
     return is_short and not is_known and not is_plain and not line.text.endswith((".", ":", "!", "?"))
@@ -228,7 +219,7 @@ def _notes_among_rows(imported: ImportedTable) -> Iterator[str]:
 def _rows_among_notes(imported: ImportedTable) -> Iterator[str]:
     """Doubts a note that may be one more row, or the end of the last."""
     found, last = imported.found, imported.found.rows[-1]
-    under = [line for line in found.notes if line.number >= last[-1].number][:NEAR]
+    under = [line for line in found.notes if line.number >= last[-1].number][: words.NEAR]
     for line in under:
         if re.match(rf"{last[0].band.highest + 1}(?![0-9.])", line.text) and not line.edge:
             yield line.message(f"{quoted(line.text)} may be the next row, but was kept as a note.")
@@ -238,7 +229,7 @@ def _rows_among_notes(imported: ImportedTable) -> Iterator[str]:
     if words.is_note(line) or line.kind == "heading" or (line.follows_gap and not has_gaps_in_rows):
         return
     longest = max(len(each.text) for row in found.rows for each in row)
-    is_prose = (len(line.text) > 2 * longest and line.kind != "bullet") or mentions_modifiers(line.text)
+    is_prose = (len(line.text) > 2 * longest and line.kind != "bullet") or words.mentions_modifiers(line.text)
     if last[0].edge and line.edge and (line.is_wide or not line.cell(last[0].roll_at)):
         yield line.message(f"{quoted(line.text)} looks like a row but has no range, so it was kept as a note.")
     elif last[-1].edge != "closed" and not is_prose:
@@ -267,7 +258,7 @@ def _missed_modifiers(imported: ImportedTable) -> Iterator[str]:
     under = [line for line in imported.notes if line.number > found.first.number]
     named = [line for line in (found.title, *found.headers) if line]
     texts = [(line, imported.cells.corner if line.is_wide else line.text) for line in named]
-    for line, text in (*texts, *((line, line.text) for line in (*above[-NEAR:], *under[:NEAR]))):
+    for line, text in (*texts, *((line, line.text) for line in (*above[-words.NEAR :], *under[: words.NEAR]))):
         if _may_modify(words.without_dice(text, "die"), is_heading=line in named):
             cause = f"{quoted(line.text)} may modify the roll, but nothing is added to it"
             yield line.message(f"{cause}. If it does, give the table a modifier in the rules file.")

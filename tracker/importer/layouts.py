@@ -21,7 +21,6 @@ from tracker.importer.ranges import (
     spans_dice,
     whole_range,
 )
-from tracker.importer.words import phrases
 from tracker.model import limits
 from tracker.model.bands import OPEN, Band, union
 from tracker.model.errors import Refusal
@@ -278,7 +277,7 @@ def _last_cells(line: SourceLine, count: int) -> tuple[str, ...]:
     """The line as a name and `count` cells after it, or nothing."""
     if line.edge or line.kind or line.text.endswith(".") or words.is_note(line):
         return ()
-    for parts in ([text for _, text in line.pieces], phrases(line.text)):
+    for parts in ([text for _, text in line.pieces], words.phrases(line.text)):
         if count < len(parts) <= count + 2:
             return (" ".join(parts[:-count]), *parts[-count:])
     return ()

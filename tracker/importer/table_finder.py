@@ -10,7 +10,6 @@ from attrs import define, evolve, field
 
 from tracker.importer import words
 from tracker.importer.datatypes import FoundTable, SourceLine
-from tracker.importer.notes import footnotes, mentions_modifiers
 from tracker.importer.ranges import are_single, follows, spans_dice, whole_range
 from tracker.importer.refusals import refuse_mangled_range
 from tracker.model.bands import Band
@@ -67,8 +66,10 @@ def find_tables(lines: list[SourceLine]) -> tuple[list[FoundTable], list[SourceL
     if tables:
         rest = _take_notes(tables[-1], _finish_last_row(tables[-1], rest, is_before_a_table=False))
     for found, later in reversed(list(pairwise(tables))):
-        if not footnotes(found.notes):
-            notes = [note for mark, note in footnotes(later.notes).items() if mark.isalpha() or note[0].text[0] == "["]
+        if not words.footnotes(found.notes):
+            notes = [
+                note for mark, note in words.footnotes(later.notes).items() if mark.isalpha() or note[0].text[0] == "["
+            ]
             found.shared = [line for note in notes for line in note] or later.shared
     return tables, loose + rest
 
@@ -110,7 +111,7 @@ def _take_title(found: FoundTable, between: list[SourceLine], *, is_first: bool)
     if at is None:
         gaps = [at for at, line in enumerate(between) if line.follows_gap]
         start = max(gaps[-1] if gaps else len(between) - 1, len(between) - _LONGEST_HEAD, 0)
-        while start and mentions_modifiers(between[start - 1].text) and not between[start].follows_gap:
+        while start and words.mentions_modifiers(between[start - 1].text) and not between[start].follows_gap:
             start -= 1
         while not is_first and start < len(between) and not _introduces(between[start]):
             start += 1
@@ -140,7 +141,7 @@ def _title_in_header(found: FoundTable) -> SourceLine | None:
 
 
 def _introduces(line: SourceLine) -> bool:
-    is_a_modifier = line.text[0] in "+-−" and mentions_modifiers(line.text)
+    is_a_modifier = line.text[0] in "+-−" and words.mentions_modifiers(line.text)
     return line.text.endswith(":") or is_a_modifier or (bool(words.dice_in(line.text)) and not words.is_note(line))
 
 
