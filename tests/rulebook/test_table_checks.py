@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from tracker.cli.rules_files import check
+from tracker.cli.commands import check
 from tracker.engine.rules import read_rules
 from tracker.model.errors import Refusal
 

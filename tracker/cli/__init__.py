@@ -2,23 +2,21 @@
 
 import gc
 import io
+import signal
 import sys
+from contextlib import suppress
 
 import click
 
 from tracker import __version__
-from tracker.cli import games, reports, rules_files, screens
-from tracker.cli.arguments import require_terminal
-from tracker.cli.signals import keep_games_when_ended
+from tracker.cli import commands, games
 from tracker.model.errors import Refusal, cause_of
 from tracker.model.text import clean
 
-COMMANDS = [
-    command
-    for module in (screens, games, reports, rules_files)
-    for command in vars(module).values()
-    if isinstance(command, click.Command)
-]
+COMMANDS = [each for each in (vars(commands) | vars(games)).values() if isinstance(each, click.Command)]
+_CLOSE_EVENT = 2
+"""Of Windows' console events, this and those above it end the process."""
+_handlers: list[object] = []
 
 
 @click.group(commands=COMMANDS, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
@@ -27,7 +25,7 @@ COMMANDS = [
 def hitbox(context: click.Context) -> None:
     """Keep the books of a tabletop air-combat game. With no command, resume a game or start one."""
     if context.invoked_subcommand is None:
-        require_terminal()
+        commands.require_terminal()
         from tracker.ui.app import run_tracker
 
         run_tracker(None)
@@ -40,7 +38,7 @@ def main() -> None:
             stream.reconfigure(encoding="utf-8", errors="replace")
     # Starting up makes only lasting objects, and the default of 700 would search them for garbage again and again.
     gc.set_threshold(50_000)
-    keep_games_when_ended()
+    _keep_games_when_ended()
     try:
         hitbox(prog_name="hitbox", windows_expand_args=False)
     except (Refusal, OSError) as error:
@@ -50,3 +48,40 @@ def main() -> None:
     finally:
         # Nor is there any point in collecting on the way out.
         gc.freeze()
+
+
+def _keep_games_when_ended() -> None:
+    """Closes the games when the window is closed or the computer shuts down, without waiting for the screen."""
+    if sys.platform == "win32":
+        import ctypes
+
+        # Windows ends the process as soon as this returns, so a Python signal handler would come too late.
+        handler = ctypes.WINFUNCTYPE(ctypes.c_int, ctypes.c_uint)(_on_console_event)
+        _handlers.append(handler)
+        ctypes.windll.kernel32.SetConsoleCtrlHandler(handler, True)
+    else:
+        for number in (signal.SIGHUP, signal.SIGTERM, signal.SIGQUIT):
+            if signal.getsignal(number) == signal.SIG_DFL:
+                signal.signal(number, _on_signal)
+
+
+def _on_console_event(event: int) -> bool:
+    if event >= _CLOSE_EVENT:
+        _close_games()
+    return False
+
+
+def _on_signal(number: int, _frame: object) -> None:
+    # A closed terminal sends two, one from the system and one from the shell.
+    signal.signal(number, signal.SIG_IGN)
+    with suppress(Exception):
+        _close_games()
+    signal.signal(number, signal.SIG_DFL)
+    signal.raise_signal(number)
+
+
+def _close_games() -> None:
+    from tracker.journal.store import WRITERS
+
+    for store in list(WRITERS):
+        store.close()

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from tracker.cli.arguments import PATH, encoding_option, game_file, open_game, secrets_flag, warn
+from tracker.cli.commands import PATH, encoding_option, game_file, open_game, secrets_flag, warn
 from tracker.journal.view import viewer_for
 from tracker.model.errors import Refusal
 from tracker.model.text import as_argument, clean, quoted

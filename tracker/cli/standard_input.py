@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterable, Iterator
 from typing import cast
 
-from tracker.cli.arguments import warn
+from tracker.cli.commands import warn
 from tracker.files.text import decode, require_known, text_stream
 from tracker.model import limits
 from tracker.model.errors import Refusal

@@ -1,0 +1,257 @@
+"""The commands that open a game, read it out, or make and check a rules file, and the arguments that they share."""
+
+import gc
+import json
+import sys
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from tracker.journal.view import viewer_for
+from tracker.model.errors import Refusal
+from tracker.model.text import clean
+
+if TYPE_CHECKING:
+    from tracker.journal.game import Game
+
+PATH = click.Path(path_type=Path, readable=False)
+game_file = click.argument("file", type=PATH)
+secrets_flag = click.option("--secrets", is_flag=True, help="Show what the players may not see yet.")
+json_flag = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+force_flag = click.option("--force", is_flag=True, help="Replace OUT if it exists.")
+encoding_option = click.option(
+    "--encoding", default="", metavar="NAME", help="Of text that is not Unicode, such as windows-1250."
+)
+_host_option = click.option("--host", metavar="ADDRESS", help="Which of this computer's addresses the link uses.")
+_port_option = click.option("--port", type=click.IntRange(0, 65535), metavar="N", help="Its port. 0 picks a free one.")
+
+
+def warn(text: str) -> None:
+    click.echo(clean(text), err=True)
+
+
+def open_game(file: Path, *, write: bool = False) -> "Game":
+    from tracker.journal.game import Game
+
+    game = Game(file, write=write)
+    if game.store.warning:
+        warn(game.store.warning)
+    return game
+
+
+def require_terminal() -> None:
+    if not (sys.stdin and sys.stdin.isatty()):
+        raise Refusal("The screen needs a terminal. From a script, use 'hitbox do' and 'hitbox show'.")
+
+
+@click.command()
+@game_file
+@secrets_flag
+@click.option("--phones", is_flag=True, help="Turn the players' phones on at once.")
+@_host_option
+@_port_option
+def play(file: Path, secrets: bool, phones: bool, host: str | None, port: int | None) -> None:
+    """Open a game on the screen."""
+    # Until the first paint, since all that is made before then lasts.
+    gc.disable()
+    click.get_current_context().call_on_close(gc.enable)
+    with open_game(file, write=True) as game:
+        require_terminal()
+        from tracker.ui.app import run_tracker
+
+        run_tracker(game, secrets=secrets, phones=phones, host=host, port=port)
+
+
+@click.command()
+@game_file
+@secrets_flag
+def watch(file: Path, secrets: bool) -> None:
+    """Follow a game on a screen for the players."""
+    game = open_game(file)
+    require_terminal()
+    from tracker.ui.app import run_watcher
+
+    run_watcher(game, secrets=secrets)
+
+
+@click.command()
+@game_file
+@_host_option
+@_port_option
+@click.option("--new-link", is_flag=True, help="Shut out everyone who has the old link.")
+def serve(file: Path, host: str | None, port: int | None, new_link: bool) -> None:
+    """Follow a game in any browser on the network, read-only."""
+    import asyncio
+
+    from tracker.web.link import Link
+    from tracker.web.server import serve_read_only
+
+    game, warnings = open_game(file), list[str]()
+    link = Link("serve", host, port, warnings.append)
+    if new_link:
+        link.change_key()
+    # Scripts read the link from the first line, whether or not they keep the two streams apart.
+    click.echo(link)
+    if link.address.is_local and not link.is_fixed:
+        warnings.append("This computer is on no network, so only its own browser can open that link.")
+    for text in warnings:
+        warn(text)
+    if sys.stdout.isatty():
+        click.echo("Open it in a browser. The traffic is not encrypted. Ctrl+C stops it.")
+    with suppress(KeyboardInterrupt):
+        asyncio.run(serve_read_only(game, link, warn))
+
+
+@click.command()
+@game_file
+@json_flag
+@secrets_flag
+def show(file: Path, as_json: bool, secrets: bool) -> None:
+    """Print the state of a game."""
+    from tracker.reports.summary import state_json, state_text
+
+    view = open_game(file).view(viewer_for(secrets))
+    click.echo(json.dumps(state_json(view)) if as_json else state_text(view))
+
+
+@click.command()
+@game_file
+@click.argument("out", type=PATH)
+@click.option("--aircraft", type=int, metavar="NUMBER", help="Only this aircraft's log.")
+@click.option("--player", metavar="NAME", help="Only this player's log.")
+@click.option("--undone", is_flag=True, help="Include the actions that were taken back.")
+@secrets_flag
+@force_flag
+def export(
+    file: Path, out: Path, aircraft: int | None, player: str | None, undone: bool, secrets: bool, force: bool
+) -> None:
+    """Write the log as .html, .md, .txt, .csv or .json, by OUT's ending."""
+    from tracker.reports.export import export_log
+    from tracker.reports.log import Selection
+
+    export_log(open_game(file).view(viewer_for(secrets)), out, Selection(aircraft, player, undone), overwrite=force)
+    click.echo(clean(f"Wrote {out}."))
+
+
+@click.command()
+@click.argument("paths", type=PATH, nargs=-1, required=True, metavar="FILE... OUT")
+@force_flag
+def report(paths: tuple[Path, ...], force: bool) -> None:
+    """Write up one game or several, as .md, .html or .json, by OUT's ending.
+
+    Several games are told in the order given, with standings by player.
+    """
+    from tracker.journal.sequels import in_order
+    from tracker.reports.export import export_write_up
+
+    *files, out = paths
+    if not files:
+        raise Refusal("Give the game and then a name for its write-up, like 'hitbox report raid.jsonl raid.md'.")
+    once: dict[Path, Path] = {}
+    for file in files:
+        if file.resolve() in once:
+            warn(f"{file} is given twice, and is told once.")
+        once.setdefault(file.resolve(), file)
+    games = [(file, open_game(file).view()) for file in in_order(list(once.values()))]
+    export_write_up(games, out, overwrite=force)
+    click.echo(clean(f"Wrote {out}."))
+
+
+@click.command()
+@game_file
+@click.argument("out", type=PATH, metavar="OUT.html")
+@click.option("--paper", type=click.Choice(["a4", "letter"], case_sensitive=False), help="By default, the printer's.")
+@click.option("--player", metavar="NAME", help="Only this player's handout.")
+@secrets_flag
+@force_flag
+def sheets(file: Path, out: Path, paper: str | None, player: str | None, secrets: bool, force: bool) -> None:
+    """Write a handout for each player, with his record sheets, and then the tables and rulings."""
+    from tracker.reports.export import export_sheets
+
+    view = open_game(file).view(viewer_for(secrets))
+    export_sheets(view, out, paper=paper or "", player=player, overwrite=force)
+    click.echo(clean(f"Wrote {out}."))
+
+
+@click.command()
+@game_file
+@click.argument("question", nargs=-1, required=True, metavar="QUESTION")
+@json_flag
+@secrets_flag
+def odds(file: Path, question: tuple[str, ...], as_json: bool, secrets: bool) -> None:
+    """Work out exact chances.
+
+    QUESTION is "fire 25", "crit 25", "shoot 1 2", "shoot 1 2 rear", "landing 1" or, in the raid, "fires".
+    """
+    from tracker.engine.odds.exact import answer, odds_json, odds_text
+
+    view = open_game(file).view(viewer_for(secrets))
+    found = answer(view.rules, view.state, " ".join(question))
+    click.echo(json.dumps(odds_json(found)) if as_json else "\n".join(odds_text(found)))
+
+
+@click.command("import")
+@click.argument("source", type=PATH)
+@click.argument("out", type=PATH, metavar="OUT.toml", required=False)
+@click.option("--dice", default="", metavar="DICE", help="The dice that are rolled, such as 2d6.")
+@click.option("--lines", default="", metavar="A-B", help="Read only these lines, such as 12-30 or 1-9,20-28.")
+@click.option(
+    "--columns/--no-columns",
+    default=None,
+    help="Whether a row's cells are columns to choose between, or the parts of one result.",
+)
+@click.option("--show-lines", is_flag=True, help="Print SOURCE with the numbers of its lines, and write nothing.")
+@encoding_option
+@force_flag
+def import_(
+    source: Path,
+    out: Path | None,
+    dice: str,
+    lines: str,
+    columns: bool | None,
+    show_lines: bool,
+    encoding: str,
+    force: bool,
+) -> None:
+    """Turn a published table into a rules file.
+
+    SOURCE is a saved web page, pasted text, Markdown, CSV or xlsx. What was understood is printed, and every doubt
+    goes to standard error.
+    """
+    from tracker.importer import import_tables
+    from tracker.importer.datatypes import Options
+    from tracker.importer.output import numbered_lines
+    from tracker.importer.sources import from_file
+
+    doubts: list[str] = []
+    if show_lines:
+        told = numbered_lines(from_file(source, encoding).lines)
+    elif out:
+        options = Options(dice=dice, lines=lines, columns=columns, encoding=encoding)
+        told = import_tables(source, out, overwrite=force, options=options, warn=doubts.append)
+    else:
+        raise click.UsageError("Missing argument 'OUT.toml'.")
+    click.echo("\n".join(map(clean, told)))
+    # Last, so that a long preview does not scroll them away.
+    for doubt in doubts:
+        warn(doubt)
+
+
+@click.command()
+@click.argument("rules")
+@click.option("--json", "as_json", is_flag=True, help="Print the file's own tables as they were understood.")
+def check(rules: str, as_json: bool) -> None:
+    """Report every fault in a rules file."""
+    from tracker.engine.rules import read_rules
+    from tracker.reports.reference import table_json
+    from tracker.rulebook.library import find_rules, own_tables
+
+    path = find_rules(rules)
+    book = read_rules(path)
+    if as_json:
+        click.echo(json.dumps({"tables": [table_json(book, name) for name in own_tables(path)]}, indent=2))
+        return
+    tables = ", ".join(f"{name} ({table.dice})" for name, table in book.tables.items())
+    click.echo(clean(f"{rules} has no faults. Tables: {tables}. 'crit' rolls on {book.critical_table}."))
