@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -84,3 +86,17 @@ def test_check_prints_the_files_own_tables_as_json():
         {"name": "flak", "dice": "d4", "columns": ["Heavy", "Light"], "results": results},
         {"name": "coin", "dice": "d2", "columns": [], "results": {"1": ["Spin"], "2": ["Spin"]}},
     ]
+
+
+def test_the_screen_launches_every_game_without_the_checks():
+    script = """
+import sys
+import tracker.cli, tracker.ui.app
+from tracker.rulebook.games import GAMES, part_of
+
+for game in GAMES:
+    part_of(game.procedure, "rules"), part_of(game.procedure, "screen")
+print("tracker.rulebook.checks" in sys.modules)
+"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert done.stdout.split() == ["False"], done.stderr
