@@ -102,17 +102,16 @@ def _joined_at_bars(stretch: list[SourceLine]) -> list[SourceLine]:
         has_begun = has_begun or bool(whole_range(line.text)) or words.is_only(line.text, words.ROLL)
         if line.edge != "closed":
             (waiting if has_begun else lines).append(line)
-        else:
-            starts_a_row = line.spaced.lstrip().startswith("|") and bool(line.text)
-            if starts_a_row or whole_range(line.text) or words.heads_rolls(line.text):
-                # "DIE" over "ROLL" is one cell.
-                if waiting and words.heads_rolls(line.text) and words.is_only(waiting[-1].text, words.ROLL):
-                    lines, waiting = lines + waiting[:-1], waiting[-1:]
-                else:
-                    lines, waiting = lines + waiting, []
-            parts = [part for part in (*waiting, line) if part.text] or [line]
-            lines.append(evolve(parts[0], cells=(" ".join(part.text for part in parts),), edge="", spaced=""))
-            waiting, has_begun = [], has_begun or bool(line.text)
+            continue
+        starts_a_row = line.spaced.lstrip().startswith("|") and bool(line.text)
+        if waiting and words.heads_rolls(line.text) and words.is_only(waiting[-1].text, words.ROLL):
+            # "DIE" over "ROLL" is one cell.
+            lines, waiting = lines + waiting[:-1], waiting[-1:]
+        elif starts_a_row or whole_range(line.text) or words.heads_rolls(line.text):
+            lines, waiting = lines + waiting, []
+        parts = [part for part in (*waiting, line) if part.text] or [line]
+        lines.append(evolve(parts[0], cells=(" ".join(part.text for part in parts),), edge="", spaced=""))
+        waiting, has_begun = [], has_begun or bool(line.text)
     return lines + waiting
 
 

@@ -1,4 +1,7 @@
-"""The vocabulary of a rules file. docs/club-tables.md describes each key."""
+"""The vocabulary of a rules file, and what follows from it, such as which conditions can be fatal.
+
+docs/club-tables.md describes each key.
+"""
 
 from collections.abc import Iterable, Iterator
 from functools import cached_property
