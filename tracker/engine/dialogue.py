@@ -50,7 +50,8 @@ def _with_doubts(hand: Hand, step: Step) -> Step:
         doubts = [reason for severity, reason in _tried(hand, step).objections if severity is Severity.DOUBT]
     except Refusal:
         return step
-    return confirmation(" ".join(doubts), Option(ALL_THE_SAME, "Go on all the same", step)) if doubts else step
+    doubt = " ".join(doubts)
+    return confirmation(doubt, Option(ALL_THE_SAME, "Go on all the same", step, recap=doubt[:-1])) if doubt else step
 
 
 def why_not(hand: Hand, step: Step) -> str:

@@ -95,6 +95,8 @@ class Option(NamedTuple):
     detail: str = ""
     why_not: str = ""
     """Need not be given where the command would be refused: the dialogue tries it."""
+    recap: str | None = None
+    """What a request says of it, if not its label."""
 
 
 class LazyOptions(Sequence[Option]):

@@ -110,9 +110,8 @@ def walk(view: View, order: Order) -> Walked:
         if not isinstance(step, Question):
             raise Refusal("The game has moved on, and that is no longer offered.")
         given = _chosen(view, step, answer)
-        trail.append(
-            f"{step.title.rstrip('.')}" if answer == dialogue.ALL_THE_SAME else getattr(given, "label", answer)
-        )
+        said = given if isinstance(given, str) else given.label if given.recap is None else given.recap
+        trail += [said] if said else []
         step = dialogue.answer(hand, step, given)
     return Walked(dialogue.marked(hand, step) if isinstance(step, Question) else step, trail)
 

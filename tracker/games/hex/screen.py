@@ -48,7 +48,7 @@ def _burst_page(hand: Hand, typed: str, width: int) -> Page:
             lines.append([Span(f" {label:<6}", "dim"), *figures])
     title = f"{shooter.title} fires"
     if target:
-        title += f" at {target.title} ({target.hits}/{target.sheet.boxes} boxes)"
+        title += f" at {target.title} ({Card(hand.rules, hand.state, target).hits_text} boxes)"
     return Page(title, lines, "stand-in guns: S" if any(gun.stand_in for gun in guns) else "")
 
 

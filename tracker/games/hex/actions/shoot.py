@@ -228,14 +228,14 @@ def _which_guns(hand: Hand, chosen: tuple[str, ...] | None = None) -> Question:
     keys, shot = gun_letters([gun.name for gun in guns]), Shoot(number, 0, chosen or ())
 
     def options() -> list[Option]:
-        listed = [Option("=", f"Fire the {listing(chosen)}", _at_whom(hand, shot))] if chosen else []
+        listed = [Option("=", f"Fire the {listing(chosen)}", _at_whom(hand, shot), recap="")] if chosen else []
         for gun in (each for each in guns if each.name not in shot.guns):
             more = (*shot.guns, gun.name)
             then = _at_whom(hand, shot.replace(guns=more)) if chosen is None else _which_guns(hand, more)
             why_not = gun.why_not and f"{number}'s {gun.name} gun cannot fire: {gun.why_not}."
             listed.append(Option(keys[gun.name], sentence_case(gun.name), then, gun.figures, why_not))
         if chosen is None and sum(gun.can_fire for gun in guns) > 1:
-            listed.append(Option("+", "Several guns", _which_guns(hand, ()), "at one target"))
+            listed.append(Option("+", "Several guns", _which_guns(hand, ()), "at one target", recap=""))
         return listed
 
     # Without a probe, every order of every set of guns would be tried before a dead end was known.
@@ -259,12 +259,12 @@ def _at_whom(hand: Hand, shot: Shoot, *, friends: bool = False) -> Question:
                 str(each.number),
                 each.title,
                 _how_far(hand, shot.replace(target=each.number)),
-                f"{each.hits}/{each.sheet.boxes} boxes",
+                f"{Card(hand.rules, hand.state, each).hits_text} boxes",
             )
             for each in targets
         ]
         if not friends and _targets(hand, friends=True):
-            listed.append(Option("own", "Its own side", _at_whom(hand, shot, friends=True)))
+            listed.append(Option("own", "Its own side", _at_whom(hand, shot, friends=True), recap=""))
         return listed or [Option("", "Nobody", shot, why_not="There is nothing to shoot at.")]
 
     probe = next((shot.replace(target=each.number, range=1) for each in targets), None)
