@@ -58,14 +58,16 @@ def test_actions_that_wait_together_have_their_own_dice(table):
     assert len(set(faces(table))) == 6
 
 
+@pytest.mark.parametrize("count", [2, 3])
 @pytest.mark.parametrize("begun", ["", "roll⏎"])
-def test_a_players_action_has_other_dice_than_the_open_prompt(table, begun):
+def test_a_players_action_has_other_dice_than_the_open_prompt(table, begun, count):
     board = Keyboard(table.game).type(ROLL + begun)
-    action = table.game.begin_request(table.game.read("roll 3d1000")[0], EVERYONE, Origin("Ann", "request-1"), ())
+    command = table.game.read(f"roll {count}d1000")[0]
+    action = table.game.begin_request(command, EVERYONE, Origin("Ann", "request-1"), ())
     action.advance(rolls_the_rest=True)
     action.finish()
     board.type(" ")
-    assert len(set(faces(table))) == 5
+    assert len(set(faces(table))) == 2 + count
 
 
 @pytest.mark.parametrize("tried", ["roll⏎⎋", "roll⏎..⌫⌫", "roll 5000⏎⎋"])

@@ -128,7 +128,9 @@ class PendingAction:
         if ledger.seed is None:
             return SystemRandom(), ""
         if not self._rolled:
-            held = {each.stream for each in ledger.drafts if each.parked or each.command != str(self.command)}
+            # An open draft of the same command is one that a kill left behind, unless a phone is asking now.
+            left_behind = None if self._draft.request else str(self.command)
+            held = {each.stream for each in ledger.drafts if each.parked or each.command != left_behind}
             stream = str(ledger.history.changes)
             while stream in held:
                 stream += "+"
