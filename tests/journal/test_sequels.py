@@ -1,10 +1,13 @@
 """Games that start with the aircraft of an earlier one."""
 
+import codecs
+from hashlib import sha256
+
 import pytest
 
 from tests.table import AXIS_PLAN, US_PLAN
 from tracker.journal.game import Game
-from tracker.journal.sequels import Sequels, earlier_game, in_order
+from tracker.journal.sequels import Link, Sequels, earlier_game, in_order
 from tracker.model.errors import Refusal
 
 
@@ -37,6 +40,21 @@ def test_the_earlier_game_is_found_after_a_correction_and_a_change_of_line_endin
         game.run("amend 5 exit 12 M5")
     monday.write_bytes(monday.read_bytes().replace(b"\n", b"\r\n\r\n"))
     assert earlier_game(low, raids) == monday
+
+
+@pytest.mark.parametrize("gained", [codecs.BOM_UTF8, b"\r\n", codecs.BOM_UTF8 + b"\n"])
+def test_games_stay_linked_when_either_gains_a_byte_order_mark_or_a_blank_first_line(new, raids, gained):
+    monday, _ = raids
+    low = new("ploesti-low", after=monday).path
+    for path in (monday, low):
+        path.write_bytes(gained + path.read_bytes())
+        assert earlier_game(low, raids) == monday
+
+
+def test_an_earlier_releases_link_to_a_game_with_a_byte_order_mark_still_holds(raids):
+    monday, _ = raids
+    monday.write_bytes(codecs.BOM_UTF8 + monday.read_bytes())
+    assert Link(sha256(monday.read_bytes().splitlines()[0]).hexdigest()[:16]).leads_to(monday)
 
 
 @pytest.mark.parametrize("game", ["waagh", "ploesti-low"])

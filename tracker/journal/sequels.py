@@ -1,5 +1,6 @@
 """Which game file follows which. A sequel starts with the aircraft of an earlier game, such as the raid."""
 
+import codecs
 import json
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
@@ -22,24 +23,31 @@ class Link(NamedTuple):
     def leads_to(self, path: Path) -> bool:
         """Whether that file holds the earlier game, as far as it had been played."""
         with suppress(OSError, TypeError, ValueError, StopIteration):
-            if not path.is_file() or identity_of(path) != self.after:
+            # Formats 1 and 2 hashed a byte order mark with the line.
+            if not path.is_file() or self.after not in (identity_of(path), identity_of(path, codecs.BOM_UTF8)):
                 return False
             if not self.left_at:
                 return True
             count, checksum = self.left_at
             with path.open("rb") as file:
-                line = next(islice(filter(bytes.strip, file), count - 1, None))
-            return line.strip().endswith(f'"{checksum}"}}'.encode())
+                line = next(islice(filter(_bare, file), count - 1, None))
+            return _bare(line).endswith(f'"{checksum}"}}'.encode())
         return False
+
+
+def _bare(line: bytes) -> bytes:
+    """Without what an editor may have added, which the game opens in spite of."""
+    return line.removeprefix(codecs.BOM_UTF8).strip()
 
 
 def _first_line(path: Path) -> bytes:
     with path.open("rb") as file:
-        return file.readline(_LONGEST_HEADER).strip()
+        lines = iter(lambda: file.readline(_LONGEST_HEADER), b"")
+        return next(filter(None, map(_bare, lines)), b"")
 
 
-def identity_of(path: Path) -> str:
-    return sha256(_first_line(path)).hexdigest()[:16]
+def identity_of(path: Path, prefix: bytes = b"") -> str:
+    return sha256(prefix + _first_line(path)).hexdigest()[:16]
 
 
 def comes_after(path: Path) -> Link | None:
