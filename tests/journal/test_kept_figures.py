@@ -9,7 +9,7 @@ from click.testing import CliRunner
 from tests.journal.test_formats import FIXTURES
 from tests.keyboard import Keyboard
 from tests.table import AXIS_PLAN, US_PLAN
-from tracker.cli.games import new as new_command
+from tracker.cli.commands import new as new_command
 from tracker.model.errors import Refusal
 
 

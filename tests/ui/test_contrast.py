@@ -1,7 +1,7 @@
 import pytest
 from rich.color import ColorSystem
 
-from tracker.ui.toolkit.theme import style_of
+from tracker.ui.toolkit.text import style_of
 
 TEXTS = ("", "dim", "accent", "title", "key", "good", "warn", "bad")
 BACKGROUNDS = ("", "bar", "chosen")

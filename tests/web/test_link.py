@@ -7,7 +7,7 @@ import zxingcpp
 from tests.keyboard import Keyboard
 from tests.web.party import Handset, wait_until
 from tracker.model.errors import Refusal
-from tracker.ui.toolkit.theme import style_of
+from tracker.ui.toolkit.text import style_of
 from tracker.web import link, server
 from tracker.web.link import Link
 

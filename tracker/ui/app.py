@@ -21,8 +21,7 @@ from tracker.journal.game import Game
 from tracker.model.text import clean
 from tracker.ui import preferences
 from tracker.ui.toolkit.keyboard import keys_of, mend_parser
-from tracker.ui.toolkit.text import Line, Span, fit, wrap
-from tracker.ui.toolkit.theme import style_of
+from tracker.ui.toolkit.text import Line, Span, fit, style_of, wrap
 
 
 class Scene(Protocol):

@@ -1,11 +1,12 @@
-"""Lines of styled text. Nothing is ever parsed as markup, so a user's text stays text."""
+"""Lines of styled text, and their colours. Nothing is ever parsed as markup, so a user's text stays text."""
 
 import re
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from rich.cells import cell_len, chop_cells, set_cell_size
+from rich.style import Style
 
 
 class Span(NamedTuple):
@@ -133,3 +134,36 @@ def key_hints(hints: Iterable[tuple[str, str]], width: int) -> Line:
     while len(items) > 2 and sum(map(width_of, items)) > width:
         del items[-2]
     return [span for item in items for span in item]
+
+
+# Colour only repeats a symbol or a word. Text keeps a contrast of 4.5:1 on every background, in 256 colours too.
+_COLOURS = {
+    "dark": {
+        "paper": "#14181d", "ink": "#dde2e8", "dim": "#9ba5b1", "border": "#46515e", "bar": "#232d40",
+        "accent": "#7fb4e8", "good": "#7ccb9a", "warn": "#edc063", "bad": "#ff8577", "chosen": "#222f5e",
+    },
+    "light": {
+        "paper": "#faf8f2", "ink": "#20262e", "dim": "#565c64", "border": "#a9b0b8", "bar": "#e1e4e6",
+        "accent": "#1f4f8c", "good": "#17622c", "warn": "#704a00", "bad": "#a82418", "chosen": "#cfe0f2",
+    },
+}  # fmt: skip
+
+
+@cache
+def style_of(theme: str, names: str) -> Style:
+    colours = _COLOURS[theme]
+    named = {
+        "title": Style(color=colours["accent"], bold=True),
+        "key": Style(color=colours["accent"], bold=True),
+        "bold": Style(bold=True),
+        "italic": Style(italic=True),
+        "strike": Style(strike=True),
+        "cursor": Style(reverse=True),
+        "bar": Style(bgcolor=colours["bar"]),
+        "chosen": Style(bgcolor=colours["chosen"], bold=True),
+        "code": Style(color="#000000", bgcolor="#ffffff"),
+        "code-solid": Style(color="#000000", bgcolor="#000000"),
+        "alarm": Style(color=colours["paper"], bgcolor=colours["bad"], bold=True),
+    }
+    base = Style(color=colours["ink"], bgcolor=colours["paper"])
+    return Style.combine([base, *(named.get(name) or Style(color=colours[name]) for name in names.split())])

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from tracker.engine import conditions, turn
-from tracker.engine.actions.turns import End
+from tracker.engine.actions import turns
 from tracker.engine.command import Command, Offer, Order, before_start, under_way
 from tracker.engine.dice.rolls import roll
 from tracker.engine.grammar import Actor, Target
@@ -47,16 +47,14 @@ class Start(Command):
             conditions.add(play, number, "taking-off", until=play.state.turn)
 
 
-class Next(Command):
-    usage = "next"
+class Next(turns.Next):
     summary = "Begin the next turn: events, restarts and repairs"
     offers = (Offer("n", "Begin the next turn", hint="next turn", when=under_way),)
-    once_a_turn = ends_turn = True
 
     def run(self, play: Play) -> None:
         require_playing(play)
         if 0 < turn_limit(rules_of(play)) <= play.state.turn:
-            End().run(play)
+            turns.End().run(play)
         else:
             turn.begin_turn(play)
 
