@@ -1,3 +1,4 @@
+import gc
 import os
 from functools import cache
 from itertools import count
@@ -19,6 +20,17 @@ settings.load_profile(os.environ.get("HITBOX_FUZZ", "quick"))
 
 # Many tests start the program, which would otherwise compile all of its source each time.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+
+
+def pytest_xdist_auto_num_workers():
+    """One more than the cores, since the browser's and the terminal's tests mostly wait."""
+    return min((os.cpu_count() or 1) + 1, 6)
+
+
+def pytest_collection_finish():
+    """As the program does. Otherwise every test module is searched for garbage again and again."""
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from tests.web.party import Handset
+from tests.web.party import Handset, wait_until
 from tracker.journal.game import Game
 from tracker.journal.store import Store
 
@@ -283,7 +283,7 @@ def test_accepting_all_carries_out_what_it_can_and_says_what_it_could_not(orks):
     assert "2 requests accepted." in party.type("@a")
     grog.wait_for("declined")
     snaggle.wait_for("unfinished")
-    assert grog.state["requests"][0]["status"] == "done"
+    wait_until(lambda: grog.state["requests"][0]["status"] == "done")
 
 
 @pytest.mark.parametrize(("since", "reason"), [("hits 67 6", "67 is lost."), ("exit 67", "67 is not in play (")])

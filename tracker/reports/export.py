@@ -1,8 +1,9 @@
 """Writing the log, the handouts or a write-up to a file. Each can be a self-contained web page."""
 
 from collections.abc import Callable, Sequence
+from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from tracker.files.disk import write_whole
 from tracker.journal.view import View
@@ -14,8 +15,12 @@ from tracker.reports.log import Selection, chosen_aircraft, chosen_log, turn_hea
 from tracker.views.card import by_player
 from tracker.views.log_lines import by_turn, entry_text
 
+if TYPE_CHECKING:
+    import jinja2
 
-def _page(template: str, **values: Any) -> str:
+
+@cache
+def _templates() -> "jinja2.Environment":
     import jinja2
 
     environment = jinja2.Environment(
@@ -26,8 +31,12 @@ def _page(template: str, **values: Any) -> str:
         lstrip_blocks=True,
     )
     helpers = {each.__name__: each for each in (by_player, by_turn, entry_text, turn_heading)}
-    environment.globals.update(helpers | values, reference=reference)
-    return environment.get_template(template).render()
+    environment.globals.update(helpers, reference=reference)
+    return environment
+
+
+def _page(template: str, **values: Any) -> str:
+    return _templates().get_template(template).render(values)
 
 
 def _game_page(template: str, view: View, **values: Any) -> str:

@@ -42,7 +42,7 @@ class _Entry:
         elif isinstance(step, Command):
             self._carry_out(step, is_confirmed=key == ALL_KEY)
         elif isinstance(step, Question):
-            self._ask(step if step.shorthand else dialogue.marked(self._hand, step))
+            self._ask(step)
         elif isinstance(step, Form):
             self._hand_over(step) if step.secret_of else self._open_form(step)
         elif isinstance(step, Series):
@@ -75,7 +75,8 @@ class _Entry:
         if question.typed and (question.shorthand or all(option.key for option in question.options)):
             self._prompt(question)
             return
-        items = [Item(each.key, each.label, partial(answer, each), each.detail) for each in question.open_options]
+        options = dialogue.marked(self._hand, question).open_options
+        items = [Item(each.key, each.label, partial(answer, each), each.detail) for each in options]
         if any(item.key for item in items):
             items = [declined(desk), *items] if question.is_confirmation else items
             desk.open(Menu(desk, question.title, items, spare_keys=question.spare_keys))
@@ -98,14 +99,15 @@ class _Entry:
                 check(text)
             self._answer(question, text)
 
-        options = () if question.shorthand else question.open_options
+        described = [] if question.shorthand else [each for each in question.options if each.detail]
+        options = dialogue.marked(self._hand, question.replace(options=described)).open_options
         preview = dict(screen_of(self._desk).previews).get(self._offer.key)
         prompt = Prompt(
             self._desk,
             question.shorthand or question.title,
             accept,
             text=question.suggestion,
-            advice=[*question.examples, *((each.key, each.detail) for each in options if each.detail)],
+            advice=[*question.examples, *((each.key, each.detail) for each in options)],
             is_prose=question.text in ("prose", "name"),
             masked=question.text == "secret",
             preview=partial(preview, self._hand) if preview else None,
