@@ -312,7 +312,7 @@ def do(file: Path, commands: tuple[str, ...], secrets: bool, dry_run: bool, enco
     if dry_run and len(commands) != 1:
         raise Refusal("--dry-run takes one command, an amend or a strike.")
     with open_game(file, write=not dry_run) as game:
-        for command in commands_given(commands, encoding):
+        for command in commands_given(commands, encoding, warn):
             if dry_run:
                 number, entries = None, game.rehearse(command, viewer_for(secrets))
             else:

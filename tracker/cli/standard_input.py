@@ -6,16 +6,15 @@ import sys
 from collections.abc import Iterable, Iterator
 from typing import cast
 
-from tracker.cli.commands import warn
 from tracker.files.text import decode, require_known, text_stream
 from tracker.model import limits
-from tracker.model.errors import Refusal
+from tracker.model.errors import Refusal, Warn
 from tracker.model.text import clean
 
 _UNDECODED = re.compile(r"[\udc80-\udcff]")
 
 
-def commands_given(arguments: Iterable[str], encoding: str) -> Iterator[str]:
+def commands_given(arguments: Iterable[str], encoding: str, warn: Warn) -> Iterator[str]:
     """Each command as soon as it arrives, so that a program can wait for one answer before it sends the next."""
     if encoding:
         require_known(encoding)
