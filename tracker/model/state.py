@@ -8,6 +8,7 @@ from typing import Any, Literal
 from attrs import field, frozen
 
 from tracker.model.errors import Refusal
+from tracker.model.grouping import grouped
 from tracker.model.text import listing, name_key, quoted
 
 FRONT = "front"
@@ -179,7 +180,8 @@ class State:
     @property
     def groups(self) -> dict[str, tuple[int, ...]]:
         """The stands of each."""
-        return groups_of({number: aircraft.group for number, aircraft in self.aircraft.items()})
+        groups = grouped((each.group, each.number) for each in self.roster if each.group)
+        return {name: tuple(stands) for name, stands in sorted(groups.items())}
 
     @property
     def sides(self) -> list[str]:
@@ -216,10 +218,3 @@ class State:
         if number not in self.aircraft:
             raise Refusal(f"There is no aircraft {number}.")
         return self.aircraft[number]
-
-
-def groups_of(group_by_stand: dict[int, str]) -> dict[str, tuple[int, ...]]:
-    groups: dict[str, list[int]] = {}
-    for number, name in sorted(group_by_stand.items()):
-        groups.setdefault(name, []).append(number)
-    return {name: tuple(stands) for name, stands in sorted(groups.items()) if name}

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from tracker.journal.view import View
 from tracker.model.errors import Refusal
 from tracker.model.events import Code
+from tracker.model.grouping import grouped
 from tracker.model.log import Entry, Logged
 from tracker.model.state import Aircraft
 from tracker.reports.reference import Ruling, rulings_in_force
@@ -174,9 +175,7 @@ def as_csv(view: View, selection: Selection) -> str:
     author = ("author",) if any(action.author for action in log) else ()
     writer = csv.DictWriter(out, (*CSV_COLUMNS, *author, "loss"), quoting=csv.QUOTE_ALL, extrasaction="ignore")
     writer.writeheader()
-    causes: dict[tuple[int, int | None], list[str]] = {}
-    for loss in timeline.losses:
-        causes.setdefault((loss.action, loss.victim.number), []).append(loss.cause or "unknown")
+    causes = grouped(((loss.action, loss.victim.number), loss.cause or "unknown") for loss in timeline.losses)
     rows: list[dict[str, object]] = []
     for action in log:
         undone = "yes" if action.undone else ""
@@ -189,7 +188,7 @@ def as_csv(view: View, selection: Selection) -> str:
             faces = " ".join(map(str, entry.faces))
             roll = (entry.purpose, entry.dice, faces, entry.total, rolled_by(entry), outcome_text(entry))
             rows.append(dict(zip(CSV_COLUMNS, (*about, *who, *roll), strict=True), author=action.author))
-            if entry.kind == "loss" and not undone and (untold := causes.get((action.id, entry.number))):
+            if entry.kind == "loss" and not undone and (untold := causes.get((action.id, entry.number or 0))):
                 rows[-1]["loss"] = untold.pop(0)
     rows += [{"kind": "ruling", "purpose": topic, "result": text} for topic, text in _rulings(view)]
     writer.writerows({column: _cell(value) for column, value in row.items()} for row in rows)

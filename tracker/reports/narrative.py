@@ -9,6 +9,7 @@ from attrs import evolve
 
 from tracker.journal.view import View
 from tracker.model.events import Code
+from tracker.model.grouping import grouped
 from tracker.model.log import Logged
 from tracker.model.state import Aircraft, State
 from tracker.model.text import counted, listing, name_key, sentence_case, spans
@@ -35,15 +36,10 @@ class PlayerRecord(NamedTuple):
     """Ground stands destroyed, which are not kills."""
     besides: tuple[str, ...] = ()
 
-    def plus(self, other: "PlayerRecord") -> "PlayerRecord":
-        return PlayerRecord(
-            self.name,
-            self.games + other.games,
-            self.wins + other.wins,
-            self.kills + other.kills,
-            self.losses + other.losses,
-            self.targets + other.targets,
-        )
+    @classmethod
+    def total(cls, records: Sequence["PlayerRecord"]) -> "PlayerRecord":
+        figures = (sum(getattr(each, name) for each in records) for name in cls._fields[1:-1])
+        return cls._make((records[0].name, *figures, ()))
 
     @property
     def rank(self) -> tuple[int, int, int, int, str]:
@@ -313,10 +309,7 @@ def _own_side(loss: Casualty) -> str:
 
 
 def _grouped(losses: Sequence[Casualty], key: Callable[[Casualty], object]) -> list[list[Casualty]]:
-    groups: dict[object, list[Casualty]] = {}
-    for each in losses:
-        groups.setdefault(key(each), []).append(each)
-    return list(groups.values())
+    return list(grouped((key(each), each) for each in losses).values())
 
 
 def _credit(loss: Casualty) -> tuple[str | int, bool] | None:

@@ -2,12 +2,12 @@
 
 import json
 from collections.abc import Sequence
-from functools import reduce
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from tracker.journal.sequels import earlier_game
 from tracker.journal.view import View
+from tracker.model.grouping import grouped
 from tracker.model.state import Aircraft, State
 from tracker.model.text import name_key
 from tracker.reports.log import escaped, turn_heading
@@ -75,13 +75,8 @@ def _names_today(games: Sequence[tuple[Path, View]]) -> dict[Path, dict[str, str
 
 def _standings(games: Sequence[Narrative]) -> list[PlayerRecord]:
     """Summed for players of the same name, which is all that games that are not sequels have in common."""
-    by_name: dict[str, list[PlayerRecord]] = {}
-    for record in (each for game in games for each in game.records):
-        by_name.setdefault(name_key(record.name), []).append(record)
-    return sorted(
-        (reduce(PlayerRecord.plus, records, PlayerRecord(records[0].name)) for records in by_name.values()),
-        key=lambda each: each.rank,
-    )
+    by_name = grouped((name_key(each.name), each) for game in games for each in game.records)
+    return sorted(map(PlayerRecord.total, by_name.values()), key=lambda each: each.rank)
 
 
 def as_markdown(whole: WriteUp) -> str:

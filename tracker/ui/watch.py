@@ -15,6 +15,7 @@ from tracker.journal.game import Follower, Game
 from tracker.journal.sequels import Sequels
 from tracker.journal.view import View, viewer_for
 from tracker.model.errors import Refusal
+from tracker.model.grouping import grouped
 from tracker.model.text import spans
 from tracker.ui import preferences
 from tracker.ui.panes import log
@@ -201,10 +202,7 @@ def _labelled(name: str, items: list[Line], margin: int, width: int) -> list[Lin
 
 def _items(cards: list[Card], news_of: Callable[[Card], Span]) -> list[Line]:
     """Aircraft with the same news share an item, and the worst news leads."""
-    alike: dict[Span, list[Card]] = {}
-    for card in cards:
-        if (news := news_of(card)).text:
-            alike.setdefault(news, []).append(card)
+    alike = grouped((news, card) for card in cards if (news := news_of(card)).text)
     items = []
     for news, sharers in sorted(alike.items(), key=lambda item: item[0].style != "bad"):
         who = spans(card.number for card in sharers)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from tracker.engine.rules import Rules
 from tracker.engine.status import FIRED, JAMMED
 from tracker.model.altitude import HIGHEST
+from tracker.model.grouping import grouped
 from tracker.model.state import Aircraft, Condition, State
 from tracker.model.text import counted, listing
 from tracker.rulebook.schema import ConditionRule, fitted_guns
@@ -246,11 +247,7 @@ class Card:
     @cached_property
     def silent_guns(self) -> dict[str, list[str]]:
         """The names of the guns that cannot fire now, under each reason."""
-        reasons: dict[str, list[str]] = {}
-        for gun in self.guns:
-            if not gun.can_fire:
-                reasons.setdefault(gun.why_not, []).append(gun.name)
-        return reasons
+        return grouped((gun.why_not, gun.name) for gun in self.guns if not gun.can_fire)
 
     @cached_property
     def equipment(self) -> list[tuple[str, str]]:
@@ -502,7 +499,4 @@ def cards_of(rules: Rules, state: State) -> dict[int, Card]:
 
 def by_player(cards: Iterable[Card]) -> dict[str, list[Card]]:
     """By player, or by group where no player is named."""
-    grouped: dict[str, list[Card]] = {}
-    for card in cards:
-        grouped.setdefault(card.player or card.group, []).append(card)
-    return grouped
+    return grouped((card.player or card.group, card) for card in cards)

@@ -4,16 +4,13 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from tracker.engine.rules import Rules
+from tracker.model.grouping import grouped
 from tracker.model.state import Aircraft, State
 
 
 def players(state: State, aircraft: Iterable[Aircraft]) -> dict[str, list[Aircraft]]:
     """Those aircraft by the name of their player. Any that have none are left out."""
-    found: dict[str, list[Aircraft]] = {}
-    for each in aircraft:
-        if each.player_id:
-            found.setdefault(state.player_of(each), []).append(each)
-    return found
+    return grouped((state.player_of(each), each) for each in aircraft if each.player_id)
 
 
 class Strength(NamedTuple):
@@ -24,10 +21,7 @@ class Strength(NamedTuple):
 
 def strengths(rules: Rules, state: State) -> dict[str, Strength]:
     """By side. In a game without sides there is one entry, with no name."""
-    sides: dict[str, list[Aircraft]] = {}
-    for aircraft in state.roster:
-        if not aircraft.sheet.is_ground:
-            sides.setdefault(aircraft.side, []).append(aircraft)
+    sides = grouped((each.side, each) for each in state.roster if not each.sheet.is_ground)
     if "" in sides and len(sides) > 1:
         sides["others"] = [*sides.get("others", ()), *sides.pop("")]
     return {

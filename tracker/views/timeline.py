@@ -11,6 +11,7 @@ from attrs import define, evolve
 
 from tracker.engine.rules import Rules
 from tracker.model.events import Code, Event
+from tracker.model.grouping import grouped
 from tracker.model.state import Aircraft, State
 from tracker.rulebook.attacks import FLAK
 
@@ -69,11 +70,8 @@ class Timeline:
         self.spells: list[Spell] = []
         self.casualties: list[Casualty] = []
         """Ground stands too, but no loss that was withdrawn."""
-        self._owners: dict[int, list[Event]] = {}
+        self._owners = grouped((each.number, each) for each in events if each.code is Code.OWNER and each.number)
         self._latest_spells: dict[tuple[int, str], Spell] = {}
-        for event in events:
-            if event.code is Code.OWNER and event.number:
-                self._owners.setdefault(event.number, []).append(event)
         joined: dict[int, int] = {}
         for event in events:
             if event.number and event.code is not Code.OWNER:

@@ -13,6 +13,7 @@ from tracker.engine.questions import Form, Question
 from tracker.journal.game import Game
 from tracker.journal.view import View
 from tracker.model.errors import Refusal
+from tracker.model.grouping import grouped
 from tracker.model.log import Entry, Logged
 from tracker.model.text import sentence_case, spans
 from tracker.reports.summary import state_json
@@ -107,9 +108,7 @@ class PageState:
     def _table(self) -> Data:
         view = self.game.view()
         rules, state = view.rules, view.state
-        groups: dict[str, list[Data]] = {}
-        for card in view.cards.values():
-            groups.setdefault(card.group or card.side, []).append(_tile(card, self._odds.of(card.aircraft)))
+        tiles = ((card.group or card.side, _tile(card, self._odds.of(card.aircraft))) for card in view.cards.values())
         return {
             "title": rules.book.title,
             "turn": state.turn,
@@ -118,7 +117,7 @@ class PageState:
             "verdict": rules.verdict(state),
             "outlook": self._odds.of_the_game(view.rules, view.state),
             "notice": self.notice,
-            "table": list(groups.items()),
+            "table": list(grouped(tiles).items()),
             "log": _log(view),
         }
 

@@ -9,6 +9,7 @@ from tracker.games.waagh.actions.move import describe_levels, speed_text
 from tracker.games.waagh.planes import card_key, level, pilot, sky
 from tracker.games.waagh.rules import WaaghRules
 from tracker.model.events import Code
+from tracker.model.grouping import grouped
 from tracker.model.state import Aircraft, State
 from tracker.model.text import counted, listing, spans
 from tracker.views.display import Blank, Display, Narrator, TurningPoint, called, opening, so_many
@@ -165,9 +166,8 @@ class WaaghDisplay(Display):
         armour = f"A d6 plus Strength must reach {settings.armour}; the victim saves on {settings.save}+."
         listed.append(("Hits", f'Range {settings.range}". {armour}'))
         for name, speed in settings.speeds.items():
-            alike: dict[str, list[int]] = {}
-            for card, levels in speed.levels.items():
-                alike.setdefault(listing(map(describe_levels, levels), "or"), []).append(int(card))
+            levels = speed.levels.items()
+            alike = grouped((listing(map(describe_levels, changes), "or"), int(card)) for card, changes in levels)
             cards = "; ".join(f"on card {spans(numbers)}, {changes}" for changes, numbers in alike.items())
             listed.append((f"{name.capitalize()} speed", f'{speed_text(speed)}": {cards}.'))
         listed.append(

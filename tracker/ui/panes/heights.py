@@ -3,6 +3,7 @@
 from itertools import zip_longest
 
 from tracker.journal.view import View
+from tracker.model.grouping import grouped
 from tracker.model.text import spans
 from tracker.ui.toolkit.text import Line, Span, fit, flow
 from tracker.views.card import Card, by_player
@@ -13,9 +14,7 @@ _LEAST_COLUMN = 18
 def chart(view: View, width: int, room: int, *, names: bool = True) -> list[Line]:
     """Empty levels are drawn too if they fit in `room`, so that the chart is to scale."""
     rules, flying = view.rules, [card for _, card in sorted(view.cards.items()) if card.is_flying]
-    levels: dict[int, list[Card]] = {}
-    for each in flying:
-        levels.setdefault(each.altitude or 0, []).append(each)
+    levels = grouped((each.altitude or 0, each) for each in flying)
     if not any(levels):
         return []
     sides = list(dict.fromkeys(each.side for each in flying))
@@ -46,9 +45,9 @@ def chart(view: View, width: int, room: int, *, names: bool = True) -> list[Line
 
 
 def _items(cards: list[Card], names: bool) -> list[Line]:
-    grouped = by_player(cards) if names else {"": cards}
+    players = by_player(cards) if names else {"": cards}
     return [
         [Span(f"{name} " if name else "", "dim"), Span(spans(each.number for each in members), "bold")]
-        for name, members in grouped.items()
+        for name, members in players.items()
         if members
     ]
