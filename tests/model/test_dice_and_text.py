@@ -3,9 +3,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tracker.model.altitude import altitude_name, read_altitude
+from tracker.model.bands import read_spans
 from tracker.model.dice import read_dice, read_face
 from tracker.model.errors import Refusal
-from tracker.model.text import clean, read_spans, spans
+from tracker.model.text import clean, spans
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from typing import Any, ClassVar, NamedTuple, Self
 
 import attrs
 
-from tracker.engine.grammar import Argument, By, Choice, SeveralStands, Stand, Stands, Words
+from tracker.engine.grammar import Argument, By, Choice, Stand, Stands, Words
 from tracker.engine.play import Play
 from tracker.engine.questions import Hand, Option, Question, Step
 from tracker.engine.rules import Rules
@@ -131,8 +131,8 @@ class Command(Step):
     def in_hand(cls, hand: Hand) -> dict[str, Any]:
         """Its first stand, and the attacker if it takes one."""
         given: dict[str, Any] = {part.name: hand.attacker for part in _parts(cls) if isinstance(part.argument, By)}
-        for part in [part for part in _parts(cls) if isinstance(part.argument, Stand)][:1]:
-            given[part.name] = hand.selection if isinstance(part.argument, SeveralStands) else hand.aircraft.number
+        for name, stand in [(name, each) for name, each, _ in _parts(cls) if isinstance(each, Stand)][:1]:
+            given[name] = hand.selection if stand.several else hand.aircraft.number
         return given
 
     @classmethod

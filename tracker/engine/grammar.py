@@ -7,19 +7,10 @@ from typing import Annotated, Any, Literal, NamedTuple
 
 from tracker.engine.play import Play
 from tracker.model import limits
+from tracker.model.bands import read_spans
 from tracker.model.errors import Refusal
 from tracker.model.state import Aircraft, State
-from tracker.model.text import (
-    bounded,
-    listing,
-    match_name,
-    quoted,
-    read_spans,
-    spans,
-    squashed,
-    suggestion,
-    whole_number,
-)
+from tracker.model.text import bounded, listing, match_name, quoted, spans, squashed, suggestion, whole_number
 
 Groups = Mapping[str, tuple[int, ...]]
 """The stands of each group, by its name."""
@@ -186,14 +177,17 @@ OTHER = "other"
 
 
 class Argument:
+    """How one field of a command is read and written."""
+
     role: Literal["actor", "target", ""] = ""
     """The part that the aircraft it names play in the command."""
     what = ""
     """What a question for it asks."""
+    first_words: Collection[str] = ()
+    """If it can be left out, those that show it is there. With none, any word does."""
 
     def begins_with(self, word: str) -> bool:
-        """Asked only of an argument that can be left out."""
-        return True
+        return not self.first_words or word in self.first_words
 
     def read(self, words: Words) -> Any:
         raise NotImplementedError
@@ -202,24 +196,34 @@ class Argument:
         return str(value)
 
 
-class Stand(Argument):
-    def __init__(self, role: Literal["actor", "target"]) -> None:
-        self.role, self.what = role, f"the {role}'s stand"
+class ReadBy(Argument):
+    """One that only its own command has."""
 
-    def read(self, words: Words) -> int:
-        return words.stand()
+    def __init__(
+        self, read: Callable[[Words], Any], write: Callable[[Any], str] = str, fits: Callable[[str], bool] = bool
+    ) -> None:
+        self._read, self._write, self._fits = read, write, fits
 
+    def begins_with(self, word: str) -> bool:
+        return self._fits(word)
 
-class SeveralStands(Stand):
     def read(self, words: Words) -> Any:
-        return Stands.read(words)
+        return self._read(words)
+
+    def write(self, value: Any) -> str:
+        return self._write(value)
+
+
+class Stand(Argument):
+    def __init__(self, role: Literal["actor", "target"], *, several: bool = False) -> None:
+        self.role, self.what, self.several = role, f"the {role}'s stand", several
+
+    def read(self, words: Words) -> Stands | int:
+        return Stands.read(words) if self.several else words.stand()
 
 
 class By(Argument):
-    role = "actor"
-
-    def begins_with(self, word: str) -> bool:
-        return word == "by"
+    role, first_words = "actor", ("by",)
 
     def read(self, words: Words) -> int | str:
         words.take("by")
@@ -244,10 +248,8 @@ class Signed(Argument):
     """A number after one of two words, such as "up 1" or "down 1"."""
 
     def __init__(self, positive: str, negative: str, what: str, most: int) -> None:
-        self._signs, self.what, self._most = (positive, negative), what, most
-
-    def begins_with(self, word: str) -> bool:
-        return word in self._signs
+        self.first_words = self._signs = positive, negative
+        self.what, self._most = what, most
 
     def read(self, words: Words) -> int:
         sign = 1 if words.one_of(self._signs) == self._signs[0] else -1
@@ -261,9 +263,7 @@ class Choice(Argument):
     def __init__(self, *options: str, filler: str = "") -> None:
         """The `filler` is a word that may come first and means nothing."""
         self.choices, self.what, self._filler = options, listing(options, "or"), filler
-
-    def begins_with(self, word: str) -> bool:
-        return word in (*self.choices, self._filler)
+        self.first_words = (*options, filler)
 
     def read(self, words: Words) -> str:
         if self._filler:
@@ -273,10 +273,7 @@ class Choice(Argument):
 
 class Flag(Argument):
     def __init__(self, word: str) -> None:
-        self._word = word
-
-    def begins_with(self, word: str) -> bool:
-        return word == self._word
+        self._word, self.first_words = word, (word,)
 
     def read(self, words: Words) -> bool:
         return bool(words.take(self._word))
@@ -314,13 +311,10 @@ class After(Argument):
     """Another argument, after a word of its own."""
 
     def __init__(self, keyword: str, inner: Argument) -> None:
-        self._keyword, self._inner = keyword, inner
-
-    def begins_with(self, word: str) -> bool:
-        return word == self._keyword
+        self._keyword, self._inner, self.first_words = keyword, inner, (keyword,)
 
     def read(self, words: Words) -> Any:
-        words.one_of((self._keyword,))
+        words.one_of(self.first_words)
         return self._inner.read(words)
 
     def write(self, value: Any) -> str:
@@ -328,9 +322,9 @@ class After(Argument):
 
 
 Actor = Annotated[int, Stand("actor")]
-Actors = Annotated[Stands, SeveralStands("actor")]
+Actors = Annotated[Stands, Stand("actor", several=True)]
 Target = Annotated[int, Stand("target")]
-Targets = Annotated[Stands, SeveralStands("target")]
+Targets = Annotated[Stands, Stand("target", several=True)]
 Attacker = Annotated[int | str | None, By()]
 Name = Annotated[str, Text("A name")]
 Plus = Annotated[int, Signed("plus", "minus", "the modifier", 999)]

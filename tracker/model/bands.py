@@ -96,6 +96,11 @@ def read_band(text: str, most: int = limits.TABLE_ROWS) -> Band:
     return _joined(runs)
 
 
+def read_spans(text: str, most: int) -> list[int]:
+    """The numbers of a list such as 1-3,5. Empty if the text is anything else."""
+    return read_band(text, most).closed if re.fullmatch(r"[0-9\s,-]+", text) else []
+
+
 def _joined(runs: Iterable[tuple[int, int]]) -> Band:
     joined: list[tuple[int, int]] = []
     for low, high in sorted(run for run in runs if run[0] <= run[1]):

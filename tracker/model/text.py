@@ -94,20 +94,6 @@ def spans(numbers: Iterable[int]) -> str:
     return str(band_of(numbers))
 
 
-def read_spans(text: str, most: int) -> list[int] | None:
-    """The numbers that `spans` would write so, or None if the text is anything else."""
-    numbers: list[int] = []
-    for part in text.split(","):
-        found = re.fullmatch(r"\s*([0-9]{1,6})\s*(?:-\s*([0-9]{1,6})\s*)?", part)
-        if not found:
-            return None
-        low, high = int(found[1]), int(found[2] or found[1])
-        if high < low or len(numbers) + high - low >= most:
-            return None
-        numbers.extend(range(low, high + 1))
-    return numbers
-
-
 def match_name(word: str, kind: str, known: Collection[str]) -> str:
     """The known name that the word spells, whatever its case and punctuation."""
     for spelling in (str, str.casefold, squashed):

@@ -11,8 +11,8 @@ from typing import Any, Literal
 from attrs import evolve, field, frozen
 
 from tracker.model import limits
+from tracker.model.bands import read_spans
 from tracker.model.state import FRONT, Aircraft, Gun, Sheet
-from tracker.model.text import read_spans
 from tracker.rulebook.attacks import Attack, Firing
 from tracker.rulebook.handout import Figures, Handout
 from tracker.rulebook.tables import VERBS, Effect, Guard, Row, Table
@@ -147,7 +147,7 @@ class Unit:
 
     @property
     def stands(self) -> list[int]:
-        return read_spans(self.numbers, limits.AIRCRAFT) or []
+        return read_spans(self.numbers, limits.AIRCRAFT)
 
 
 @frozen(kw_only=True, slots=False, repr=False)

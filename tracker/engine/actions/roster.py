@@ -14,9 +14,10 @@ from tracker.engine.grammar import Name, Stands, Targets, Text, Words
 from tracker.engine.play import Play
 from tracker.engine.questions import ALL_KEY, Form, FormLine, Hand, Option, Question, Series, Step, confirmation, yes
 from tracker.model import limits
+from tracker.model.bands import read_spans
 from tracker.model.errors import Refusal
 from tracker.model.state import Aircraft, Sheet, State
-from tracker.model.text import bounded, match_name, name_key, quoted, read_spans, spans, spelt_as
+from tracker.model.text import bounded, match_name, name_key, quoted, spans, spelt_as
 
 
 def join(play: Play, aircraft: Aircraft) -> None:
@@ -42,7 +43,7 @@ class Add(Command):
         if words.take("unit"):
             return cls(unit=words.text("A unit's name"))
         word = words.word("a stand number")
-        numbers = read_spans(word, limits.AIRCRAFT) or []
+        numbers = read_spans(word, limits.AIRCRAFT)
         if not numbers or not all(1 <= number <= limits.STAND_NUMBER for number in numbers):
             raise Refusal(f"{quoted(word)} is not a stand number from 1 to {limits.STAND_NUMBER}, or a run like 81-84.")
         return cls(tuple(numbers), known.get("type") or words.word("the type"), words.text("A name"))

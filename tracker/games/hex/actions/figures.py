@@ -10,7 +10,7 @@ from attrs import evolve
 from tracker.engine import conditions
 from tracker.engine.actions.roster import Add, free_stand
 from tracker.engine.command import Command, Offer, Section
-from tracker.engine.grammar import After, Argument, Word, Words
+from tracker.engine.grammar import After, ReadBy, Word, Words
 from tracker.engine.play import Play
 from tracker.engine.questions import Form, FormLine, Hand, Option, Question, Series, Step
 from tracker.engine.rules import Rules
@@ -26,12 +26,11 @@ FIGURES = ("boxes", "speed", "engines", "crew-boxes", "role", "crew", "guns", "g
 _LONGEST_TYPE = 24
 
 
-class _Figures(Argument):
-    def read(self, words: Words) -> dict[str, Any]:
-        return read_figures(words)
+def _figures_text(figures: dict[str, Any]) -> str:
+    return " ".join(f"{name.replace('_', '-')} {figure_text(figure)}" for name, figure in figures.items())
 
-    def write(self, value: Any) -> str:
-        return " ".join(f"{name.replace('_', '-')} {figure_text(figure)}" for name, figure in value.items())
+
+_FIGURES = ReadBy(lambda words: read_figures(words), _figures_text)
 
 
 class SetSheet(Command):
@@ -40,7 +39,7 @@ class SetSheet(Command):
     offers = (Offer("S", "Replace its stand-in figures and guns with your own", section=Section.ROSTER),)
     is_bookkeeping = True
     subject: Annotated[str, Word("a stand number or a type")]
-    figures: Annotated[dict[str, Any], _Figures()]
+    figures: Annotated[dict[str, Any], _FIGURES]
 
     def run(self, play: Play) -> None:
         _set_figures(play, whole_number(self.subject), self.subject, self.figures)
@@ -65,7 +64,7 @@ class NewType(Command):
     is_bookkeeping = True
     label: Annotated[str, Word("the new type's name")]
     like: Annotated[str, After("like", Word("the similar type"))]
-    figures: Annotated[dict[str, Any] | None, _Figures()] = None
+    figures: Annotated[dict[str, Any] | None, _FIGURES] = None
 
     def run(self, play: Play) -> None:
         rules, state = play.rules, play.state

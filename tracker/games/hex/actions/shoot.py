@@ -12,7 +12,7 @@ from tracker.engine.combat import aiming, attacks, damage
 from tracker.engine.combat.attacks import cause_of_attack
 from tracker.engine.command import Command, Offer, Order, under_way
 from tracker.engine.dice import rolls
-from tracker.engine.grammar import Actor, After, Anyway, Argument, Number, Plus, Target, Words, gun_letters, guns_typed
+from tracker.engine.grammar import Actor, After, Anyway, Number, Plus, ReadBy, Target, Words, gun_letters, guns_typed
 from tracker.engine.play import Burst, Cause, Play
 from tracker.engine.questions import Hand, LazyOptions, Option, Question, Step
 from tracker.engine.rules import Rules
@@ -33,23 +33,15 @@ _SHORTHAND = re.compile(
 )
 
 
-class _Guns(Argument):
-    def begins_with(self, word: str) -> bool:
-        return word not in RESERVED and whole_number(word) is None
-
-    def read(self, words: Words) -> tuple[str, ...]:
-        text = words.word("the guns")
-        while text.endswith(",") and words and self.begins_with(words.peek()):
-            text += words.word("")
-        return tuple(filter(None, text.split(",")))
-
-    def write(self, value: Any) -> str:
-        return ",".join(value)
+def _may_be_a_gun(word: str) -> bool:
+    return word not in RESERVED and whole_number(word) is None
 
 
-class _Handful(Argument):
-    def read(self, words: Words) -> Dice:
-        return read_handful(words.word("the dice, like 3d10"))
+def _read_guns(words: Words) -> tuple[str, ...]:
+    text = words.word("the guns")
+    while text.endswith(",") and words and _may_be_a_gun(words.peek()):
+        text += words.word("")
+    return tuple(filter(None, text.split(",")))
 
 
 def read_handful(text: str) -> Dice:
@@ -76,8 +68,8 @@ class Shoot(Command):
     uses_a_go = True
     shooter: Actor
     target: Target
-    guns: Annotated[tuple[str, ...], _Guns()] = ()
-    dice: Annotated[Dice | None, After("dice", _Handful())] = None
+    guns: Annotated[tuple[str, ...], ReadBy(_read_guns, ",".join, _may_be_a_gun)] = ()
+    dice: Annotated[Dice | None, After("dice", ReadBy(lambda words: read_handful(words.word("the dice"))))] = None
     range: Annotated[int, After("range", Number("the range", 1, limits.RANGE))] = 0
     plus: Plus = 0
     anyway: Anyway = False

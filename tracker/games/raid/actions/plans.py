@@ -7,7 +7,7 @@ from typing import Annotated, Any, NamedTuple
 
 from tracker.engine import turn
 from tracker.engine.command import Command, Offer, Order, before_start
-from tracker.engine.grammar import Argument, Number, Words
+from tracker.engine.grammar import Number, ReadBy, Words
 from tracker.engine.play import Play, SecretRefusal
 from tracker.engine.questions import Form, FormLine, Hand, Option, Pick, Question, Step
 from tracker.engine.turn import require_not_started
@@ -39,12 +39,8 @@ class Clause(NamedTuple):
         return f"{self.key} {self.timing} {self.when} {altitude_name(self.altitude)}"
 
 
-class _Clauses(Argument):
-    def read(self, words: Words) -> tuple[Clause, ...]:
-        return tuple(map(_read_clause, words.text("A plan", limits.TEXT_LENGTH).split(";")))
-
-    def write(self, value: Any) -> str:
-        return "; ".join(map(str, value))
+def _read_clauses(words: Words) -> tuple[Clause, ...]:
+    return tuple(map(_read_clause, words.text("A plan", limits.TEXT_LENGTH).split(";")))
 
 
 def _read_clause(text: str) -> Clause:
@@ -152,7 +148,7 @@ class Plan(Command):
         ),
     )
     holds_secret = True
-    clauses: Annotated[tuple[Clause, ...], _Clauses()]
+    clauses: Annotated[tuple[Clause, ...], ReadBy(_read_clauses, lambda clauses: "; ".join(map(str, clauses)))]
 
     def run(self, play: Play) -> None:
         scenario = scenario_of(play.rules)

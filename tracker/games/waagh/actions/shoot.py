@@ -10,7 +10,7 @@ from attrs import evolve
 from tracker.engine.combat.attacks import doubt_friendly_fire
 from tracker.engine.command import Command, Offer, Order, under_way
 from tracker.engine.dice.rolls import passes, roll
-from tracker.engine.grammar import Actor, Anyway, Argument, Target, Word, Words, guns_typed
+from tracker.engine.grammar import Actor, Anyway, ReadBy, Target, Word, guns_typed
 from tracker.engine.play import Cause, Play
 from tracker.engine.questions import Hand, Option, Question, Step
 from tracker.engine.rules import Rules
@@ -26,14 +26,6 @@ GUN_KEYS = {"front": "f", "rear": "F"}
 _SHORTHAND = re.compile(r"([^\d!]*)([0-9]{1,9})([^\d!]*)(!?)")
 
 
-class _Gun(Argument):
-    def begins_with(self, word: str) -> bool:
-        return word != "anyway"
-
-    def read(self, words: Words) -> str:
-        return words.word("the gun")
-
-
 class Shoot(Command):
     usage = "shoot 1 2 [rear] [anyway]"
     summary = "Fire a gun: the front one, unless you name another"
@@ -42,7 +34,7 @@ class Shoot(Command):
     uses_a_go = True
     shooter: Actor
     target: Target
-    gun: Annotated[str, _Gun()] = FRONT
+    gun: Annotated[str, ReadBy(lambda words: words.word("the gun"), fits=lambda word: word != "anyway")] = FRONT
     anyway: Anyway = False
 
     def run(self, play: Play) -> None:
