@@ -7,7 +7,6 @@ from collections.abc import Callable
 from itertools import groupby
 from operator import attrgetter
 from threading import Event, Thread
-from typing import Protocol
 
 from rich.cells import cell_len
 from rich.segment import Segment
@@ -21,19 +20,8 @@ from tracker.journal.game import Game
 from tracker.model.text import clean
 from tracker.ui import preferences
 from tracker.ui.toolkit.keyboard import keys_of, mend_parser
+from tracker.ui.toolkit.mode import Scene
 from tracker.ui.toolkit.text import Line, Span, fit, style_of, wrap
-
-
-class Scene(Protocol):
-    theme: str
-    has_quit: bool
-
-    def press(self, key: str) -> None: ...
-    def paste(self, text: str) -> None: ...
-    def click(self, number: int) -> None: ...
-    def wheel(self, key: str, x: int, y: int) -> None: ...
-    def draw(self, width: int, height: int) -> list[Line]: ...
-    def recover(self, problem: str) -> None: ...
 
 
 def _blocks(rows: list[int], width: int) -> list[Region]:

@@ -2,12 +2,12 @@
 
 from functools import cache, lru_cache, partial
 
-from tracker.engine.command import Section, under_way
+from tracker.engine.command import Offer, Section, under_way
 from tracker.engine.procedure import Procedure, procedure_of
 from tracker.engine.questions import Hand
 from tracker.model.errors import Refusal
 from tracker.ui.entry.desk import Desk
-from tracker.ui.entry.game_screen import GameScreen, Key, screen_of
+from tracker.ui.entry.game_screen import GameScreen, Keys, screen_of
 from tracker.ui.toolkit.lazy_import import lazy_imports
 
 with lazy_imports("tracker.ui.entry"):
@@ -20,69 +20,56 @@ def _is_decided(hand: Hand) -> bool:
     return hand.rules.is_over(hand.state) or bool(hand.rules.winners(hand.state))
 
 
-def _in(section: Section, *keys: Key) -> list[Key]:
-    return [each._replace(section=section) for each in keys]
+def _in(section: Section, keys: Keys) -> Keys:
+    return {offer._replace(section=section): run for offer, run in keys.items()}
 
 
-_DESK_KEYS = (
-    Key(".", "Take up a parked action", dice_prompt.take_up, "resume", is_hinted=lambda hand: hand.has_parked),
-    Key("a", "Name the attacker of the aircraft in hand", desk_keys.attacker, "attacker", when=under_way),
-    Key("=", "Accept the next request from a phone", Desk.accept_request),
-    Key("t", "Switch between app and table dice", desk_keys.switch_dice),
-    Key("*", "Select its whole group, for x, R, D or v", desk_keys.select_group, section=Section.SELECT),
-    *_in(Section.CORRECT, Key("u", "Undo", desk_keys.undo, "undo"), Key("y", "Redo", desk_keys.redo)),
-    *_in(
-        Section.ASK,
-        Key("i", "Odds, tables and rulings", briefing.show_odds, "odds"),
-        Key("b", "Briefing: what to read aloud", briefing.show_briefing, "briefing"),
-        Key("H", "Heights: who is at what level", briefing.show_heights),
-        Key("Y", "What its player's aircraft can do now", briefing.show_player),
-        Key("l", "Full log: search, filter, correct the past", logbook.open_log, "log"),
-    ),
-    *_in(
-        Section.FILES,
-        Key("@", "The players' phones: turn them on, and see who is there", phones.show),
-        Key("E", "Export the log", files.export),
-        Key("P", "Handouts and record sheets to print", files.sheets),
-        Key("O", "Write the game up, to post", files.write_up, "write-up", is_hinted=_is_decided),
-        Key("W", "Go on in another file", files.save_elsewhere),
-        Key("G", "Open or start another game", start.open_start),
-        Key("Z", "Show or hide the secrets", desk_keys.switch_secrets),
-        Key("T", "Switch between dark and light", desk_keys.switch_theme),
-        Key(":", "Type a command", desk_keys.command_line),
-        Key("ctrl+p", "Command palette", lambda desk: help.palette(desk, keys_now(desk)), "palette"),
-        Key("q", "Quit (there is nothing to save)", files.quit_, "quit"),
-        Key("?", "Help", lambda desk: help.show_help(desk, keys_now(desk)), "help"),
-    ),
-)
+_PLAY: Keys = {
+    Offer(".", "Take up a parked action", hint="resume", is_hinted=lambda hand: hand.has_parked): dice_prompt.take_up,
+    Offer("a", "Name the attacker of the aircraft in hand", hint="attacker", when=under_way): desk_keys.attacker,
+    Offer("=", "Accept the next request from a phone"): Desk.accept_request,
+    Offer("t", "Switch between app and table dice"): desk_keys.switch_dice,
+    Offer("*", "Select its whole group, for x, R, D or v", section=Section.SELECT): desk_keys.select_group,
+    Offer("u", "Undo", hint="undo", section=Section.CORRECT): desk_keys.undo,
+    Offer("y", "Redo", section=Section.CORRECT): desk_keys.redo,
+}
+_ASK: Keys = {
+    Offer("i", "Odds, tables and rulings", hint="odds"): briefing.show_odds,
+    Offer("b", "Briefing: what to read aloud", hint="briefing"): briefing.show_briefing,
+    Offer("H", "Heights: who is at what level"): briefing.show_heights,
+    Offer("Y", "What its player's aircraft can do now"): briefing.show_player,
+    Offer("l", "Full log: search, filter, correct the past", hint="log"): logbook.open_log,
+}
+_FILES: Keys = {
+    Offer("@", "The players' phones: turn them on, and see who is there"): phones.show,
+    Offer("E", "Export the log"): files.export,
+    Offer("P", "Handouts and record sheets to print"): files.sheets,
+    Offer("O", "Write the game up, to post", hint="write-up", is_hinted=_is_decided): files.write_up,
+    Offer("W", "Go on in another file"): files.save_elsewhere,
+    Offer("G", "Open or start another game"): start.open_start,
+    Offer("Z", "Show or hide the secrets"): desk_keys.switch_secrets,
+    Offer("T", "Switch between dark and light"): desk_keys.switch_theme,
+    Offer(":", "Type a command"): desk_keys.command_line,
+    Offer("ctrl+p", "Command palette", hint="palette"): lambda desk: help.palette(desk, keys_now(desk), press),
+    Offer("q", "Quit (there is nothing to save)", hint="quit"): files.quit_,
+    Offer("?", "Help", hint="help"): lambda desk: help.show_help(desk, keys_now(desk)),
+}
 
 
 @lru_cache(maxsize=4)
-def _keys(procedure: Procedure, screen: GameScreen) -> list[Key]:
-    of_actions = [
-        Key(
-            each.key,
-            each.title,
-            partial(questions.begin, each),
-            each.hint,
-            each.section,
-            each.when,
-            each.is_hinted,
-            each.takes_prose,
-        )
-        for each in procedure.offers
-        if each.key
-    ]
-    return sorted([*of_actions, *screen.keys, *_DESK_KEYS], key=lambda each: procedure.place_of(each.key))
+def _keys(procedure: Procedure, screen: GameScreen) -> Keys:
+    keys: Keys = {offer: partial(questions.begin, offer) for offer in procedure.offers if offer.key}
+    keys |= screen.keys | _PLAY | _in(Section.ASK, _ASK) | _in(Section.FILES, _FILES)
+    return dict(sorted(keys.items(), key=lambda item: procedure.place_of(item[0].key)))
 
 
-def all_keys(desk: Desk) -> list[Key]:
+def all_keys(desk: Desk) -> Keys:
     return _keys(procedure_of(desk.game.rules), screen_of(desk))
 
 
-def keys_now(desk: Desk) -> dict[str, Key]:
+def keys_now(desk: Desk) -> dict[str, Offer]:
     """Those that do anything now. One has its `hint` only while it is on the hint line."""
-    hand, found = desk.hand, dict[str, Key]()
+    hand, found = desk.hand, dict[str, Offer]()
     holds = cache(lambda test: test(hand))
     for each in all_keys(desk):
         if each.key not in found and holds(each.when):
@@ -91,8 +78,8 @@ def keys_now(desk: Desk) -> dict[str, Key]:
 
 
 def press(desk: Desk, key: str) -> None:
-    if found := keys_now(desk).get(key):
-        found.run(desk)
+    if run := next((run for offer, run in all_keys(desk).items() if offer.key == key and offer.when(desk.hand)), None):
+        run(desk)
     elif len(key) == 1:
         when = "now" if desk.state.turn else "before the start"
         if desk.game.rules.is_over(desk.state):

@@ -19,6 +19,7 @@ from tracker.model.grouping import grouped
 from tracker.model.text import spans
 from tracker.ui import preferences
 from tracker.ui.panes import log
+from tracker.ui.toolkit.mode import Scene
 from tracker.ui.toolkit.text import Line, Span, cut, fit, flow, frame, wrap
 from tracker.views.card import Card, by_player
 
@@ -28,11 +29,9 @@ _LONGEST_NAME, _LEAST_COLUMN = 12, 66
 _TURNING = {" ": 1, "right": 1, "down": 1, "pagedown": 1, "left": -1, "up": -1, "pageup": -1}
 
 
-class Watcher:
+class Watcher(Scene):
     def __init__(self, game: Game, theme: str, *, secrets: bool) -> None:
-        self.theme, self.has_quit = theme, False
-        self._follower, self._secrets = Follower(game), secrets
-        self._first = game.store.path
+        self.theme, self._follower, self._secrets, self._first = theme, Follower(game), secrets, game.store.path
         self._sequels, self._searched_at = Sequels(self._first), float("-inf")
         self._page, self._pages, self._turned_at, self._is_held = 0, 1, monotonic(), False
 
@@ -70,15 +69,6 @@ class Watcher:
         elif key in _TURNING:
             self._turn(_TURNING[key])
 
-    def paste(self, text: str) -> None:
-        """There is nowhere to type."""
-
-    def click(self, number: int) -> None:
-        """There is nothing to select."""
-
-    def wheel(self, key: str, x: int, y: int) -> None:
-        """There is nothing to scroll."""
-
     def recover(self, problem: str) -> None:
         self._follower.problem = problem
 
@@ -105,11 +95,8 @@ class Watcher:
         rules, state = view.rules, view.state
         pieces = Digits(str(state.turn)).render(Style())
         large = "".join(piece.text for piece in pieces if isinstance(piece, Segment)).splitlines()
-        reminder = (
-            Span(self._follower.problem, "bad")
-            if self._follower.problem
-            else Span(view.display.reminder(state), "warn")
-        )
+        problem = self._follower.problem
+        reminder = Span(problem, "bad") if problem else Span(view.display.reminder(state), "warn")
         beside = (Span(rules.book.title, "title"), Span(view.display.headline(state), "bold"), reminder)
         labels = ("      ", " TURN ", "      ")
         return [

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from typing import ClassVar
 
 from tracker.engine import dialogue
 from tracker.engine.combat import aiming
@@ -23,7 +24,7 @@ from tracker.model.state import FRONT, Aircraft
 from tracker.model.text import listing, percent
 from tracker.ui.entry.desk import Desk, DeskMode, Ending
 from tracker.ui.entry.dice_prompt import perform
-from tracker.ui.entry.game_screen import GameScreen, Key
+from tracker.ui.entry.game_screen import GameScreen, Keys
 from tracker.ui.panes.aircraft import stacked, tracks, troubles
 from tracker.ui.panes.roster import all_signs, clickable, legend, reminder_lines, signs_of
 from tracker.ui.toolkit.menu import confirm
@@ -171,7 +172,9 @@ def _pilots(view: View) -> list[Card]:
 
 
 class WaaghScreen(GameScreen):
-    keys = (Key("S", "Pass the laptop round for secret cards", note_all, "cards", when=under_way),)
+    keys: ClassVar[Keys] = {
+        Offer("S", "Pass the laptop round for secret cards", hint="cards", when=under_way): note_all
+    }
     previews = (("g", _guns_page),)
     example = "2m moves pilot 2."
 

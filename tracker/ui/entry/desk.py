@@ -42,7 +42,7 @@ class Desk(ModeStack):
         self.theme = preferences.load().theme
         super().__init__()
         self.message: Span | None = None
-        self.has_quit = self.is_refusing = False
+        self.is_refusing = False
         self.slips = Slips()
         self.ending: Ending | None = None
         self.refused_at_change: int | None = None

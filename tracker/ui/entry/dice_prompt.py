@@ -19,7 +19,7 @@ from tracker.ui.panes.log import entry_lines
 from tracker.ui.panes.reference import PROMPT_KEYS, pair_lines, reference_lines
 from tracker.ui.toolkit.menu import Item, Menu, confirm, declined
 from tracker.ui.toolkit.mode import Hints
-from tracker.ui.toolkit.prompt import Editor, prompt_line
+from tracker.ui.toolkit.prompt import Editor, LineMode, prompt_line
 from tracker.ui.toolkit.reader import Reader
 from tracker.ui.toolkit.text import Line
 
@@ -92,41 +92,42 @@ def _spelled_out(word: str, options: Sequence[str]) -> str:
     return begun[0] if len(begun) == 1 else word
 
 
-class DicePrompt(DeskMode):
+class DicePrompt(DeskMode, LineMode):
+    action: PendingAction
+
     def __init__(self, desk: Desk, action: PendingAction) -> None:
         super().__init__(desk)
-        self.action = self._action = action
-        self._editor = Editor()
+        self.action, self.editor = action, Editor()
 
     @property
     def _need(self) -> Need:
-        assert self._action.need
-        return self._action.need
+        assert self.action.need
+        return self.action.need
 
     def advance(self, words: Sequence[str] = (), *, rolls_the_rest: bool = False) -> None:
-        self._action.advance(words, rolls_the_rest=rolls_the_rest)
+        self.action.advance(words, rolls_the_rest=rolls_the_rest)
         self._go_on()
 
     def catch_up(self) -> None:
-        action, asked = self._action, self._need.label
+        action, asked = self.action, self._need.label
         try:
             action.advance()
         except Refusal as refusal:
             self._cancel()
             raise Refusal(f"A player's action came first, so '{action.text}' is not done: {refusal}") from None
         if action.need is None or action.need.label != asked:
-            self._editor.reset()
+            self.editor.reset()
             self._go_on()
             raise Refusal(f"A player's action came first, so '{action.text}' no longer asks for {asked}.")
 
     def _go_on(self) -> None:
         self.close()
-        if self._action.need:
+        if self.action.need:
             self.desk.open(self)
-        elif self._action.is_correction:
+        elif self.action.is_correction:
             title, accept = "What this correction will change", ("correct it", self._commit)
-            preview = Reader(self.desk, title, self._differences, accept=accept, decline=self._action.cancel)
-            preview.action = self._action
+            preview = Reader(self.desk, title, self._differences, accept=accept, decline=self.action.cancel)
+            preview.action = self.action
             self.desk.open(preview)
         else:
             self._commit()
@@ -134,12 +135,12 @@ class DicePrompt(DeskMode):
     def _commit(self) -> None:
         desk, whose_go = self.desk, self.desk.whose_go
         was_over = desk.game.rules.is_over(desk.state)
-        done = self._action.finish()
-        desk.shows_whole_action, desk.has_just_rolled = True, bool(self._action.answers)
+        done = self.action.finish()
+        desk.shows_whole_action, desk.has_just_rolled = True, bool(self.action.answers)
         desk.follow_play(whose_go)
-        if isinstance(self._action.command, Add) and self._action.command.stands:
-            desk.selector.choose(min(self._action.command.stands))
-        screen_of(desk).after(desk, self._action.command)
+        if isinstance(self.action.command, Add) and self.action.command.stands:
+            desk.selector.choose(min(self.action.command.stands))
+        screen_of(desk).after(desk, self.action.command)
         verdict = next((entry.text for entry in done.entries if entry.kind == "verdict"), "")
         if verdict or (desk.game.rules.is_over(desk.state) and not was_over):
             desk.say(f"★ {verdict or 'The game is over'} · O writes the game up", "good bold")
@@ -152,10 +153,10 @@ class DicePrompt(DeskMode):
             self._leave()
         elif key == "enter":
             words = self._words()
-            self._editor.reset()
+            self.editor.reset()
             self.advance(words)
-        elif self._editor.text:
-            self._editor.press(key)
+        elif self.editor.text:
+            self.editor.press(key)
         elif key == "backspace":
             self._step_back()
         elif key == PARK_KEY:
@@ -168,10 +169,10 @@ class DicePrompt(DeskMode):
         elif key == "i" and not any(option.lower().startswith(key) for option in self._need.options):
             show_table(self.desk, self._need.table)
         elif key != " ":
-            self._editor.press(key)
+            self.editor.press(key)
 
     def _words(self) -> list[str]:
-        need, words = self._need, self._editor.text.lower().replace(", ", ",").split()
+        need, words = self._need, self.editor.text.lower().replace(", ", ",").split()
         if not words:
             otherwise = ", or press Space to have it rolled" if need.sides else ""
             raise Refusal(f"Type {need.wanted}{otherwise}.")
@@ -181,51 +182,44 @@ class DicePrompt(DeskMode):
         return [_spelled_out(word, need.options), *([] if need.several else map(RunTogether, words[1:]))]
 
     def _step_back(self) -> None:
-        if self._action.step_back():
+        if self.action.step_back():
             self._go_on()
         else:
             self._cancel()
 
     def _leave(self) -> None:
-        action = self._action
+        action = self.action
         if action.was_parked or (action.command.once_a_turn and action.kept):
             self._park()
         else:
             self._cancel()
 
     def _park(self) -> None:
-        action = self._action
+        action = self.action
         action.park()
         self.close()
         kept = f" with its {counted(len(action.kept), 'answer')}" if action.kept else ""
         self.desk.say(f"'{action.text}' is parked{kept}. The key {PARK_KEY} takes it up again.", "warn")
 
     def _cancel(self) -> None:
-        self._action.cancel()
+        self.action.cancel()
         self.close()
-        self.desk.say(f"'{self._action.text}' was not done.", "warn")
-
-    @property
-    def typed(self) -> str:
-        return self._editor.text
-
-    def paste(self, text: str) -> None:
-        self._editor.insert(text.strip())
+        self.desk.say(f"'{self.action.text}' was not done.", "warn")
 
     def preview(self) -> View:
-        return self._action.view()
+        return self.action.view()
 
     def pending(self) -> list[Entry]:
-        return self._action.entries()
+        return self.action.entries()
 
     def subject(self) -> int | None:
         return self._need.number
 
     def prompt(self, width: int) -> Line:
-        need, answers = self._need, self._action.answers
+        need, answers = self._need, self.action.answers
         thrown = [answer.value for answer in answers[len(answers) - need.place[0] + 1 :]]
         label = f"{need.label} (so far {' '.join(thrown)})" if thrown else need.label
-        return prompt_line(label if need.sides else f"{label}?", self._editor, width)
+        return prompt_line(label if need.sides else f"{label}?", self.editor, width)
 
     def hints(self) -> Hints:
         if not self._need.sides:

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Sequence
 from functools import cache
-from typing import NamedTuple
+from typing import ClassVar
 
-from tracker.engine.command import Command, Offer, Section, always
+from tracker.engine.command import Command, Offer
 from tracker.engine.questions import Form, Hand
 from tracker.journal.view import View
 from tracker.rulebook.games import part_of
@@ -16,24 +16,14 @@ from tracker.ui.toolkit.text import Line, frame
 from tracker.views.card import Card
 from tracker.views.hazard_odds import HazardOdds
 
-
-class Key(NamedTuple):
-    """As the hints, the help and the palette list it. An action's keys are made from its offers."""
-
-    key: str
-    title: str
-    run: Callable[[Desk], object]
-    hint: str = ""
-    section: Section = Section.PLAY
-    when: Callable[[Hand], bool] = always
-    is_hinted: Callable[[Hand], bool] = always
-    takes_prose: bool = False
+Keys = dict[Offer, Callable[[Desk], object]]
+"""Each key as the hints, the help and the palette list it, with what it does."""
 
 
 class GameScreen:
     """By default, the panes of aircraft that have record sheets."""
 
-    keys: Sequence[Key] = ()
+    keys: ClassVar[Keys] = {}
     """Those of this game that begin no action."""
     previews: Sequence[tuple[str, Callable[[Hand, str, int], Page]]] = ()
     """By key: a page that its prompt shows, given what has been typed so far and the width."""

@@ -36,24 +36,12 @@ def mission_lines(view: View, width: int) -> list[Line]:
 _PLAYER_STEPS = {"left": -1, "shift+tab": -1, "right": 1, "tab": 1}
 
 
-class _Heights(Reader):
-    desk: Desk
-
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk, "Who is at what height", self._lines, key="H")
-        self._room = 0
-
-    def _lines(self, width: int) -> list[Line]:
-        nothing = [Span(" No aircraft that is flying has a height yet. v gives it one.", "dim")]
-        return heights.chart(self.desk.view, width, self._room) or [nothing]
-
-    def page(self, width: int, height: int) -> Page:
-        self._room = height
-        return super().page(width, height)
-
-
 def show_heights(desk: Desk) -> None:
-    desk.open(_Heights(desk))
+    def build(width: int) -> list[Line]:
+        nothing = [Span(" No aircraft that is flying has a height yet. v gives it one.", "dim")]
+        return heights.chart(desk.view, width, reader.height) or [nothing]
+
+    desk.open(reader := Reader(desk, "Who is at what height", build, key="H"))
 
 
 class _Players(Reader):

@@ -1,13 +1,13 @@
 """The help: the few keys that matter, then the rest by job, the signs and the commands."""
 
+from collections.abc import Callable
 from functools import cache, partial
 from itertools import accumulate, zip_longest
 
-from tracker.engine.command import Section
+from tracker.engine.command import Offer, Section
 from tracker.ui.entry import game_screen
 from tracker.ui.entry.desk import Desk
 from tracker.ui.entry.desk_keys import command_line
-from tracker.ui.entry.game_screen import Key
 from tracker.ui.panes.reference import PROMPT_KEYS, heading_lines, pair_lines
 from tracker.ui.panes.roster import MORE, sign_spans
 from tracker.ui.toolkit.menu import Finder, Item
@@ -23,7 +23,7 @@ _SELECTING = (
 )
 
 
-def show_help(desk: Desk, offered: dict[str, Key]) -> None:
+def show_help(desk: Desk, offered: dict[str, Offer]) -> None:
     screen = game_screen.screen_of(desk)
     first = [offered[key] for key in screen.essentials if key in offered and offered[key].hint][:_FIRST]
     rest = sorted((each for each in offered.values() if each not in first), key=lambda each: not each.hint)
@@ -44,7 +44,7 @@ def show_help(desk: Desk, offered: dict[str, Key]) -> None:
     desk.open(Reader(desk, "Help", build, key="?"))
 
 
-def _sections(keys: list[Key], width: int) -> list[Line]:
+def _sections(keys: list[Offer], width: int) -> list[Line]:
     column = width // 2 if width > _TWO_COLUMNS else width
     blocks = []
     for section in Section:
@@ -69,8 +69,8 @@ def _signs(desk: Desk, width: int) -> list[Line]:
     return flow(([*sign_spans([sign]), Span(f" {sign.meaning}")] for sign in (*known, PINNED)), width, "   ")
 
 
-def palette(desk: Desk, offered: dict[str, Key]) -> None:
-    items = [Item(key, action.title, partial(action.run, desk)) for key, action in offered.items() if key != "ctrl+p"]
+def palette(desk: Desk, offered: dict[str, Offer], press: Callable[[Desk, str], None]) -> None:
+    items = [Item(key, offer.title, partial(press, desk, key)) for key, offer in offered.items() if key != "ctrl+p"]
     for usage, summary in desk.game.every_command().items():
         items.append(Item(":", usage, partial(command_line, desk, f"{usage.split()[0]} "), summary))
     desk.open(Finder(desk, "Command palette", items))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from tracker.model.errors import Refusal
 from tracker.model.text import listing, squashed
 from tracker.ui.toolkit.mode import Hints, Mode, ModeStack, Page
-from tracker.ui.toolkit.prompt import Editor, prompt_line
+from tracker.ui.toolkit.prompt import Editor, LineMode, prompt_line
 from tracker.ui.toolkit.text import Line, Span, cut, fit, restyled, window
 
 STEPS = {"up": -1, "down": 1, "wheel-up": -1, "wheel-down": 1, "shift+tab": -1, "tab": 1}
@@ -83,7 +83,7 @@ class Menu(Mode):
         return choosing if self._stays else [*choosing, ("Backspace", "cancel")]
 
 
-class Finder(Menu):
+class Finder(Menu, LineMode):
     takes_text = True
 
     def __init__(
@@ -91,10 +91,10 @@ class Finder(Menu):
     ) -> None:
         """`otherwise` makes a last item out of whatever has been typed."""
         super().__init__(desk, title, items)
-        self._editor, self._otherwise = Editor(), otherwise
+        self.editor, self._otherwise = Editor(), otherwise
 
     def _shown(self) -> list[Item]:
-        wanted = [squashed(word) for word in self._editor.text.split()]
+        wanted = [squashed(word) for word in self.editor.text.split()]
         found = [item for item in self._items if all(word in squashed(item.label + item.detail) for word in wanted)]
         found.sort(
             key=lambda item: (
@@ -103,31 +103,27 @@ class Finder(Menu):
             ),
         )
         if self._otherwise and "".join(wanted) and all(squashed(item.label) != "".join(wanted) for item in found):
-            found.append(self._otherwise(self._editor.text.strip()))
+            found.append(self._otherwise(self.editor.text.strip()))
         return found
 
     def _other_key(self, key: str) -> None:
-        if key == "escape" or (key == "backspace" and not self._editor.text):
+        if key == "escape" or (key == "backspace" and not self.editor.text):
             self.close()
         elif key == "enter":
             raise Refusal("Nothing matches that.")
         else:
-            self._editor.press(key)
+            self.editor.press(key)
             self._at = 0
 
-    @property
-    def typed(self) -> str:
-        return self._editor.text
-
     def paste(self, text: str) -> None:
-        self._editor.insert(text[:80])
+        self.editor.insert(text[:80])
         self._at = 0
 
     def page(self, width: int, height: int) -> Page:
         return super().page(width, height)._replace(is_whole=len(self._items) > 5)
 
     def prompt(self, width: int) -> Line:
-        return prompt_line("Find", self._editor, width)
+        return prompt_line("Find", self.editor, width)
 
     def hints(self) -> Hints:
         return [("letters", "narrow the list"), ("↑↓ Enter", "choose"), ("Backspace", "cancel")]

@@ -20,7 +20,23 @@ class Page(NamedTuple):
     is_whole: bool = False
 
 
-class ModeStack:
+class Scene:
+    """All that is on the screen. By default it ignores a paste and the mouse."""
+
+    theme: str
+    has_quit = False
+
+    def press(self, key: str) -> None: ...
+    def paste(self, text: str) -> None: ...
+    def click(self, number: int) -> None: ...
+    def wheel(self, key: str, x: int, y: int) -> None: ...
+    def recover(self, problem: str) -> None: ...
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        raise NotImplementedError
+
+
+class ModeStack(Scene):
     def __init__(self) -> None:
         self.modes: list[Mode] = []
 

@@ -61,7 +61,20 @@ def prompt_line(label: str, editor: Editor, width: int, *, masked: bool = False)
     return head + editor.line(width - width_of(head), masked=masked)
 
 
-class Prompt(Mode):
+class LineMode(Mode):
+    """One that has a line to type in."""
+
+    editor: Editor
+
+    @property
+    def typed(self) -> str:
+        return self.editor.text
+
+    def paste(self, text: str) -> None:
+        self.editor.insert(text.strip())
+
+
+class Prompt(LineMode):
     """Prose that is refused stays to be mended."""
 
     def __init__(
@@ -80,33 +93,26 @@ class Prompt(Mode):
         """`preview` is given what has been typed so far, and the width."""
         super().__init__(desk)
         self._label, self._accept, self._advice, self._masked = label, accept, advice or [], masked
-        self._editor, self.takes_text, self._preview = Editor(text, replaces=not edits), is_prose, preview
+        self.editor, self.takes_text, self._preview = Editor(text, replaces=not edits), is_prose, preview
 
     def press(self, key: str) -> None:
-        if key == "escape" or (key == "backspace" and not self._editor.text):
+        if key == "escape" or (key == "backspace" and not self.editor.text):
             self.close()
         elif key == "enter":
             self.close()
             try:
-                self._accept(self._editor.text.strip())
+                self._accept(self.editor.text.strip())
             except Refusal:
                 # A short answer is quicker typed again, and its prompt must not swallow keys typed ahead.
                 if self.takes_text:
-                    self._editor.reset(self._editor.text)
+                    self.editor.reset(self.editor.text)
                     self.desk.open(self)
                 raise
         else:
-            self._editor.press(key)
-
-    @property
-    def typed(self) -> str:
-        return self._editor.text
-
-    def paste(self, text: str) -> None:
-        self._editor.insert(text.strip())
+            self.editor.press(key)
 
     def prompt(self, width: int) -> Line:
-        return prompt_line(self._label, self._editor, width, masked=self._masked)
+        return prompt_line(self._label, self.editor, width, masked=self._masked)
 
     def hints(self) -> Hints:
         accept = [] if self._preview else [("Enter", "accept")]

@@ -26,10 +26,10 @@ class Reader(Mode):
         """The `key` that opened it also closes it. Enter runs `accept`, and any other way out `decline`."""
         super().__init__(desk)
         self._title, self._build, self._key, self._accept = title, build, key, accept
-        self._decline, self._top, self._height = decline, 0, 19
+        self._decline, self._top, self.height = decline, 0, 19
 
     def press(self, key: str) -> None:
-        if (step := scroll_step(key, self._height - 1, 10**6)) is not None:
+        if (step := scroll_step(key, self.height - 1, 10**6)) is not None:
             self._top = max(self._top + step, 0)
         elif key in ("escape", "backspace", "q", "enter", self._key):
             self.close()
@@ -46,8 +46,9 @@ class Reader(Mode):
             raise Refusal(f"Press Enter to {self._accept[0]}, or Backspace to cancel.")
 
     def page(self, width: int, height: int) -> Page:
+        self.height = height
         lines = self._build(width)
-        self._top, self._height = max(min(self._top, len(lines) - height), 0), height
+        self._top = max(min(self._top, len(lines) - height), 0)
         foot = f"{self._top + 1}-{self._top + height} of {len(lines)}" if len(lines) > height else ""
         return Page(self._title, lines[self._top : self._top + height], foot, is_whole=True)
 
