@@ -72,7 +72,7 @@ def set_up(game, random):
     rules = game.rules
     if "plan" in procedure_of(rules).commands:
         for side in ("US", "Axis"):
-            enter(game, str(plans.plan_command(plans.random_plans(rules.scenario, side, random))), random)
+            enter(game, str(plans.random_plan(rules.scenario, side, random)), random)
     elif not game._ledger.state.aircraft:
         for number in range(1, random.randint(3, 7)):
             enter(game, f"add {number} {random.choice(list(rules.book.aircraft))}", random)

@@ -45,11 +45,11 @@ def test_raid(new, seed):
         scenario, random = table.game.rules.scenario, Random(f"{seed} {at}")
 
         def form(side, scenario=scenario, random=random):
-            chosen = plans.random_plans(scenario, side, random)
-            late = {
-                unit: {**chosen[unit], "turn": random.choice((2, 3))} for unit in scenario.bombers if unit in chosen
-            }
-            return str(plans.plan_command(chosen | late | ({"44th": {"turn": 1, "altitude": 11}} if late else {})))
+            first, *others = plans.random_plan(scenario, side, random).clauses
+            if side == "US":
+                first = first._replace(when=1, altitude=11)
+                others = [each._replace(when=random.choice((2, 3))) for each in others[:-1]] + others[-1:]
+            return str(plans.Plan((first, *others)))
 
         table.do(form("US"), "undo", form("US"), form("Axis"), form("Axis"), f"amend 2 {form('US')}", "start with 3 5")
         table.do("hits 11 2", "mark 12 burning")

@@ -64,27 +64,12 @@ class Bomb(Command):
 
     @classmethod
     def ask(cls, hand: Hand) -> Step:
-        bomber, ground, options = hand.aircraft.number, _ground_stands(hand), []
-        for target in sorted(ground, key=lambda each: each.number):
-            if hand.rules.is_active(hand.state, target):
-                title, examples = (
-                    f"Boxes that {bomber}'s bombs cross on {target.title}",
-                    [("4", "boxes"), ("0", "a miss")],
-                )
-                boxes = Question(
-                    title,
-                    (),
-                    cls.completing(bomber=bomber, target=target.number),
-                    examples,
-                    probe=cls(bomber, target.number, 0),
-                )
-                options.append(Option(str(target.number), target.title, boxes, target.name or target.label))
+        bomber, ground = hand.aircraft.number, sorted(_ground_stands(hand), key=lambda each: each.number)
+        if not ground:
+            raise Refusal("There is no target or battery to bomb: the referee adds them.")
+        options = [cls._on(bomber, each) for each in ground if hand.rules.is_active(hand.state, each)]
         if not options:
-            raise Refusal(
-                "There is nothing left to bomb."
-                if ground
-                else "There is no target or battery to bomb: the referee adds them."
-            )
+            raise Refusal("There is nothing left to bomb.")
 
         def typed(text: str) -> Step:
             if " " not in text:
@@ -92,6 +77,13 @@ class Bomb(Command):
             return cls.completing(bomber=bomber)(text)
 
         return Question(f"{bomber} bombs which stand?", options, typed, lists_stands=True)
+
+    @classmethod
+    def _on(cls, bomber: int, target: Aircraft) -> Option:
+        title, examples = f"Boxes that {bomber}'s bombs cross on {target.title}", [("4", "boxes"), ("0", "a miss")]
+        typed, miss = cls.completing(bomber=bomber, target=target.number), cls(bomber, target.number, 0)
+        boxes = Question(title, (), typed, examples, probe=miss)
+        return Option(str(target.number), target.title, boxes, target.name or target.label)
 
 
 def _why_not_bombing(rules: Rules, state: State, aircraft: Aircraft) -> str:

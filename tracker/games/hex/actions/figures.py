@@ -1,7 +1,7 @@
 """The referee's own figures and guns, new types, and adding aircraft of them."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from typing import Annotated, Any
 
@@ -42,7 +42,20 @@ class SetSheet(Command):
     figures: Annotated[dict[str, Any], _FIGURES]
 
     def run(self, play: Play) -> None:
-        _set_figures(play, whole_number(self.subject), self.subject, self.figures)
+        state, rules, figures = play.state, play.rules, self.figures
+        if (number := whole_number(self.subject)) is not None:
+            chosen = [state.stand(number)]
+            play.say(number, f"now has {_listed(figures)}")
+        else:
+            type_name = match_name(self.subject, "type", rules.types(state))
+            chosen = [aircraft for aircraft in state.roster if aircraft.type == type_name]
+            own = _changed(rules.book, rules.sheet_of(state, type_name), figures)
+            play.update(sheets={**state.sheets, type_name: own})
+            play.say(None, f"Every {own.label or type_name} now has {_listed(figures)}")
+        for aircraft in chosen:
+            _refit(play, aircraft, _changed(rules.book, aircraft.sheet, figures))
+        # Thirty bombers need not each repeat the figure that was just given.
+        play.entries = [each for each in play.entries if each.results or each.text != f"speed {figures.get('speed')}"]
 
     @classmethod
     def ask(cls, hand: Hand) -> Step:
@@ -95,26 +108,6 @@ def _listed(figures: dict[str, Any]) -> str:
     return ", ".join(f"{name} {text}" for name, text in said.items())
 
 
-def _set_figures(play: Play, subject: int | None, name: str, figures: dict[str, Any]) -> None:
-    state, rules = play.state, play.rules
-    if subject is not None:
-        type_name, chosen = "", [state.stand(subject)]
-    else:
-        type_name = match_name(name, "type", rules.types(state))
-        chosen = [aircraft for aircraft in state.roster if aircraft.type == type_name]
-    listed = _listed(figures)
-    if type_name:
-        own = _changed(rules.book, rules.sheet_of(state, type_name), figures)
-        play.update(sheets={**state.sheets, type_name: own})
-        play.say(None, f"Every {own.label or type_name} now has {listed}")
-    else:
-        play.say(subject, f"now has {listed}")
-    for aircraft in chosen:
-        _refit(play, aircraft, _changed(rules.book, aircraft.sheet, figures))
-    # Thirty bombers need not each repeat the figure that was just given.
-    play.entries = [each for each in play.entries if each.results or each.text != f"speed {figures.get('speed')}"]
-
-
 def _changed(book: Rulebook, sheet: Sheet, figures: dict[str, Any]) -> Sheet:
     """A gun goes when its seat does."""
     for seats in (figures[name] for name in ("crew", "gunners") if name in figures):
@@ -142,7 +135,8 @@ def read_figures(words: Words) -> dict[str, Any]:
         elif name == "role":
             figures[name] = words.one_of(ROLES)
         elif name == "guns":
-            figures[name] = read_guns(words.word("the guns, like front:3d10,rear:1d6:gunner"))
+            listed = words.word("the guns, like front:3d10,rear:1d6:gunner").replace(":", " ").split(",")
+            figures[name] = read_guns([] if listed == ["none"] else listed, "guns front:3d10,rear:1d6:gunner:reach:4")
         else:
             figures[name] = _read_seats(words.word("the seats, like pilot,gunner"))
     return figures
@@ -199,13 +193,13 @@ def read_gun(name: str, words: Words) -> Gun:
     return Gun(**fields)
 
 
-def read_guns(text: str) -> dict[str, Gun]:
+def read_guns(texts: Iterable[str], usage: str) -> dict[str, Gun]:
+    """Each text is a gun's name, and then its figures."""
     guns: dict[str, Gun] = {}
-    for listed in text.split(",") if text != "none" else ():
-        name, _, rest = listed.partition(":")
-        if name in guns:
-            raise Refusal(f"There are two guns called {quoted(name)}.")
-        guns[name] = read_gun(name, Words(rest.replace(":", " "), "guns front:3d10,rear:1d6:gunner:reach:4"))
+    for words in (Words(text, usage) for text in texts):
+        if (name := words.word("each gun a name")) in guns:
+            raise Refusal(f"There are two guns called {quoted(name)}: give one of them another name.")
+        guns[name] = read_gun(name, words)
     return guns
 
 
@@ -252,19 +246,13 @@ def _figures_form(
     """`steps` is given the first line and the figures that were changed. It says whose they are, and what to do."""
     were = {name: figure_text(getattr(sheet, name.replace("-", "_"))) for name in FIGURES if not name.startswith("gun")}
     roles = {"role": tuple(dict.fromkeys(("fighter", "bomber", sheet.role)))}
-    lines = [
-        first,
-        *(
-            FormLine(name.replace("-", " ").capitalize(), text, _ADVICE.get(name, ""), roles.get(name, ()))
-            for name, text in were.items()
-        ),
-        *(
-            FormLine(f"Gun: {name}", " ".join(gun_words(name, gun)), f"{_OF_A_GUN} Type none to take it out.")
-            for name, gun in guns.items()
-        ),
-        FormLine("More guns", help=f"A name and then the same: rear {EXAMPLE}, and so on."),
-        FormLine("Keep for later games", options=("yes", "no")),
-    ]
+    lines = [first]
+    for name, text in were.items():
+        lines.append(FormLine(name.replace("-", " ").capitalize(), text, _ADVICE.get(name, ""), roles.get(name, ())))
+    for name, gun in guns.items():
+        lines.append(FormLine(f"Gun: {name}", " ".join(gun_words(name, gun)), f"{_OF_A_GUN} Type none to take it out."))
+    lines.append(FormLine("More guns", help=f"A name and then the same: rear {EXAMPLE}, and so on."))
+    lines.append(FormLine("Keep for later games", options=("yes", "no")))
 
     def submit(texts: list[str]) -> Step:
         chosen, *typed, more_guns, keeps = texts
@@ -273,25 +261,15 @@ def _figures_form(
         }
         changed = " ".join(f"{name} {text}" for name, text in now.items() if text != were[name])
         figures = read_figures(Words(changed, SetSheet.usage)) if changed else {}
-        kept = [
-            f"{name} {text}" for name, text in zip(guns, typed[len(were) :], strict=True) if text not in ("", "none")
-        ]
-        fitted = _guns_typed([*(each.replace(",", " ") for each in kept), *more_guns.split(",")])
+        given = zip(guns, typed[len(were) :], strict=True)
+        kept = [f"{name} {text.replace(',', ' ')}" for name, text in given if text not in ("", "none")]
+        fitted = read_guns([*kept, *filter(str.strip, more_guns.split(","))], f"rear {EXAMPLE}")
         if guns_text(fitted) != guns_text(guns):
             figures["guns"] = fitted
         subject, (action, *rest) = steps(chosen, figures)
         return Series([action, *[f"keep {subject}"] * (keeps == "yes"), *rest])
 
     return Form(title, lines, submit, "Use these")
-
-
-def _guns_typed(texts: list[str]) -> dict[str, Gun]:
-    guns: dict[str, Gun] = {}
-    for words in (Words(text, f"rear {EXAMPLE}") for text in texts if text.strip()):
-        if (name := words.word("")) in guns:
-            raise Refusal(f"It has a {name} gun already: change that, or give this one another name.")
-        guns[name] = read_gun(name, words)
-    return guns
 
 
 class AddAircraft(Add):
@@ -312,14 +290,8 @@ class AddAircraft(Add):
     def _ask_stands(cls, hand: Hand, type_name: str, label: str) -> Question:
         free = free_stand(hand.state)
         examples = [(f"{free}-{free + 3}", "adds four"), (f"{free} Name", "names it")]
-        return Question(
-            f"Stand numbers for the {label}",
-            (),
-            partial(cls.typed, hand.state, type_name),
-            examples,
-            str(free),
-            text="prose",
-        )
+        typed = partial(cls.typed, hand.state, type_name)
+        return Question(f"Stand numbers for the {label}", (), typed, examples, str(free), text="prose")
 
     @classmethod
     def _ask_likeness(cls, hand: Hand, label: str) -> Question:
@@ -333,13 +305,8 @@ class AddAircraft(Add):
         options = []
         for like, sheet in rules.types(state).items():
             guns = fitted_guns(sheet, rules.book.aircraft.get(like, sheet))
-            form = _figures_form(
-                f"A new type, from the {sheet.label or like}",
-                FormLine("Name", label),
-                sheet,
-                guns,
-                partial(steps, like),
-            )
+            title = f"A new type, from the {sheet.label or like}"
+            form = _figures_form(title, FormLine("Name", label), sheet, guns, partial(steps, like))
             options.append(Option("", sheet.label or like, form.replace(is_ready=True), _summary(sheet)))
         return Question(f"There is no {label} yet. Which type is most like it?", options)
 

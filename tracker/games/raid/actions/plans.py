@@ -31,12 +31,15 @@ class Clause(NamedTuple):
     when: int = 0
     altitude: int = 0
 
+    @property
+    def answer(self) -> str:
+        """As it is typed in a form."""
+        return f"{self.when} {altitude_name(self.altitude)}" if self.timing else str(self.when)
+
     def __str__(self) -> str:
-        if self.key == ROUTE:
-            return f"{ROUTE} {self.when}"
-        if not self.timing:
-            return f"{self.key} none"
-        return f"{self.key} {self.timing} {self.when} {altitude_name(self.altitude)}"
+        if self.timing:
+            return f"{self.key} {self.timing} {self.answer}"
+        return f"{self.key} {self.when if self.key == ROUTE else 'none'}"
 
 
 def _read_clauses(words: Words) -> tuple[Clause, ...]:
@@ -72,81 +75,64 @@ def plan_form(side: str, hand: Hand) -> Form:
     scenario = scenario_of(hand.rules)
     keys = _keys_of(scenario, side)
 
-    def read(texts: list[str]) -> dict[str, Any]:
-        plans = {
-            key: _read_line(scenario, key, text)
-            for key, text in zip(keys, texts, strict=False)
-            if text or key == keys[len(texts) - 1]
-        }
-        require_own_turns(scenario, [plan for key, plan in plans.items() if key in scenario.bombers])
-        return plans
+    def read(texts: list[str]) -> "Plan":
+        given = zip(keys, texts, strict=False)
+        clauses = [_read_line(scenario, key, text) for key, text in given if text or key == keys[len(texts) - 1]]
+        require_own_turns(scenario, [each.when for each in clauses if each.timing == "turn"])
+        return Plan(tuple(clauses))
 
     def submit(texts: list[str]) -> "Plan":
-        plans = read(texts)
+        plan = read(texts)
         if side == "Axis":
-            require_every_group(scenario, [each["group"] for each in plans.values()])
-        return plan_command(plans)
+            require_every_group(scenario, [each.when for each in plan.clauses])
+        return plan
 
     def at_random() -> list[str]:
-        plans = random_plans(scenario, side, SystemRandom())
-        return [re.sub(r"turn |group |at ", "", describe_plan(plans[key])) for key in keys]
+        return [each.answer for each in random_plan(scenario, side, SystemRandom()).clauses]
 
     advice = f"Share the flights among all {scenario.fighter_groups} fighter groups."
     if side == "US":
-        advice = (
-            "When and how high each bomber group enters."
-            + " No two groups enter in the same turn." * scenario.one_per_turn
-        )
+        advice = "When and how high each bomber group enters."
+        advice += " No two groups enter in the same turn." * scenario.one_per_turn
     lines = [_form_line(hand, scenario, key) for key in keys]
     return Form(f"The {side} plan", lines, submit, "Seal the plan", advice, read, at_random, secret_of=side)
 
 
 def _form_line(hand: Hand, scenario: Scenario, key: str) -> FormLine:
-    plan, book = hand.state.secrets.get(key), hand.rules.book
-    timing = "route" if key == ROUTE else timing_of(scenario, key)
-    most = scenario.last_entry_turn if timing == "turn" else scenario.fighter_groups
-    when = Pick(timing.capitalize(), [str(each) for each in range(1, most + 1)])
+    plan, book, most = hand.state.secrets.get(key), hand.rules.book, _latest(scenario, key)
+    numbers, timing = [str(each) for each in range(1, most + 1)], timing_of(scenario, key)
     if key == ROUTE:
-        detail = "the fighter group that you meet first"
-        return FormLine(
-            "Route", help=f"1-{most}: {detail}.", picks=[when._replace(chosen=str(plan or ""))], detail=detail
-        )
+        detail, route = "the fighter group that you meet first", Pick("Route", numbers, str(plan or ""))
+        return FormLine("Route", help=f"1-{most}: {detail}.", picks=[route], detail=detail)
     unit, altitudes = book.roster[key], [altitude_name(each) for each in scenario.entry_altitudes(key)]
-    picks = [
-        when._replace(chosen=str(plan[timing]) if plan else ""),
-        Pick("Altitude", altitudes, altitude_name(plan["altitude"]) if plan else ""),
-    ]
+    when, altitude = (str(plan[timing]), altitude_name(plan["altitude"])) if plan else ("", "")
+    picks = [Pick(timing.capitalize(), numbers, when), Pick("Altitude", altitudes, altitude)]
     asked = f"{'Entry turn' if timing == 'turn' else 'Fighter group'} 1-{most}"
     advice = f"{asked}, then an altitude from {altitudes[0]} to {altitudes[-1]}. For example: 1 M5"
-    return FormLine(
-        sentence_case(key), help=advice, picks=picks, detail=f"{book.aircraft[unit.type].label} {spans(unit.stands)}"
-    )
+    detail = f"{book.aircraft[unit.type].label} {spans(unit.stands)}"
+    return FormLine(sentence_case(key), help=advice, picks=picks, detail=detail)
 
 
-def _read_line(scenario: Scenario, key: str, text: str) -> Any:
+def _read_line(scenario: Scenario, key: str, text: str) -> Clause:
     if key == ROUTE:
-        return checked(scenario, Clause(ROUTE, when=Route.completing()(text).route))[1]
-    found = re.fullmatch(r"([0-9]{1,9})[ ,]*(\S+)", text)
-    if not found or found[2].isdigit():
+        clause = Clause(ROUTE, when=Route.completing()(text).route)
+    elif (found := re.fullmatch(r"([0-9]{1,9})[ ,]*(\S+)", text)) and not found[2].isdigit():
+        clause = Clause(key, timing_of(scenario, key), int(found[1]), read_altitude(found[2]))
+    else:
         raise Refusal(f"Type the {timing_of(scenario, key)} and then the altitude, like 1 M5.")
-    return checked(scenario, Clause(key, timing_of(scenario, key), int(found[1]), read_altitude(found[2])))[1]
+    checked(scenario, clause)
+    return clause
+
+
+def _form_offer(side: str) -> Offer:
+    order = Order(side, f"The {side} plan", partial(_keeps_the_plan, side), is_for_a_seat=True)
+    return Offer("", "", partial(plan_form, side), order=order)
 
 
 class Plan(Command):
     usage = "plan 44th turn 1 M5 | flight 3 group 2 H1"
     summary = "A unit's secret plan; several can be joined with ';'"
-    offers = (
-        Offer("p", "Fill in the secret plans", hint="plans", when=before_start),
-        *(
-            Offer(
-                "",
-                "",
-                partial(plan_form, side),
-                order=Order(side, f"The {side} plan", partial(_keeps_the_plan, side), is_for_a_seat=True),
-            )
-            for side in SIDES
-        ),
-    )
+    offers = (Offer("p", "Fill in the secret plans", hint="plans", when=before_start), *map(_form_offer, SIDES))
     holds_secret = True
     clauses: Annotated[tuple[Clause, ...], ReadBy(_read_clauses, lambda clauses: "; ".join(map(str, clauses)))]
 
@@ -161,7 +147,7 @@ class Plan(Command):
         if scenario.one_per_turn and not set(scenario.bombers).isdisjoint(keys):
             others = [play.secret(unit) for unit in scenario.bombers if unit not in keys]
             plans = [*others, *(play.state.secrets[unit] for unit in scenario.bombers if unit in keys)]
-            require_own_turns(scenario, list(filter(None, plans)))
+            require_own_turns(scenario, [each["turn"] for each in plans if each])
 
     @classmethod
     def ask(cls, hand: Hand) -> Step:
@@ -171,7 +157,7 @@ class Plan(Command):
             detail = "" if side in missing else "done; filling it in again replaces it"
             options.append(Option(side[0].lower(), f"The {side} form", plan_form(side, hand), detail))
         for side in missing:
-            unseen = plan_command(random_plans(scenario, side, SystemRandom()))
+            unseen = random_plan(scenario, side, SystemRandom())
             options.append(Option(side[0], f"A random {side} plan, unseen", unseen, "for solo play"))
         return Question("Secret plans", options)
 
@@ -190,42 +176,40 @@ class Route(Command):
 def checked(scenario: Scenario, clause: Clause) -> tuple[str, Any]:
     """The secret's key and its value, if the scenario allows them."""
     if clause.key == ROUTE:
-        return ROUTE, _counted("The route", clause.when, scenario.fighter_groups)
+        return ROUTE, _within("The route", clause.when, scenario.fighter_groups)
     unit = match_name(clause.key, "bomber group or flight", [*scenario.bombers, *scenario.flights])
     if not clause.timing:
         return unit, None
     if clause.timing != timing_of(scenario, unit):
         raise Refusal(f"The plan for {unit} gives a {timing_of(scenario, unit)}, not a {clause.timing}.")
-    if clause.timing == "turn":
-        when = _counted("The entry turn", clause.when, scenario.last_entry_turn)
-    else:
-        when = _counted("The fighter group", clause.when, scenario.fighter_groups)
-    return unit, {clause.timing: when, "altitude": _entry_altitude(scenario, unit, clause.altitude)}
+    what = "The entry turn" if clause.timing == "turn" else "The fighter group"
+    when, allowed = _within(what, clause.when, _latest(scenario, unit)), scenario.entry_altitudes(unit)
+    if clause.altitude not in allowed:
+        group = scenario.settings.bombers.get(unit)
+        who = f"The {unit} ({group.force})" if group and group.force else unit.capitalize()
+        raise Refusal(f"{who} must enter from {altitude_name(allowed[0])} to {altitude_name(allowed[-1])}.")
+    return unit, {clause.timing: when, "altitude": clause.altitude}
 
 
-def _counted(what: str, number: int, most: int) -> int:
+def _latest(scenario: Scenario, key: str) -> int:
+    """The last turn, fighter group or route that can be chosen for it."""
+    return scenario.last_entry_turn if key in scenario.bombers else scenario.fighter_groups
+
+
+def _within(what: str, number: int, most: int) -> int:
     if not 1 <= number <= most:
         raise Refusal(f"{what} must be a whole number from 1 to {most}.")
     return number
 
 
-def require_own_turns(scenario: Scenario, bomber_plans: list[dict[str, int]]) -> None:
-    if scenario.one_per_turn and len({each["turn"] for each in bomber_plans}) < len(bomber_plans):
+def require_own_turns(scenario: Scenario, turns: list[int]) -> None:
+    if scenario.one_per_turn and len(set(turns)) < len(turns):
         reason = "Bomber groups enter one a turn in this game, and another group has that turn."
         raise SecretRefusal(reason, cover=reason)
 
 
 def timing_of(scenario: Scenario, unit: str) -> str:
     return "turn" if unit in scenario.bombers else "group"
-
-
-def _entry_altitude(scenario: Scenario, unit: str, altitude: int) -> int:
-    allowed = scenario.entry_altitudes(unit)
-    if altitude not in allowed:
-        group = scenario.settings.bombers.get(unit)
-        who = f"The {unit} ({group.force})" if group and group.force else unit.capitalize()
-        raise Refusal(f"{who} must enter from {altitude_name(allowed[0])} to {altitude_name(allowed[-1])}.")
-    return altitude
 
 
 def _record(play: Play, key: str, value: Any) -> None:
@@ -262,33 +246,20 @@ def require_every_group(scenario: Scenario, groups: list[int]) -> None:
         raise SecretRefusal(reason, cover=reason)
 
 
-def random_plans(scenario: Scenario, side: str, random: Random) -> dict[str, Any]:
+def random_plan(scenario: Scenario, side: str, random: Random) -> Plan:
     """A legal form for one side."""
+    groups = range(1, scenario.fighter_groups + 1)
     if side == "US":
-        turns, count = range(1, scenario.last_entry_turn + 1), len(scenario.bombers)
-        chosen = random.sample(turns, count) if scenario.one_per_turn else random.choices(turns, k=count)
-        units, key = scenario.bombers, "turn"
+        units, turns = scenario.bombers, range(1, scenario.last_entry_turn + 1)
+        chosen = random.sample(turns, len(units)) if scenario.one_per_turn else random.choices(turns, k=len(units))
     else:
-        groups = range(1, scenario.fighter_groups + 1)
-        chosen = [*groups, *random.choices(groups, k=len(scenario.flights) - len(groups))]
+        units, chosen = scenario.flights, [*groups, *random.choices(groups, k=len(scenario.flights) - len(groups))]
         random.shuffle(chosen)
-        units, key = scenario.flights, "group"
-    plans: dict[str, Any] = {
-        unit: {key: when, "altitude": random.choice(scenario.entry_altitudes(unit))}
+    clauses = [
+        Clause(unit, timing_of(scenario, unit), when, random.choice(scenario.entry_altitudes(unit)))
         for unit, when in zip(units, chosen, strict=True)
-    }
-    return plans | ({ROUTE: random.randint(1, scenario.fighter_groups)} if side == "US" else {})
-
-
-def plan_command(plans: dict[str, Any]) -> Plan:
-    clauses = []
-    for key, value in plans.items():
-        if key == ROUTE:
-            clauses.append(Clause(ROUTE, when=value))
-        else:
-            timing = "turn" if "turn" in value else "group"
-            clauses.append(Clause(key, timing, value[timing], value["altitude"]))
-    return Plan(tuple(clauses))
+    ]
+    return Plan((*clauses, Clause(ROUTE, when=random.choice(groups))) if side == "US" else tuple(clauses))
 
 
 class Start(Command):
