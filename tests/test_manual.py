@@ -12,17 +12,14 @@ from tracker.rulebook.schema import (
     COUNTS,
     MOMENT_TRUTHS,
     ConditionRule,
-    Effect,
     EveryRoll,
     Mark,
-    Row,
     Rulebook,
     Switch,
-    Table,
     Track,
     Unit,
 )
-from tracker.rulebook.tables import Column, Modifier
+from tracker.rulebook.tables import Column, Effect, Modifier, Row, Table
 
 CLUB_PAGE = (DOCS / "club-tables.md").read_text("utf-8")
 

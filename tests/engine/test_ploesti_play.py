@@ -140,7 +140,7 @@ def test_a_gunner_moved_to_the_controls_flies(new):
 
 def test_guns_fall_silent(new):
     game = new("ploesti-high", "crew 11 belly dead", "crew 11 left-waist panicked", "crit 11 with 9").game
-    assert game.rules.status.silent_guns(game._ledger.state.aircraft[11], 1) == [
+    assert game.rules.status.gun_seats(game._ledger.state.aircraft[11], 1, silent=True) == [
         "top-turret",
         "left-waist",
         "belly",

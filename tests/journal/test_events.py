@@ -53,11 +53,8 @@ def test_recovered_events_agree_with_those_recorded(played):
         ]
         assert criticals[0] == criticals[1], logged.command
         recovered += found
-    # A patch cannot tell which of several guns did it.
     losses = [
-        sorted(
-            (each._replace(gun="") for each in timeline.casualties), key=lambda each: (each.action, each.victim.number)
-        )
+        sorted(timeline.casualties, key=lambda each: (each.action, each.victim.number))
         for timeline in (Timeline(view.rules, view.state, recovered), view.timeline)
     ]
     assert losses[0] == losses[1]
@@ -87,7 +84,9 @@ def test_the_events_add_up_to_the_state(played):
 def test_a_kill_has_the_gun_that_made_it_or_began_its_fire(new):
     table = new("ploesti-high", "hits 67 5", "shoot 11 67 tail range 1 with 3 4", "shoot 68 25 range 2 with 7 7 3 11")
     table.do("next with 10")
-    kills = [(each.victim.number, each.victor.number, each.gun) for each in table.game.view().timeline.losses]
+    view = table.game.view()
+    guns = {event.action: event.gun for event in view.events if event.gun}
+    kills = [(each.victim.number, each.victor.number, guns[each.attack]) for each in view.timeline.losses]
     assert kills == [(67, 11, "tail"), (25, 68, "front")]
 
 

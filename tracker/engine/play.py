@@ -15,7 +15,7 @@ from tracker.model.errors import Refusal
 from tracker.model.events import Code, Event
 from tracker.model.log import Answer, Entry
 from tracker.model.state import Aircraft, State
-from tracker.rulebook.schema import Effect
+from tracker.rulebook.tables import Effect
 
 
 class Burst(NamedTuple):

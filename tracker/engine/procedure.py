@@ -13,7 +13,7 @@ from tracker.engine.questions import Hand
 from tracker.engine.rules import Rules
 from tracker.model.state import Aircraft, State
 from tracker.rulebook.games import part_of
-from tracker.rulebook.schema import Effect
+from tracker.rulebook.tables import Effect
 
 Call = Callable[[Play, int, Cause], None]
 

@@ -99,6 +99,10 @@ class Option(NamedTuple):
     """What a request says of it, if not its label."""
 
 
+def stand_option(aircraft: Aircraft, then: Step, detail: str = "") -> Option:
+    return Option(str(aircraft.number), aircraft.title, then, detail)
+
+
 class LazyOptions(Sequence[Option]):
     """Options too many to make before they are shown."""
 

@@ -70,8 +70,8 @@ def resolve(rules: Rules, state: State, command: Command, supplier: Supplier) ->
 
     def perform(play: Play) -> None:
         command.numbers(state)
-        if rules.is_over(state) and not (command.is_aside or command.is_bookkeeping):
-            raise Refusal("The game is over. Undo its end to play on.")
+        if not (command.is_aside or command.is_bookkeeping):
+            rules.require_not_over(state)
         command.run(play)
         verdict = rules.verdict(play.state)
         if verdict and verdict != rules.verdict(state):

@@ -16,7 +16,8 @@ from tracker.model.structure import Fault, strictly, structure
 from tracker.model.text import clean, listing, match_name, quoted, whole_number
 from tracker.rulebook.attacks import Attack
 from tracker.rulebook.games import part_of
-from tracker.rulebook.schema import VERBS, Rulebook, Switch, find_hazards
+from tracker.rulebook.schema import Rulebook, Switch, find_hazards
+from tracker.rulebook.tables import VERBS
 
 
 @cache
@@ -170,6 +171,10 @@ class Rules:
     def is_over(self, state: State) -> bool:
         """No more play is allowed."""
         return state.ended is not None
+
+    def require_not_over(self, state: State) -> None:
+        if self.is_over(state):
+            raise Refusal("The game is over. Undo its end to play on.")
 
     def winners(self, state: State) -> list[Any]:
         return []

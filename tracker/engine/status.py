@@ -5,7 +5,8 @@ from math import ceil
 from tracker.model.altitude import HIGHEST
 from tracker.model.state import PILOT_SEATS, Aircraft, Gun
 from tracker.rulebook.attacks import ALL_GUNS, GUN_THAT_FIRED
-from tracker.rulebook.schema import ConditionRule, Guard, Mark, Rulebook
+from tracker.rulebook.schema import ConditionRule, Mark, Rulebook
+from tracker.rulebook.tables import Guard
 
 JAMMED, FIRED = "jammed", "fired already this turn"
 
@@ -99,15 +100,10 @@ class Status:
             return f"no {self._book.counters[gun.ammunition].wording(gun.ammunition)} left"
         return ""
 
-    def silent_guns(self, aircraft: Aircraft, turn: int) -> list[str]:
-        """Their seats."""
-        return [
-            gun.seat for name, gun in self._book.guns_of(aircraft).items() if self.why_silent(aircraft, turn, name, gun)
-        ]
-
-    def working_guns(self, aircraft: Aircraft, turn: int) -> list[str]:
+    def gun_seats(self, aircraft: Aircraft, turn: int, *, silent: bool) -> list[str]:
+        """The seat of each gun that is silent, or of each that works."""
         guns = self._book.guns_of(aircraft).items()
-        return [gun.seat for name, gun in guns if not self.why_silent(aircraft, turn, name, gun)]
+        return [gun.seat for name, gun in guns if bool(self.why_silent(aircraft, turn, name, gun)) == silent]
 
 
 def _built_in(aircraft: Aircraft) -> set[str]:

@@ -15,9 +15,7 @@ from tracker.model.bands import read_spans
 from tracker.model.state import FRONT, Aircraft, Gun, Sheet
 from tracker.rulebook.attacks import Attack, Firing
 from tracker.rulebook.handout import Figures, Handout
-from tracker.rulebook.tables import VERBS, Effect, Guard, Row, Table
-
-__all__ = ["VERBS", "Effect", "Guard", "Row", "Table"]
+from tracker.rulebook.tables import Effect, Guard, Table
 
 RULES_FORMAT = 1
 ROLES = ("fighter", "bomber")

@@ -384,7 +384,7 @@ class Card:
         return found
 
     def _sheet_signs(self) -> list[Sign]:
-        silent = self._rules.status.silent_guns(self.aircraft, self._state.turn)
+        silent = self._rules.status.gun_seats(self.aircraft, self._state.turn, silent=True)
         is_slowed = self.speed < self.full_speed and not self.engines_out
         holds = {
             ENGINE: bool(self.engines_out),

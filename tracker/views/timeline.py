@@ -39,7 +39,6 @@ class Casualty(NamedTuple):
     victim: Aircraft
     cause: str
     victor: Aircraft | None
-    gun: str = ""
     since: int | None = None
     """The turn in which the condition that ended it began."""
     row: str = ""
@@ -103,7 +102,6 @@ class Timeline:
             victim,
             FLAK if is_flak else loss.cause,
             victor,
-            gun=attack.gun,
             since=spell.since if spell else None,
             row="" if needs_no_row else loss.text,
             is_crash=not self.spell(number, "lost"),

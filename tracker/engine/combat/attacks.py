@@ -56,29 +56,15 @@ def throw(play: Play, attack: Attack, target: int, cause: Cause, *, carry: Hasha
             continue
         if not (stage.again and aimed):
             aimed = aim(play, attack, stage, read_dice(stage.dice) if stage.dice else dice, target, cause)
-        kept = (carry, at, thrown.left, thrown.has_hit, _names(thrown.triggered))
+        kept = (carry, at, thrown.left, thrown.has_hit, tuple(map(id, thrown.triggered)))
         roller, rest = roller_of(stage, target, cause), "" if at else _rest(play, attack, target, cause)
-        good, triggered, is_whole = _roll(play, aimed, stage, tries, roller, rest, kept)
+        good, plain, triggered, is_whole = _roll(play, aimed, stage, tries, roller, rest, kept)
         if is_whole:
-            return Thrown(good.plain, thrown.has_hit or bool(good.plain), thrown.triggered)
-        count = good.plain
-        if stage.again:
-            count += thrown.left
-        elif stage.save:
-            count = tries - good.all
-        has_hit = thrown.has_hit or (bool(good.all) and aimed.stage is attack.stages[0])
-        thrown, missed = Thrown(count, has_hit, (*thrown.triggered, *triggered)), tries - good.all
+            return Thrown(plain, thrown.has_hit or bool(plain), thrown.triggered)
+        count = plain + thrown.left if stage.again else tries - good if stage.save else plain
+        has_hit = thrown.has_hit or (bool(good) and aimed.stage is attack.stages[0])
+        thrown, missed = Thrown(count, has_hit, (*thrown.triggered, *triggered)), tries - good
     return thrown
-
-
-class _Successes(NamedTuple):
-    all: int
-    plain: int
-    """Those that set off no trigger."""
-
-
-def _names(triggers: Sequence[Trigger]) -> tuple[int, ...]:
-    return tuple(map(id, triggers))
 
 
 def _rest(play: Play, attack: Attack, target: int, cause: Cause) -> str:
@@ -93,7 +79,8 @@ def _rest(play: Play, attack: Attack, target: int, cause: Cause) -> str:
 
 def _roll(
     play: Play, aimed: Aim, stage: Stage, tries: int, roller: int, rest: str, carry: Hashable
-) -> tuple[_Successes, list[Trigger], bool]:
+) -> tuple[int, int, list[Trigger], bool]:
+    """The successes, those that set off no trigger, the triggers, and whether he counted the whole attack."""
     noun, needed = stage.noun or ("saved" if stage.save else "hit"), aimed.needed
     if aimed.dice.number > 1 or aimed.stage.at_most or aimed.stage.misses_on:
         good = _one_by_one(play, aimed, stage.key, tries, roller, noun)
@@ -112,13 +99,13 @@ def _roll(
             carry=carry,
         )
         if not aimed.triggers:
-            return _Successes(pool.successes, pool.successes), [], pool.is_whole
+            return pool.successes, pool.successes, [], pool.is_whole
         good = [(face,) for face in pool.good_faces]
     plain, triggered = _sort(aimed, good)
     for faces, trigger in triggered:
         if trigger.doubles:
             play.report(roller, f"double {faces[0]}")
-    return _Successes(len(good), plain), [trigger for _, trigger in triggered], False
+    return len(good), plain, [trigger for _, trigger in triggered], False
 
 
 def _one_by_one(play: Play, aimed: Aim, key: str, tries: int, roller: int, noun: str) -> list[Try]:

@@ -41,7 +41,7 @@ def each_of(play: Play, name: str, number: int) -> list[str]:
     elif name == "man":
         return [man.seat for man in aircraft.crew if aircraft.state_of(man) != "dead"]
     elif name == "gun":
-        return play.rules.status.working_guns(aircraft, play.state.turn)
+        return play.rules.status.gun_seats(aircraft, play.state.turn, silent=False)
     else:
         count = {
             "casualty": sum(aircraft.state_of(man) != "ok" for man in aircraft.crew),

@@ -130,7 +130,8 @@ def ending_chances(steps: Steps, start: str) -> dict[str, Fraction]:
 
     Takes the places out one by one, passing on the ways through each:
 
-    >>> endings({"fire": {"fire": Fraction(1, 2), "out": Fraction(1, 6), "lost": Fraction(1, 3)}}, "fire")["lost"]
+    >>> fire = {"fire": Fraction(1, 2), "out": Fraction(1, 6), "lost": Fraction(1, 3)}
+    >>> ending_chances({"fire": fire}, "fire")["lost"]
     Fraction(2, 3)
     """
     left = {place: defaultdict(Fraction, onward) for place, onward in steps.items()}

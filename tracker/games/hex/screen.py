@@ -2,8 +2,6 @@
 
 from contextlib import suppress
 
-from attrs import evolve
-
 from tracker.engine.grammar import gun_letters
 from tracker.engine.questions import Hand
 from tracker.games.hex.actions.flak import Flak
@@ -54,7 +52,7 @@ def _burst_page(hand: Hand, typed: str, width: int) -> Page:
 
 def _gun_line(hand: Hand, state: GunState, shot: Shoot) -> Line:
     name, guns = state.name, hand.rules.guns_of(hand.aircraft)
-    gun = evolve(guns[name], dice=str(shot.dice or guns[name].dice))
+    gun = shot.with_its_dice(guns[name])
     is_chosen, widest = name in (shot.guns or (FRONT,)), max(map(len, guns))
     reach, why_not = hand.rules.reach_of(gun), "" if shot.anyway else state.why_not
     if not (why_not or shot.anyway) and reach is not None and shot.range > reach:

@@ -9,10 +9,10 @@ from tracker.engine.dice.rolls import direction, immaterial, roll
 from tracker.engine.play import Play
 from tracker.engine.questions import Hand
 from tracker.engine.rules import Rules
+from tracker.engine.status import FIRED
 from tracker.engine.turn import require_started
 from tracker.games.waagh.settings import Klan, Settings
 from tracker.model.dice import read_dice
-from tracker.model.errors import Refusal
 from tracker.model.state import Aircraft, Gun, State
 from tracker.model.structure import strictly, unstructure
 from tracker.rulebook.schema import Rulebook
@@ -102,16 +102,10 @@ class PlaneRules(Rules):
         klans = self.settings.klans
         return evolve(klans["any"], **unstructure(klans.get(plane.type, Klan())))
 
-    def require_not_over(self, state: State) -> None:
-        if self.is_over(state):
-            raise Refusal("The game is over. Undo its end to play on.")
-
     def line_up(self, state: State) -> list[Aircraft]:
         """In turn order. A pilot who joins late goes last."""
         order = sky(state).order
-        return [state.aircraft[number] for number in order] + [
-            each for each in state.roster if each.number not in order
-        ]
+        return [state.aircraft[number] for number in dict.fromkeys((*order, *sorted(state.aircraft)))]
 
     def pilots(self, state: State) -> list[Aircraft]:
         return [plane for plane in self.line_up(state) if self.in_play(state, plane)]
@@ -161,7 +155,7 @@ class PlaneRules(Rules):
         for name, rule in self.status.conditions(plane, state.turn).items():
             if name != but_for and (rule.silences or rule.out_of_play):
                 return rule.text or name
-        return "fired already this turn" if plane.fired.get(gun) == state.turn else ""
+        return FIRED if plane.fired.get(gun) == state.turn else ""
 
     def range_in_force(self, state: State, plane: Aircraft) -> str:
         in_cloud = is_cloudy(state) and level(plane) == self.settings.top_level - 1
@@ -226,7 +220,7 @@ def wind_from(state: State) -> str:
 
 def require_playing(play: Play) -> None:
     require_started(play)
-    rules_of(play).require_not_over(play.state)
+    play.rules.require_not_over(play.state)
 
 
 def plane_in_play(play: Play, number: int) -> Aircraft:

@@ -7,7 +7,7 @@ from tracker.engine.combat import damage
 from tracker.engine.command import Command, Offer, Order, under_way
 from tracker.engine.grammar import Actor, Anyway, Number, Target
 from tracker.engine.play import Cause, Play
-from tracker.engine.questions import Hand, Option, Question, Step
+from tracker.engine.questions import Hand, Option, Question, Step, stand_option
 from tracker.engine.rules import Rules
 from tracker.model import limits
 from tracker.model.errors import Refusal
@@ -82,8 +82,7 @@ class Bomb(Command):
     def _on(cls, bomber: int, target: Aircraft) -> Option:
         title, examples = f"Boxes that {bomber}'s bombs cross on {target.title}", [("4", "boxes"), ("0", "a miss")]
         typed, miss = cls.completing(bomber=bomber, target=target.number), cls(bomber, target.number, 0)
-        boxes = Question(title, (), typed, examples, probe=miss)
-        return Option(str(target.number), target.title, boxes, target.name or target.label)
+        return stand_option(target, Question(title, (), typed, examples, probe=miss), target.name or target.label)
 
 
 def _why_not_bombing(rules: Rules, state: State, aircraft: Aircraft) -> str:

@@ -14,7 +14,7 @@ from tracker.engine.command import Command, Offer, Order, under_way
 from tracker.engine.dice import rolls
 from tracker.engine.grammar import Actor, After, Anyway, Number, Plus, ReadBy, Target, Words, gun_letters, guns_typed
 from tracker.engine.play import Burst, Cause, Play
-from tracker.engine.questions import Hand, LazyOptions, Option, Question, Step
+from tracker.engine.questions import Hand, LazyOptions, Option, Question, Step, stand_option
 from tracker.engine.rules import Rules
 from tracker.games.hex.prospects import Prospect, attack_named, harm_done, prospect, try_out
 from tracker.model import limits
@@ -126,10 +126,13 @@ class Shoot(Command):
         names = [_gun_named(word, fitted) for word in self.guns] or [FRONT]
         if len(set(names)) < len(names):
             raise Refusal("Name each gun once.")
-        chosen = {name: evolve(fitted[name], dice=str(self.dice or fitted[name].dice)) for name in names}
+        chosen = {name: self.with_its_dice(fitted[name]) for name in names}
         if not all(gun.dice for gun in chosen.values()):
             raise Refusal(f"{self.shooter}'s sheet has no dice for that gun, so give them, like 'dice 3d10'.")
         return chosen
+
+    def with_its_dice(self, gun: Gun) -> Gun:
+        return evolve(gun, dice=str(self.dice)) if self.dice else gun
 
     def objection(self, rules: Rules, state: State, name: str, gun: Gun) -> str:
         """What the rules have against it, which `anyway` overrides."""
@@ -145,10 +148,8 @@ class Shoot(Command):
 
     def prospect(self, hand: Hand, name: str) -> Prospect:
         """Of one of its guns."""
-        gun = hand.rules.guns_of(hand.aircraft)[name]
-        return prospect(
-            hand.rules, hand.state, self.target, self.cause(name, evolve(gun, dice=str(self.dice or gun.dice)))
-        )
+        gun = self.with_its_dice(hand.rules.guns_of(hand.aircraft)[name])
+        return prospect(hand.rules, hand.state, self.target, self.cause(name, gun))
 
     @classmethod
     def ask(cls, hand: Hand) -> Step:
@@ -159,16 +160,10 @@ class Shoot(Command):
         if not (guns or hand.is_referee):
             raise Refusal(f"{stand.number} has no guns on its sheet.")
         first = _at_whom(hand, cls(stand.number, 0, tuple(guns))) if len(guns) == 1 else _which_guns(hand)
-        examples = [
-            ("25 3⏎", "target range"),
-            *[("a-z", "guns")] * (len(guns) > 1),
-            ("+1", "modifier"),
-            ("4d10", "dice"),
-            ("!", "anyway"),
-        ]
-        return first.replace(
-            shorthand=f"{stand.number} fires at", typed=partial(_shorthand_shot, hand), examples=examples
-        )
+        letters = [("a-z", "guns")] if len(guns) > 1 else []
+        examples = [("25 3⏎", "target range"), *letters, ("+1", "modifier"), ("4d10", "dice"), ("!", "anyway")]
+        typed = partial(_shorthand_shot, hand)
+        return first.replace(shorthand=f"{stand.number} fires at", typed=typed, examples=examples)
 
     def trial(self, play: Play) -> set[str]:
         before, outcomes = play.state, set[str]()
@@ -206,7 +201,7 @@ class Shoot(Command):
         gun = hand.rules.guns_of(hand.aircraft).get(name)
         if gun is None or not (self.dice or gun.dice) or hand.rules.attack_named(gun.attack) is None:
             return []
-        reach = hand.rules.reach_of(evolve(gun, dice=str(self.dice or gun.dice))) or most
+        reach = hand.rules.reach_of(self.with_its_dice(gun)) or most
         columns = [(str(at), *self.replace(range=at).prospect(hand, name)) for at in range(1, min(reach, most) + 1)]
         return [
             [cell if len(cell) < 7 else "-" for cell in row]
@@ -246,15 +241,7 @@ def _at_whom(hand: Hand, shot: Shoot, *, friends: bool = False) -> Question:
     targets = _targets(hand, friends=friends)
 
     def options() -> list[Option]:
-        listed = [
-            Option(
-                str(each.number),
-                each.title,
-                _how_far(hand, shot.replace(target=each.number)),
-                f"{Card(hand.rules, hand.state, each).hits_text} boxes",
-            )
-            for each in targets
-        ]
+        listed = [_at(hand, shot.replace(target=each.number), each) for each in targets]
         if not friends and _targets(hand, friends=True):
             listed.append(Option("own", "Its own side", _at_whom(hand, shot, friends=True), recap=""))
         return listed or [Option("", "Nobody", shot, why_not="There is nothing to shoot at.")]
@@ -264,7 +251,9 @@ def _at_whom(hand: Hand, shot: Shoot, *, friends: bool = False) -> Question:
     return Question(title, LazyOptions(options), probe=probe, lists_stands=True)
 
 
-def _how_far(hand: Hand, shot: Shoot) -> Question:
+def _at(hand: Hand, shot: Shoot, target: Aircraft) -> Option:
+    """It leads to the range."""
+
     def options() -> list[Option]:
         reaches = [hand.rules.reach_of(gun) or _MOST_RANGES for gun in shot.chosen(hand.rules, hand.aircraft).values()]
         shots = [shot.replace(range=distance) for distance in range(1, min(*reaches, _MOST_RANGES) + 1)]
@@ -272,7 +261,8 @@ def _how_far(hand: Hand, shot: Shoot) -> Question:
             Option(str(each.range), counted(each.range, "hex", "hexes"), each, _needs(hand, each)) for each in shots
         ]
 
-    return Question(f"Range from {shot.shooter} to {shot.target}", LazyOptions(options), probe=shot.replace(range=1))
+    how_far = Question(f"Range from {shot.shooter} to {shot.target}", LazyOptions(options), probe=shot.replace(range=1))
+    return stand_option(target, how_far, f"{Card(hand.rules, hand.state, target).hits_text} boxes")
 
 
 def _needs(hand: Hand, shot: Shoot) -> str:

@@ -57,14 +57,8 @@ class RaidExit(Exit):
         stands, altitudes = hand.selection, {each.altitude for each in hand.selected}
         shared, wide = altitudes.pop() if len(altitudes) == 1 else None, cls(stands, is_wide=True)
         examples = () if stands.is_one else [("empty", "each at its own")]
-        altitude = Question(
-            f"Exit {stands} at altitude",
-            (),
-            cls.completing(actors=stands),
-            examples,
-            altitude_name(shared) if shared else "",
-            wide,
-        )
+        title, suggestion = f"Exit {stands} at altitude", altitude_name(shared) if shared else ""
+        altitude = Question(title, (), cls.completing(actors=stands), examples, suggestion, probe=wide)
         lowest = scenario_of(hand.rules).settings.lowest_exit
         options = [
             Option("g", "By the marked gap", altitude, f"through at {lowest} or higher"),

@@ -12,7 +12,7 @@ from tracker.engine.command import Command, Offer, Order, under_way
 from tracker.engine.dice.rolls import passes, roll
 from tracker.engine.grammar import Actor, Anyway, ReadBy, Target, Word, guns_typed
 from tracker.engine.play import Cause, Play
-from tracker.engine.questions import Hand, Option, Question, Step
+from tracker.engine.questions import Hand, Question, Step, stand_option
 from tracker.engine.rules import Rules
 from tracker.games.waagh import damage
 from tracker.games.waagh.damage import Volley, to_hit, volley
@@ -49,29 +49,15 @@ class Shoot(Command):
         for gun in cast(PlaneRules, rules).settings.guns:
             title, hint = f"Fire the {gun} gun", "fire" if gun == FRONT else gun
             ask, order = partial(cls._at_whom, gun), Order(topic_of(gun), title)
-            offers.append(
-                Offer(
-                    GUN_KEYS.get(gun, ""),
-                    title,
-                    ask,
-                    hint,
-                    when=under_way,
-                    is_hinted=partial(can_fire, gun),
-                    order=order,
-                )
-            )
+            key, is_hinted = GUN_KEYS.get(gun, ""), partial(can_fire, gun)
+            offers.append(Offer(key, title, ask, hint, when=under_way, is_hinted=is_hinted, order=order))
         return offers
 
     @classmethod
     def _at_whom(cls, gun: str, hand: Hand) -> Question:
         rules, plane = rules_of(hand), hand.aircraft
         options = [
-            Option(
-                str(each.number),
-                each.title,
-                cls(plane.number, each.number, gun),
-                f"on {to_hit(rules, plane, each, gun)}+",
-            )
+            stand_option(each, cls(plane.number, each.number, gun), f"on {to_hit(rules, plane, each, gun)}+")
             for each in _others(hand, plane)
         ]
         title = f"{plane.number}'s {gun} gun, {rules.range_in_force(hand.state, plane)}, fires at"
@@ -206,13 +192,8 @@ class Snake(Command):
         number, options = hand.aircraft.number, []
         for each in _others(hand, hand.aircraft):
             typed, probe = cls.completing(thrower=number, target=each.number), cls(number, each.number, "1")
-            options.append(
-                Option(
-                    str(each.number),
-                    each.title,
-                    Question(f"Inches to {each.number}", (), typed, [("7.5", "inches")], probe=probe),
-                )
-            )
+            inches = Question(f"Inches to {each.number}", (), typed, [("7.5", "inches")], probe=probe)
+            options.append(stand_option(each, inches))
         title, examples = f"{number} throws a snake: target and inches", [("2 7.5", 'at plane 2, 7.5" away')]
         return Question(title, options, cls.completing(thrower=number), examples, lists_stands=True)
 
