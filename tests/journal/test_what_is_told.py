@@ -51,6 +51,24 @@ def test_a_correction_moves_a_kill_and_says_so(new):
     assert "downed by 12 (was downed by 11)" in table.do("amend 1 hits 67 6 by 12")
 
 
+@pytest.mark.parametrize(
+    ("entered", "corrected", "told"),
+    [
+        ("player 68 Red", "player 68 Pink", "68 now flown by Pink (was flown by Red)"),
+        ("group 68 Wolves", "group 68 Foxes", "68 now in Foxes (was in Wolves)"),
+        ("side 68 Red", "side 68 Blue", "68 now on side Blue (was on side Red)"),
+        ("hits 14 1", "hits 15 1", "14 now undamaged (was 1/24 hits)"),
+    ],
+)
+def test_a_correction_tells_whatever_it_changes_of_an_aircraft(new, entered, corrected, told):
+    assert told in new("ploesti-low", entered).do(f"amend 1 {corrected}")
+
+
+def test_a_correction_tells_of_a_handover_that_a_later_one_hides(new):
+    table = new("ploesti-high", "player 67,68 Red", "player 67 Green", "hits 11 24 by 67", "player 67 Blue")
+    assert "67 after #2, flown by Red (was Green)" in table.do("strike 2")
+
+
 def test_dice_of_a_third_aircraft_stay_with_it(new):
     """Row 18 passes the hit to a neighbour, and row 11 is a fire."""
     table = new("ploesti-high", "crit 25 with 18 31 11", "amend 1 crit 26")

@@ -241,11 +241,13 @@ def correct(
         raise Refusal(f"Action {old.id} is itself a correction. Undo it, or correct the action that it changed.")
     own_dice = Typed(order.dice if isinstance(order, Amend) else (), random, app_dice=False)
     replay = Replay(history, start, present, own_dice, supplier)
+    then = fold(replay.divergence.state, [old.patch], history.rules.own)
     with marking_secret_refusals(replay.looked):
         if isinstance(order, Amend):
             new = _amend(replay, old, order)
         else:
             replay.strike(old)
+        other_players = _other_players(then, replay.divergence.state)
         for action in history.timeline[start + 1 :]:
             if not replay.need:
                 replay.carry(action)
@@ -253,6 +255,9 @@ def correct(
             own_dice.refuse_leftovers()
     state, entries = replay.divergence.state, [_heading(old, new, order), *replay.remarks]
     if not replay.need:
+        # A later handover hides these from the table, but the kills in between have changed hands.
+        hidden = sorted(other_players.keys() - _other_players(present, state).keys())
+        entries += [Entry(f"after #{old.id}, {other_players[each]}", each, 1, "correction") for each in hidden]
         entries += _differences(history.rules, evolve(present, secrets={}), evolve(state, secrets={}))
     return Resolution(state, entries, replay.new_answers, replay.need, replay.looked), replay.changed
 
@@ -286,6 +291,13 @@ def _heading(old: ActionRecord, new: ActionRecord | None, order: Correction) -> 
     return Entry(full, kind="correction")
 
 
+def _other_players(before: State, after: State) -> dict[int, str]:
+    """For each aircraft whose player differs, who flies it and who did."""
+    both = before.aircraft.keys() & after.aircraft.keys()
+    players = {each: [state.player_of(state.aircraft[each]) or "nobody" for state in (after, before)] for each in both}
+    return {each: f"flown by {now} (was {was})" for each, (now, was) in players.items() if now != was}
+
+
 def _differences(rules: Rules, before: State, after: State) -> list[Entry]:
     def phrases(state: State, number: int | None) -> list[str]:
         if number is None:
@@ -294,7 +306,16 @@ def _differences(rules: Rules, before: State, after: State) -> list[Entry]:
         if aircraft is None:
             return ["not in the game"]
         credit = [f"downed by {loss.by}" for loss in aircraft.losses if loss.by is not None]
-        return [f"a {aircraft.label} {aircraft.name}".strip(), *Card(rules, state, aircraft).summary, *credit]
+        card = Card(rules, state, aircraft)
+        return [
+            f"a {aircraft.label} {aircraft.name}".strip(),
+            f"flown by {card.player or 'nobody'}",
+            f"in {card.group or 'no group'}",
+            f"on side {card.side}" if card.side else "on no side",
+            *card.summary,
+            *["undamaged"] * (not card.damage and not card.restrictions),
+            *credit,
+        ]
 
     numbers = sorted(before.aircraft.keys() | after.aircraft.keys())
     entries = []
@@ -302,7 +323,8 @@ def _differences(rules: Rules, before: State, after: State) -> list[Entry]:
         was, now = phrases(before, number), phrases(after, number)
         gone, new = [each for each in was if each not in now], [each for each in now if each not in was]
         if gone or new:
-            left = new or (now[1:] if number else [])
-            text = f"now {', '.join(left) or 'undamaged'}" + (f" (was {', '.join(gone)})" if gone else "")
+            text = f"no longer {', '.join(gone)}"
+            if new:
+                text = f"now {', '.join(new)}" + (f" (was {', '.join(gone)})" if gone else "")
             entries.append(Entry(text, number, 1, "correction"))
     return entries or [Entry("Nothing on the table differs now", depth=1, kind="correction")]
