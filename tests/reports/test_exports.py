@@ -262,6 +262,12 @@ def test_a_players_log_has_only_what_happened_while_the_aircraft_were_his(handed
         commands(player="Red", aircraft=68)
 
 
+def test_a_kill_by_fire_is_in_the_log_of_the_player_who_began_it(new):
+    table = new("ploesti-high", "player 67 Red", "crit 25 by 67 with 11", "player 67 Blue", "next with 10")
+    assert ["kill to 67" in exported(table, ".txt", player=name) for name in ("Red", "Blue")] == [True, False]
+    assert "kill to 67" in exported(table, ".txt", aircraft=67)
+
+
 def test_an_attack_on_a_group_stays_with_the_stands_that_it_meant(new):
     table = new("ploesti-low", "add 95 battery", "flak 93rd 12 by 95 with 10 10 10 10 10 10", "group 21-26 Circus")
     table.do("group 31-36 93rd")

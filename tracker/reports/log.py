@@ -11,6 +11,7 @@ from tracker.journal.view import View
 from tracker.model.errors import Refusal
 from tracker.model.events import Code
 from tracker.model.grouping import grouped
+from tracker.model.grouping import grouped
 from tracker.model.log import Entry, Logged
 from tracker.model.state import Aircraft
 from tracker.reports.reference import Ruling, rulings_in_force
@@ -74,11 +75,13 @@ def chosen_log(view: View, selection: Selection) -> list[Logged]:
         and event.number
         and was_chosen(event.number, event.action)
     }
-    narrowed = []
+    # A kill by fire comes turns after the attack, in lines that name only the victim.
+    kills = (each for each in view.timeline.casualties if each.victor and was_chosen(each.victor.number, each.attack))
+    victims, narrowed = grouped((each.action, each.victim.number) for each in kills), []
     for action in log:
         parties = _parties(view, action)
         mentioned = stands.intersection([*parties, *(entry.number for entry in action.entries)])
-        numbers = {number for number in mentioned if was_chosen(number, action.id)}
+        numbers = {number for number in mentioned if was_chosen(number, action.id)} | {*victims.get(action.id, ())}
         if numbers.intersection(parties):
             narrowed.append(action)
         elif entries := list(_concerning(action, numbers, enters=action.id in entrances)):
