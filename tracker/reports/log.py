@@ -11,7 +11,6 @@ from tracker.journal.view import View
 from tracker.model.errors import Refusal
 from tracker.model.events import Code
 from tracker.model.grouping import grouped
-from tracker.model.grouping import grouped
 from tracker.model.log import Entry, Logged
 from tracker.model.state import Aircraft
 from tracker.reports.reference import Ruling, rulings_in_force
