@@ -107,7 +107,7 @@ def test_a_click_selects_and_a_fault_in_hitbox_loses_nothing(new, monkeypatch):
             await pilot.press("h", "1", "enter")
             await pilot.resize_terminal(140, 45)
             await pilot.pause()
-            assert app.canvas.render_line(44).cell_length == 140
+            assert app.canvas.render_lines(app.size.region)[44].cell_length == 140
 
     asyncio.run(play())
     assert Game(table.path)._ledger.state.aircraft[22].hits == 2

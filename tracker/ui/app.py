@@ -11,10 +11,10 @@ from threading import Event, Thread
 from rich.cells import cell_len
 from rich.segment import Segment
 from textual import events
-from textual.app import App, ComposeResult
+from textual.app import App
 from textual.geometry import Region
+from textual.screen import Screen
 from textual.strip import Strip
-from textual.widget import Widget
 
 from tracker.journal.game import Game
 from tracker.model.text import clean
@@ -33,7 +33,7 @@ def _blocks(rows: list[int], width: int) -> list[Region]:
     return blocks
 
 
-class Canvas(Widget):
+class Canvas(Screen[None]):
     """The whole screen, of which only the lines that changed are painted again."""
 
     ALLOW_SELECT = False
@@ -101,18 +101,19 @@ POLL_SECONDS = 0.2
 class Tracker(App[None]):
     TITLE = "Hitbox"
     ENABLE_COMMAND_PALETTE = False
-    CSS = "Screen { overflow: hidden hidden; }"
 
     def __init__(self, make_scene: "Callable[[Tracker], Scene]", poll: Callable[[], bool] | None = None) -> None:
         super().__init__()
+        # Each would mount a widget, and so have the style sheet parsed again, at every launch.
+        self._disable_tooltips = self._disable_notifications = True
         self._poll, self._is_redraw_due = poll, False
         self._has_painted = Event()
         self.first_step: Callable[[], None] | None = None
         self.scene = make_scene(self)
         self.canvas = Canvas(self.scene)
 
-    def compose(self) -> ComposeResult:
-        yield self.canvas
+    def get_default_screen(self) -> Canvas:
+        return self.canvas
 
     def on_mount(self) -> None:
         if self.first_step:
