@@ -4,7 +4,7 @@ docs/club-tables.md describes each key.
 """
 
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import chain
 from typing import Any, Literal
 
@@ -263,8 +263,13 @@ def fitted_guns(sheet: Sheet, stock: Sheet) -> dict[str, Gun]:
             guns = guns | (known or {_USUAL_NAMES.get(seat, seat): Gun(seat=seat)}) | guns
     if not sheet.crew:
         return {name: evolve(gun, seat="") for name, gun in sheet.guns.items()}
-    seated = {name: evolve(gun, seat=gun.seat_as(name)) for name, gun in guns.items()}
+    seated = {name: _seated(name, gun) for name, gun in guns.items()}
     return {name: gun for name, gun in seated.items() if gun.seat in sheet.crew}
+
+
+@lru_cache(maxsize=256)
+def _seated(name: str, gun: Gun) -> Gun:
+    return evolve(gun, seat=gun.seat_as(name))
 
 
 def drop_unmanned(base: dict[str, Any], own: dict[str, Any]) -> None:

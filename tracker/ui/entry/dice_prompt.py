@@ -146,7 +146,7 @@ class DicePrompt(DeskMode, LineMode):
             desk.say(f"★ {verdict or 'The game is over'} · O writes the game up", "good bold")
 
     def _differences(self, width: int) -> list[Line]:
-        return [line for entry in self.pending() for line in entry_lines(entry, [], width)]
+        return [line for entry in self.pending() for line in entry_lines(entry, width)]
 
     def press(self, key: str) -> None:
         if key == "escape":

@@ -109,7 +109,7 @@ class Logbook(DeskMode):
             Span(f"{label:<15} ", "dim"),
             Span("undone: " if action.undone else "", "bad"),
         ]
-        lines = entry_lines(entry, margin, width, action.author if is_first else "")
+        lines = entry_lines(entry, width, *margin, author=action.author if is_first else "")
         style = "chosen" if action is self._rows[self._at].action else "dim" if action.undone else ""
         return [restyled(fit(line, width), style) for line in lines]
 

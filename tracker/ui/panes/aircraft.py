@@ -219,8 +219,8 @@ def _lately(view: View, number: int, width: int, room: int) -> list[Line]:
         if any(entry.number == number for entry in action.entries):
             for turn, entry in reversed([*with_turns(action)]):
                 if entry.number == number:
-                    told = entry_lines(entry._replace(number=None, depth=0), [Span(f"T{turn} ", "dim")], width)
+                    told = entry_lines(entry._replace(number=None, depth=0), width, Span(f"T{turn} ", "dim"))
                     if len(told) + len(lines) > room:
-                        return lines or told
+                        return lines or [*told]
                     lines[:0] = told
     return lines

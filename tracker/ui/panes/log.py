@@ -1,6 +1,7 @@
 """The dice log."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from tracker.journal.view import View
 from tracker.model.log import Entry
@@ -10,7 +11,8 @@ from tracker.views.log_lines import condensed, indent, roll_text, with_turns
 _STYLES = {"turn": "title", "loss": "bad bold", "verdict": "good bold", "note": "italic", "correction": "warn"}
 
 
-def entry_lines(entry: Entry, margin: Line, width: int, author: str = "") -> list[Line]:
+@lru_cache(maxsize=256)
+def entry_lines(entry: Entry, width: int, *margin: Span, author: str = "") -> list[Line]:
     style = _STYLES.get(entry.kind, "")
     line = [*margin, Span(indent(entry), "dim")]
     hang = width_of(line) + 2
@@ -36,7 +38,7 @@ def latest_lines(view: View, pending: list[Entry], width: int, count: int) -> li
 
     lines: list[Line] = []
     for margin, entry, author in latest_first():
-        lines[:0] = entry_lines(entry, [Span(" " * len(margin.text)) if entry.depth else margin], width, author)
+        lines[:0] = entry_lines(entry, width, Span(" " * len(margin.text)) if entry.depth else margin, author=author)
         if len(lines) >= count:
             break
     return lines[-count:]
@@ -45,7 +47,7 @@ def latest_lines(view: View, pending: list[Entry], width: int, count: int) -> li
 def height_of_latest(view: View, width: int) -> int:
     """The height of a pane that would show all of the latest action."""
     entries = next((condensed(action.entries) for action in view.latest_first()), [])
-    return 2 + sum(len(entry_lines(entry, [Span("T10 ")], width - 2)) for entry in entries[:200])
+    return 2 + sum(len(entry_lines(entry, width - 2, Span("T10 "))) for entry in entries[:200])
 
 
 def pane(view: View, pending: list[Entry], width: int, height: int) -> list[Line]:
