@@ -44,7 +44,8 @@ class HazardOdds:
         return "" if chance is None else f"{percent(chance)} fatal"
 
     def of_the_game(self, rules: Rules, state: State) -> str:
-        in_danger, margin = _in_danger(rules, state), rules.margin(state)
+        margin = rules.margin(state)
+        in_danger = _in_danger(rules, state) if margin else []
         if not margin or not in_danger or rules.winners(state) or None in map(self._chance, in_danger):
             return ""
         from tracker.engine.odds.exact import fires

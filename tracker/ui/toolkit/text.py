@@ -131,8 +131,9 @@ def boxes(crossed: int, count: int, style: str = "bad") -> Line:
 def key_hints(hints: Iterable[tuple[str, str]], width: int) -> Line:
     """As many as fit, and always the first and the last."""
     items = [[Span(f" {key}", "key"), Span(f" {label} ", "dim")] for key, label in hints]
-    while len(items) > 2 and sum(map(width_of, items)) > width:
-        del items[-2]
+    excess = sum(map(width_of, items)) - width
+    while len(items) > 2 and excess > 0:
+        excess -= width_of(items.pop(-2))
     return [span for item in items for span in item]
 
 
