@@ -10,6 +10,7 @@ from tracker.journal import records, store
 from tracker.journal.creation import create_game, recover
 from tracker.journal.game import Game
 from tracker.journal.store import DamagedFile
+from tracker.model import limits
 from tracker.model.errors import Refusal
 
 
@@ -191,6 +192,14 @@ def test_a_full_disk_leaves_no_half_line_and_the_next_action_saves_both(saved, m
         assert (game.store.problem, saved.read_bytes()) == ("no space left on device", before)
         game.run("hits 1 1")
         assert (game.store.problem, hits(saved)) == ("", 9)
+
+
+def test_a_game_never_grows_past_the_size_that_can_be_opened(saved, monkeypatch):
+    with Game(saved, write=True) as game, monkeypatch.context() as patched:
+        patched.setattr(limits, "GAME_BYTES", saved.stat().st_size)
+        game.run("hits 1 1")
+        assert "reached the limit" in game.store.problem
+        assert hits(saved) == 7
 
 
 def test_a_game_in_a_read_only_folder_opens_and_says_that_it_cannot_be_saved(saved, tmp_path, monkeypatch):
