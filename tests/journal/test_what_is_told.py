@@ -54,7 +54,7 @@ def test_a_correction_moves_a_kill_and_says_so(new):
 @pytest.mark.parametrize(
     ("entered", "corrected", "told"),
     [
-        ("player 68 Red", "player 68 Pink", "68 now flown by Pink (was flown by Red)"),
+        ("player 68 Red", "player 68 Pink", "68 now flown by Pink (was Red)"),
         ("group 68 Wolves", "group 68 Foxes", "68 now in Foxes (was in Wolves)"),
         ("side 68 Red", "side 68 Blue", "68 now on side Blue (was on side Red)"),
         ("hits 14 1", "hits 15 1", "14 now undamaged (was 1/24 hits)"),
@@ -67,6 +67,12 @@ def test_a_correction_tells_whatever_it_changes_of_an_aircraft(new, entered, cor
 def test_a_correction_tells_of_a_handover_that_a_later_one_hides(new):
     table = new("ploesti-high", "player 67,68 Red", "player 67 Green", "hits 11 24 by 67", "player 67 Blue")
     assert "67 after #2, flown by Red (was Green)" in table.do("strike 2")
+
+
+def test_a_correction_tells_of_a_rename_that_it_takes_back_and_of_two_players_that_it_makes_one(new):
+    told = new("ploesti-high", "player 11 Red", "rename Red to Scarlet", "player 62 Red").do("strike 2")
+    assert "Scarlet is now called Red" in told
+    assert "62 now flown by Red (was another player of that name)" in told
 
 
 def test_dice_of_a_third_aircraft_stay_with_it(new):

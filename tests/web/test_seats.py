@@ -46,6 +46,20 @@ def test_a_players_phone_follows_his_rename_and_whoever_takes_his_old_name_inher
     assert (seat_of(other), other.state["me"]["trusted"], other.state["requests"]) == (("Ann", [12]), False, [])
 
 
+@pytest.mark.parametrize(
+    "corrections",
+    [["amend 1 player 11 Cy"], ["strike 1"], ["strike 1", "amend 3 player 62,63 Ann"], ["strike 1", "strike 3"]],
+)
+def test_a_correction_never_gives_a_phone_the_seat_of_a_later_namesake(new, host, restart, corrections):
+    party = host(new("ploesti-high", "player 11 Ann"))
+    first = party.seat("player:Ann")
+    for command in ("rename Ann to Zoë", "player 62 Ann", "player 62,63 Ann"):
+        party.do(command)
+    second = party.seat("player:Ann")
+    restart(party, [first, second], *corrections)
+    assert (first.stands, second.stands) == ([], [62, 63])
+
+
 def test_a_request_outlasts_its_players_rename_and_the_log_calls_him_by_todays_name(dogfight):
     party = dogfight()
     ann = party.seat("player:Ann")

@@ -1,6 +1,6 @@
 """Correcting an earlier action: the later ones are played again with the dice that were really rolled."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from random import Random
 from typing import Any
 
@@ -51,6 +51,12 @@ class Divergence:
         if self._unapplied:
             self._state, self._unapplied = fold(self._state, self._unapplied, self._rules.own), []
         return self._state
+
+    def original_ids(self, action: ActionRecord, names: Iterable[str]) -> dict[str, str]:
+        """Those names by their ids in the original game after the action, where the corrected game lacks the id."""
+        players = self.state.players
+        original = evolve(self.state, players=self._fields.get("players", players) | action.patch.get("players", {}))
+        return {id_: name for name in names if (id_ := original.player_named(name)) and id_ not in players}
 
     def touches(self, action: ActionRecord, command: Command) -> bool:
         """Whether the action could come out differently in the corrected game."""
@@ -163,6 +169,10 @@ class Replay:
         before = self.divergence.state
         remembered = Remembered(answers, lambda need: self._ask(action, need))
         done = resolve(self._rules, before, command, remembered)
+        newcomers = (name for id_, name in done.state.players.items() if id_ not in before.players)
+        if known := self.divergence.original_ids(action, newcomers):
+            # A player keeps the id that he had, or a phone that was seated by it would become someone else's.
+            done = resolve(self._rules, evolve(before, players=before.players | known), command, remembered)
         self._note_secrets(before, done)
         if self._bad_answer:
             raise self._bad_answer
@@ -294,8 +304,12 @@ def _heading(old: ActionRecord, new: ActionRecord | None, order: Correction) -> 
 def _other_players(before: State, after: State) -> dict[int, str]:
     """For each aircraft whose player differs, who flies it and who did."""
     both = before.aircraft.keys() & after.aircraft.keys()
-    players = {each: [state.player_of(state.aircraft[each]) or "nobody" for state in (after, before)] for each in both}
-    return {each: f"flown by {now} (was {was})" for each, (now, was) in players.items() if now != was}
+    moved = (each for each in both if before.aircraft[each].player_id != after.aircraft[each].player_id)
+    players = {each: [state.player_of(state.aircraft[each]) or "nobody" for state in (after, before)] for each in moved}
+    return {
+        each: f"flown by {now} (was {was if was != now else 'another player of that name'})"
+        for each, (now, was) in players.items()
+    }
 
 
 def _differences(rules: Rules, before: State, after: State) -> list[Entry]:
@@ -309,7 +323,6 @@ def _differences(rules: Rules, before: State, after: State) -> list[Entry]:
         card = Card(rules, state, aircraft)
         return [
             f"a {aircraft.label} {aircraft.name}".strip(),
-            f"flown by {card.player or 'nobody'}",
             f"in {card.group or 'no group'}",
             f"on side {card.side}" if card.side else "on no side",
             *card.summary,
@@ -318,7 +331,14 @@ def _differences(rules: Rules, before: State, after: State) -> list[Entry]:
         ]
 
     numbers = sorted(before.aircraft.keys() | after.aircraft.keys())
-    entries = []
+    entries = [
+        Entry(f"{was} is now called {after.players[id_]}", depth=1, kind="correction")
+        for id_, was in before.players.items()
+        if after.players.get(id_, was) != was
+    ]
+    entries += [
+        Entry(f"now {text}", each, 1, "correction") for each, text in sorted(_other_players(before, after).items())
+    ]
     for number in [None, *(each for each in numbers if before.aircraft.get(each) != after.aircraft.get(each))]:
         was, now = phrases(before, number), phrases(after, number)
         gone, new = [each for each in was if each not in now], [each for each in now if each not in was]

@@ -129,7 +129,7 @@ def player_called(play: Play, name: str) -> str:
     """The id of the player of that name, who joins the game if he is new."""
     if (known := play.state.player_named(name)) or not name_key(name):
         return known
-    # An id follows from the first name, so that a correction which plays this again gives the same one.
+    # An id follows from his first name, so that an entry which is undone and typed again means the same player.
     id_ = name_key(name)
     while id_ in play.state.players:
         id_ += "+"
