@@ -172,6 +172,7 @@ class Replay:
         newcomers = (name for id_, name in done.state.players.items() if id_ not in before.players)
         if known := self.divergence.original_ids(action, newcomers):
             # A player keeps the id that he had, or a phone that was seated by it would become someone else's.
+            # Resolving twice is safe while no command that adds a player also uses up remembered dice.
             done = resolve(self._rules, evolve(before, players=before.players | known), command, remembered)
         self._note_secrets(before, done)
         if self._bad_answer:
