@@ -45,8 +45,10 @@ class HazardOdds:
 
     def of_the_game(self, rules: Rules, state: State) -> str:
         margin = rules.margin(state)
-        in_danger = _in_danger(rules, state) if margin else []
-        if not margin or not in_danger or rules.winners(state) or None in map(self._chance, in_danger):
+        if not margin:
+            return ""
+        in_danger = _in_danger(rules, state)
+        if not in_danger or rules.winners(state) or None in map(self._chance, in_danger):
             return ""
         from tracker.engine.odds.exact import fires
 

@@ -61,7 +61,11 @@ def throw(play: Play, attack: Attack, target: int, cause: Cause, *, carry: Hasha
         good, plain, triggered, is_whole = _roll(play, aimed, stage, tries, roller, rest, kept)
         if is_whole:
             return Thrown(plain, thrown.has_hit or bool(plain), thrown.triggered)
-        count = plain + thrown.left if stage.again else tries - good if stage.save else plain
+        count = plain
+        if stage.again:
+            count += thrown.left
+        elif stage.save:
+            count = tries - good
         has_hit = thrown.has_hit or (bool(good) and aimed.stage is attack.stages[0])
         thrown, missed = Thrown(count, has_hit, (*thrown.triggered, *triggered)), tries - good
     return thrown

@@ -8,8 +8,18 @@ from tracker.engine.combat.attacks import Thrown
 from tracker.engine.dice.modifiers import Term
 from tracker.engine.dice.rolls import D6, passes, roll
 from tracker.engine.play import Burst, Cause, Play
-from tracker.games.waagh import planes
-from tracker.games.waagh.planes import GROUND, LOW, PlaneRules, level, pilot, rules_of
+from tracker.games.waagh.planes import (
+    GROUND,
+    LOW,
+    PlaneRules,
+    is_cloudy,
+    level,
+    level_at_start,
+    pilot,
+    roll_inches,
+    rules_of,
+    scatter,
+)
 from tracker.games.waagh.settings import PlaneGun, Settings
 from tracker.model.dice import Dice, read_dice
 from tracker.model.state import FRONT, Aircraft
@@ -90,7 +100,7 @@ def engine_trouble(play: Play, number: int, cause: Cause) -> None:
 
 def spin(play: Play, number: int, cause: Cause) -> None:
     settings = rules_of(play).settings
-    planes.scatter(play, number, settings.spin_inches)
+    scatter(play, number, settings.spin_inches)
     limit = settings.spin_climbs_up_to
     detail = f"{limit} or less climbs"
     climbs = roll(play, number, D6, "height", outcome=lambda total: total <= limit, detail=detail) <= limit
@@ -101,7 +111,7 @@ def spin(play: Play, number: int, cause: Cause) -> None:
 def force_level(play: Play, number: int, levels: int, cause: Cause) -> None:
     """A change that the pilot did not choose. A climb stops under cloud."""
     settings, now = rules_of(play).settings, level(play[number])
-    if settings.cloud_stops_climbs and planes.is_cloudy(play.state) and levels > 0:
+    if settings.cloud_stops_climbs and is_cloudy(play.state) and levels > 0:
         levels = min(levels, max(settings.top_level - 1 - now, 0))
         if not levels:
             play.report(number, f"stays at level {now}, under the cloud")
@@ -120,7 +130,7 @@ def change_level(play: Play, number: int, levels: int, cause: Cause) -> None:
     else:
         play.report(number, f"level {target}")
         if rules_of(play).settings.landing_is_a_move:
-            play.remember(number, began_at=(play.state.turn, planes.level_at_start(play.state, play[number])))
+            play.remember(number, began_at=(play.state.turn, level_at_start(play.state, play[number])))
         conditions.change(play, number, altitude=target)
 
 
@@ -134,7 +144,7 @@ def engine_failure(play: Play, number: int, cause: Cause) -> None:
             _land(play, number, cause, level(play[number]))
         return
     conditions.add(play, number, "engine-failure", cause)
-    inches = planes.roll_inches(play, number, rules.settings.failure_inches, "speed lost for good", "-")
+    inches = roll_inches(play, number, rules.settings.failure_inches, "speed lost for good", "-")
     play.remember(number, failures=(*pilot(play[number]).failures[:earlier], inches))
     ceiling = rules.ceiling(play[number])
     play.say(number, f"has a ceiling of {ceiling}")
@@ -149,7 +159,7 @@ def stall(play: Play, number: int, cause: Cause) -> None:
 
 
 def fall(play: Play, number: int, cause: Cause) -> None:
-    planes.scatter(play, number, rules_of(play).settings.stall_inches)
+    scatter(play, number, rules_of(play).settings.stall_inches)
     play.say(number, "falls")
     change_level(play, number, -1, cause)
 

@@ -221,6 +221,6 @@ def _lately(view: View, number: int, width: int, room: int) -> list[Line]:
                 if entry.number == number:
                     told = entry_lines(entry._replace(number=None, depth=0), width, Span(f"T{turn} ", "dim"))
                     if len(told) + len(lines) > room:
-                        return lines or [*told]
+                        return lines or told
                     lines[:0] = told
     return lines

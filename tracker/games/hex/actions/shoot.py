@@ -241,7 +241,7 @@ def _at_whom(hand: Hand, shot: Shoot, *, friends: bool = False) -> Question:
     targets = _targets(hand, friends=friends)
 
     def options() -> list[Option]:
-        listed = [_at(hand, shot.replace(target=each.number), each) for each in targets]
+        listed = [_target_option(hand, shot.replace(target=each.number), each) for each in targets]
         if not friends and _targets(hand, friends=True):
             listed.append(Option("own", "Its own side", _at_whom(hand, shot, friends=True), recap=""))
         return listed or [Option("", "Nobody", shot, why_not="There is nothing to shoot at.")]
@@ -251,8 +251,8 @@ def _at_whom(hand: Hand, shot: Shoot, *, friends: bool = False) -> Question:
     return Question(title, LazyOptions(options), probe=probe, lists_stands=True)
 
 
-def _at(hand: Hand, shot: Shoot, target: Aircraft) -> Option:
-    """It leads to the range."""
+def _target_option(hand: Hand, shot: Shoot, target: Aircraft) -> Option:
+    """Choosing the target leads to the question of its range."""
 
     def options() -> list[Option]:
         reaches = [hand.rules.reach_of(gun) or _MOST_RANGES for gun in shot.chosen(hand.rules, hand.aircraft).values()]
