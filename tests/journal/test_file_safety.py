@@ -125,7 +125,7 @@ NEWER_ACTIONS = [
         ACTION | {"patch": patch}
         for patch in (
             {"decks": {}},
-            {"aircraft": {"1": {"ratings": {}}}},
+            {"aircraft": {"1": {"luck": {}}}},
             {"aircraft": {"1": {"crew": [{"seat": "pilot", "medals": 1}]}}},
             {"sheets": {"sub": {"role": "submarine"}}},
         )

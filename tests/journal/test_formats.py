@@ -34,12 +34,21 @@ def old(tmp_path):
         game.close()
 
 
+def without_additions(now, then):
+    """JSON without the keys that have been added since, at any depth. Counts by name, such as marks, stay whole."""
+    if isinstance(then, list) and len(now) == len(then):
+        return [without_additions(*pair) for pair in zip(now, then, strict=True)]
+    if isinstance(then, dict):
+        return {key: now[key] if key == "marks" else without_additions(now[key], then[key]) for key in then}
+    return now
+
+
 def assert_as_its_release_showed(game, name):
     """Later releases may only add to the .json beside each fixture."""
     then, now = json.loads((FIXTURES / f"{name}.json").read_text("utf-8")), state_json(game.view(REFEREE))
     for was, aircraft in zip(then.pop("aircraft"), now["aircraft"], strict=True):
-        assert {key: aircraft[key] for key in was} == was
-    assert {key: now[key] for key in then} == then
+        assert without_additions(aircraft, was) == was
+    assert without_additions(now, then) == then
 
 
 @pytest.mark.parametrize("name", SAVED)

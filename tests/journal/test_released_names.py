@@ -8,7 +8,7 @@ from random import Random
 
 import pytest
 
-from tests.journal.test_formats import FIXTURES, old  # noqa: F401
+from tests.journal.test_formats import FIXTURES, old, without_additions  # noqa: F401
 from tests.keyboard import Keyboard
 from tracker.journal.game import Game
 from tracker.journal.view import REFEREE
@@ -44,7 +44,7 @@ def test_it_opens_as_it_was_and_every_action_can_be_played_again(saved, name, mo
         assert "no longer" not in do(game, f"amend {action.id} {action.command}")
     for was, now in zip(then["aircraft"], state_json(game.view(REFEREE))["aircraft"], strict=True):
         # One player has one spelling now.
-        assert {key: now[key] for key in was} == was | {"player": was["player"].capitalize()}
+        assert without_additions(now, was) == was | {"player": was["player"].capitalize()}
 
 
 def test_flak_parked_before_its_group_was_renamed_is_taken_up(saved):

@@ -56,7 +56,7 @@ SCENES = {
 def slips_of(entry):
     """With one key dropped, doubled or out of range."""
     for at, key in enumerate(entry):
-        for instead in ("", key * 2, "9" if key.isdigit() else "Q"):
+        for instead in ("", key * 2, "9" if key.isdigit() else "J"):
             yield entry[:at] + instead + entry[at + 1 :]
 
 
@@ -157,7 +157,7 @@ def test_the_letters_of_a_move_leave_a_take_off_standing(new, keys):
     assert Keyboard(new("waagh", *PILOTS).game).type(keys).commands[len(PILOTS) :] == ["move 1 basic"]
 
 
-@pytest.mark.parametrize("refused", ["99h1⏎", "99h1⏎…", "25e5…", "25c99⏎⎋", "Q…31"])
+@pytest.mark.parametrize("refused", ["99h1⏎", "99h1⏎…", "25e5…", "25c99⏎⎋", "J…31"])
 def test_the_first_undo_after_a_refusal_takes_back_nothing(new, refused):
     board = Keyboard(new("ploesti-high").game).type(f"25h2⏎{refused}u")
     assert "nothing to take back. A second u undoes 'hits 25 2'" in " ".join(board.screen().split())
@@ -170,7 +170,7 @@ def test_undo_is_plain_once_something_has_been_done(new):
 
 
 def test_the_warning_about_undo_keeps_a_secret(new):
-    screen = Keyboard(new("ploesti-raid", US_PLAN).game).type("Q…u").screen()
+    screen = Keyboard(new("ploesti-raid", US_PLAN).game).type("J…u").screen()
     assert ("A second u" in screen, "M5" in screen) == (True, False)
 
 

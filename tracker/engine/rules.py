@@ -5,6 +5,8 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, ClassVar
 
+from attrs import evolve
+
 from tracker.engine.status import FIRED, Status
 from tracker.model import limits
 from tracker.model.altitude import altitude_name
@@ -121,7 +123,9 @@ class Rules:
         return f"its guns are silent ({', '.join(dict.fromkeys(reasons))})" if reasons and all(reasons) else ""
 
     def guns_of(self, aircraft: Aircraft) -> dict[str, Gun]:
-        return self.book.guns_of(aircraft)
+        """A gun that rolls as many dice as a rating has them counted out."""
+        guns = self.book.guns_of(aircraft).items()
+        return {name: _with_rated_dice(gun, aircraft) if gun.rating and gun.dice else gun for name, gun in guns}
 
     def attack_named(self, name: str) -> Attack | None:
         return (self.book.attacks or _attacks_for_format_1()).get(name)
@@ -187,6 +191,12 @@ class Rules:
 
     def line_up(self, state: State) -> list[Aircraft]:
         return state.roster
+
+
+def _with_rated_dice(gun: Gun, aircraft: Aircraft) -> Gun:
+    """With a rating below 1 it is silent, and shows one die."""
+    count = max(aircraft.rating(gun.rating, gun.seat), 1)
+    return evolve(gun, dice=str(read_dice(gun.dice)._replace(number=count)))
 
 
 def rules_class(book: Rulebook) -> type[Rules]:

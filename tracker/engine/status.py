@@ -96,6 +96,8 @@ class Status:
                 held = aircraft.conditions.get(condition)
                 if not (held and held.jams) or any(jam.stops(name, turn) for jam in held.jams):
                     return JAMMED
+        if gun.rating and aircraft.rating(gun.rating, gun.seat) < 1:
+            return f"no {gun.rating}"
         if gun.ammunition in self._book.counters and not self.left(aircraft, gun.ammunition):
             return f"no {self._book.counters[gun.ammunition].wording(gun.ammunition)} left"
         return ""

@@ -26,6 +26,8 @@ class Gun:
     ammunition: str = ""
     """The counter that each burst spends one of."""
     attack: str = "gunnery"
+    rating: str = ""
+    """It rolls as many of its dice as this rating."""
 
     def seat_as(self, name: str) -> str:
         return self.seat or ("pilot" if name == FRONT else name)
@@ -49,6 +51,7 @@ class Sheet:
     counters: dict[str, int] = field(factory=dict, hash=False)
     parts: dict[str, int] = field(factory=dict, hash=False)
     """Its own boxes for these, in place of the rulebook's."""
+    ratings: dict[str, int] = field(factory=dict, hash=False)
     stand_in: bool = False
     ruling: str = ""
 
@@ -67,6 +70,7 @@ class Crewman:
     hits: int = 0
     panicked: bool = False
     came_from: str = ""
+    ratings: dict[str, int] = field(factory=dict, hash=False)
 
 
 @frozen
@@ -113,6 +117,8 @@ class Aircraft:
     player_id: str = ""
     """Its one owner: a key of `State.players`."""
     side: str = ""
+    ratings: dict[str, int] = field(factory=dict)
+    """Those that are its own, and not its type's."""
     hits: int = 0
     altitude: int | None = None
     ceiling: int | None = None
@@ -150,6 +156,11 @@ class Aircraft:
     @property
     def title(self) -> str:
         return f"{self.number} {self.label} {self.name}".rstrip()
+
+    def rating(self, name: str, seat: str = "") -> int:
+        """The most particular one that is given: that of the man in the seat, the aircraft's, or its type's."""
+        his = next((man.ratings for man in self.crew if man.seat == seat), {})
+        return (self.sheet.ratings | self.ratings | his).get(name, 0)
 
     def state_of(self, man: Crewman) -> Literal["ok", "panicked", "dead"]:
         if man.hits >= self.sheet.crew_boxes:

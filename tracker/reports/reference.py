@@ -57,7 +57,7 @@ def general_rulings(book: Rulebook, switches: dict[str, str]) -> list[Ruling]:
     """The switches given, and the rulings that belong to no table."""
     rulings = [Ruling(f"{name} = {value}", book.switches[name].text) for name, value in switches.items()]
     rulings += [Ruling(sentence_case(name.replace("-", " ")), text) for name, text in book.rulings.items()]
-    for part in (book.aircraft, book.marks, book.parts, book.counters, book.conditions):
+    for part in (book.aircraft, book.marks, book.parts, book.counters, book.ratings, book.conditions):
         rulings += [
             Ruling(sentence_case(name.replace("-", " ")), rule.ruling) for name, rule in part.items() if rule.ruling
         ]
@@ -168,6 +168,8 @@ def _each(book: Rulebook, name: str) -> str:
         return f"for each box of {_thing_text(book, name)} left"
     if name in book.parts:
         return f"for each hit on its {_thing_text(book, name)}"
+    if book.counts_a_rating(name):
+        return f"for each point of {book.ratings[name].wording(name)}"
     return f"for each {_COUNTS[name]}"
 
 
@@ -309,6 +311,8 @@ def _needs(stage: Stage, measure: str) -> str:
     bound = "at most" if stage.at_most else "at least"
     if isinstance(stage.needs, dict):
         return f"{bound} " + ", ".join(f"{needed} at {measure} {band}" for band, needed in stage.needs.items())
+    if stage.needed_rating:
+        return f"{bound} the {stage.on or 'target'}'s {stage.needed_rating}"
     return f"{bound} {stage.needs}" if isinstance(stage.needs, int) else f"{bound} the {measure}"
 
 

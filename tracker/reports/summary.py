@@ -36,12 +36,15 @@ def _aircraft_json(view: View, card: Card) -> dict[str, Any]:
         "parts": {part.name: {"hits": part.crossed, "boxes": part.boxes} for part in card.parts},
         "counters": {counter.name: counter.left for counter in card.counters},
         "guns": [gun._asdict() for gun in card.guns],
+        "ratings": card.ratings,
         "kills": card.kills,
         **card.tally,
     }
     if view.rules.needs_sheets:
         shown |= {"hits": card.hits, "boxes": card.boxes, "speed": card.speed, "engines_out": list(card.engines_out)}
-        shown["crew"] = [{"seat": man.seat, "hits": man.hits, "state": man.state} for man in card.crew]
+        shown["crew"] = [
+            {"seat": man.seat, "hits": man.hits, "state": man.state, "ratings": man.ratings} for man in card.crew
+        ]
     return shown | view.display.aircraft_json(view.state, card.aircraft)
 
 

@@ -11,6 +11,7 @@ from tracker.rulebook.tables import Effect, Modifier
 
 GUNNERY, FLAK = "gunnery", "flak"
 KINDS = ("pool", "again", "save", "table", "do", "critical")
+MEASURES = ("range", "total")
 ALL_GUNS = "guns"
 GUN_THAT_FIRED = "gun-that-fired"
 """What a condition's `silences` can name, besides seats and guns."""
@@ -51,7 +52,9 @@ class Stage:
     dice: str = ""
     total: bool = False
     """The gun's dice are added up, and make one try."""
-    needs: int | Literal["range", "total"] | dict[str, int] | None = None
+    needs: int | str | dict[str, int] | None = None
+    """A word is one of MEASURES, or a rating: the target's, unless it is `on` the attacker."""
+    on: Literal["attacker"] | None = None
     at_most: bool = False
     misses_on: str = ""
     modifiers: dict[str, Modifier] = field(factory=dict)
@@ -66,6 +69,10 @@ class Stage:
     @property
     def key(self) -> str:
         return self.pool or self.again or self.save
+
+    @property
+    def needed_rating(self) -> str:
+        return self.needs if isinstance(self.needs, str) and self.needs not in MEASURES else ""
 
     def needed_at(self, measure: int) -> int | None:
         """The number that the dice need at a range, or None if the stage has no band for it."""
@@ -105,7 +112,7 @@ class Attack:
         if isinstance(needs, dict):
             furthest = max(read_band(band, OPEN).runs[-1][1] for band in needs)
             return None if furthest == OPEN else furthest
-        if dice is None or isinstance(needs, int):
+        if dice is None or needs not in MEASURES:
             return None
         each = self.tries(dice)[1]
         return each.number * each.sides

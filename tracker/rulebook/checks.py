@@ -16,7 +16,7 @@ from tracker.model.errors import Refusal
 from tracker.model.state import Gun, Sheet
 from tracker.model.structure import Fault, Where
 from tracker.model.text import listing, quoted, spans, suggestion
-from tracker.rulebook.attacks import GUNNERY, KINDS, RESERVED, Attack, Stage, Trigger
+from tracker.rulebook.attacks import GUNNERY, KINDS, MEASURES, RESERVED, Attack, Stage, Trigger
 from tracker.rulebook.handout import LISTS, Passage
 from tracker.rulebook.schema import (
     AIRCRAFT_TRUTHS,
@@ -35,7 +35,7 @@ from tracker.rulebook.tables import VERBS, Cell, Column, Effect, Guard, Modifier
 Faults = Iterator[Fault]
 RowKey = tuple[str, str]
 _NAME = re.compile(r"[^\W_][\w.-]{0,39}")
-_OF_DICE = ("dice", "total", "needs", "at_most", "misses_on", "modifiers", "triggers")
+_OF_DICE = ("dice", "total", "needs", "on", "at_most", "misses_on", "modifiers", "triggers")
 _VERB_OF_OPTION = {
     "part": "hits",
     "counter": "spend",
@@ -68,6 +68,7 @@ _SINGULAR = {
     "counters": "counter",
     "parts": "part",
     "switches": "switch",
+    "ratings": "rating",
 }
 _COUNTED = {"do": "effect", "stages": "stage", "triggers": "trigger"}
 
@@ -144,11 +145,11 @@ class _Checker:
         book = self.book
         taken = dict.fromkeys((*ROLES, *AIRCRAFT_TRUTHS, *MOMENT_TRUTHS), "the built-in facts")
         taken |= dict.fromkeys(self._track_guards, "the guards of the counters and parts")
-        for part in ("aircraft", "marks", "conditions", "counters", "parts", "switches"):
+        for part in ("aircraft", "marks", "conditions", "counters", "parts", "switches", "ratings"):
             for name in getattr(book, part):
                 if not _NAME.fullmatch(name) or name != name.lower() or name.isdigit():
                     yield Fault((part, name), "needs a name in lower case with no spaces, like 'fuel-leak'.")
-                elif part != "switches" and taken.setdefault(name, part) != part:
+                elif part not in ("switches", "ratings") and taken.setdefault(name, part) != part:
                     yield Fault((part, name), f"has the same name as one of {taken[name]}. Rename it.")
         for name in ("lost", "removed"):
             if name not in book.conditions:
@@ -182,6 +183,7 @@ class _Checker:
             for name, boxes in getattr(sheet, section).items():
                 yield from unknown(where, kind, name, getattr(self.book, section))
                 yield from out_of_range((*where, section, name), boxes, 0, limits.BOXES)
+        yield from rating_faults(self.book, (*where, "ratings"), sheet.ratings)
         if not self.has_sheets:
             return
         yield from gun_faults(self.book, where, sheet)
@@ -300,6 +302,12 @@ class _Checker:
     def _stage_dice(self, where: Where, stage: Stage) -> Faults:
         if stage.needs is None or stage.needs == {}:
             yield Fault(where, 'does not say what its dice need. Add that, like needs = 4 or needs = "range".', True)
+        if stage.needed_rating:
+            yield from unknown(
+                (*where, "needs"), "measure or rating", stage.needed_rating, [*MEASURES, *self.book.ratings]
+            )
+        elif stage.on:
+            yield Fault(where, "has 'on', which goes only with a rating in 'needs'. Take it out.")
         covered = Band()
         for band in stage.needs if isinstance(stage.needs, dict) else ():
             yield from _band_faults((*where, "needs"), band)
@@ -371,7 +379,9 @@ class _Checker:
     def _each(self, where: Where, name: str) -> Faults:
         if name:
             book = self.book
-            yield from unknown(where, "thing to count", name, [*COUNTS, *book.marks, *book.counters, *book.parts])
+            yield from unknown(
+                where, "thing to count", name, [*COUNTS, *book.marks, *book.counters, *book.parts, *book.ratings]
+            )
 
     def _effect_names(self, where: Where, effect: Effect) -> Faults:
         book = self.book
@@ -403,11 +413,19 @@ def gun_faults(book: Rulebook, where: Where, sheet: Sheet) -> Faults:
         if sheet.crew and gun.seat_as(name) not in sheet.crew:
             yield Fault(at, f"has nobody to fire it. Give it a seat: {listing(sheet.crew, 'or')}.")
         yield from unknown(at, "attack", gun.attack, book.attacks or [GUNNERY])
+        if gun.rating:
+            yield from unknown(at, "rating", gun.rating, book.ratings)
         if gun.ammunition:
             yield from unknown(at, "counter", gun.ammunition, book.counters)
         counter = book.counters.get(gun.ammunition)
         if counter and not sheet.counters.get(gun.ammunition, counter.boxes_for(sheet.role)):
             yield Fault(at, f"could never fire: this type has no {gun.ammunition}. Give it some, under 'counters'.")
+
+
+def rating_faults(book: Rulebook, where: Where, ratings: dict[str, int]) -> Faults:
+    for name, value in ratings.items():
+        yield from unknown(where, "rating", name, book.ratings)
+        yield from out_of_range((*where, name), value, -limits.RATING, limits.RATING)
 
 
 def own_gun_faults(where: Where, name: str, gun: Gun) -> Faults:

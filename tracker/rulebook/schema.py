@@ -13,7 +13,7 @@ from attrs import evolve, field, frozen
 from tracker.model import limits
 from tracker.model.bands import read_spans
 from tracker.model.state import FRONT, Aircraft, Gun, Sheet
-from tracker.rulebook.attacks import Attack, Firing
+from tracker.rulebook.attacks import FLAK, Attack, Firing
 from tracker.rulebook.handout import Figures, Handout
 from tracker.rulebook.tables import Effect, Guard, Table
 
@@ -38,7 +38,7 @@ MOMENT_TRUTHS = ("gunfire", "high-band", "at-glide-floor")
 TRACK_STATES = {"parts": ("-damaged", "-destroyed"), "counters": ("-empty",)}
 """The endings that make a guard of a part's or a counter's name."""
 COUNTS = ("man", "gun", "casualty", "engine", "engine-out", "hit")
-"""What `each` can count, besides marks, counters and parts, whose names come first."""
+"""What `each` can count, besides marks, counters and parts, whose names come first, and ratings, which come last."""
 
 
 @frozen(kw_only=True, slots=False, repr=False)
@@ -76,6 +76,19 @@ class Track:
 
     def hits_text(self, name: str, hits: int, boxes: int) -> str:
         return f"{self.wording(name)} {hits}/{boxes}" if hits < boxes else f"{self.wording(name)} destroyed"
+
+
+@frozen(kw_only=True, slots=False, repr=False)
+class Rating:
+    """A whole number on a type, an aircraft or an airman. It is 0 unless given."""
+
+    text: str = ""
+    firing: bool = False
+    """It is added to each firing die."""
+    ruling: str = ""
+
+    def wording(self, name: str) -> str:
+        return self.text or name.replace("-", " ")
 
 
 @frozen(kw_only=True, slots=False, repr=False)
@@ -173,6 +186,7 @@ class Rulebook:
     marks: dict[str, Mark] = field(factory=dict)
     counters: dict[str, Track] = field(factory=dict)
     parts: dict[str, Track] = field(factory=dict)
+    ratings: dict[str, Rating] = field(factory=dict)
     conditions: dict[str, ConditionRule] = field(factory=dict)
     tables: dict[str, Table] = field(factory=dict)
     attacks: dict[str, Attack] = field(factory=dict)
@@ -221,6 +235,16 @@ class Rulebook:
         things = (self.aircraft, self.marks, self.conditions, self.counters, self.parts)
         states = [track + state for track in (*self.counters, *self.parts) for state in chain(*TRACK_STATES.values())]
         return all(name not in names for names in (*things, states, ROLES, AIRCRAFT_TRUTHS, MOMENT_TRUTHS))
+
+    def usual_rating(self, sheet: Sheet) -> str:
+        """The one that a bare number means for that type."""
+        usual = FLAK if sheet.role == "battery" else "skill"
+        return usual if usual in self.ratings else next(iter(self.ratings), usual)
+
+    def counts_a_rating(self, name: str) -> bool:
+        """Whether `each = name` means a rating."""
+        others = (self.marks, self.counters, self.parts, COUNTS)
+        return name in self.ratings and all(name not in names for names in others)
 
     def guns_of(self, aircraft: Aircraft) -> dict[str, Gun]:
         return fitted_guns(aircraft.sheet, self.aircraft.get(aircraft.type, aircraft.sheet))

@@ -72,6 +72,8 @@ class Man(NamedTuple):
     boxes: int
     state: str
     came_from: str
+    ratings: dict[str, int]
+    """All of the game's, as they stand for him."""
 
 
 class GunState(NamedTuple):
@@ -228,7 +230,25 @@ class Card:
     @cached_property
     def crew(self) -> list[Man]:
         aircraft, boxes = self.aircraft, self.aircraft.sheet.crew_boxes
-        return [Man(man.seat, man.hits, boxes, aircraft.state_of(man), man.came_from) for man in aircraft.crew]
+        return [
+            Man(man.seat, man.hits, boxes, aircraft.state_of(man), man.came_from, self._ratings(man.seat))
+            for man in aircraft.crew
+        ]
+
+    def _ratings(self, seat: str) -> dict[str, int]:
+        return {name: self.aircraft.rating(name, seat) for name in self._rules.book.ratings}
+
+    @property
+    def ratings(self) -> dict[str, int]:
+        """All of the game's, zeros included."""
+        return self._ratings("")
+
+    @cached_property
+    def ratings_text(self) -> str:
+        """For example "skill 1, tail skill 2". Nothing, while they are all 0."""
+        own = [f"{name} {value}" for name, value in self.ratings.items() if value]
+        men = [f"{man.seat} {name} {value}" for man in self.aircraft.crew for name, value in man.ratings.items()]
+        return ", ".join([*own, *men])
 
     @cached_property
     def guns(self) -> list[GunState]:
@@ -450,7 +470,7 @@ class Card:
     @property
     def summary(self) -> list[str]:
         tally = [f"{name} {value}" for name, value in self.tally.items()]
-        return list(filter(None, (self.height, *tally, *self.damage, *self.restrictions)))
+        return list(filter(None, (self.height, self.ratings_text, *tally, *self.damage, *self.restrictions)))
 
 
 def _remarked(text: str, *remarks: str) -> str:

@@ -174,7 +174,7 @@ def _sheet(card: Card, odds: str) -> Data:
     tracks = [*(mark for mark in card.marks if mark.crossed), *card.parts, *card.counters]
     # A game that words its own equipment has its guns there.
     guns, silent = ([], {}) if card.equipment else (card.guns, card.silent_guns)
-    facts = [*card.equipment, ("Shot down", card.kills_text)]
+    facts = [*card.equipment, ("Ratings", card.ratings_text), ("Shot down", card.kills_text)]
     return _heading(card) | {
         "group": card.group,
         "over": card.game_is_over,

@@ -21,7 +21,7 @@ class Aim(NamedTuple):
     dice: Dice
     """Of one try."""
     measure: int
-    """The range, or flak's total."""
+    """The range, flak's total, or the rating that the stage needs."""
     terms: tuple[Term, ...] = ()
     triggers: tuple[Trigger, ...] = ()
     """Those of the stage that apply to this target."""
@@ -78,14 +78,21 @@ def aim(play: Play, attack: Attack, stage: Stage, dice: Dice, target: int, cause
             terms.append(Term(cause.burst.plus, "by the referee"))
     is_ground = play[target].sheet.is_ground
     triggers = tuple(trigger for trigger in stage.triggers if not (trigger.critical and is_ground))
-    return Aim(stage, dice, cause.burst.measure, tuple(terms), triggers)
+    measure = cause.burst.measure
+    if stage.needed_rating:
+        rated = cause.by if stage.on else target
+        measure = 0 if rated is None else modifiers.rating_of(play, stage.needed_rating, rated, cause)
+    return Aim(stage, dice, measure, tuple(terms), triggers)
 
 
 def _firing(play: Play, cause: Cause) -> list[Term]:
-    """What the shooter's conditions do to this gun."""
+    """What the shooter's ratings and conditions do to this gun."""
     if cause.by is None or cause.burst is None or not cause.gunfire:
         return []
     gun, terms = play.rules.guns_of(play[cause.by]).get(cause.burst.gun), []
+    for name, rating in play.rules.book.ratings.items():
+        if rating.firing and (plus := modifiers.rating_of(play, name, cause.by, cause)):
+            terms.append(Term(plus, rating.wording(name)))
     for name, rule in play.rules.status.conditions(play[cause.by], play.state.turn).items():
         if rule.firing and rule.firing.plus and rule.firing.seat in ("", gun.seat if gun else ""):
             terms.append(Term(rule.firing.plus, rule.text or name))

@@ -161,7 +161,7 @@ def apply_effects(play: Play, effects: Sequence[Effect], number: int, cause: Cau
             target = _target(play, effect, number, cause)
             if target is None:
                 continue
-            seats = _repeats(play, effect, target)
+            seats = _repeats(play, effect, target, cause)
         is_last = effect is effects[-1] and effect.roll is not None
         for at, link in enumerate(chain.links(play, effect, seats, (number, target), is_last)):
             if at and not goes_on(effect):
@@ -170,10 +170,10 @@ def apply_effects(play: Play, effects: Sequence[Effect], number: int, cause: Cau
                 _apply(play, effect, target, cause, link)
 
 
-def _repeats(play: Play, effect: Effect, number: int) -> list[str]:
+def _repeats(play: Play, effect: Effect, number: int, cause: Cause) -> list[str]:
     """An item for each time that it applies: a seat, if it is for a man or a gun."""
     if effect.each:
-        return each_of(play, effect.each, number)
+        return each_of(play, effect.each, number, cause)
     return [""] * min(_amount(play, number, effect.times or 1, "times"), limits.REPEATS)
 
 

@@ -29,7 +29,13 @@ def _is_true(play: Play, name: str, number: int, cause: Cause) -> bool:
     return play.has(number, name)
 
 
-def each_of(play: Play, name: str, number: int) -> list[str]:
+def rating_of(play: Play, name: str, number: int, cause: Cause) -> int:
+    """Of an aircraft that is firing, it is that of the man at the gun."""
+    gun = play.rules.guns_of(play[number]).get(cause.burst.gun) if cause.burst and cause.by == number else None
+    return play[number].rating(name, gun.seat if gun else "")
+
+
+def each_of(play: Play, name: str, number: int, cause: Cause) -> list[str]:
     """An item for each thing that `each = name` counts: the seat of a man or a gun, and otherwise nothing."""
     aircraft, book = play[number], play.rules.book
     if name in book.marks:
@@ -38,6 +44,8 @@ def each_of(play: Play, name: str, number: int) -> list[str]:
         count = play.rules.status.left(aircraft, name)
     elif name in book.parts:
         count = aircraft.part_hits.get(name, 0)
+    elif book.counts_a_rating(name):
+        count = rating_of(play, name, number, cause)
     elif name == "man":
         return [man.seat for man in aircraft.crew if aircraft.state_of(man) != "dead"]
     elif name == "gun":
@@ -90,8 +98,10 @@ def work_out(play: Play, modifiers: Mapping[str, Modifier], number: int, cause: 
         if subject is None:
             continue
         reason, times = modifier.wording(name), 1
-        if modifier.each:
-            times = len(each_of(play, modifier.each, subject))
+        if play.rules.book.counts_a_rating(modifier.each):
+            times = rating_of(play, modifier.each, subject, cause)
+        elif modifier.each:
+            times = len(each_of(play, modifier.each, subject, cause))
             reason += f" (x{times})" if times > 1 else ""
         elif modifier.ask == "yes-no":
             need = Need(number, name, detail=f"{modifier.plus:+}", options=("yes", "no"), wording=reason)

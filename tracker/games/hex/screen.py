@@ -3,6 +3,8 @@
 from contextlib import suppress
 
 from tracker.engine.grammar import gun_letters
+from tracker.engine.play import Play
+from tracker.engine.procedure import procedure_of
 from tracker.engine.questions import Hand
 from tracker.games.hex.actions.flak import Flak
 from tracker.games.hex.actions.shoot import Shoot, read_shorthand
@@ -78,13 +80,15 @@ def _short(chance: str) -> str:
 
 
 def _flak_page(hand: Hand, typed: str, width: int) -> Page:
-    advice = " Add up the guns in range, each 1 more if the aircraft flies straight and level."
+    advice = " Add up the guns in range, each 1 more if the aircraft flies straight and level. Or name the batteries."
     lines = wrap([Span(advice, "dim")], width, 1)
     with suppress(Refusal):
         flak = Flak.typed(hand, typed.strip())
         numbers = flak.numbers(hand.state, "target")
-        needs = prospect(hand.rules, hand.state, numbers[0], flak.cause)
-        lines.append([Span(f" Total {flak.total} on {spans(numbers)}: needs {needs}", "bold")])
+        cause, _ = flak.fired(Play(procedure_of(hand.rules), hand.state, lambda _need: None))
+        assert cause.burst is not None
+        needs = prospect(hand.rules, hand.state, numbers[0], cause)
+        lines.append([Span(f" Total {cause.burst.measure} on {spans(numbers)}: needs {needs}", "bold")])
     return Page("Flak", lines)
 
 

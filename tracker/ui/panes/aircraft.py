@@ -143,7 +143,7 @@ def tracks(card: Card, marks: list[Track], width: int) -> list[Line]:
     items = [_track(mark) for mark in marks]
     items += [_track(part, f"{part.crossed}/{part.boxes}") for part in card.parts]
     items += [_track(counter, f"{counter.left} left") for counter in card.counters]
-    facts = {"Shot down: ": card.kills_text, "Player ": card.player}
+    facts = {"Rated ": card.ratings_text, "Shot down: ": card.kills_text, "Player ": card.player}
     return flow([*items, *([Span(label, "dim"), Span(text)] for label, text in facts.items() if text)], width)
 
 
@@ -159,6 +159,7 @@ def ground_stand(card: Card, width: int, height: int) -> list[Line]:
     said = [destroyed if name == "lost" else trouble.text for name, trouble in card.troubles.items()]
     facts = {
         "": ", ".join([*said, *card.pinned]),
+        "Rated ": card.ratings_text,
         "Side ": card.side,
         "Player ": card.player,
         "Shot down: ": card.kills_text,

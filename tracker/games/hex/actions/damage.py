@@ -68,7 +68,7 @@ class Moved(Command):
         turn.make_owed_moves(play)
 
 
-def _crewman(aircraft: Aircraft, seat: str) -> Crewman:
+def crewman(aircraft: Aircraft, seat: str) -> Crewman:
     if aircraft.crew and whole_number(seat) is not None:
         return aircraft.crew[Words(seat, "").number("the seat", 1, len(aircraft.crew)) - 1]
     seats = {man.seat: man for man in aircraft.crew}
@@ -87,7 +87,7 @@ class Crew(Command):
 
     def run(self, play: Play) -> None:
         aircraft = play[self.target]
-        man, boxes = _crewman(aircraft, self.seat), aircraft.sheet.crew_boxes
+        man, boxes = crewman(aircraft, self.seat), aircraft.sheet.crew_boxes
         if (self.state == "hits") != (self.hits is not None):
             raise Refusal(f"A number goes with 'hits', and only with that: the command is '{self.usage}'.")
         if self.hits is not None and self.hits > boxes:
@@ -139,7 +139,7 @@ class Swap(Command):
 
     def run(self, play: Play) -> None:
         aircraft = play[self.target]
-        first, second = _crewman(aircraft, self.first), _crewman(aircraft, self.second)
+        first, second = crewman(aircraft, self.first), crewman(aircraft, self.second)
         if first is second:
             raise Refusal("Give two different stations.")
         moves = {first.seat: _seated(second, first.seat), second.seat: _seated(first, second.seat)}

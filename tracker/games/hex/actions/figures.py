@@ -67,7 +67,7 @@ class SetSheet(Command):
             return subject, [cls(subject, figures or {"boxes": aircraft.sheet.boxes})]
 
         return _figures_form(
-            f"Your own figures: {aircraft.title}", scope, aircraft.sheet, hand.rules.guns_of(aircraft), steps
+            f"Your own figures: {aircraft.title}", scope, aircraft.sheet, hand.rules.book.guns_of(aircraft), steps
         )
 
 
@@ -181,7 +181,7 @@ def read_gun(name: str, words: Words) -> Gun:
         value: object = word
         if word == "reach":
             key, value = word, words.number("the reach", 1, limits.RANGE)
-        elif word in ("ammunition", "attack"):
+        elif word in ("ammunition", "attack", "rating"):
             key, value = word, words.word(f"the name of its {word}")
         elif re.fullmatch(r"[0-9]*d[0-9]+([+-][0-9]+)?", word):
             key = "dice"
@@ -212,6 +212,8 @@ def gun_words(name: str, gun: Gun) -> list[str]:
         words += ["reach", str(gun.reach)]
     if gun.ammunition:
         words += ["ammunition", gun.ammunition]
+    if gun.rating:
+        words += ["rating", gun.rating]
     if gun.attack != GUNNERY:
         words += ["attack", gun.attack]
     return [word for word in words if word]
