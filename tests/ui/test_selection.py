@@ -21,7 +21,7 @@ from tracker.reports.log import Selection
         ("11-16 25h1⏎", ["hits 25 1"]),
         ("11-16…25h1⏎", ["hits 25 1"]),
         ("11xyxy", ["exit 11", "clear 11 exited"]),
-        ("Atarget⏎91 Refinery⏎25B91⏎4⏎26B91 0⏎", ["add 91 target Refinery", "bomb 25 91 4", "bomb 26 91 0"]),
+        ("Atarget⏎91 Refinery⏎25B91 4⏎26B91 0⏎", ["add 91 target Refinery", "bomb 25 91 4", "bomb 26 91 0"]),
         ("Atarget⏎91⏎25B26⏎", ["add 91 target"]),
         ("X⏎Xy", ["end"]),
         ("XwA draw⏎", ["end A draw"]),

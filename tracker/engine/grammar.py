@@ -311,7 +311,7 @@ class After(Argument):
     """Another argument, after a word of its own."""
 
     def __init__(self, keyword: str, inner: Argument) -> None:
-        self._keyword, self._inner, self.first_words = keyword, inner, (keyword,)
+        self._keyword, self._inner, self.first_words, self.role = keyword, inner, (keyword,), inner.role
 
     def read(self, words: Words) -> Any:
         words.one_of(self.first_words)

@@ -176,8 +176,11 @@ def _each(book: Rulebook, name: str) -> str:
 def _modifier_text(book: Rulebook, name: str, modifier: Modifier) -> str:
     """For example: engine trouble: -1 for each engine out"""
     amount = f"{modifier.plus:+}"
-    if modifier.each:
+    if modifier.seat and modifier.each == "casualty":
+        amount += f" if the {'attacker' if modifier.on else 'aircraft'}'s {modifier.seat} is dead or has panicked"
+    elif modifier.each:
         amount += f" {_each(book, modifier.each)}" + (" of the attacker's" if modifier.on else "")
+        amount += f" in the seat {modifier.seat}" if modifier.seat else ""
     elif modifier.ask == "yes-no":
         amount += " if the referee says so"
     elif modifier.ask == "number":

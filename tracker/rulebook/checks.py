@@ -126,6 +126,12 @@ class _Checker:
                 yield from self._track(section, name, track)
         for name, rule in book.conditions.items():
             yield from self._condition(("conditions", name), rule)
+        if book.bombing_table:
+            yield from unknown(("bombing_table",), "table", book.bombing_table, book.tables)
+        if crashes := book.crashes:
+            for name in (crashes.table, crashes.into):
+                yield from unknown(("crashes",), "table", name, book.tables)
+            yield from self._gives(("crashes",), (crashes.control, crashes.gives, crashes.landing_gives))
         for name, attack in book.attacks.items():
             yield from self._attack(name, attack)
         if not 1 <= len(book.tables) <= limits.TABLES:
@@ -348,6 +354,10 @@ class _Checker:
             yield from self._guard(at, modifier)
             yield from self._each(at, modifier.each)
             yield from out_of_range((*at, "plus"), modifier.plus, -limits.MODIFIER, limits.MODIFIER)
+            if modifier.seat and modifier.each not in ("man", "casualty", "gun"):
+                yield Fault(at, "has 'seat', which goes only with each man, casualty or gun. Take it out.")
+            elif modifier.seat:
+                yield from unknown(at, "seat", modifier.seat, self._seats)
             if modifier.each and modifier.ask:
                 yield Fault(at, "is either counted, with 'each', or asked, with 'ask'. Take one out.")
 

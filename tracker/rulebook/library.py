@@ -60,8 +60,9 @@ _SECTIONS = {
 }
 """The sections whose names must differ from each other's."""
 _REFERENCES = {
-    "things": "if unless add clear gives part_of each counter ammunition part type types exit_gives bombing_gives",
-    "tables": "roll critical table",
+    "things": "if unless add clear gives part_of each counter ammunition part type types exit_gives bombing_gives "
+    "control landing_gives",
+    "tables": "roll critical table bombing_table into",
     "switches": "if unless",
 }
 """The keys whose values name an entry of those sections. A new key of that kind belongs here."""

@@ -162,6 +162,20 @@ class Unit:
 
 
 @frozen(kw_only=True, slots=False, repr=False)
+class Crashes:
+    table: str
+    """Rolled for each hex of a slide."""
+    into: str
+    """Rolled for a target that is crashed into."""
+    control: str
+    """The condition of a controlled landing, which the table's rows can count and end."""
+    gives: str
+    """The condition of anything that has crashed."""
+    landing_gives: str
+    """That of one which has come to the end of its slide."""
+
+
+@frozen(kw_only=True, slots=False, repr=False)
 class Side:
     types: tuple[str, ...] = ()
     """The types that join the side unless the roster says otherwise."""
@@ -176,6 +190,7 @@ class Rulebook:
     critical: str = ""
     exit_gives: str = ""
     bombing_gives: str = ""
+    bombing_table: str = ""
     glide_floor: int = 0
     keep_roster: bool = False
     rulings: dict[str, str] = field(factory=dict)
@@ -190,6 +205,7 @@ class Rulebook:
     conditions: dict[str, ConditionRule] = field(factory=dict)
     tables: dict[str, Table] = field(factory=dict)
     attacks: dict[str, Attack] = field(factory=dict)
+    crashes: Crashes | None = None
     handout: Handout = field(factory=Handout)
     settings: dict[str, Any] = field(factory=dict)
     """The procedure's own numbers, which it reads and checks itself."""
@@ -203,7 +219,8 @@ class Rulebook:
     @cached_property
     def loose_tables(self) -> list[str]:
         """The tables that no effect rolls on, in a game whose procedure rolls none of its own."""
-        rolled = {self.critical_table, *(effect.roll for effect in self.all_effects())}
+        rolled = {self.critical_table, self.bombing_table, *(effect.roll for effect in self.all_effects())}
+        rolled |= {self.crashes.table, self.crashes.into} if self.crashes else set()
         return [] if self.settings else [name for name in self.tables if name not in rolled]
 
     def all_effects(self) -> Iterator[Effect]:

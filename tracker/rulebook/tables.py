@@ -62,6 +62,8 @@ class Modifier(Guard):
     text: str = ""
     plus: int = 1
     each: str = ""
+    seat: str = ""
+    """Of men, casualties or guns, `each` counts only those in this seat."""
     ask: Literal["number", "yes-no"] | None = None
     on: Literal["attacker"] | None = None
     ruling: str = ""

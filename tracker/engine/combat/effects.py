@@ -173,7 +173,9 @@ def apply_effects(play: Play, effects: Sequence[Effect], number: int, cause: Cau
 def _repeats(play: Play, effect: Effect, number: int, cause: Cause) -> list[str]:
     """An item for each time that it applies: a seat, if it is for a man or a gun."""
     if effect.each:
-        return each_of(play, effect.each, number, cause)
+        seats = each_of(play, effect.each, number, cause)
+        # What is done for each casualty is not done to him.
+        return [""] * len(seats) if effect.each == "casualty" else seats
     return [""] * min(_amount(play, number, effect.times or 1, "times"), limits.REPEATS)
 
 

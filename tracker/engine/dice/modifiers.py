@@ -50,9 +50,10 @@ def each_of(play: Play, name: str, number: int, cause: Cause) -> list[str]:
         return [man.seat for man in aircraft.crew if aircraft.state_of(man) != "dead"]
     elif name == "gun":
         return play.rules.status.gun_seats(aircraft, play.state.turn, silent=False)
+    elif name == "casualty":
+        return [man.seat for man in aircraft.crew if aircraft.state_of(man) != "ok"]
     else:
         count = {
-            "casualty": sum(aircraft.state_of(man) != "ok" for man in aircraft.crew),
             "engine": aircraft.engines_running,
             "engine-out": len(aircraft.engines_out),
             "hit": aircraft.hits,
@@ -101,7 +102,7 @@ def work_out(play: Play, modifiers: Mapping[str, Modifier], number: int, cause: 
         if play.rules.book.counts_a_rating(modifier.each):
             times = rating_of(play, modifier.each, subject, cause)
         elif modifier.each:
-            times = len(each_of(play, modifier.each, subject, cause))
+            times = sum(modifier.seat in ("", seat) for seat in each_of(play, modifier.each, subject, cause))
             reason += f" (x{times})" if times > 1 else ""
         elif modifier.ask == "yes-no":
             need = Need(number, name, detail=f"{modifier.plus:+}", options=("yes", "no"), wording=reason)

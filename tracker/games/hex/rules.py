@@ -5,6 +5,7 @@ from typing import ClassVar
 
 from tracker.engine.actions.roster import SetSide
 from tracker.engine.command import Command
+from tracker.engine.play import Cause
 from tracker.engine.procedure import Call, Procedure
 from tracker.engine.rules import Rules
 from tracker.games.hex.actions import shoot
@@ -30,8 +31,13 @@ class HexRules(Rules):
 
 class HexProcedure(Procedure):
     packages: ClassVar[tuple[str, ...]] = ("tracker.games.hex.actions", *Procedure.packages)
-    key_order = "NpO.AgvVhcCLanmuyBxXFwef+-><kK"
+    key_order = "NpO.AgvVhcCLanmuyBzxXFwef+-><kK"
     calls: ClassVar[dict[str, Call]] = {"fire-again": shoot.fire_again}
+
+    def roller(self, table: str, number: int, cause: Cause) -> int:
+        book = self.rules.book
+        is_the_attackers = table in (book.bombing_table, book.crashes and book.crashes.into)
+        return cause.by if is_the_attackers and cause.by is not None else number
 
     def bears_on(self, command: Command, state: State, was: Aircraft, now: Aircraft) -> bool:
         if isinstance(command, SetSide) and was.side != now.side:
