@@ -7,6 +7,7 @@ from tracker.model.state import Gun, Sheet
 from tracker.model.structure import fields_of
 from tracker.rulebook.attacks import Attack, Firing, Stage, Trigger
 from tracker.rulebook.handout import Handout
+from tracker.rulebook.scenario import Points, TurnRoll, Unit, Victory
 from tracker.rulebook.schema import (
     AIRCRAFT_TRUTHS,
     COUNTS,
@@ -19,11 +20,13 @@ from tracker.rulebook.schema import (
     Rulebook,
     Switch,
     Track,
-    Unit,
 )
 from tracker.rulebook.tables import Column, Effect, Modifier, Row, Table
 
 CLUB_PAGE = (DOCS / "club-tables.md").read_text("utf-8")
+
+
+SCENARIO_PAGE = (DOCS / "scenarios.md").read_text("utf-8")
 
 
 def examples(heading):
@@ -63,8 +66,8 @@ def test_the_club_pages_examples(new):
         {"exploded", "lost"},
     )
     rules.write_text(extension)
-    table = new(rules, "add 1 b-24", "crit 1 with 1", "crit 1 with 2")
-    assert (table[1]["hits"], table[1]["boxes"]) == (3, 30)
+    table = new(rules, "crit 11 with 1", "crit 11 with 2")
+    assert (table[11]["hits"], table[11]["boxes"], len(table.json()["aircraft"])) == (3, 30, 50)
 
 
 def test_the_club_page_lists_the_whole_vocabulary():
@@ -80,7 +83,7 @@ def test_the_club_page_lists_the_whole_vocabulary():
             Crashes,
             ConditionRule,
             Switch,
-            Unit,
+            *(Unit, Points, Victory, TurnRoll),
             Sheet,
             Modifier,
             Column,
@@ -91,7 +94,9 @@ def test_the_club_page_lists_the_whole_vocabulary():
         )
         for key in fields_of(kind)
     }
-    in_code_marks = set(re.findall(r"altitude=ceiling|[\w-]+", " ".join(re.findall(r"`([^`\n]+)`", CLUB_PAGE))))
+    in_code_marks = set(
+        re.findall(r"altitude=ceiling|[\w-]+", " ".join(re.findall(r"`([^`\n]+)`", CLUB_PAGE + SCENARIO_PAGE)))
+    )
     assert {*keys, *COUNTS, *AIRCRAFT_TRUTHS, *MOMENT_TRUTHS} - in_code_marks == set()
 
 

@@ -10,11 +10,16 @@ from tests.table import AXIS_PLAN, GAMES, US_PLAN
 from tracker.engine.rules import read_rules
 from tracker.journal.game import Game
 from tracker.model.errors import Refusal
+from tracker.model.state import State
 from tracker.reports import export
 from tracker.reports.handouts import NO_MISSION, NO_SHOOTING, mission_of
 
 FIXTURES = Path(__file__).parent.parent / "fixtures" / "format-1"
 OWN_TABLE = '[tables.hit]\ndice = "d2"\nrows.1-2 = { text = "Ouch" }\n'
+
+
+def mission(rules):
+    return mission_of(rules, State())
 
 
 def handouts(table, player=None):
@@ -72,7 +77,7 @@ def test_a_player_with_a_battery_is_told_how_to_work_out_flak(new):
     told = {name: ("add 1 more for each gun" in text, "Roll the gun's dice" in text) for name, text in found.items()}
     assert (told["Dee"], told["Cy"], told["Ann"]) == ((True, False), (True, True), (False, True))
     assert "the total or less, but 16 and up never hits" in found["Dee"]
-    assert mission_of(new(club('extends = "ploesti-low"\nattacks.flak.text = "Ack-ack"')).game.rules).flak == []
+    assert mission(new(club('extends = "ploesti-low"\nattacks.flak.text = "Ack-ack"')).game.rules).flak == []
 
 
 def test_one_player_alone(new):
@@ -115,7 +120,7 @@ def test_it_follows_the_switches(new, game, switches, said, unsaid):
 
 @pytest.mark.parametrize("game", GAMES)
 def test_every_game_has_its_own_and_so_has_one_saved_without(new, game):
-    fresh, old = mission_of(new(game).game.rules), mission_of(Game(FIXTURES / f"{game}.jsonl").rules)
+    fresh, old = mission(new(game).game.rules), mission(Game(FIXTURES / f"{game}.jsonl").rules)
     assert (fresh.story != NO_MISSION, len(fresh.sequence) > 3, len(fresh.shooting) > 3) == (True, True, True)
     assert "{" not in "".join([fresh.story, *fresh.aims.values(), *fresh.sequence, *fresh.shooting])
     assert (old.story[:40], len(old.sequence)) == (fresh.story[:40], len(fresh.sequence))
@@ -123,16 +128,16 @@ def test_every_game_has_its_own_and_so_has_one_saved_without(new, game):
 
 def test_a_game_saved_with_no_guns_is_not_told_how_they_fire():
     view = Game(FIXTURES / "club.jsonl").view()
-    assert (mission_of(view.rules).story, mission_of(view.rules).shooting) == (NO_MISSION, [NO_SHOOTING])
+    assert (mission(view.rules).story, mission(view.rules).shooting) == (NO_MISSION, [NO_SHOOTING])
     assert "Each turn" in export.sheets_page(view, "")
 
 
 def test_a_club_inherits_only_what_is_still_true(new):
-    assert mission_of(new(club(OWN_TABLE)).game.rules).story == NO_MISSION
-    assert mission_of(new(club('extends = "ploesti-high"')).game.rules).aims == {}
-    raid = mission_of(new(club('extends = "ploesti-raid"\nsettings.lowest_exit = "M2"')).game.rules)
+    assert mission(new(club(OWN_TABLE)).game.rules).story == NO_MISSION
+    assert mission(new(club('extends = "ploesti-high"')).game.rules).aims == {}
+    raid = mission(new(club('extends = "ploesti-raid"\nsettings.lowest_exit = "M2"')).game.rules)
     assert "at M2 or higher" in raid.aims["US"]
-    assert "lap" not in mission_of(new(club('extends = "waagh"\nswitches.race = false')).game.rules).story
+    assert "lap" not in mission(new(club('extends = "waagh"\nswitches.race = false')).game.rules).story
 
 
 def test_a_clubs_own_words_stay_text(new):

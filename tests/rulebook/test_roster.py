@@ -19,7 +19,7 @@ EXPECTED = [(11, "b-24", "Zoë", "", "", 30, None, ""), (67, "me-109", "", "", "
 
 def read(data, name="roster.csv"):
     Path(name).write_bytes(data if isinstance(data, bytes) else data.encode())
-    return [row[1:] for row in read_roster(Path(name), TYPES)]
+    return [row[1:9] for row in read_roster(Path(name), TYPES)]
 
 
 @pytest.mark.parametrize(
@@ -233,3 +233,50 @@ def test_any_file_is_read_or_refused(at, cut, junk):
     except Refusal:
         return
     assert all(row[1] in TYPES and 1 <= row[0] <= 9999 for row in rows)
+
+
+def test_a_sheet_gives_heights_entries_and_ratings(new):
+    Path("r.csv").write_text(
+        "No;Designation;Height;Entry turn;Skill;Ratings\n"
+        "1;Spitfire;m 4;;+1;\n2;Zero;;Turn 3;-1,0;flak=2\n9;Battery;-;1;;4\n"
+    )
+    table = new("blue-sky", roster=Path("r.csv"))
+    assert [(table[each]["altitude"], table[each]["flags"], table[each]["ratings"]) for each in (1, 2, 9)] == [
+        ("M4", [], {"skill": 1, "flak": 0}),
+        (None, ["waiting"], {"skill": -1, "flak": 2}),
+        (None, [], {"skill": 0, "flak": 4}),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("column", "good", "bad", "fault"),
+    [
+        ("altitude", "M4", "M9", "row 3: 'M9' is not an altitude"),
+        ("enters", "2", "later", "row 3: Its turn of entry must be a whole number"),
+        ("ratings", "skill 1", "skil 1", "row 3: There is no rating 'skil'. Did you mean 'skill'"),
+        ("skill", "1", "1.5", "row 3: 'skill 1.5' is not a rating with a whole number"),
+    ],
+)
+def test_a_fault_in_one_of_those_columns(new, column, good, bad, fault):
+    Path("r.csv").write_text(f"number,type,{column}\n1,zero,{good}\n2,zero,{bad}\n")
+    with pytest.raises(Refusal, match=fault):
+        new("blue-sky", roster=Path("r.csv"))
+
+
+def test_a_column_that_means_something_else_is_left_with_a_warning(new):
+    Path("r.csv").write_text('number,type,altitude,skill,enters\n11,b-24,"15,000 ft",veteran,2\n')
+    told = []
+    assert new("blue-sky", roster=Path("r.csv"), warn=told.append)[11]["altitude"] is None
+    new("ploesti-raid", roster=Path("r.csv"), warn=told.append)
+    assert "'altitude' was not read: it has '15,000 ft'" in told[0]
+    assert "'skill' was not read: it has 'veteran'" in told[1]
+    assert "'enters' was not read: this game has no use for it" in told[-1]
+
+
+def test_an_unknown_type_is_made_from_a_similar_one(new):
+    name = "Industria Aeronautica Romana 80"
+    Path("r.csv").write_text(f"number,type\n1,{name}\n2,{name.upper()}\n")
+    table = new("ploesti-high", roster=Path("r.csv"), likes={name: "Me 109"})
+    assert [(table[each]["boxes"], table[each]["side"], table[each]["guns"][0]["dice"]) for each in (1, 2)] == [
+        (6, "Axis", "3d10")
+    ] * 2

@@ -41,6 +41,12 @@ def open_game(file: Path, *, write: bool = False) -> "Game":
     return game
 
 
+def _pairs(given: tuple[str, ...], form: str) -> dict[str, str]:
+    if malformed := [each for each in given if "=" not in each]:
+        raise Refusal(f"Write {form}, not {quoted(malformed[0])}.")
+    return dict(each.split("=", 1) for each in given)
+
+
 def require_terminal() -> None:
     if not (sys.stdin and sys.stdin.isatty()):
         raise Refusal("The screen needs a terminal. From a script, use 'hitbox do' and 'hitbox show'.")
@@ -240,6 +246,18 @@ def import_(
 
 
 @click.command()
+@game_file
+@click.argument("out", type=PATH, metavar="OUT.toml")
+@force_flag
+def scenario(file: Path, out: Path, force: bool) -> None:
+    """Write a game's set-up as a rules file, with no damage and no secrets."""
+    from tracker.reports.set_up import export_scenario
+
+    export_scenario(open_game(file).view(), out, overwrite=force)
+    click.echo(clean(f"Wrote {out}. Play it with: hitbox new {as_argument(out)} FILE"))
+
+
+@click.command()
 @click.argument("rules")
 @click.option("--json", "as_json", is_flag=True, help="Print the file's own tables as they were understood.")
 def check(rules: str, as_json: bool) -> None:
@@ -263,7 +281,9 @@ def check(rules: str, as_json: bool) -> None:
 @click.option("--dice", type=click.Choice(["app", "table"], case_sensitive=False), default="app", help="Who rolls.")
 @click.option("--seed", type=int, help="Make the app's dice repeatable.")
 @click.option("--ruling", "rulings", multiple=True, metavar="NAME=VALUE", help="Set a switch.")
+@click.option("--player", "players", multiple=True, metavar="ROLE=NAME", help="Tonight's name for one of its players.")
 @click.option("--roster", type=PATH, metavar="SHEET", help="Take the aircraft from a CSV, TSV or xlsx file.")
+@click.option("--like", "likes", multiple=True, metavar="NEW=TYPE", help="Make one of the roster's types from another.")
 @click.option("--from", "after", type=PATH, metavar="RAID", help="Start with the bombers that got through a raid.")
 @encoding_option
 def new(
@@ -272,25 +292,40 @@ def new(
     dice: str,
     seed: int | None,
     rulings: tuple[str, ...],
+    players: tuple[str, ...],
     roster: Path | None,
+    likes: tuple[str, ...],
     after: Path | None,
     encoding: str,
 ) -> None:
     """Create a game file.
 
-    GAME is ploesti-high, ploesti-low, ploesti-raid, blue-sky, waagh, or the path of a rules file.
+    GAME is ploesti-high, ploesti-low, ploesti-raid, ploesti-refineries, blue-sky, bomber-stream, waagh, or the path
+    of a rules file.
     """
     from tracker.files import paths
     from tracker.journal.creation import create_game
+    from tracker.rulebook.roster import UnknownTypes
 
-    if malformed := [ruling for ruling in rulings if "=" not in ruling]:
-        raise Refusal(f"Write --ruling as NAME=VALUE, not {quoted(malformed[0])}.")
-    chosen = dict(ruling.split("=", 1) for ruling in rulings)
     if paths.IS_WINDOWS:
         file = paths.legal_path(file)
-    create_game(
-        game, file, dice=dice, seed=seed, rulings=chosen, roster=roster, after=after, encoding=encoding, warn=warn
-    )
+    try:
+        create_game(
+            game,
+            file,
+            dice=dice,
+            seed=seed,
+            rulings=_pairs(rulings, "--ruling as NAME=VALUE"),
+            players=_pairs(players, "--player as ROLE=NAME"),
+            roster=roster,
+            likes=_pairs(likes, "--like as NEW=TYPE"),
+            after=after,
+            encoding=encoding,
+            warn=warn,
+        )
+    except UnknownTypes as unknown:
+        remedy = f'To make a new type from a similar one, add for each: --like "{unknown.written[0]}=SIMILAR-TYPE"'
+        raise Refusal(f"{unknown}\n{remedy}") from None
     click.echo(clean(f"Created {file}. Open it with: hitbox play {as_argument(file)}"))
 
 

@@ -35,6 +35,8 @@ class Rules:
     own: ClassVar[OwnClasses] = OwnClasses()
     needs_sheets: ClassVar[bool] = True
     """A type of aircraft with no boxes is a fault in its rules file."""
+    unread: ClassVar[tuple[str, ...]] = ()
+    """The words of a scenario that its own procedure takes the place of."""
 
     def __init__(self, book: Rulebook, switches: dict[str, str]) -> None:
         self.book, self.switches = book, switches
@@ -76,6 +78,12 @@ class Rules:
     @cached_property
     def hazards(self) -> list[str]:
         return find_hazards(self.book)
+
+    @cached_property
+    def scoring_guards(self) -> frozenset[str]:
+        """What points depend on, and so what an event has to note of its aircraft."""
+        named = {name for points in self.book.points.values() for name in (points.if_, points.unless) if name}
+        return frozenset({*named, "aborting", "lost"} if self.book.points else ())
 
     def hazards_on(self, state: State, aircraft: Aircraft) -> list[str]:
         return [name for name in self.hazards if self.acts(state, aircraft, name)]
@@ -161,6 +169,19 @@ class Rules:
         """In a game that is lost by losses: the aircraft that count, how many can be spared, and the goal at stake."""
         return None
 
+    def may_reenter(self, aircraft: Aircraft) -> bool:
+        """Whether the scenario lets its player ask for a fresh one."""
+        return self.book.victory.reenter and "lost" in aircraft.conditions and not aircraft.sheet.is_ground
+
+    @property
+    def needed_units(self) -> Collection[str]:
+        """Those that its roster has to name, even if they have no aircraft."""
+        return ()
+
+    def unit_of(self, aircraft: Aircraft) -> str:
+        """Its group, as a roster would have to give it."""
+        return aircraft.group
+
     def sequel_aircraft(self, state: State) -> list[Aircraft] | None:
         """Those that a later game can start with. None in a game that has no sequel."""
         return None
@@ -206,11 +227,28 @@ def rules_class(book: Rulebook) -> type[Rules]:
 
 def read_rules(path: Path) -> Rulebook:
     """A checked rulebook, or a refusal that lists every fault."""
-    from tracker.rulebook.checks import describe_fault, find_faults
     from tracker.rulebook.library import read_document
 
     faults: list[Fault] = []
-    book = structure(Rulebook, read_document(path, faults), faults)
+    book = checked(read_document(path, faults), faults)
+    refuse_faults(path, faults)
+    return book
+
+
+def refuse_faults(path: Path, faults: list[Fault]) -> None:
+    from tracker.rulebook.checks import describe_fault
+
+    if faults:
+        lines = dict.fromkeys(clean(describe_fault(path, fault)) for fault in faults[: limits.FAULTS_REPORTED])
+        more = "\n…and more." if len(faults) > limits.FAULTS_REPORTED else ""
+        raise Refusal("\n".join(lines) + more)
+
+
+def checked(document: dict[str, Any], faults: list[Fault]) -> Rulebook:
+    """As much of a whole document as can be read. Its faults are added to `faults`."""
+    from tracker.rulebook.checks import find_faults, unread_faults
+
+    book = structure(Rulebook, document, faults)
     assert book is not None, "a document is always a table"
     kind, misread = rules_class(book), {fault.where for fault in faults}
     # A value that could not be read is missing from the book. That is not a second fault.
@@ -218,10 +256,7 @@ def read_rules(path: Path) -> Rulebook:
     calls = part_of(book.procedure, "procedure").calls
     found = (*find_faults(book, calls, sheets=kind.needs_sheets), *kind.find_faults(book))
     faults += [fault for fault in found if not (fault.is_omission and fault.where in misread)]
-    if faults:
-        lines = dict.fromkeys(clean(describe_fault(path, fault)) for fault in faults[: limits.FAULTS_REPORTED])
-        more = "\n…and more." if len(faults) > limits.FAULTS_REPORTED else ""
-        raise Refusal("\n".join(lines) + more)
+    faults += unread_faults(book, kind.unread)
     return book
 
 

@@ -2,6 +2,7 @@
 
 from tracker.engine import conditions
 from tracker.engine.play import NO_CAUSE, Cause, Change, Play
+from tracker.engine.turn_rolls import make_turn_rolls
 from tracker.model.errors import Refusal
 
 
@@ -12,15 +13,27 @@ def begin_turn(play: Play) -> None:
         stored = play[number].conditions.get(name)
         if stored is None or stored.since < ending:
             _act(play, number, name, "end_of_turn")
+    if 0 < play.rules.book.victory.turns <= ending:
+        end_game(play)
+        return
     play.say(None, f"Turn {ending + 1}", kind="turn")
     _advance_clock(play)
     due = _due(play, "start_of_turn")
     play.before_movement = True
     play.procedure.open_turn(play)
+    make_turn_rolls(play)
     for number, name in due:
         _act(play, number, name, "start_of_turn")
     play.before_movement = False
     play.update(owed=tuple(_due(play, "after_move")))
+
+
+def end_game(play: Play, words: str = "") -> None:
+    play.update(ended=words, owed=())
+    play.say(None, f"The game ends after turn {play.state.turn}")
+    play.procedure.close_game(play)
+    if words:
+        play.say(None, words, kind="verdict")
 
 
 def make_owed_moves(play: Play) -> None:

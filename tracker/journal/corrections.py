@@ -1,6 +1,7 @@
 """Correcting an earlier action: the later ones are played again with the dice that were really rolled."""
 
 from collections.abc import Iterable, Iterator
+from fractions import Fraction
 from random import Random
 from typing import Any
 
@@ -21,8 +22,10 @@ from tracker.model.log import Answer, Entry
 from tracker.model.patches import Patch, fold
 from tracker.model.state import Aircraft, State
 from tracker.model.structure import fields_of, unstructure
+from tracker.model.text import points_text, two_places
 from tracker.views.card import Card
 from tracker.views.display import display_of
+from tracker.views.score import Score
 
 _NOT_READ_BY_NAME = {"owed", "sheets"}
 """Parts of the state that a command which names its aircraft never reads."""
@@ -269,7 +272,13 @@ def correct(
         # A later handover hides these from the table, but the kills in between have changed hands.
         hidden = sorted(other_players.keys() - _other_players(present, state).keys())
         entries += [Entry(f"after #{old.id}, {other_players[each]}", each, 1, "correction") for each in hidden]
-        entries += _differences(history.rules, evolve(present, secrets={}), evolve(state, secrets={}))
+        differences = _differences(history.rules, evolve(present, secrets={}), evolve(state, secrets={}))
+        if history.rules.book.is_scored:
+            changed = {each.id: each for each in replay.changed}
+            standing = (changed.get(each.id, each) for each in history.timeline if new or each is not old)
+            corrected = history.score_after([each for each in standing if not each.is_dropped], state)
+            differences += _moved_points(history.score(present), corrected)
+        entries += differences or [Entry("Nothing on the table differs now", depth=1, kind="correction")]
     return Resolution(state, entries, replay.new_answers, replay.need, replay.looked), replay.changed
 
 
@@ -348,4 +357,16 @@ def _differences(rules: Rules, before: State, after: State) -> list[Entry]:
             if new:
                 text = f"now {', '.join(new)}" + (f" (was {', '.join(gone)})" if gone else "")
             entries.append(Entry(text, number, 1, "correction"))
-    return entries or [Entry("Nothing on the table differs now", depth=1, kind="correction")]
+    return entries
+
+
+def _moved_points(before: Score, after: Score) -> list[Entry]:
+    told = [
+        f"{name} now has {points_text(now.get(name, Fraction(0)))} (was {two_places(was.get(name, Fraction(0)))})"
+        for was, now in ((before.sides, after.sides), (before.players, after.players))
+        for name in now | was
+        if now.get(name, 0) != was.get(name, 0)
+    ]
+    if before.winners != after.winners:
+        told.append(f"now {after.verdict or 'nobody has won'}")
+    return [Entry(text, depth=1, kind="correction") for text in told]

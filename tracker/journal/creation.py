@@ -6,7 +6,7 @@ from pathlib import Path
 
 from attrs import evolve
 
-from tracker.engine.actions.roster import join, player_called
+from tracker.engine.actions.roster import join, join_from_roster
 from tracker.engine.play import Play
 from tracker.engine.procedure import procedure_of
 from tracker.engine.rules import Rules, choose_switches, read_rules, rules_class
@@ -17,13 +17,18 @@ from tracker.journal.records import FORMAT, now, seal
 from tracker.journal.sequels import Link, identity_of
 from tracker.journal.store import DamagedFile
 from tracker.journal.view import View
+from tracker.model import limits
 from tracker.model.errors import Refusal, Warn, unheard
+from tracker.model.grouping import grouped
 from tracker.model.patches import patch_between
 from tracker.model.state import Aircraft, Condition, Sheet, State
 from tracker.model.structure import unstructure
-from tracker.model.text import clean, spelt_as
-from tracker.rulebook.library import find_rules, own_aircraft
-from tracker.rulebook.roster import RosterRow, read_roster
+from tracker.model.text import bounded, clean, match_name, name_key
+from tracker.rulebook.library import Document, find_rules, own_aircraft
+from tracker.rulebook.own_types import LONGEST_LABEL, made_like, type_key
+from tracker.rulebook.roster import UnknownTypes, read_roster
+from tracker.rulebook.scenario import RosterRow
+from tracker.rulebook.schema import Rulebook
 
 
 def create_game(
@@ -33,21 +38,27 @@ def create_game(
     dice: str = "app",
     seed: int | None = None,
     rulings: Mapping[str, str] | None = None,
+    players: Mapping[str, str] | None = None,
     roster: Path | None = None,
+    likes: Mapping[str, str] | None = None,
     after: Path | None = None,
     encoding: str = "",
     warn: Warn = unheard,
 ) -> None:
-    """`encoding` is the roster's. `warn` hears what was guessed in reading that, and which kept figures are used."""
+    """`players` has tonight's name for each of the roster's. `likes` has a similar type for each that it makes up.
+
+    `encoding` is the roster's. `warn` hears what was guessed in reading that, and which kept figures are used.
+    """
     source = find_rules(game)
     book = read_rules(source)
     rules = rules_class(book)(book, choose_switches(book, rulings or {}))
     header = {"app": "hitbox", "format": FORMAT, "game": clean(source.stem), "at": now(), "dice": dice, "seed": seed}
     # So that no two games have the same first line, by which a game is known.
     header["id"] = os.urandom(8).hex()
-    sheets, earlier = _Sheets(rules, source), Game(after) if after else None
-    rows = read_roster(roster, book.aircraft | sheets.own_types, encoding, warn) if roster else []
-    state = patch_between(State(), _first_state(rules, rows, earlier.view() if earlier else None, sheets))
+    sheets, earlier = Sheets(book, own_aircraft(source), source.name), Game(after) if after else None
+    view = earlier.view() if earlier else None
+    rows = _sheet_roster(rules, sheets, roster, likes or {}, encoding, warn) if roster else own_roster(book, view)
+    state = patch_between(State(), _first_state(rules, _recast(rows, players or {}), view, sheets))
     if earlier:
         header |= Link(identity_of(earlier.store.path), earlier.store.end)._asdict()
     write_whole(path, seal({**header, "switches": rules.switches, "rules": unstructure(book), "state": state}, 0)[0])
@@ -55,36 +66,89 @@ def create_game(
         warn(remark)
 
 
-class _Sheets:
+def own_roster(book: Rulebook, earlier: View | None) -> list[RosterRow]:
+    """The rules file's. In a sequel it is only the other sides, and a stand keeps the player that it had."""
+    rows = [row for name, unit in book.roster.items() for row in unit.rows(name)]
+    if not earlier:
+        return rows
+    state, opposing = earlier.state, []
+    carried = {each.side.casefold() for each in earlier.rules.sequel_aircraft(state) or ()}
+    for row in rows if book.sequel_roster else ():
+        if (row.side or book.side_of(row.type)).casefold() not in carried:
+            was = state.aircraft.get(row.number)
+            player = state.player_of(was) if was and was.type == row.type else ""
+            opposing.append(row._replace(player=player or row.player))
+    return opposing
+
+
+def _sheet_roster(
+    rules: Rules, sheets: "Sheets", path: Path, likes: Mapping[str, str], encoding: str, warn: Warn
+) -> list[RosterRow]:
+    book, written, sides = rules.book, dict[str, Sheet](), dict[str, str]()
+    if likes and not rules.needs_sheets:
+        raise Refusal("This game has no aircraft sheets, so no type can be made from another.")
+    for name, similar in likes.items():
+        types = book.aircraft | sheets.own_types
+        like, label = match_name(similar, "type", types), name.replace('"', "")[:LONGEST_LABEL].strip()
+        key = type_key(book, types, label)
+        sheets.own_types[key] = made_like(book, types, like, label)
+        # The label may have been cut short, and the roster has the whole of it.
+        written[key], sides[key] = evolve(sheets.own_types[key], label=name), book.side_of(like)
+    types = book.aircraft | sheets.own_types | written
+    try:
+        rows = read_roster(path, types, encoding, warn, ratings=book.ratings, unread=rules.unread)
+    except UnknownTypes as unknown:
+        raise unknown if rules.needs_sheets else Refusal(str(unknown)) from None
+    return [row._replace(side=row.side or sides.get(row.type, "")) for row in rows]
+
+
+def players_of(rows: list[RosterRow]) -> list[str]:
+    """Each once, in his first spelling."""
+    return [names[0] for names in grouped((name_key(row.player), row.player) for row in rows if row.player).values()]
+
+
+def _recast(rows: list[RosterRow], players: Mapping[str, str]) -> list[RosterRow]:
+    names = {
+        name_key(match_name(role, "player", players_of(rows))): bounded(
+            clean(name).strip(), limits.NAME_LENGTH, "A name"
+        )
+        for role, name in players.items()
+    }
+    return [row._replace(player=names.get(name_key(row.player)) or row.player) for row in rows]
+
+
+class Sheets:
     """A new game's sheets: the rulebook's, changed by the referee's figures where the rules file states none."""
 
-    def __init__(self, rules: Rules, source: Path) -> None:
-        self._rules, self._source, self._kept = rules, source, Kept.load()
-        self._entries = own_aircraft(source)
+    def __init__(self, book: Rulebook, entries: Document, file_name: str) -> None:
+        """`entries` are what the rules file itself says of each type."""
+        self._book, self._entries, self._file_name, self._kept = book, entries, file_name, Kept.load()
+        if not book.kept_figures:
+            self._kept.figures.clear()
         self.own_types = self._free(self._kept.types)
         self._used: list[str] = []
         self._overruled: list[str] = []
 
     def _free(self, sheets: dict[str, Sheet]) -> dict[str, Sheet]:
         """The types of the referee's own making that this game can take."""
-        is_free = self._rules.book.is_free_for_a_type
-        return {name: sheet for name, sheet in sheets.items() if self._rules.needs_sheets and is_free(name)}
+        is_free = self._book.is_free_for_a_type
+        return {name: sheet for name, sheet in sheets.items() if rules_class(self._book).needs_sheets and is_free(name)}
 
     def of_types(self, earlier: View | None) -> dict[str, Sheet]:
         """In a sequel, the figures of the earlier game come before kept ones."""
         carried, sheets = earlier.state.sheets if earlier else {}, {}
-        for name, stock in self._rules.book.aircraft.items():
+        for name, stock in self._book.aircraft.items():
             if earlier and name in carried:
                 figures = differences(earlier.rules.book.aircraft.get(name, stock), carried[name])
                 sheets[name] = self._changed(stock, name, figures, name)
             elif stock.stand_in and name in self._kept.figures:
                 sheets[name] = self._changed(stock, name, self._kept.figures[name], name)
-            elif stock.stand_in and name in self._kept.types:
+            elif stock.stand_in and name in self._kept.types and self._book.kept_figures:
                 sheets[name] = self._changed(stock, name, differences(stock, self._kept.types[name]), name)
         return sheets | self.own_types | self._free(carried)
 
     def of_stand(self, state: State, row: RosterRow) -> Sheet:
-        sheet, stock = self._rules.sheet_of(state, row.type), self._rules.book.aircraft.get(row.type)
+        sheet, stock = (self._book.aircraft | state.sheets)[row.type], self._book.aircraft.get(row.type)
         figures = self._kept.figures.get(stand_key(row.number, row.type))
         if figures is None or (stock and not stock.stand_in):
             return sheet
@@ -104,23 +168,18 @@ class _Sheets:
         if self._used:
             yield f"Your kept figures are used: {'; '.join(self._used)}."
         if self._overruled:
-            yield f"{self._source.name} has its own figures, so these are not used: {'; '.join(self._overruled)}."
+            yield f"{self._file_name} has its own figures, so these are not used: {'; '.join(self._overruled)}."
 
 
-def _first_state(rules: Rules, rows: list[RosterRow], earlier: View | None, sheets: _Sheets) -> State:
-    book = rules.book
+def _first_state(rules: Rules, rows: list[RosterRow], earlier: View | None, sheets: Sheets) -> State:
     play = Play(procedure_of(rules), State(turn=rules.first_turn, sheets=sheets.of_types(earlier)), lambda _need: None)
     if earlier:
         play.update(players=earlier.state.players)
         for bomber in _survivors(earlier.rules, earlier.state, rules):
             join(play, bomber)
-    if not rows and not earlier:
-        units = book.roster
-        rows = [RosterRow("", number, unit.type, group=name) for name, unit in units.items() for number in unit.stands]
     for row in rows:
         try:
-            aircraft = _enlist(rules, play.state, row, sheets.of_stand(play.state, row))
-            join(play, evolve(aircraft, player_id=player_called(play, row.player)))
+            join_from_roster(play, row, sheets.of_stand(play.state, row))
         except Refusal as refusal:
             raise Refusal(f"{row.where}: {refusal}" if row.where else str(refusal)) from None
     return play.state
@@ -148,21 +207,12 @@ def _survivors(earlier: Rules, state: State, sequel: Rules) -> list[Aircraft]:
             blame={},
             fired={},
             earlier_kills=tuple(state.kills_of(aircraft)),
+            losses=(),
+            reentries=0,
             own=None,
         )
         for aircraft in through
     ]
-
-
-def _enlist(rules: Rules, state: State, row: RosterRow, sheet: Sheet) -> Aircraft:
-    if row.boxes is not None or row.speed is not None:
-        if not sheet.boxes:
-            raise Refusal("Aircraft in this game have no boxes or speed. Leave those columns empty.")
-        speed = sheet.speed if row.speed is None else row.speed
-        sheet = evolve(sheet, boxes=row.boxes or sheet.boxes, speed=speed, stand_in=False)
-    aircraft = rules.enlist(state, row.number, row.type, sheet, row.group)
-    side = spelt_as(row.side, [*rules.book.sides, *state.sides]) or aircraft.side
-    return evolve(aircraft, name=row.name, side=side)
 
 
 def recover(damaged: Path, copy: Path) -> int:

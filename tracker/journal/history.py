@@ -3,15 +3,22 @@
 from bisect import bisect_left
 from collections.abc import Callable
 from copy import copy
-from typing import NamedTuple
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
 
 from tracker.engine.command import Command
+from tracker.engine.event_log import events_of
 from tracker.engine.grammar import Groups
+from tracker.engine.play import Change
 from tracker.engine.rules import Rules
 from tracker.journal.amendments import read_saved
 from tracker.journal.records import ActionRecord, Draft, JsonLine, answers_in
+from tracker.model.events import Event
 from tracker.model.patches import fold
 from tracker.model.state import State
+
+if TYPE_CHECKING:
+    from tracker.views.score import Score
 
 
 class UndoStep(NamedTuple):
@@ -86,6 +93,7 @@ class History:
         self.changes = self.corrections = 0
         self._requests: dict[str, int] = {}
         self._requests_read = 0
+        self._scored: tuple[int, State, Score] | None = None
 
     @property
     def last_id(self) -> int:
@@ -107,6 +115,25 @@ class History:
 
     def state_after(self, actions: list[ActionRecord]) -> State:
         return fold(self.first, (action.patch for action in actions), self.rules.own)
+
+    @cached_property
+    def first_events(self) -> list[Event]:
+        """What the game began with."""
+        return events_of(self.rules, State(), (Change(self.first, number) for number in self.first.aircraft))
+
+    def score(self, state: State) -> "Score":
+        """Of the actions that stand. It is kept until they or the state change."""
+        if not (self._scored and self._scored[0] == self.changes and self._scored[1] is state):
+            self._scored = self.changes, state, self.score_after(self.actions, state)
+        return self._scored[2]
+
+    def score_after(self, actions: list[ActionRecord], state: State) -> "Score":
+        from tracker.views.score import Score
+        from tracker.views.timeline import Timeline
+
+        events = [*self.first_events, *(event for action in actions for event in action.events or ())]
+        ended_at = next((action.id for action in reversed(actions) if "ended" in action.patch), 0)
+        return Score(Timeline(self.rules, state, events), ended_at)
 
     def command_of(self, action: ActionRecord) -> Command:
         """A saved action's command, with the stands that it meant."""

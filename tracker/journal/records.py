@@ -127,7 +127,7 @@ def unseal(line: bytes, previous: int) -> tuple[JsonLine, int] | None:
 class ActionRecord:
     """One command as it was resolved."""
 
-    __slots__ = ("_source", "id", "is_dropped", "open_secrets", "patch")
+    __slots__ = ("_events", "_source", "id", "is_dropped", "open_secrets", "patch")
 
     def __init__(self, record: JsonLine) -> None:
         self.id: int = record["id"]
@@ -137,6 +137,7 @@ class ActionRecord:
         self.open_secrets: frozenset[str] = frozenset()
         """The secrets that were out when it was made, and that its words may therefore repeat."""
         self._source: bytes | JsonLine = record.get(_UNREAD, record)
+        self._events: list[Event] | None = None
 
     @property
     def record(self) -> JsonLine:
@@ -196,14 +197,15 @@ class ActionRecord:
 
     @property
     def events(self) -> list[Event] | None:
-        """None for an action of format 1 or 2, which recorded none."""
-        if "events" not in (record := self.record):
-            return None
+        """None for an action of format 1 or 2, which recorded none. They are kept, since the score reads them often."""
+        if self._events is not None or "events" not in (record := self.record):
+            return self._events
         usual = {"turn": record["turn"], "action": self.id}
         try:
-            return [Event(**usual | each | {"code": Code(each["code"])}) for each in record["events"]]
+            self._events = [Event(**usual | each | {"code": Code(each["code"])}) for each in record["events"]]
         except (TypeError, ValueError):
             raise NewerFile from None
+        return self._events
 
     def read_whole(self) -> object:
         """Refuses now whatever would be refused when it is shown."""

@@ -3,13 +3,11 @@
 from collections.abc import Iterable, Iterator, Sequence, Set
 from functools import cached_property
 from itertools import pairwise
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from attrs import evolve
 
 from tracker.engine.command import Command
-from tracker.engine.event_log import events_of
-from tracker.engine.play import Change
 from tracker.journal.amendments import Amend
 from tracker.journal.history import History
 from tracker.journal.records import ActionRecord
@@ -22,6 +20,7 @@ from tracker.views.card import Card, cards_of
 from tracker.views.display import Display, display_of
 
 if TYPE_CHECKING:
+    from tracker.views.score import Score
     from tracker.views.timeline import Timeline
 
 
@@ -75,6 +74,33 @@ class View:
     @property
     def display(self) -> Display:
         return display_of(self.rules)
+
+    @property
+    def score(self) -> "Score | None":
+        """None in a game whose rules file gives no points."""
+        return self._history.score(self._whole) if self.rules.book.is_scored else None
+
+    @property
+    def winners(self) -> list[Any]:
+        """As the JSON has them."""
+        return self.rules.winners(self.state) or [side.lower() for side in (self.score.winners if self.score else ())]
+
+    @property
+    def verdict(self) -> str:
+        return self._with_score(self.rules.verdict(self.state))
+
+    @property
+    def result(self) -> str:
+        """The referee's words on a game that he has ended, and the verdict."""
+        return self._with_score(self.display.result(self.state))
+
+    @property
+    def reminder(self) -> str:
+        """What the referee has to do next, or else how the game came out."""
+        return self._with_score(self.display.reminder(self.state))
+
+    def _with_score(self, text: str) -> str:
+        return " · ".join(filter(None, (text, self.score.verdict if self.score else "")))
 
     @cached_property
     def cards(self) -> dict[int, Card]:
@@ -130,6 +156,8 @@ class View:
         entries = self.visible(entries, undone=undone)
         if not undone:
             entries += self._looks.get(action.id, ())
+            if verdict := self.score and self.score.announced_by(action.id):
+                entries.append(Entry(verdict, kind="verdict"))
         author = self.state.players.get(action.record.get("player", "")) or action.record.get("author", "")
         return Logged(action.id, action.at, action.turn, command, entries, undone, author)
 
@@ -193,8 +221,7 @@ class View:
     @cached_property
     def events(self) -> list[Event]:
         """What the game began with, and then the events of each action that stands. None holds a secret."""
-        first, actions = self._history.first, self._history.actions
-        events = events_of(self.rules, State(), (Change(first, number) for number in first.aircraft))
+        actions = self._history.actions
         recorded = [action.events for action in actions]
         if None in recorded:
             from tracker.journal.migrations import recovered_events
@@ -203,7 +230,7 @@ class View:
                 if recorded[at] is None:
                     command = self._history.command_of(actions[at])
                     recorded[at] = recovered_events(self.rules, actions[at], command, before, after)
-        return events + [event for each in recorded for event in each or ()]
+        return self._history.first_events + [event for each in recorded for event in each or ()]
 
     @cached_property
     def timeline(self) -> "Timeline":

@@ -39,6 +39,8 @@ class Code(StrEnum):
     """It was shot down or crashed. `by` has the credit."""
     LOSS_WITHDRAWN = "loss-withdrawn"
     """The referee took its latest loss back by hand."""
+    REENTRY = "reentry"
+    """A fresh aircraft and crew took its stand. Nothing was mended, so only its conditions are told to have ended."""
     EXIT = "exit"
     NOTE = "note"
     """`text` is the referee's own."""
@@ -60,5 +62,7 @@ class Event(NamedTuple):
     """The condition whose own roll did it, such as a fire."""
     text: str = ""
     """The printed row that did it."""
+    guards: str = ""
+    """Of a hit, loss or exit in a game with points: those of the scoring's guards that held, with spaces between."""
     action: int = 0
     """The id of its action, or 0 for what the game began with. It is not saved with the event."""

@@ -140,6 +140,8 @@ class Aircraft:
     """The last turn in which each gun fired."""
     losses: tuple[Loss, ...] = ()
     """One for a wreck. In a game with repairs there can be several."""
+    reentries: int = 0
+    """How many fresh aircraft have been put on its stand. Their `losses` stay with it."""
     earlier_kills: tuple[Loss, ...] = ()
     """From the game that it flew on from. Their stand numbers are that game's."""
     own: Any = None

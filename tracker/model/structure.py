@@ -31,7 +31,13 @@ class UnknownName(ValueError):
 
 Reader = Callable[[Any, Where, list[Fault]], Any]
 UNREADABLE: Any = object()
-_WORDS = {int: "a whole number", str: "text in quotes", bool: "true or false", tuple: "a list in [ ]"}
+_WORDS = {
+    int: "a whole number",
+    float: "a decimal",
+    str: "text in quotes",
+    bool: "true or false",
+    tuple: "a list in [ ]",
+}
 
 
 def structure(kind: type[T], data: object, faults: list[Fault], where: Where = ()) -> T | None:

@@ -89,6 +89,16 @@ def percent(chance: Fraction) -> str:
     return f"{float(chance) * 100:.1f}".removesuffix(".0") + "%"
 
 
+def two_places(number: Fraction) -> int | float:
+    """Points as they are shown, in words and in JSON: 24, 7.5 or 3.33. A half is rounded away from 0."""
+    hundredths = int(abs(number) * 100 + Fraction(1, 2)) * (-1 if number < 0 else 1)
+    return hundredths / 100 if hundredths % 100 else hundredths // 100
+
+
+def points_text(number: Fraction) -> str:
+    return f"{two_places(number)} {'point' if abs(number) == 1 else 'points'}"
+
+
 def spans(numbers: Iterable[int]) -> str:
     """Numbers as runs: 1-3, 5."""
     return str(band_of(numbers))

@@ -60,6 +60,10 @@ class Charts:
         hits, is_damaged, is_lost = (start.hits, bool(self._damage(start)), False) if start else (0, False, False)
         for action, run in groupby(self._timeline.play[number], key=lambda event: event.action):
             events = list(run)
+            if events[0].code is Code.REENTRY:
+                hits, is_damaged, is_lost = 0, False, False
+                yield from [Moment(events[0].turn, "a fresh aircraft", "›")] * self._is_chosen(number, action)
+                continue
             net, stops_an_engine = net_changes(events), any(each.code is Code.ENGINE_OUT for each in events)
             harm = ""
             if not hits and net[Code.HIT, ""] > 0:

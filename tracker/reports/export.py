@@ -8,12 +8,13 @@ from typing import TYPE_CHECKING, Any
 from tracker.files.disk import write_whole
 from tracker.journal.view import View
 from tracker.model.errors import Refusal
-from tracker.model.text import listing, quoted
+from tracker.model.text import listing, quoted, two_places
 from tracker.reports import handouts, log, reference, write_up
 from tracker.reports.charts import Charts
 from tracker.reports.log import Selection, chosen_aircraft, chosen_log, turn_heading
 from tracker.views.card import by_player
 from tracker.views.log_lines import by_turn, entry_text
+from tracker.views.score import score_line
 
 if TYPE_CHECKING:
     import jinja2
@@ -30,7 +31,7 @@ def _templates() -> "jinja2.Environment":
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    helpers = {each.__name__: each for each in (by_player, by_turn, entry_text, turn_heading)}
+    helpers = {each.__name__: each for each in (by_player, by_turn, entry_text, score_line, turn_heading, two_places)}
     environment.globals.update(helpers, reference=reference)
     return environment
 
@@ -45,6 +46,7 @@ def _game_page(template: str, view: View, **values: Any) -> str:
     sources = [book.source] if book.source else []
     return _page(
         template,
+        view=view,
         rules=view.rules,
         display=view.display,
         book=book,
@@ -72,7 +74,7 @@ def sheets_page(view: View, paper: str, player: str | None = None) -> str:
         view,
         handouts=handouts,
         holders=handouts.holders(view, player),
-        mission=handouts.mission_of(view.rules),
+        mission=handouts.mission_of(view.rules, view.state),
         is_under_way=not view.timeline.is_untouched,
         with_tables=player is None,
         paper=paper.lower(),
@@ -96,7 +98,7 @@ WRITE_UP_ENDINGS = {".md": write_up.as_markdown, ".html": _write_up_page, ".json
 
 
 def export_log(view: View, out: Path, selection: Selection, *, overwrite: bool = False) -> None:
-    _require_free(out, overwrite)
+    require_free(out, overwrite)
     render = ENDINGS.get(out.suffix.lower())
     if render is None:
         raise Refusal(f"An export's name must end in {listing(ENDINGS, 'or')}, not {quoted(out.suffix or out.name)}.")
@@ -106,7 +108,7 @@ def export_log(view: View, out: Path, selection: Selection, *, overwrite: bool =
 def export_sheets(
     view: View, out: Path, *, paper: str = "", player: str | None = None, overwrite: bool = False
 ) -> None:
-    _require_free(out, overwrite)
+    require_free(out, overwrite)
     if out.suffix.lower() != ".html":
         raise Refusal("Record sheets are a web page: give a name that ends in .html, and print it from a browser.")
     write_whole(out, sheets_page(view, paper, player).encode(), overwrite=overwrite)
@@ -117,10 +119,10 @@ def export_write_up(games: Sequence[tuple[Path, View]], out: Path, *, overwrite:
     if render is None:
         problem = f"must end in {listing(WRITE_UP_ENDINGS, 'or')}, not {quoted(out.suffix or out.name)}"
         raise Refusal(f"The last name is the write-up's, and {problem}.")
-    _require_free(out, overwrite)
+    require_free(out, overwrite)
     write_whole(out, render(write_up.WriteUp(games)).encode(), overwrite=overwrite)
 
 
-def _require_free(out: Path, overwrite: bool) -> None:
+def require_free(out: Path, overwrite: bool) -> None:
     if out.is_file() and not overwrite:
         raise Refusal(f"{out} exists already. Choose another name, or ask to replace it (--force).")

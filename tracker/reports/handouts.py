@@ -10,9 +10,10 @@ from tracker.engine.questions import Hand
 from tracker.engine.rules import Rules
 from tracker.files.paths import tables_folder
 from tracker.journal.view import View
+from tracker.model.grouping import grouped
 from tracker.model.state import Aircraft, State
 from tracker.model.structure import strictly
-from tracker.model.text import name_key, sentence_case
+from tracker.model.text import name_key, sentence_case, spans, spelt_as
 from tracker.reports import reference
 from tracker.rulebook.attacks import ALL_GUNS
 from tracker.rulebook.games import GAMES
@@ -22,6 +23,7 @@ from tracker.views.card import SHEET_SIGNS
 from tracker.views.players import players
 
 NO_MISSION = "The referee will tell you the mission, and what it takes to win."
+NO_STORY = "The referee will set the scene."
 NO_SHOOTING = "Say who fires at whom, and roll the dice that the referee asks for."
 MOST_ROWS = 24
 """A critical table with more rows is left off the handouts."""
@@ -33,18 +35,32 @@ class Mission(NamedTuple):
     sequence: list[str]
     shooting: list[str]
     flak: list[str]
+    scoring: list[str]
+    """What earns points, and how the game is won."""
 
 
-def mission_of(rules: Rules) -> Mission:
+def mission_of(rules: Rules, state: State) -> Mission:
     book, figures = rules.book, rules.book.figures
     handout = book.handout if book.handout != Handout() else figures.fitting(_shipped_handout(book))
+    aims = {side: figures.worded((aim,), rules.switches)[0] for side, aim in handout.aims.items()}
+    for side in state.sides if book.is_scored else ():
+        aims.setdefault(spelt_as(side, aims), reference.aim_of(book, side))
     return Mission(
-        " ".join(figures.worded(handout.mission, rules.switches)) or NO_MISSION,
-        {side: figures.worded((aim,), rules.switches)[0] for side, aim in handout.aims.items()},
-        figures.worded(handout.sequence, rules.switches),
+        " ".join(figures.worded(handout.mission, rules.switches)) or (NO_STORY if book.is_scored else NO_MISSION),
+        aims,
+        [*_arrivals(book, state), *reference.turn_rolls(book), *figures.worded(handout.sequence, rules.switches)],
         figures.worded(handout.shooting, rules.switches) or [NO_SHOOTING],
         figures.worded(handout.flak, rules.switches),
+        [*reference.scoring(book), *reference.victory(book)],
     )
+
+
+def _arrivals(book: Rulebook, state: State) -> list[str]:
+    """The reinforcements that are still to come."""
+    waiting = ((each.conditions.get(book.enters_gives), each.number) for each in state.roster)
+    by_turn = grouped((held.until + 1, number) for held, number in waiting if held and held.until)
+    told = (f"{spans(stands)} in turn {turn}" for turn, stands in sorted(by_turn.items()))
+    return [f"Reinforcements enter: {'; '.join(told)}."] if by_turn else []
 
 
 def _shipped_handout(book: Rulebook) -> Handout:

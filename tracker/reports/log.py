@@ -16,6 +16,7 @@ from tracker.model.state import Aircraft
 from tracker.reports.reference import Ruling, rulings_in_force
 from tracker.reports.summary import aircraft_line, state_json
 from tracker.views.log_lines import by_turn, entry_text, indent, outcome_text, rolled_by, with_turns
+from tracker.views.score import score_line
 
 EXPORT_FORMAT = 1
 CSV_COLUMNS = (
@@ -126,7 +127,7 @@ def _rulings(view: View) -> list[Ruling]:
 
 
 def as_text(view: View, selection: Selection) -> str:
-    lines = [view.display.title(view.state), *filter(None, [view.display.result(view.state)])]
+    lines = [view.display.title(view.state), *filter(None, [view.result, score_line(view.score)])]
     for turn, passages in by_turn(chosen_log(view, selection)).items():
         lines += ["", f"== {turn_heading(turn)} =="]
         for action, entries in passages:
@@ -146,7 +147,7 @@ def escaped(text: str) -> str:
 
 def as_markdown(view: View, selection: Selection) -> str:
     lines = [f"# {escaped(view.display.title(view.state))}"]
-    if verdict := view.display.result(view.state):
+    if verdict := " · ".join(filter(None, (view.result, score_line(view.score)))):
         lines += ["", f"**{escaped(verdict)}**"]
     for turn, passages in by_turn(chosen_log(view, selection)).items():
         lines += ["", f"## {turn_heading(turn)}", ""]

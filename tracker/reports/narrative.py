@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from fractions import Fraction
 from functools import partial
 from typing import NamedTuple
 
@@ -12,10 +13,11 @@ from tracker.model.events import Code
 from tracker.model.grouping import grouped
 from tracker.model.log import Logged
 from tracker.model.state import Aircraft, State
-from tracker.model.text import counted, listing, name_key, sentence_case, spans
+from tracker.model.text import counted, listing, name_key, points_text, sentence_case, spans, two_places
 from tracker.rulebook.attacks import FLAK
 from tracker.views.display import TurningPoint, called, in_words, opening, so_many, was_or_were
 from tracker.views.players import players
+from tracker.views.score import Score
 from tracker.views.timeline import GUNFIRE, Casualty, Timeline
 
 MOST_NAMED = 12
@@ -34,6 +36,8 @@ class PlayerRecord(NamedTuple):
     losses: int = 0
     targets: int = 0
     """Ground stands destroyed, which are not kills."""
+    points: Fraction = Fraction(0)
+    """In a scenario that gives them."""
     besides: tuple[str, ...] = ()
 
     @classmethod
@@ -42,12 +46,14 @@ class PlayerRecord(NamedTuple):
         return cls._make((records[0].name, *figures, ()))
 
     @property
-    def rank(self) -> tuple[int, int, int, int, str]:
-        return -self.kills, -self.targets, -self.wins, self.losses, name_key(self.name)
+    def rank(self) -> tuple[Fraction, int, int, int, int, str]:
+        return -self.points, -self.kills, -self.targets, -self.wins, self.losses, name_key(self.name)
 
     @property
     def text(self) -> str:
-        figures = [counted(self.kills, "kill")] if self.kills else []
+        figures = [points_text(self.points)] if self.points else []
+        if self.kills:
+            figures.append(counted(self.kills, "kill"))
         if self.losses:
             figures.append(counted(self.losses, "loss", "losses"))
         if self.targets:
@@ -67,17 +73,21 @@ class Narrative:
         self._rules, self.state = view.rules, evolve(view.state, players=names)
         self.timeline = timeline = Timeline(view.rules, self.state, view.events)
         self.losses, self._narrator = timeline.losses, view.display.narrator(timeline)
+        self.score = Score(timeline, view.score.ended_at) if view.score else None
         self._turns, self._settled = _turns_and_settlement(view, self.log)
         final = self.state
         if self._settled:
             final = evolve(final, aircraft={each: timeline.as_flown(each, self._settled[0]) for each in final.aircraft})
         verdict, has_been_played = self._narrator.result(final), not timeline.is_untouched
+        if self.score and self.score.verdict:
+            verdict = f"{self.score.verdict}."
         self.date = _date(self.log)
         self.is_finished = bool(verdict) or view.rules.is_over(final)
         self.result = self._result(verdict, has_been_played)
         self.summary = list(self._forces())
         if has_been_played:
             self.summary = [*self._narrator.account(final), *self.summary, self._toll(), *self._on_the_ground()]
+            self.summary += self._points()
         self.turning_points = self._turning_points() if has_been_played else []
         self.records = self._records(final)
         self.notes = [(each.turn, each.text) for each in view.events if each.code is Code.NOTE]
@@ -85,7 +95,7 @@ class Narrative:
     def _result(self, verdict: str, has_been_played: bool) -> str:
         state = self.state
         if state.ended:
-            words = "last word" if self._rules.winners(state) else "verdict"
+            words = "last word" if self.view.winners else "verdict"
             return f"{verdict} The referee's {words}: “{state.ended}”".lstrip()
         if verdict:
             return verdict
@@ -125,6 +135,12 @@ class Narrative:
             return f"In all, {split} aircraft {was_or_were(count)} lost."
         return f"In all, {in_words(count)} aircraft were lost: {split}."
 
+    def _points(self) -> list[str]:
+        if not (self.score and self.score.sides):
+            return []
+        sides = listing(f"{side} {two_places(points)}" for side, points in self.score.sides.items())
+        return [f"The {'final points were' if self._rules.is_over(self.state) else 'points so far are'} {sides}."]
+
     def _on_the_ground(self) -> Iterator[str]:
         state, destroyed = self.state, self.timeline.destroyed
         stands = [each for each in state.roster if each.sheet.is_ground]
@@ -146,12 +162,14 @@ class Narrative:
         """Best first. `final` has the players who were flying when the winners were settled."""
         timeline, narrator = self.timeline, self._narrator
         involved = (each for loss in timeline.casualties for each in (loss.victim, loss.victor))
-        wins, kills = _by_player_id(narrator.winning(final)), _by_player_id(each.scorer for each in self.losses)
+        points, winning = self.score.by_player_id if self.score else {}, narrator.winning(final)
+        winning += filter(self.score.is_winning, final.roster) if self.score else ()
+        wins, kills = _by_player_id(winning), _by_player_id(each.scorer for each in self.losses)
         losses = _by_player_id(each.victim for each in self.losses)
         targets = _by_player_id(each.scorer for each in timeline.destroyed)
         found = []
         for id_ in _by_player_id([*timeline.lineup, *involved]) + wins:
-            figures = (1, min(wins[id_], 1), kills[id_], losses[id_], targets[id_])
+            figures = (1, min(wins[id_], 1), kills[id_], losses[id_], targets[id_], points.get(id_, Fraction(0)))
             record = PlayerRecord(final.players[id_], *figures, tuple(narrator.honours(final, id_)))
             found.append((-narrator.points(final, id_), record.rank, record))
         return [record for _, _, record in sorted(found)]
@@ -186,7 +204,7 @@ class Narrative:
     def _best_escape(self) -> Iterator[TurningPoint]:
         """The longest spell of a hazard that ended and left the aircraft flying."""
         timeline = self.timeline
-        fatal = {(each.number, each.action) for each in timeline.events if each.code is Code.LOSS}
+        fatal = {(each.number, each.action) for each in timeline.events if each.code in (Code.LOSS, Code.REENTRY)}
         # A hazard that is cleared in the turn that it began was most likely entered by mistake.
         escapes = [
             (spell, end)
@@ -231,7 +249,8 @@ def _turns_and_settlement(view: View, log: list[Logged]) -> tuple[dict[int, Stat
     turns, winners, settled = dict[int, tuple[int, State]](), list[object](), None
     for action, (_, state) in zip([0, *(each.id for each in log)], view.states(), strict=True):
         turns[state.turn] = action, state
-        if (now := view.rules.winners(state)) != winners:
+        on_points = view.score.winners if view.score and action >= view.score.settled_at else []
+        if (now := view.rules.winners(state) or [*on_points]) != winners:
             winners, settled = now, (action, state) if now else None
     return dict(turns.values()), settled
 

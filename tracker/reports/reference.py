@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from tracker.model.text import counted, sentence_case
+from tracker.model.text import counted, listing, points_text, sentence_case
 from tracker.rulebook.attacks import FLAK, Attack, Stage, Trigger
-from tracker.rulebook.schema import Rulebook
+from tracker.rulebook.schema import ROLES, Rulebook
 from tracker.rulebook.tables import Column, Effect, Guard, Modifier
 
 _FACTS = {
@@ -56,6 +56,8 @@ class RowLine(NamedTuple):
 def general_rulings(book: Rulebook, switches: dict[str, str]) -> list[Ruling]:
     """The switches given, and the rulings that belong to no table."""
     rulings = [Ruling(f"{name} = {value}", book.switches[name].text) for name, value in switches.items()]
+    scenario = {"Points": scoring(book), "Victory": victory(book), "Each turn": turn_rolls(book)}
+    rulings += [Ruling(topic, " ".join(sentences)) for topic, sentences in scenario.items() if sentences]
     rulings += [Ruling(sentence_case(name.replace("-", " ")), text) for name, text in book.rulings.items()]
     for part in (book.aircraft, book.marks, book.parts, book.counters, book.ratings, book.conditions):
         rulings += [
@@ -123,6 +125,92 @@ def row_lines(book: Rulebook, name: str, row: str) -> list[RowLine]:
     """A line for each column, or one with no column if the row has no cells."""
     lines = cell_lines(book, name, row)
     return lines if book.tables[name].rows[row].in_ else [lines[0]._replace(column="")]
+
+
+# A scenario
+
+_DEEDS = {
+    "hit": "each box that you cross on {enemy}",
+    "kill": "{enemy} that you destroy",
+    "hit-taken": "each box crossed on {own}",
+    "loss": "{own} that is lost",
+    "exit": "{own} that leaves the table without aborting",
+    "survival": "{own} that is not lost when the game ends",
+}
+
+
+def _kind(book: Rulebook, guard: Guard) -> tuple[str, str]:
+    """The noun for what a guard picks out, if it names a role or a type, and what else it says."""
+    noun = book.aircraft[guard.if_].label or guard.if_ if guard.if_ in book.aircraft else guard.if_
+    if guard.if_ not in (*ROLES, *book.aircraft):
+        noun = ""
+    elif guard.if_ in book.aircraft and book.aircraft[guard.if_].is_ground:
+        noun = noun.lower()
+    rest = _guard_text(book, Guard(unless=guard.unless) if noun else guard)
+    return noun, f", {rest}" if rest else ""
+
+
+def scoring(book: Rulebook) -> list[str]:
+    """A sentence for each way to gain or lose points."""
+    told = []
+    for points in book.points.values():
+        noun, rest = _kind(book, points)
+        each = "an" if points.for_ == "hit" else "any" if points.for_ == "hit-taken" else "each"
+        deed = _DEEDS[points.for_].format(
+            enemy=f"{each} enemy {noun}".rstrip(), own=f"{each} {noun or 'aircraft'} of yours"
+        )
+        verb = "Lose" if points.worth < 0 else "Score"
+        told.append(f"{verb} {points_text(abs(points.exact_worth))} for {deed}{rest}. {points.ruling}".rstrip())
+    if book.victory.kills == "shared" and any(each.for_ == "kill" for each in book.points.values()):
+        told.append("A kill is shared equally by all who hit it in the turn that it went down.")
+    return told
+
+
+def victory(book: Rulebook) -> list[str]:
+    """How the game ends, and who wins it."""
+    rule = book.victory
+    told = [f"The game ends after turn {rule.turns}."] if rule.turns else []
+    told += [f"{side} wins as soon as it has {counted(needed, 'point')}." for side, needed in rule.needs.items()]
+    at_the_end = "Failing that, at the end" if rule.needs else "At the end"
+    if rule.otherwise:
+        told.append(f"{at_the_end} {rule.otherwise} wins.")
+    elif book.is_scored:
+        told.append(f"{at_the_end} the side with the most points wins, and a tie is shared.")
+    if rule.reenter:
+        told.append("A player who is shot down can come back in a fresh aircraft, and keeps his score.")
+    return [*told, rule.ruling] if rule.ruling else told
+
+
+def aim_of(book: Rulebook, side: str) -> str:
+    """What a side has to do to win on points."""
+    rule, needs = book.victory, {name.casefold(): needed for name, needed in book.victory.needs.items()}
+    by_the_end = f"by the end of turn {rule.turns}" if rule.turns else "before the game ends"
+    others = listing(
+        f"{name} from reaching {needed}" for name, needed in rule.needs.items() if name.casefold() != side.casefold()
+    )
+    if side.casefold() in needs:
+        first = f", and keep {others} first" if len(needs) > 1 else ""
+        return f"Reach {counted(needs[side.casefold()], 'point')} {by_the_end}{first}."
+    stop = f"keep {others} points" if needs else ""
+    if rule.otherwise.casefold() == side.casefold():
+        return sentence_case(f"{stop or 'hold on'} until the game ends.")
+    most = "score all that you can" if rule.otherwise else "have the most points at the end"
+    return sentence_case(f"{stop}, and {most}." if stop else f"{most}.")
+
+
+def turn_rolls(book: Rulebook) -> list[str]:
+    told = []
+    for turn_roll in book.each_turn.values():
+        noun, rest = _kind(book, turn_roll)
+        whose = " ".join(filter(None, (turn_roll.side, f"{noun}s" if noun else "aircraft")))
+        who = {
+            "group": f"each group of {whose}",
+            "aircraft": " ".join(filter(None, ("each", turn_roll.side, noun or "aircraft"))),
+            "game": f"all {whose} together",
+        }[turn_roll.for_]
+        roll = f"“{book.table_title(turn_roll.table)}” is rolled for {who}{rest}"
+        told.append(f"From turn 2, {roll}. {turn_roll.ruling}".rstrip())
+    return told
 
 
 # Effects and attacks
@@ -210,7 +298,7 @@ def effects_text(book: Rulebook, effects: Sequence[Effect], beside: str = "") ->
         if effect.during:
             words.append(effect.during.replace("-", " "))
         if effect.on:
-            words.append(f"on the {effect.on}")
+            words.append("once for the group" if effect.on == "group" else f"on the {effect.on}")
         if effect.times:
             words.append(_TIMES[effect.times] if effect.times in (1, 2) else f"{effect.times} times")
         if effect.each:

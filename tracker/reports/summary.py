@@ -1,10 +1,14 @@
 """The game as it stands: as JSON for scripts, and as text."""
 
+from fractions import Fraction
 from typing import Any
 
 from tracker.journal.view import View
 from tracker.model.state import Aircraft
+from tracker.model.text import two_places
 from tracker.views.card import Card
+from tracker.views.players import players
+from tracker.views.score import score_line
 
 
 def state_json(view: View) -> dict[str, Any]:
@@ -13,11 +17,22 @@ def state_json(view: View) -> dict[str, Any]:
         "game": view.game,
         "turn": state.turn,
         "ended": rules.is_over(state),
-        "winners": rules.winners(state),
+        "winners": view.winners,
+        "points": _points_json(view),
         "owed": rules.owing(state),
         "rulings": rules.switches,
         **view.display.game_json(state),
         "aircraft": [_aircraft_json(view, view.cards[aircraft.number]) for aircraft in state.roster],
+    }
+
+
+def _points_json(view: View) -> dict[str, dict[str, float]]:
+    state, score = view.state, view.score
+    sides = score.sides if score else dict.fromkeys(state.sides, Fraction(0))
+    flying = score.players if score else dict.fromkeys(players(state, state.roster), Fraction(0))
+    return {
+        key: {name: two_places(points) for name, points in totals.items()}
+        for key, totals in (("sides", sides), ("players", flying))
     }
 
 
@@ -38,6 +53,7 @@ def _aircraft_json(view: View, card: Card) -> dict[str, Any]:
         "guns": [gun._asdict() for gun in card.guns],
         "ratings": card.ratings,
         "kills": card.kills,
+        "points": two_places(view.score.aircraft[card.number]) if view.score else 0,
         **card.tally,
     }
     if view.rules.needs_sheets:
@@ -53,6 +69,6 @@ def aircraft_line(view: View, aircraft: Aircraft) -> str:
 
 
 def state_text(view: View) -> str:
-    lines = [view.display.title(view.state), view.display.reminder(view.state)]
+    lines = [view.display.title(view.state), score_line(view.score), view.reminder]
     lines += [aircraft_line(view, aircraft) for aircraft in view.rules.line_up(view.state)]
     return "\n".join(filter(None, lines))

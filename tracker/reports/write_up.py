@@ -9,7 +9,7 @@ from tracker.journal.sequels import earlier_game
 from tracker.journal.view import View
 from tracker.model.grouping import grouped
 from tracker.model.state import Aircraft, State
-from tracker.model.text import name_key
+from tracker.model.text import name_key, two_places
 from tracker.reports.log import escaped, turn_heading
 from tracker.reports.narrative import Narrative, PlayerRecord, loss_list, loss_sentence, top_scorers
 from tracker.views.display import so_many
@@ -52,7 +52,8 @@ class WriteUp:
 
     def sections(self, game: Narrative) -> list[Section]:
         """In a series, the standings take the place of each game's honours."""
-        is_shown = not self.is_series and bool(game.losses or game.turning_points or game.is_finished)
+        has_points = any(each.points for each in game.records)
+        is_shown = not self.is_series and bool(game.losses or game.turning_points or game.is_finished or has_points)
         sections = [
             Section("Turning points", game.turning_points),
             Section("Losses", items=loss_list(game.state, game.losses)),
@@ -119,7 +120,8 @@ def _loss_json(state: State, loss: Casualty) -> dict[str, Any]:
 
 
 def _record_json(record: PlayerRecord) -> dict[str, Any]:
-    return {key: value for key, value in record._asdict().items() if key != "besides"}
+    figures = {key: value for key, value in record._asdict().items() if key != "besides"}
+    return figures | {"points": two_places(record.points)}
 
 
 def _game_json(game: Narrative) -> dict[str, Any]:

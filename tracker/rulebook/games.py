@@ -15,13 +15,17 @@ class Shipped(NamedTuple):
     key: str
     title: str
     detail: str
+    is_scenario: bool = False
+    """It has points, and is one of the others besides."""
 
 
 GAMES = (
     Shipped("ploesti-high", "hex", "h", "Ploesti, high level", "30 B-24s and 20 fighters"),
     Shipped("ploesti-low", "hex", "l", "Ploesti, low level", "the same aircraft, over the target"),
     Shipped("ploesti-raid", "raid", "r", "Ploesti raid", "the scenario, from secret plans to verdict"),
+    Shipped("ploesti-refineries", "hex", "p", "Ploesti, over the refineries", "five targets, flak and points", True),
     Shipped("blue-sky", "hex", "b", "Blue Sky special hits", "any aircraft you add"),
+    Shipped("bomber-stream", "hex", "c", "The convention game", "six players against 16 B-17s", True),
     Shipped("waagh", "waagh", "w", "WAAGH! Air Ace", "2 to 12 ork pilots"),
 )
 

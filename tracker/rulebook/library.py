@@ -53,6 +53,10 @@ _FORMAT_1 = {
     },
 }
 """The names that each game had in format 1. Never add to these: a club may have taken any other."""
+
+_FIRST_NAMES = _FORMAT_1 | {"bomber-stream": _FORMAT_1["blue-sky"], "ploesti-refineries": _FORMAT_1["ploesti-low"]}
+"""A scenario that was shipped later has the names of the game that it extends."""
+
 _SECTIONS = {
     "things": ("aircraft", "marks", "conditions", "counters", "parts"),
     "tables": ("tables",),
@@ -61,7 +65,7 @@ _SECTIONS = {
 """The sections whose names must differ from each other's."""
 _REFERENCES = {
     "things": "if unless add clear gives part_of each counter ammunition part type types exit_gives bombing_gives "
-    "control landing_gives",
+    "control landing_gives enters_gives",
     "tables": "roll critical table bombing_table into",
     "switches": "if unless",
 }
@@ -94,16 +98,22 @@ def read_document(path: Path, faults: list[Fault]) -> Document:
     if _is_shipped(path):
         base_name = document.pop("extends", "")
         return _extend(read_document(_shipped(base_name), faults), document) if base_name else document
+    return with_base(document, path.stem, faults)
+
+
+def with_base(document: Document, title: str, faults: list[Fault]) -> Document:
+    """A club's own words, laid over the game that they extend. They are changed on the way."""
     base_name = document.pop("extends", DEFAULT_BASE)
     if base_name not in (*shipped_games(), DEFAULT_BASE):
         remedy = suggestion(str(base_name), shipped_games())
         faults.append(Fault(("extends",), f"names no shipped game: {quoted(base_name)}. {remedy}"))
         base_name = DEFAULT_BASE
-    base = read_document(_shipped(base_name), faults) | {"title": path.stem}
+    base = read_document(_shipped(base_name), faults) | {"title": title}
     drops_roster = "roster" in base and not document.get("keep_roster", base.get("keep_roster"))
     if drops_roster:
         del base["roster"]
-    inherit(base, document, is_same_scenario=not drops_roster)
+    is_scored_anew = "points" not in base and not document.keys().isdisjoint(("points", "victory"))
+    inherit(base, document, is_same_scenario=not drops_roster and not is_scored_anew)
     drop_unmanned(base, document)
     base = _rename_clashes(base, base_name, document)
     merged = _extend(base, document)
@@ -141,9 +151,13 @@ def _is_shipped(path: Path) -> bool:
     return tables_folder() in path.resolve().parents
 
 
-def _parse(path: Path) -> Document:
+def text_of(path: Path) -> str:
     data = read_bytes(path)
-    text = data.decode(errors="replace") if _is_shipped(path) else decode(data, path)
+    return data.decode(errors="replace") if _is_shipped(path) else decode(data, path)
+
+
+def _parse(path: Path) -> Document:
+    text = text_of(path)
     try:
         return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
@@ -154,7 +168,7 @@ def _parse(path: Path) -> Document:
 
 
 def _extend(base: Document, own: Document, where: tuple[str, ...] = ()) -> Document:
-    """Tables merge key by key, `false` drops an inherited one, and any other value replaces."""
+    """Tables merge key by key unless they say `extends = false`, `false` drops one, and any other value replaces."""
     merged = dict(base)
     is_table = len(where) == 2 and where[0] == "tables"
     if is_table and own.get("dice", base.get("dice")) != base.get("dice"):
@@ -163,6 +177,8 @@ def _extend(base: Document, own: Document, where: tuple[str, ...] = ()) -> Docum
         inherited = merged.get(key)
         if isinstance(inherited, dict) and value is False:
             del merged[key]
+        elif isinstance(value, dict) and value.get("extends") is False:
+            merged[key] = {name: each for name, each in value.items() if name != "extends"}
         elif isinstance(inherited, dict) and isinstance(value, dict):
             is_rows = is_table and key == "rows"
             merged[key] = _replace_rows(inherited, value) if is_rows else _extend(inherited, value, (*where, key))
@@ -187,16 +203,25 @@ def _rename_clashes(base: Document, base_name: str, own: Document) -> Document:
     """
     for space, sections in _SECTIONS.items():
         shipped = {name: section for section in sections for name in _entries(base, section)}
-        released = _FORMAT_1[base_name][space].split() if base_name in _FORMAT_1 else list(shipped)
+        released = _FIRST_NAMES[base_name][space].split() if base_name in _FIRST_NAMES else list(shipped)
         claimed = _club_names(own, sections, shipped, released)
         taken = {*shipped, *(name for section in sections for name in _entries(own, section))}
         for name, section in shipped.items():
-            if name in claimed:
+            if name in claimed and _entries(own, section).get(name) is not False:
                 new_name = f"stock-{name}"
                 while new_name in taken:
                     new_name = f"stock-{new_name}"
                 base = _renamed(base, space, section, name, new_name)
     return base
+
+
+def has_named_entries(section: str) -> bool:
+    """Whether an entry there is the club's own, unless it says that it `extends` the shipped one."""
+    return any(section in sections for sections in _SECTIONS.values())
+
+
+def was_first_released(base_name: str, name: str) -> bool:
+    return any(name in names.split() for names in _FIRST_NAMES[base_name].values())
 
 
 def _entries(document: Document, section: str) -> Document:
@@ -217,9 +242,11 @@ def _club_names(own: Document, sections: tuple[str, ...], shipped: dict[str, str
 
 
 def _is_a_change(section: str, entry: Document) -> bool:
-    """Whether an entry changes the shipped one: it says `extends`, which is removed here, or is incomplete."""
+    """Whether an entry changes the shipped one: it has `extends` (a true one is removed here), or is incomplete."""
     if entry.get("extends") is True:
         del entry["extends"]
+        return True
+    if entry.get("extends") is False:
         return True
     if section == "tables":
         return "dice" not in entry

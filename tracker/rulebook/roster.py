@@ -2,35 +2,25 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from decimal import Decimal
 from pathlib import Path
-from typing import NamedTuple
 
 from tracker.files.spreadsheets import Grid, delimited, read_source
 from tracker.model import limits
+from tracker.model.altitude import altitude_name, read_altitude
 from tracker.model.errors import Refusal, Warn, unheard
 from tracker.model.limits import SHEET_RANGES
 from tracker.model.state import Sheet
-from tracker.model.text import listing, quoted, spans, squashed, suggestion
+from tracker.model.text import listing, match_name, quoted, spans, squashed, suggestion
+from tracker.rulebook.scenario import RosterRow
+from tracker.rulebook.schema import usual_rating
 
 _BLANKS = ("", "-", "–", "—", "n/a", "na", "null", "none", "nan")
 # As Excel and LibreOffice write them, in English, German and French.
 _ERROR = re.compile(r"#(?:N/A|NV|DIV/0!|(?:REF|VALUE|NUM|NULL|SPILL|CALC|BEZUG|WERT|VALEUR)!|(?:NAME|NOM)\?)|Err:5\d\d")
 _LABELS = ("name", "group", "player", "side")
 MOST_FAULTS_SHOWN = 20
-
-
-class RosterRow(NamedTuple):
-    where: str
-    number: int
-    type: str
-    name: str = ""
-    group: str = ""
-    player: str = ""
-    boxes: int | None = None
-    speed: int | None = None
-    side: str = ""
 
 
 class _Fault(Refusal):
@@ -41,16 +31,36 @@ class _Fault(Refusal):
         self.kind = kind
 
 
-def read_roster(path: Path, types: Mapping[str, Sheet], encoding: str = "", warn: Warn = unheard) -> list[RosterRow]:
-    """A roster's rows. `warn` hears of each guess, once the whole roster has been read without a fault."""
+class UnknownTypes(Refusal):
+    """A roster's faults, among which are these types, as it writes them."""
+
+    def __init__(self, faults: str, written: list[str]) -> None:
+        super().__init__(faults)
+        self.written = written
+
+
+def read_roster(
+    path: Path,
+    types: Mapping[str, Sheet],
+    encoding: str = "",
+    warn: Warn = unheard,
+    *,
+    ratings: Collection[str] = (),
+    unread: Collection[str] = (),
+) -> list[RosterRow]:
+    """A roster's rows. `warn` hears of each guess, once the whole roster has been read without a fault.
+
+    `ratings` are the game's, each of which can have a column. `unread` are the columns that it has no use for.
+    """
     remarks: list[str] = []
     source = read_source(path, encoding, remarks.append)
     grid, header = _find_header(list(delimited(source, path)) if isinstance(source, str) else source, path)
     columns = _read_columns(grid.rows[header], f"{path}, row {header + 1}", remarks.append)
+    columns |= _set_up_columns(grid, header, columns.values(), ratings, unread, remarks.append)
     gaps = [fault for (row, column), fault in grid.gaps.items() if row > header and column in columns.values()]
     if gaps:
         raise Refusal(gaps[0])
-    reader = _Reader(path, types)
+    reader = _Reader(path, types, ratings)
     for at, cells in _body(grid, header):
         is_too_wide = not grid.sheet and any(cells[len(grid.rows[header]) :])
         reader.take(
@@ -59,6 +69,8 @@ def read_roster(path: Path, types: Mapping[str, Sheet], encoding: str = "", warn
     faults = reader.faults()
     if grid.fault and not grid.gaps:
         faults.insert(0, grid.fault)
+    if reader.unknown_types:
+        raise UnknownTypes("\n".join(faults), reader.unknown_types)
     if faults or not reader.rows:
         raise Refusal("\n".join(faults) or f"{path} has a header but no aircraft under it.")
     for remark in (*remarks, *reader.remarks()):
@@ -75,12 +87,17 @@ def _body(grid: Grid, header: int) -> Iterator[tuple[int, list[str]]]:
 
 
 class _Reader:
-    def __init__(self, path: Path, types: Mapping[str, Sheet]) -> None:
-        self._path, self._types = path, types
+    def __init__(self, path: Path, types: Mapping[str, Sheet], ratings: Collection[str]) -> None:
+        self._path, self._types, self._ratings = path, types, ratings
         self.rows: dict[int, RosterRow] = {}
         self._faults: dict[str, tuple[str, list[int]]] = {}
         self._found: dict[str, tuple[str, bool] | None] = {}
         self._rows_with_errors: list[int] = []
+
+    @property
+    def unknown_types(self) -> list[str]:
+        """Each once, however it is spelt."""
+        return list({squashed(written): written for written, found in self._found.items() if not found}.values())
 
     def take(self, at: int, cells: dict[str, str], is_too_wide: bool) -> None:
         try:
@@ -102,7 +119,21 @@ class _Reader:
         type_name = self._type(cells["type"])
         name, group, player, side = (self._label(at, key, cells.get(key, "")) for key in _LABELS)
         boxes, speed = (_whole_number(cells.get(key, ""), key, *SHEET_RANGES[key]) for key in ("boxes", "speed"))
-        return RosterRow(f"{self._path}, row {at}", number, type_name, name, group, player, boxes, speed, side)
+        row = RosterRow(f"{self._path}, row {at}", number, type_name, name, group, player, boxes, speed, side)
+        given = {key: unicodedata.normalize("NFKC", text) for key, text in cells.items() if text.lower() not in _BLANKS}
+        enters = _whole_number(re.sub(r"(?i)^t(urn)? ?", "", given.get("enters", "")), "turn of entry", 1, limits.TURN)
+        try:
+            altitude = altitude_name(read_altitude(given["altitude"].replace(" ", ""))) if "altitude" in given else ""
+        except Refusal as refusal:
+            raise _Fault("altitude", str(refusal)) from None
+        return row._replace(altitude=altitude, enters=enters or 1, ratings=self._ratings_in(given, type_name))
+
+    def _ratings_in(self, given: dict[str, str], type_name: str) -> dict[str, int]:
+        listed = [f"{name} {given[_RATING + name]}" for name in self._ratings if _RATING + name in given]
+        try:
+            return read_ratings(", ".join([given.get("ratings", ""), *listed]), self._ratings, self._types[type_name])
+        except Refusal as refusal:
+            raise _Fault("ratings", str(refusal)) from None
 
     def _type(self, written: str) -> str:
         if not written:
@@ -169,8 +200,9 @@ _HEADINGS = {
 _LOOSE_HEADINGS = {
     "number": "id n standid standnr base basenumber baseno aircraftnumber aircraftno planenumber planeno acnumber acno"
     " modelnumber modelno nummer numero numéro",
-    "type": "aircraft plane aeroplane airplane model ac actype planetype aircraftmodel clan typ tipo flugzeug avion",
-    "name": "nickname noseart planename acname callsign nom nombre",
+    "type": "aircraft plane aeroplane airplane model ac actype planetype aircraftmodel designation clan typ tipo"
+    " flugzeug avion",
+    "name": "names nickname noseart planename acname callsign nom nombre",
     "player": "playername flownby spieler joueur",
 }
 """Taken only if no column has one of the usual headings."""
@@ -241,6 +273,53 @@ def _read_columns(headings: list[str], where: str, warn: Warn) -> dict[str, int]
         if any(column in _UNCLEAR.get(word, "") for column in missing):
             warn(f"The column {quoted(heading)} was not read. If it should be, call it {_UNCLEAR[word]}.")
     return columns
+
+
+_RATING = "rating "
+_NUMBER = r"[+-]?[0-9]+([.,]0+)?"
+_SET_UP = {
+    "altitude": ("altitude alt height", r"[^\W\d] ?[0-9]+"),
+    "enters": ("enters entry entryturn turnofentry arrives", r"(t(urn)? ?)?[0-9]{1,3}([.,]0+)?"),
+    "ratings": ("ratings rating", rf"([^\W\d].*)?{_NUMBER}"),
+}
+"""The headings of each column, and what a value that is meant for it looks like."""
+
+
+def _set_up_columns(
+    grid: Grid, header: int, taken: Collection[int], ratings: Collection[str], unread: Collection[str], warn: Warn
+) -> dict[str, int]:
+    """Where the heights, turns of entry and ratings are.
+
+    A club's sheet may use such a heading for something else, like "15,000 ft" or "veteran". That column is left alone.
+    """
+    kinds = _SET_UP | {_RATING + name: (squashed(name), _NUMBER) for name in ratings}
+    rows, columns = [cells for _, cells in _body(grid, header)], dict[str, int]()
+    for at, heading in enumerate(grid.rows[header]):
+        key = next((key for key, (words, _) in kinds.items() if _heading_key(heading) in words.split()), "")
+        values = [cells[at] for cells in rows if at < len(cells) and cells[at].lower() not in _BLANKS] if key else []
+        if at in taken or not values:
+            continue
+        if key in unread or key in columns or (key == "ratings" and not ratings):
+            reason = "an earlier one means the same" if key in columns else "this game has no use for it"
+            warn(f"The column {quoted(heading)} was not read: {reason}.")
+        elif any(re.fullmatch(kinds[key][1], unicodedata.normalize("NFKC", each), re.IGNORECASE) for each in values):
+            columns[key] = at
+        else:
+            example = {"altitude": "M4", "enters": "3", "ratings": "skill 1"}.get(key, "1")
+            reason = f"it has {quoted(values[0])}, where Hitbox takes the like of {example}"
+            warn(f"The column {quoted(heading)} was not read: {reason}.")
+    return columns
+
+
+def read_ratings(text: str, known: Collection[str], sheet: Sheet) -> dict[str, int]:
+    """From "skill 1, flak 4". A number alone is the type's usual rating."""
+    ratings = {}
+    for part in filter(None, map(str.strip, re.split(r";|,(?!0)", text))):
+        found = re.fullmatch(r"([^\W\d][\w.-]*?)?[ :=]*([+-]?[0-9]{1,2})(?:[.,]0{1,2})?", part)
+        if not found:
+            raise Refusal(f"{quoted(part)} is not a rating with a whole number from -99 to 99, like 'skill 1'.")
+        ratings[match_name(found[1] or usual_rating(known, sheet), "rating", known)] = int(found[2])
+    return ratings
 
 
 _MAKERS = (

@@ -3,18 +3,18 @@
 docs/club-tables.md describes each key.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property, lru_cache
 from itertools import chain
 from typing import Any, Literal
 
 from attrs import evolve, field, frozen
 
-from tracker.model import limits
-from tracker.model.bands import read_spans
 from tracker.model.state import FRONT, Aircraft, Gun, Sheet
+from tracker.model.text import spelt_as
 from tracker.rulebook.attacks import FLAK, Attack, Firing
 from tracker.rulebook.handout import Figures, Handout
+from tracker.rulebook.scenario import Points, Side, TurnRoll, Unit, Victory
 from tracker.rulebook.tables import Effect, Guard, Table
 
 RULES_FORMAT = 1
@@ -151,17 +151,6 @@ class Switch:
 
 
 @frozen(kw_only=True, slots=False, repr=False)
-class Unit:
-    type: str
-    numbers: str
-    ceiling: str = ""
-
-    @property
-    def stands(self) -> list[int]:
-        return read_spans(self.numbers, limits.AIRCRAFT)
-
-
-@frozen(kw_only=True, slots=False, repr=False)
 class Crashes:
     table: str
     """Rolled for each hex of a slide."""
@@ -176,12 +165,6 @@ class Crashes:
 
 
 @frozen(kw_only=True, slots=False, repr=False)
-class Side:
-    types: tuple[str, ...] = ()
-    """The types that join the side unless the roster says otherwise."""
-
-
-@frozen(kw_only=True, slots=False, repr=False)
 class Rulebook:
     format: int = RULES_FORMAT
     title: str = ""
@@ -191,13 +174,21 @@ class Rulebook:
     exit_gives: str = ""
     bombing_gives: str = ""
     bombing_table: str = ""
+    enters_gives: str = ""
     glide_floor: int = 0
     keep_roster: bool = False
+    sequel_roster: bool = False
+    """In a game that flies on from another, the roster's other sides join the aircraft that are carried on."""
+    kept_figures: bool = True
+    """The figures that a referee keeps on his own computer replace its stand-ins."""
     rulings: dict[str, str] = field(factory=dict)
     switches: dict[str, Switch] = field(factory=dict)
     aircraft: dict[str, Sheet] = field(factory=dict)
     roster: dict[str, Unit] = field(factory=dict)
     sides: dict[str, Side] = field(factory=dict)
+    points: dict[str, Points] = field(factory=dict)
+    victory: Victory = field(factory=Victory)
+    each_turn: dict[str, TurnRoll] = field(factory=dict)
     marks: dict[str, Mark] = field(factory=dict)
     counters: dict[str, Track] = field(factory=dict)
     parts: dict[str, Track] = field(factory=dict)
@@ -220,6 +211,7 @@ class Rulebook:
     def loose_tables(self) -> list[str]:
         """The tables that no effect rolls on, in a game whose procedure rolls none of its own."""
         rolled = {self.critical_table, self.bombing_table, *(effect.roll for effect in self.all_effects())}
+        rolled |= {each.table for each in self.each_turn.values()}
         rolled |= {self.crashes.table, self.crashes.into} if self.crashes else set()
         return [] if self.settings else [name for name in self.tables if name not in rolled]
 
@@ -244,6 +236,22 @@ class Rulebook:
         reading = {"total": "", "in-order": ", as two digits", "lower-first": ", lower digit first"}[table.read]
         return f"{table.title.removesuffix(f' ({table.dice})') or name} ({table.dice}{reading})"
 
+    @property
+    def is_scored(self) -> bool:
+        return bool(self.points or self.victory.needs or self.victory.otherwise)
+
+    @property
+    def side_names(self) -> list[str]:
+        """Those that its roster and its sides name, each in its first spelling."""
+        named = [*(unit.side or self.side_of(unit.type) for unit in self.roster.values()), *self.sides]
+        return list(dict.fromkeys(spelt_as(side, [*self.sides, *named]) for side in named if side))
+
+    def stands_of(self, group: str) -> list[int]:
+        """In the roster, where a group may be written as several units."""
+        return sorted(
+            each for name, unit in self.roster.items() if unit.group_as(name) == group for each in unit.stands
+        )
+
     def side_of(self, type_name: str) -> str:
         return next((name for name, side in self.sides.items() if type_name in side.types), "")
 
@@ -252,11 +260,6 @@ class Rulebook:
         things = (self.aircraft, self.marks, self.conditions, self.counters, self.parts)
         states = [track + state for track in (*self.counters, *self.parts) for state in chain(*TRACK_STATES.values())]
         return all(name not in names for names in (*things, states, ROLES, AIRCRAFT_TRUTHS, MOMENT_TRUTHS))
-
-    def usual_rating(self, sheet: Sheet) -> str:
-        """The one that a bare number means for that type."""
-        usual = FLAK if sheet.role == "battery" else "skill"
-        return usual if usual in self.ratings else next(iter(self.ratings), usual)
 
     def counts_a_rating(self, name: str) -> bool:
         """Whether `each = name` means a rating."""
@@ -287,6 +290,12 @@ class Rulebook:
     @property
     def critical_table(self) -> str:
         return self.critical or next(iter(self.tables), "")
+
+
+def usual_rating(ratings: Collection[str], sheet: Sheet) -> str:
+    """The one that a bare number means for that type."""
+    usual = FLAK if sheet.role == "battery" else "skill"
+    return usual if usual in ratings else next(iter(ratings), usual)
 
 
 _USUAL_NAMES = {"pilot": FRONT, "bombardier": "nose", "gunner": "rear"}

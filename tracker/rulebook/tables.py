@@ -46,7 +46,7 @@ class Effect(Guard):
     plus: int | None = None
     turns: int | str | None = None
     during: Literal["this-turn", "next-turn"] | None = None
-    on: Literal["attacker", "bystander"] | None = None
+    on: Literal["attacker", "bystander", "group"] | None = None
     times: int | str | None = None
     each: str = ""
 

@@ -20,6 +20,10 @@ def _is_decided(hand: Hand) -> bool:
     return hand.rules.is_over(hand.state) or bool(hand.rules.winners(hand.state))
 
 
+def _is_scored(hand: Hand) -> bool:
+    return hand.rules.book.is_scored
+
+
 def _in(section: Section, keys: Keys) -> Keys:
     return {offer._replace(section=section): run for offer, run in keys.items()}
 
@@ -36,6 +40,7 @@ _PLAY: Keys = {
 _ASK: Keys = {
     Offer("i", "Odds, tables and rulings", hint="odds"): briefing.show_odds,
     Offer("b", "Briefing: what to read aloud", hint="briefing"): briefing.show_briefing,
+    Offer("s", "Score: where each point came from", hint="score", when=_is_scored): briefing.show_score,
     Offer("H", "Heights: who is at what level"): briefing.show_heights,
     Offer("Y", "What its player's aircraft can do now"): briefing.show_player,
     Offer("l", "Full log: search, filter, correct the past", hint="log"): logbook.open_log,

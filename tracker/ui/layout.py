@@ -6,7 +6,7 @@ from tracker.ui import keymap
 from tracker.ui.entry.desk import Desk
 from tracker.ui.entry.game_screen import screen_of
 from tracker.ui.entry.slips import Until
-from tracker.ui.panes import log
+from tracker.ui.panes import log, score
 from tracker.ui.toolkit.text import Line, Span, clipped, fit, frame, key_hints, restyled, spread, wrap
 
 LEAST_WIDTH, LEAST_HEIGHT = 80, 24
@@ -20,7 +20,7 @@ def too_small(width: int, height: int) -> list[Line]:
 
 def _split(desk: Desk, view: View, width: int, height: int) -> tuple[int, int]:
     """The roster's width and the height of the top row of panes."""
-    body = height - _BARS
+    body = height - _BARS - len(_score_lines(view, width))
     side = min(36 + (width - LEAST_WIDTH) // 5, 56)
     return width - side, screen_of(desk).top_height(view, 14 + (body - 21) * 3 // 5, body)
 
@@ -34,7 +34,7 @@ def is_over_roster(desk: Desk, x: int, y: int, width: int, height: int) -> bool:
     roster_width, top = _split(desk, desk.view, width, height)
     if desk.shows_whole_action:
         top = min(top, height - _BARS - log.height_of_latest(desk.view, width))
-    return x < roster_width and 1 <= y <= top
+    return x < roster_width and 1 <= y - len(_score_lines(desk.view, width)) <= top
 
 
 def draw(desk: Desk, width: int, height: int) -> list[Line]:
@@ -46,6 +46,11 @@ def draw(desk: Desk, width: int, height: int) -> list[Line]:
     room, mode = height - 1 - len(foot), desk.modes[-1] if desk.modes else None
     page = mode.page(width - 2, room - 2) if mode else None
     view = (mode and mode.preview()) or (desk.view if desk.has_game else None)
+    # A page has been laid out for the whole window, so it may take the score's lines too.
+    points = _score_lines(view, width) if view else []
+    if page and (page.is_whole or len(page.lines) > room - 2 - len(points)):
+        points = []
+    room -= len(points)
     top = _split(desk, view, width, height)[1] if view else 0
     if view is None or (page and (page.is_whole or len(page.lines) > room - top - 2)):
         top = 0
@@ -57,7 +62,7 @@ def draw(desk: Desk, width: int, height: int) -> list[Line]:
     else:
         lower = log.pane(view or desk.view, mode.pending() if mode else [], width, room - top)
     upper = _panes(desk, view, width, height)[:top] if view and top else []
-    return [_header(desk, view, width), *upper, *lower, *foot]
+    return [_header(desk, view, width), *points, *upper, *lower, *foot]
 
 
 def _panes(desk: Desk, view: View, width: int, height: int) -> list[Line]:
@@ -85,6 +90,10 @@ def _header(desk: Desk, view: View | None, width: int) -> Line:
         title = ""
     left = [Span(f" {title}", "title"), Span(f" · {rest}" if title else rest, "bold")]
     return spread(restyled(left, "bar"), right, width, "bar")
+
+
+def _score_lines(view: View, width: int) -> list[Line]:
+    return [fit(restyled(line, "bar"), width, "bar") for line in score.board(view, width, 2)]
 
 
 def _foot(desk: Desk, width: int) -> list[Line]:

@@ -18,7 +18,7 @@ from tracker.model.errors import Refusal
 from tracker.model.grouping import grouped
 from tracker.model.text import spans
 from tracker.ui import preferences
-from tracker.ui.panes import log
+from tracker.ui.panes import log, score
 from tracker.ui.toolkit.mode import Scene
 from tracker.ui.toolkit.text import Line, Span, cut, fit, flow, frame, wrap
 from tracker.views.card import Card, by_player
@@ -75,7 +75,7 @@ class Watcher(Scene):
     def draw(self, width: int, height: int) -> list[Line]:
         width, height = max(width, 30), max(height, 14)
         view = self._follower.game.view(viewer_for(self._secrets))
-        banner = self._banner(view)
+        banner = self._banner(view) + score.board(view, width, 3)
         body = height - len(banner)
         most = body - max(body // 4, 5)
         pages = _aircraft_pages(view, width - 2, most - 2)
@@ -96,7 +96,7 @@ class Watcher(Scene):
         pieces = Digits(str(state.turn)).render(Style())
         large = "".join(piece.text for piece in pieces if isinstance(piece, Segment)).splitlines()
         problem = self._follower.problem
-        reminder = Span(problem, "bad") if problem else Span(view.display.reminder(state), "warn")
+        reminder = Span(problem, "bad") if problem else Span(view.reminder, "warn")
         beside = (Span(rules.book.title, "title"), Span(view.display.headline(state), "bold"), reminder)
         labels = ("      ", " TURN ", "      ")
         return [

@@ -150,6 +150,10 @@ class Card:
         return self._rules.is_over(self._state)
 
     @property
+    def takes_orders(self) -> bool:
+        return not self.game_is_over and (self.is_active or self._rules.may_reenter(self.aircraft))
+
+    @property
     def fate(self) -> str:
         """Why it is out of the game, or nothing."""
         if self.is_lost:
@@ -186,7 +190,8 @@ class Card:
     @property
     def height_unless_gone(self) -> str:
         """Nothing once it is lost or has left. One that has yet to enter keeps its planned height."""
-        return "" if self.is_lost or (self.aircraft.altitude and not self.in_play) else self.height
+        has_left = self.aircraft.altitude and not self.in_play and self._rules.book.enters_gives not in self._held
+        return "" if self.is_lost or has_left else self.height
 
     @cached_property
     def speed(self) -> int:
@@ -361,6 +366,8 @@ class Card:
         if stored and (jammed := _jammed_guns(stored, turn)):
             text = f"{listing(jammed)} {'gun' if len(jammed) == 1 else 'guns'} jammed"
         time_left = _time_left(stored, turn)
+        if stored and stored.until and name == self._rules.book.enters_gives:
+            time_left = f"turn {stored.until + 1}"
         advice = rule.advice if self.in_play or (stored and stored.until) else ()
         return Trouble(
             _remarked(text, time_left), _remarked(text, time_left, *advice), self._rules.tone_of(name), since

@@ -109,7 +109,8 @@ class Display:
         self.rules = rules
 
     def title(self, state: State) -> str:
-        turn = f"turn {state.turn}" if state.turn else ""
+        last = self.rules.book.victory.turns
+        turn = f"turn {state.turn}" + (f" of {last}" if last else "") if state.turn else ""
         return " · ".join(filter(None, (self.rules.book.title, turn, self.headline(state))))
 
     def result(self, state: State) -> str:

@@ -26,9 +26,9 @@ def strengths(rules: Rules, state: State) -> dict[str, Strength]:
         sides["others"] = [*sides.get("others", ()), *sides.pop("")]
     return {
         side: Strength(
-            len(members),
+            sum(1 + each.reentries for each in members),
             sum(rules.is_flying(state, each) for each in members),
-            sum("lost" in each.conditions for each in members),
+            sum(("lost" in each.conditions) + each.reentries for each in members),
         )
         for side, members in sides.items()
     }

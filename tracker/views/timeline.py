@@ -48,6 +48,8 @@ class Casualty(NamedTuple):
     action: int = 0
     attack: int = 0
     """The action that earned the victor his credit: this one, or the one that began the condition."""
+    guards: str = ""
+    """Those of its event."""
 
     @property
     def is_friendly(self) -> bool:
@@ -107,6 +109,7 @@ class Timeline:
             is_crash=not self.spell(number, "lost"),
             action=loss.action,
             attack=attack.action,
+            guards=loss.guards,
         )
 
     @property

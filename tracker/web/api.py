@@ -15,18 +15,19 @@ from tracker.journal.view import View
 from tracker.model.errors import Refusal
 from tracker.model.grouping import grouped
 from tracker.model.log import Entry, Logged
-from tracker.model.text import sentence_case, spans
+from tracker.model.text import sentence_case, spans, two_places
 from tracker.reports.summary import state_json
 from tracker.views.card import Card
 from tracker.views.hazard_odds import HazardOdds
 from tracker.views.log_lines import condensed, outcome_text, with_turns
+from tracker.views.score import Score
 from tracker.web import orders
 from tracker.web.orders import Malformed, Order
 from tracker.web.room import Request, Room
 from tracker.web.seats import Phone, Seat
 
 Data = dict[str, Any]
-LOG_ACTIONS, LOG_LINES, FINISHED_REQUESTS = 40, 150, 8
+LOG_ACTIONS, LOG_LINES, FINISHED_REQUESTS, LATEST_AWARDS = 40, 150, 8, 3
 
 
 def dumps(data: object) -> bytes:
@@ -112,9 +113,11 @@ class PageState:
         return {
             "title": rules.book.title,
             "turn": state.turn,
+            "turns": rules.book.victory.turns,
+            "score": view.score and view.score.board,
             "headline": view.display.headline(state),
-            "reminder": view.display.reminder(state),
-            "verdict": rules.verdict(state),
+            "reminder": view.reminder,
+            "verdict": view.verdict,
             "outlook": self._odds.of_the_game(view.rules, view.state),
             "notice": self.notice,
             "table": list(grouped(tiles).items()),
@@ -123,7 +126,7 @@ class PageState:
 
     def _seat(self, seat: Seat, view: View) -> Data:
         his = [view.cards[each.number] for each in view.state.roster if each.number in view.viewer.stands]
-        drawn = [_sheet(card, self._odds.of(card.aircraft)) for card in his]
+        drawn = [_sheet(card, self._odds.of(card.aircraft), view.score) for card in his]
         return {"sheets": drawn, "forms": orders.forms_of(view), "emptySeat": seat.why_empty(view.state)}
 
     def _own(self, room: Room, phone: Phone) -> Data:
@@ -165,7 +168,7 @@ def _tile(card: Card, odds: str) -> Data:
     return _heading(card) | {"said": sentence_case(", ".join(filter(None, said))), "score": card.tally.get("score")}
 
 
-def _sheet(card: Card, odds: str) -> Data:
+def _sheet(card: Card, odds: str, score: Score | None) -> Data:
     troubles = [
         [sentence_case(trouble.with_advice), trouble.tone, odds if [name] == card.hazards[-1:] else ""]
         for name, trouble in card.troubles.items()
@@ -175,9 +178,12 @@ def _sheet(card: Card, odds: str) -> Data:
     # A game that words its own equipment has its guns there.
     guns, silent = ([], {}) if card.equipment else (card.guns, card.silent_guns)
     facts = [*card.equipment, ("Ratings", card.ratings_text), ("Shot down", card.kills_text)]
+    if score and (awards := [each for each in score.awards if each.number == card.number]):
+        latest = (f"{two_places(each.points):+} {score.story(each)}" for each in awards[-LATEST_AWARDS:])
+        facts += [("Points", str(two_places(score.aircraft[card.number]))), ("Lately", "; ".join(latest))]
     return _heading(card) | {
         "group": card.group,
-        "over": card.game_is_over,
+        "orders": card.takes_orders,
         "speed": [card.speed, card.full_speed],
         "moves": sentence_case(card.moves),
         "engines": [engine not in card.engines_out for engine in card.engines],

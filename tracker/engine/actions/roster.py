@@ -14,10 +14,13 @@ from tracker.engine.grammar import Name, Stands, Targets, Text, Words
 from tracker.engine.play import Play
 from tracker.engine.questions import ALL_KEY, Form, FormLine, Hand, Option, Question, Series, Step, confirmation, yes
 from tracker.model import limits
+from tracker.model.altitude import read_altitude
 from tracker.model.bands import read_spans
 from tracker.model.errors import Refusal
-from tracker.model.state import Aircraft, Sheet, State
+from tracker.model.state import Aircraft, Condition, Sheet, State
+from tracker.model.structure import strictly, unstructure
 from tracker.model.text import bounded, match_name, name_key, quoted, spans, spelt_as
+from tracker.rulebook.scenario import RosterRow
 
 
 def join(play: Play, aircraft: Aircraft) -> None:
@@ -28,11 +31,36 @@ def join(play: Play, aircraft: Aircraft) -> None:
     play.put(aircraft)
 
 
+def join_from_roster(play: Play, row: RosterRow, sheet: Sheet) -> None:
+    """With all that a rules file or a spreadsheet says of it."""
+    rules, state = play.rules, play.state
+    if row.figures:
+        sheet = strictly(Sheet, unstructure(sheet) | row.figures)
+    if row.boxes is not None or row.speed is not None:
+        if not sheet.boxes:
+            raise Refusal("Aircraft in this game have no boxes or speed. Leave those columns empty.")
+        speed = sheet.speed if row.speed is None else row.speed
+        sheet = evolve(sheet, boxes=row.boxes or sheet.boxes, speed=speed, stand_in=False)
+    aircraft = rules.enlist(state, row.number, row.type, sheet, row.group)
+    aircraft = evolve(
+        aircraft,
+        name=row.name,
+        side=spelt_as(row.side, [*rules.book.sides, *state.sides]) or aircraft.side,
+        player_id=player_called(play, row.player),
+        altitude=read_altitude(row.altitude) if row.altitude and not sheet.is_ground else aircraft.altitude,
+        ratings=row.ratings or {},
+        crew=tuple(evolve(man, ratings=(row.crew_ratings or {}).get(man.seat, {})) for man in aircraft.crew),
+    )
+    if row.enters > max(state.turn, 1):
+        # It runs out like any other timed condition, just before that turn's rolls.
+        aircraft = evolve(aircraft, conditions={rules.book.enters_gives: Condition(0, until=row.enters - 1)})
+    join(play, aircraft)
+
+
 class Add(Command):
     usage = "add 81[-84] TYPE [NAME]"
     summary = "Add aircraft; 'add unit flight 3' adds a standard unit"
-    is_bookkeeping = True
-    free_text = True
+    is_bookkeeping = free_text = reads_players = True
     stands: tuple[int, ...] = ()
     type: str = ""
     name: str = ""
@@ -54,15 +82,18 @@ class Add(Command):
         return f"add {Stands(self.stands)} {self.type} {self.name}".rstrip()
 
     def run(self, play: Play) -> None:
-        rules, group = play.rules, ""
+        rules = play.rules
         if self.stands:
-            numbers, type_name = list(self.stands), match_name(self.type, "type", rules.types(play.state))
+            type_name = match_name(self.type, "type", rules.types(play.state))
+            rows = [RosterRow("", number, type_name, self.name) for number in self.stands]
         else:
-            group = match_name(self.unit, "unit", rules.book.roster)
-            numbers, type_name = rules.book.roster[group].stands, rules.book.roster[group].type
-        sheet = rules.sheet_of(play.state, type_name)
-        for number in numbers:
-            join(play, evolve(rules.enlist(play.state, number, type_name, sheet, group), name=self.name))
+            unit = match_name(self.unit, "unit", rules.book.roster)
+            rows = rules.book.roster[unit].rows(unit)
+        if not rows:
+            raise Refusal(f"{self.unit} has no aircraft in this game's roster.")
+        for row in rows:
+            join_from_roster(play, row, rules.sheet_of(play.state, row.type))
+        numbers = [row.number for row in rows]
         what = f"{play[numbers[0]].label} {self.name}".strip()
         if len(numbers) == 1:
             play.say(numbers[0], f"joins: {what}")
@@ -73,7 +104,9 @@ class Add(Command):
     def choices(cls, hand: Hand, describe: Callable[[Sheet], str], then: Callable[[str], Step]) -> list[Option]:
         """For a game's own `ask`: each type, and each of its units that is not in the game."""
         types, units = hand.rules.types(hand.state).items(), hand.rules.book.roster.items()
-        absent = [(name, unit) for name, unit in units if hand.state.aircraft.keys().isdisjoint(unit.stands)]
+        absent = [
+            (name, unit) for name, unit in units if unit.stands and hand.state.aircraft.keys().isdisjoint(unit.stands)
+        ]
         return [
             *(Option("", sheet.label or name, then(name), describe(sheet)) for name, sheet in types),
             *(Option("", name, cls(unit=name), f"{unit.type}, {spans(unit.stands)}") for name, unit in absent),

@@ -31,11 +31,7 @@ class End(Command):
 
     def run(self, play: Play) -> None:
         require_started(play)
-        play.update(ended=self.text, owed=())
-        play.say(None, f"The game ends after turn {play.state.turn}")
-        play.procedure.close_game(play)
-        if self.text:
-            play.say(None, self.text, kind="verdict")
+        turn.end_game(play, self.text)
 
     @classmethod
     def ask(cls, hand: Hand) -> Step:

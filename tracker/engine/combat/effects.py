@@ -76,13 +76,14 @@ def roll_result(
     chain: Chain = NO_CHAIN,
     column: str = "",
     terms: Sequence[Term] = (),
+    group: str | None = None,
 ) -> int:
-    """The total whose row applies."""
+    """The total whose row applies. With a `group`, or "" for the whole game, the dice are its and no aircraft's."""
     table, column = play.rules.book.tables[name], column or choose_column(play, name, number, cause)
     terms = [*modifiers.work_out(play, table.modifiers, number, cause), *terms]
     if chain.plus[0] == name and chain.plus[1]:
         terms.append(Term(chain.plus[1], "by the referee"))
-    plus, key = sum(term.plus for term in terms), table.purpose or name
+    plus, key = sum(term.plus for term in terms), f"{group or ''} {table.purpose or name}".lstrip()
 
     def outcome(total: int) -> str | None:
         result = table.nearest_total(total, total - plus)
@@ -91,7 +92,7 @@ def roll_result(
     while True:
         total = roll(
             play,
-            number,
+            number if group is None else None,
             table.die,
             key,
             wording=f"{key} for {chain.seat}" if chain.seat else "",
@@ -99,7 +100,7 @@ def roll_result(
             outcome=outcome,
             read=None if table.read == "total" else table.result_of,
             can_end=True,
-            roller=play.procedure.roller(name, number, cause),
+            roller=play.procedure.roller(name, number, cause) if group is None else None,
             table=name,
             detail=", ".join(filter(None, (column, f"{plus:+}" if plus else ""))),
             point=(name, number, cause, chain, column, plus) if chain.is_whole or play.is_last_step else None,
@@ -132,7 +133,9 @@ def apply_row(
     chain: Chain = NO_CHAIN,
     column: str = "",
     is_rolled: bool = True,
+    is_shared: bool = False,
 ) -> None:
+    """Of a row that `is_shared` by a group, the effects that are `on` the group are left to the caller."""
     cell = play.rules.book.tables[name].cell_at(result, column or choose_column(play, name, number, cause))
     if cell.marker:
         play.report(number, f"place {cell.marker}")
@@ -145,7 +148,8 @@ def apply_row(
         play.trail.append(cause.event(Code.TABLE, play.state.turn, number, name, cell.text))
         play.rows = (*outer, Row(number, name, cell.text))
     with play.step(indent=True, last=True):
-        apply_effects(play, cell.do, number, cause, chain)
+        own = [effect for effect in cell.do if effect.on != "group"] if is_shared else cell.do
+        apply_effects(play, own, number, cause, chain)
     play.rows = outer
 
 
@@ -180,7 +184,7 @@ def _repeats(play: Play, effect: Effect, number: int, cause: Cause) -> list[str]
 
 
 def _target(play: Play, effect: Effect, number: int, cause: Cause) -> int | None:
-    if not effect.on:
+    if effect.on in (None, "group"):
         return number
     others = [other.number for other in play.rules.flying(play.state) if other.number != number]
     if effect.on == "attacker" and (cause.by is not None or not cause.gunfire):

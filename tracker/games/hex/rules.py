@@ -17,8 +17,8 @@ from tracker.views.players import strengths
 
 class HexRules(Rules):
     def verdict(self, state: State) -> str:
-        """The figures alone: these games print no victory conditions."""
-        if not self.is_over(state):
+        """The figures alone: these games print no victory conditions. A scenario's verdict follows from its score."""
+        if not self.is_over(state) or self.book.is_scored:
             return ""
         told = []
         if targets := [each for each in state.roster if each.sheet.role == "target"]:
@@ -31,7 +31,7 @@ class HexRules(Rules):
 
 class HexProcedure(Procedure):
     packages: ClassVar[tuple[str, ...]] = ("tracker.games.hex.actions", *Procedure.packages)
-    key_order = "NpO.AgvVhcCLanmuyBzxXFwef+-><kK"
+    key_order = "NpO.jAgvVhcCLansmuyBzxXFwef+-><kK"
     calls: ClassVar[dict[str, Call]] = {"fire-again": shoot.fire_again}
 
     def roller(self, table: str, number: int, cause: Cause) -> int:
@@ -43,7 +43,8 @@ class HexProcedure(Procedure):
         if isinstance(command, SetSide) and was.side != now.side:
             return True
         if command.once_a_turn:
-            return self._turns_reach_attackers or self._is_restless(state, was) or self._is_restless(state, now)
+            is_any_affected = bool(self.rules.book.each_turn) or self._turns_reach_attackers
+            return is_any_affected or self._is_restless(state, was) or self._is_restless(state, now)
         return not command.named()
 
     def _is_restless(self, state: State, aircraft: Aircraft) -> bool:

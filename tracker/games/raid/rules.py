@@ -1,6 +1,7 @@
 """The raid: its units, victory clock and verdict, and its procedure."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from math import inf
 from typing import Any, NamedTuple
 
 from attrs import evolve
@@ -29,6 +30,7 @@ class Clock(NamedTuple):
 class RaidRules(Rules):
     first_turn = 0
     own = OwnClasses(Progress, Posting)
+    unread = ("altitude", "enters")
 
     def __init__(self, book: Rulebook, switches: dict[str, str]) -> None:
         super().__init__(book, switches)
@@ -40,7 +42,7 @@ class RaidRules(Rules):
 
     def enlist(self, state: State, number: int, type_name: str, sheet: Sheet, group: str = "") -> Aircraft:
         """It waits with its unit. One added once the raid is on is in play at once."""
-        units = self.book.roster
+        units = self.scenario.units
         if group:
             group = match_name(group, "bomber group or flight", units)
         elif not state.turn:
@@ -58,12 +60,23 @@ class RaidRules(Rules):
 
     def _unit_for(self, number: int, type_name: str) -> str:
         """The unit of that type whose stand numbers are nearest."""
-        units = {name: unit for name, unit in self.book.roster.items() if unit.type == type_name}
+        units = {name: unit for name, unit in self.scenario.units.items() if unit.type == type_name}
         if not units:
             raise Refusal(
                 f"No unit flies the {type_name}: name {number}'s group in a roster, or add it after the start."
             )
-        return min(units, key=lambda name: min(abs(number - stand) for stand in units[name].stands))
+        return min(units, key=lambda name: min((abs(number - each) for each in units[name].stands), default=inf))
+
+    @property
+    def needed_units(self) -> Collection[str]:
+        return self.scenario.units
+
+    def unit_of(self, aircraft: Aircraft) -> str:
+        """One that came after the start joins a unit of its type, or else makes a flight of its own."""
+        if unit := posting(aircraft).unit:
+            return unit
+        has_kin = any(each.type == aircraft.type for each in self.scenario.units.values())
+        return self._unit_for(aircraft.number, aircraft.type) if has_kin else aircraft.label
 
     def keepers(self, state: State, key: str) -> list[int]:
         is_us = key == scenario.ROUTE or key in self.scenario.bombers

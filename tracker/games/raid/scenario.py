@@ -8,6 +8,7 @@ from tracker.model import limits
 from tracker.model.altitude import HIGHEST, read_altitude
 from tracker.model.state import Aircraft, State
 from tracker.model.structure import Fault, strictly, structure
+from tracker.rulebook.scenario import Unit
 from tracker.rulebook.schema import Rulebook
 
 ROUTE = "route"
@@ -45,7 +46,8 @@ class Scenario:
     def __init__(self, book: Rulebook, switches: dict[str, str]) -> None:
         self.settings: Settings = strictly(Settings, book.settings)
         self.bombers = list(self.settings.bombers)
-        self.flights = [unit for unit in book.roster if unit not in self.settings.bombers]
+        self.units = _whole_units(book)
+        self.flights = [unit for unit in self.units if unit not in self.settings.bombers]
         self.one_per_turn = switches.get("bomber-entry") == "one-per-turn"
         self.side_by_group = switches.get("side-roll") == "group"
         self.to_win = int(switches["bombers-to-win"])
@@ -58,6 +60,11 @@ class Scenario:
         if group is None:
             return range(1, ceiling + 1)
         return range(read_altitude(group.lowest), min(read_altitude(group.highest), ceiling) + 1)
+
+
+def _whole_units(book: Rulebook) -> dict[str, Unit]:
+    """Those that get a plan. The rest are parts of them."""
+    return {name: unit for name, unit in book.roster.items() if unit.group is None}
 
 
 def find_faults(book: Rulebook) -> Iterator[Fault]:
@@ -77,12 +84,15 @@ def find_faults(book: Rulebook) -> Iterator[Fault]:
     yield from out_of_range(("settings", "arrives_on"), settings.arrives_on, 1, settings.arrival_die)
     yield from out_of_range(("settings", "last_entry_turn"), settings.last_entry_turn, 1, 99)
     yield from bad_altitude(("settings", "lowest_exit"), settings.lowest_exit)
-    flights = len(book.roster.keys() - settings.bombers.keys())
+    units = _whole_units(book)
+    for name, unit in book.roster.items():
+        yield from unknown(("roster", name, "group"), "bomber group or flight", unit.group_as(name), units)
+    flights = len(units.keys() - settings.bombers.keys())
     if not 1 <= len(settings.waves) <= flights:
         yield Fault(("settings", "waves"), f"must number from 1 to the {flights} flights in the roster.")
     for name, group in settings.bombers.items():
         where, ceiling = ("settings", "bombers", name), getattr(book.roster.get(name), "ceiling", "") or group.highest
-        yield from unknown(where, "roster unit", name, book.roster)
+        yield from unknown(where, "roster unit", name, units)
         unreadable = [fault for text in (group.lowest, group.highest, ceiling) for fault in bad_altitude(where, text)]
         yield from unreadable
         if not unreadable and read_altitude(group.lowest) > min(map(read_altitude, (group.highest, ceiling))):

@@ -21,6 +21,7 @@ class WaaghRules(PlaneRules):
     first_turn = 0
     own = OwnClasses(Sky, Pilot)
     needs_sheets = False
+    unread = ("altitude", "enters", "figures", "points", "victory", "each_turn")
 
     @classmethod
     def find_faults(cls, book: Rulebook) -> Iterator[Fault]:

@@ -141,7 +141,8 @@ class DicePrompt(DeskMode, LineMode):
         if isinstance(self.action.command, Add) and self.action.command.stands:
             desk.selector.choose(min(self.action.command.stands))
         screen_of(desk).after(desk, self.action.command)
-        verdict = next((entry.text for entry in done.entries if entry.kind == "verdict"), "")
+        verdicts = [entry.text for entry in done.entries if entry.kind == "verdict"]
+        verdict = " · ".join(verdicts if desk.view.score else verdicts[:1])
         if verdict or (desk.game.rules.is_over(desk.state) and not was_over):
             desk.say(f"★ {verdict or 'The game is over'} · O writes the game up", "good bold")
 

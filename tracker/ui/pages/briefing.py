@@ -10,7 +10,7 @@ from tracker.journal.view import View
 from tracker.model.errors import Refusal
 from tracker.model.text import sentence_case
 from tracker.ui.entry.desk import Desk
-from tracker.ui.panes import heights
+from tracker.ui.panes import heights, score
 from tracker.ui.panes.reference import heading_lines, reference_lines
 from tracker.ui.toolkit.mode import Hints, Page
 from tracker.ui.toolkit.reader import Reader
@@ -21,11 +21,15 @@ from tracker.views.card import Card, by_player
 def mission_lines(view: View, width: int) -> list[Line]:
     from tracker.reports.handouts import mission_of
 
-    mission = mission_of(view.rules)
+    mission = mission_of(view.rules, view.state)
     lines = wrap([Span(f" {mission.story}")], width, 1)
     for side, aim in mission.aims.items():
         lines += [[], *wrap([Span(f" {side}: ", "bold"), Span(aim)], width, 1)]
-    for heading, steps in (("Each turn", mission.sequence), ("Shooting", mission.shooting)):
+    for heading, steps in (
+        ("Points and victory", mission.scoring),
+        ("Each turn", mission.sequence),
+        ("Shooting", mission.shooting),
+    ):
         if steps:
             lines += heading_lines(heading)
         for at, step in enumerate(steps, 1):
@@ -34,6 +38,10 @@ def mission_lines(view: View, width: int) -> list[Line]:
 
 
 _PLAYER_STEPS = {"left": -1, "shift+tab": -1, "right": 1, "tab": 1}
+
+
+def show_score(desk: Desk) -> None:
+    desk.open(Reader(desk, "Where each point came from", lambda width: score.awards(desk.view, width), key="s"))
 
 
 def show_heights(desk: Desk) -> None:
@@ -105,7 +113,7 @@ def show_briefing(desk: Desk) -> None:
 
     @cache
     def build(width: int) -> list[Line]:
-        lines = [[Span(f" {text}", "warn")] for text in [view.display.reminder(view.state)] if text]
+        lines = [[Span(f" {text}", "warn")] for text in [view.reminder] if text]
         to_brief = [card for card in view.cards.values() if card.briefing] if view.state.turn else []
         for heading, cards in by_player(to_brief).items():
             lines += heading_lines(heading) if heading else [[]]

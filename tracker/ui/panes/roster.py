@@ -239,7 +239,7 @@ def legend(signs: list[Sign], width: int, room: int) -> list[Line]:
 def reminder_lines(view: View, width: int) -> list[Line]:
     """What the referee has still to do."""
     parked = f"Parked: {', '.join(each.command for each in view.parked)}" if view.parked else ""
-    to_do = " · ".join(filter(None, (parked, view.display.reminder(view.state))))
+    to_do = " · ".join(filter(None, (parked, view.reminder)))
     return clipped(wrap([Span(to_do, "warn bold")], width), width, 2) if to_do else []
 
 

@@ -27,8 +27,8 @@ function draw(latest = state) {
   if (!tabs[tab]) tab = wide.matches && !state.me ? "table" : Object.keys(tabs)[0];
   document.title = `${state.title} · Hitbox`;
   document.body.dataset.tab = tab;
-  const { title, turn, headline, reminder, verdict, outlook, notice } = state;
-  patch(byId("banner"), [[[title, turn, headline, reminder, verdict, outlook, notice], banner]]);
+  const { title, turn, turns, score, headline, reminder, verdict, outlook, notice } = state;
+  patch(byId("banner"), [[[title, turn, turns, score, headline, reminder, verdict, outlook, notice], banner]]);
   const tabButton = (name, label) => Object.assign(button("", () => choose(name), label), { ariaPressed: String(name === tab) });
   patch(byId("tabs"), Object.entries(tabs).map(([name, label]) => [[label, name === tab], () => tabButton(name, label)]));
   patch(byId("mine"), state.me && !state.emptySeat ? seated() : unseated());
@@ -57,13 +57,19 @@ function choose(name) {
 }
 
 function banner() {
-  const { title, turn, headline, reminder, verdict, outlook, notice } = state;
+  const { title, turn, turns, score, headline, reminder, verdict, outlook, notice } = state;
   const below = notice || (verdict ? `★ ${verdict}` : [reminder, outlook].filter(Boolean).join(" · "));
+  const parts = headline.split(" · ").map((part) => el("span", part));
   return el(
     ".banner",
-    el("p.turn", el("small", "Turn"), el("b", turn || "–")),
-    el("div", el("h1", title), el("p.headline", headline.split(" · ").map((part) => el("span", part))), below && el("p.reminder", below)),
+    el("p.turn", el("small", "Turn"), el("b", turn || "–"), turns > 0 && el("small", `of ${turns}`)),
+    el("div", el("h1", title), score ? scoreboard(...score) : el("p.headline", parts), below && el("p.reminder", below)),
   );
+}
+
+function scoreboard(sides, players) {
+  const entry = ([name, points]) => el("span", `${name} `, el("b", points));
+  return [el("p.points.sides", sides.map(entry)), el("p.points", players.map(entry))];
 }
 
 function group(heading, tiles) {

@@ -78,7 +78,7 @@ export function sheet(aircraft, latest, giveOrders) {
       "header",
       el("b.stand", number),
       el("h3", name || label, el("small", [name && label, group].filter(Boolean).join(" · "))),
-      !out && !aircraft.over && button("primary", giveOrders, aircraft.go ? "▶ Your go" : "Orders"),
+      aircraft.orders && button("primary", giveOrders, aircraft.go ? "▶ Your go" : out ? "Come back" : "Orders"),
     ),
     troubles.length > 0 && el("ul.troubles", troubles.map(trouble)),
     (!out || "score" in aircraft.tally) && figures(aircraft),

@@ -13,17 +13,16 @@ from tracker.engine.command import Command, Offer, Section
 from tracker.engine.grammar import After, ReadBy, Word, Words
 from tracker.engine.play import Play
 from tracker.engine.questions import Form, FormLine, Hand, Option, Question, Series, Step
-from tracker.engine.rules import Rules
 from tracker.model import limits
 from tracker.model.errors import Refusal
 from tracker.model.limits import SHEET_RANGES
-from tracker.model.state import Aircraft, Crewman, Gun, Sheet, State
-from tracker.model.text import counted, match_name, quoted, squashed, whole_number
+from tracker.model.state import Aircraft, Crewman, Gun, Sheet
+from tracker.model.text import counted, match_name, quoted, whole_number
 from tracker.rulebook.attacks import GUNNERY
+from tracker.rulebook.own_types import made_like, type_key, type_summary
 from tracker.rulebook.schema import ROLES, Rulebook, fitted_guns
 
 FIGURES = ("boxes", "speed", "engines", "crew-boxes", "role", "crew", "guns", "gunners")
-_LONGEST_TYPE = 24
 
 
 def _figures_text(figures: dict[str, Any]) -> str:
@@ -81,24 +80,14 @@ class NewType(Command):
 
     def run(self, play: Play) -> None:
         rules, state = play.rules, play.state
-        key, like = type_key(rules, state, self.label), match_name(self.like, "type", rules.types(state))
-        model = rules.sheet_of(state, like)
-        guns = fitted_guns(model, rules.book.aircraft.get(like, model))
-        sheet = evolve(model, label=self.label, guns=guns, gunners=(), ruling="")
+        key, like = (
+            type_key(rules.book, rules.types(state), self.label),
+            match_name(self.like, "type", rules.types(state)),
+        )
+        model, sheet = rules.sheet_of(state, like), made_like(rules.book, rules.types(state), like, self.label)
         play.update(sheets={**state.sheets, key: _changed(rules.book, sheet, self.figures or {})})
         differences = f", but with {_listed(self.figures)}" if self.figures else ""
         play.say(None, f"The {self.label} is a new type, like the {model.label or like}{differences}")
-
-
-def type_key(rules: Rules, state: State, label: str) -> str:
-    """What commands call a new type of that name."""
-    key = re.sub(r"[\W_]+", "-", label.lower()).strip("-")
-    if not re.search(r"[^\W\d_]", key) or len(label) > _LONGEST_TYPE or '"' in label:
-        raise Refusal(f"A type's name needs a letter, no quotation marks, and at most {_LONGEST_TYPE} characters.")
-    taken = {squashed(text) for name, sheet in rules.types(state).items() for text in (name, sheet.label)}
-    if squashed(key) in taken or not rules.book.is_free_for_a_type(key):
-        raise Refusal(f"{quoted(label)} means something in this game already, so give the type another name.")
-    return key
 
 
 def _listed(figures: dict[str, Any]) -> str:
@@ -283,7 +272,7 @@ class AddAircraft(Add):
     def ask(cls, hand: Hand) -> Step:
         """A name that is not in the list makes a new type."""
         types = hand.rules.types(hand.state)
-        options = cls.choices(hand, _summary, lambda name: cls._ask_stands(hand, name, types[name].label or name))
+        options = cls.choices(hand, type_summary, lambda name: cls._ask_stands(hand, name, types[name].label or name))
         return Question(
             "Add which?", options, partial(cls._ask_likeness, hand), [("New type", "made from a similar one")]
         )
@@ -298,10 +287,10 @@ class AddAircraft(Add):
     @classmethod
     def _ask_likeness(cls, hand: Hand, label: str) -> Question:
         rules, state, label = hand.rules, hand.state, label.title() if label.islower() else label
-        type_key(rules, state, label)
+        type_key(rules.book, rules.types(state), label)
 
         def steps(like: str, name: str, figures: dict[str, Any]) -> tuple[str, list[Step]]:
-            key = type_key(rules, state, name)
+            key = type_key(rules.book, rules.types(state), name)
             return key, [NewType(name, like, figures or None), cls._ask_stands(hand, key, name)]
 
         options = []
@@ -309,12 +298,5 @@ class AddAircraft(Add):
             guns = fitted_guns(sheet, rules.book.aircraft.get(like, sheet))
             title = f"A new type, from the {sheet.label or like}"
             form = _figures_form(title, FormLine("Name", label), sheet, guns, partial(steps, like))
-            options.append(Option("", sheet.label or like, form.replace(is_ready=True), _summary(sheet)))
+            options.append(Option("", sheet.label or like, form.replace(is_ready=True), type_summary(sheet)))
         return Question(f"There is no {label} yet. Which type is most like it?", options)
-
-
-def _summary(sheet: Sheet) -> str:
-    figures = f"{sheet.role}, {sheet.boxes} boxes, speed {sheet.speed}"
-    if sheet.is_ground:
-        figures = f"ground stand, {sheet.boxes} boxes"
-    return f"{figures} (stand-in figures)" if sheet.stand_in else figures

@@ -12,6 +12,7 @@ from tracker.games.hex.actions.damage import crewman
 from tracker.model import limits
 from tracker.model.errors import Refusal
 from tracker.model.text import match_name, whole_number
+from tracker.rulebook.schema import usual_rating
 
 _NONE = "none"
 
@@ -56,7 +57,7 @@ class SetRating(Command):
         ratings = hand.rules.book.ratings
         if not ratings:
             raise Refusal("This game's rules have no ratings.")
-        usual = hand.rules.book.usual_rating(hand.selected[0].sheet)
+        usual = usual_rating(ratings, hand.selected[0].sheet)
 
         def typed(text: str) -> Step:
             is_unnamed = text.split()[:1] == [_NONE] or whole_number(text.partition(" ")[0]) is not None

@@ -109,7 +109,7 @@ def _form_line(hand: Hand, scenario: Scenario, key: str) -> FormLine:
     picks = [Pick(timing.capitalize(), numbers, when), Pick("Altitude", altitudes, altitude)]
     asked = f"{'Entry turn' if timing == 'turn' else 'Fighter group'} 1-{most}"
     advice = f"{asked}, then an altitude from {altitudes[0]} to {altitudes[-1]}. For example: 1 M5"
-    detail = f"{book.aircraft[unit.type].label} {spans(unit.stands)}"
+    detail = f"{book.aircraft[unit.type].label} {spans(book.stands_of(key))}"
     return FormLine(sentence_case(key), help=advice, picks=picks, detail=detail)
 
 
