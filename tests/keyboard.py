@@ -16,6 +16,9 @@ NAMED = {
     "←": "left",
     "→": "right",
     "⌘": "ctrl+p",
+    "⎙": "ctrl+s",
+    "⌦": "ctrl+d",
+    "␡": "ctrl+u",
 }
 
 

@@ -8,6 +8,7 @@ import pytest
 from click.testing import CliRunner
 from markdown_it import MarkdownIt
 
+from tests.journal.test_formats import without_additions
 from tests.reports.test_exports import AWKWARD, Page
 from tests.table import AXIS_PLAN, GAMES, US_PLAN, play_at_random
 from tracker.cli import hitbox
@@ -205,7 +206,8 @@ def test_any_game_is_told_with_the_losses_that_it_has(new, game):
 def test_a_saved_game_is_told_as_the_second_release_told_it(path):
     view = Game(path).view()
     told = json.loads(WRITE_UP_ENDINGS[".json"](WriteUp([(path, view)])))
-    assert told == json.loads(path.with_suffix(".report.json").read_text("utf-8"))
+    then = json.loads(path.with_suffix(".report.json").read_text("utf-8"))
+    assert without_additions(told, then) == then
     assert len(told["games"][0]["losses"]) == len(view.state.losses)
     assert view.rules.book.title in Page(WRITE_UP_ENDINGS[".html"](WriteUp([(path, view)]))).text
 
@@ -339,7 +341,7 @@ def test_laps_and_a_win_stay_with_whoever_was_flying(new):
 def test_a_season_sums_every_figure(new):
     played = ("add 91 target", "player 11-12 Ann", "bomb 11 91 12", "hits 67 6 by 11", "hits 12 24")
     (total,) = data(*(new("ploesti-low", *played) for _ in range(3)))["players"]
-    assert total == {"name": "Ann", "games": 3, "wins": 0, "kills": 3, "losses": 3, "targets": 3}
+    assert total == {"name": "Ann", "games": 3, "wins": 0, "kills": 3, "losses": 3, "targets": 3, "points": 0}
     assert data(*(new("waagh", *ORKS, "lap 1", "end") for _ in range(2)))["players"][0]["wins"] == 2
 
 

@@ -133,7 +133,7 @@ def test_a_raid_from_the_first_form_to_the_low_level_game(new):
     assert "at least one flight" in board.type("⏎" + "1m1⏎" * 8 + "⏎").screen()
     assert "place 11-16 at M5, 4 hexes left of centre" in board.type("*⏎n14⏎1⏎").screen()
     assert "The US wins" in board.type("11h3⏎xg⏎").screen()
-    low = board.type("N↑↑t⏎⏎⏎").session.game
+    low = board.type("Nl↑↑t⏎⏎⏎").session.game
     assert (low.name, list(low._ledger.state.aircraft), low._ledger.state.aircraft[11].hits) == (
         "ploesti-low",
         [11, *range(61, 81)],

@@ -102,9 +102,10 @@ def _sheet_roster(
     return [row._replace(side=row.side or sides.get(row.type, "")) for row in rows]
 
 
-def players_of(rows: list[RosterRow]) -> list[str]:
-    """Each once, in his first spelling."""
-    return [names[0] for names in grouped((name_key(row.player), row.player) for row in rows if row.player).values()]
+def players_of(rows: list[RosterRow]) -> dict[str, list[int]]:
+    """The stands of each, under his first spelling."""
+    flown = grouped((name_key(row.player), row) for row in rows if row.player)
+    return {his[0].player: [row.number for row in his] for his in flown.values()}
 
 
 def _recast(rows: list[RosterRow], players: Mapping[str, str]) -> list[RosterRow]:

@@ -179,6 +179,8 @@ def _extend(base: Document, own: Document, where: tuple[str, ...] = ()) -> Docum
             del merged[key]
         elif isinstance(value, dict) and value.get("extends") is False:
             merged[key] = {name: each for name, each in value.items() if name != "extends"}
+        elif isinstance(value, dict) and not where and inherited is None:
+            merged[key] = _extend({}, value, (key,))
         elif isinstance(inherited, dict) and isinstance(value, dict):
             is_rows = is_table and key == "rows"
             merged[key] = _replace_rows(inherited, value) if is_rows else _extend(inherited, value, (*where, key))

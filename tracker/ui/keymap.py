@@ -13,7 +13,7 @@ from tracker.ui.toolkit.lazy_import import lazy_imports
 with lazy_imports("tracker.ui.entry"):
     from tracker.ui.entry import desk_keys, dice_prompt, questions
 with lazy_imports("tracker.ui.pages"):
-    from tracker.ui.pages import briefing, files, help, logbook, phones, start
+    from tracker.ui.pages import briefing, files, help, logbook, phones, scenario, start
 
 
 def _is_decided(hand: Hand) -> bool:
@@ -50,6 +50,7 @@ _FILES: Keys = {
     Offer("E", "Export the log"): files.export,
     Offer("P", "Handouts and record sheets to print"): files.sheets,
     Offer("O", "Write the game up, to post", hint="write-up", is_hinted=_is_decided): files.write_up,
+    Offer("M", "Make a scenario of this game: save its set-up, with points and victory"): scenario.save_the_game,
     Offer("W", "Go on in another file"): files.save_elsewhere,
     Offer("G", "Open or start another game"): start.open_start,
     Offer("Z", "Show or hide the secrets"): desk_keys.switch_secrets,

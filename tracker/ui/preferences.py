@@ -4,7 +4,7 @@ import json
 from contextlib import suppress
 from pathlib import Path
 
-from attrs import evolve, frozen
+from attrs import evolve, field, frozen
 
 from tracker.files.disk import make_folder, read_bytes, write_whole
 from tracker.files.paths import config_folder, games_folder
@@ -18,6 +18,8 @@ MOST_RECENT = 9
 class Preferences:
     is_light: bool = False
     recent: tuple[str, ...] = ()
+    letters: dict[str, str] = field(factory=dict)
+    """The key of each scenario on the first screen, by the name of its file."""
 
     @property
     def theme(self) -> str:
@@ -42,10 +44,25 @@ def note_opened(game: Path) -> None:
         save(evolve(preferences, recent=tuple(dict.fromkeys((path, *preferences.recent)))[:MOST_RECENT]))
 
 
+def letters_of(files: list[Path], keys: str) -> dict[Path, str]:
+    """One of the keys for each file, while they last. It keeps that key for as long as it is there."""
+    preferences, names = load(), [path.name for path in files]
+    letters = {name: key for name, key in preferences.letters.items() if name in names and key in set(keys)}
+    free = [key for key in keys if key not in letters.values()]
+    letters |= dict(zip([name for name in names if name not in letters], free, strict=False))
+    if letters != preferences.letters:
+        save(evolve(preferences, letters=letters))
+    return {path: letters.get(path.name, "") for path in files}
+
+
 def recent_games() -> list[tuple[Path, float]]:
+    return saved_games()[:MOST_RECENT]
+
+
+def saved_games() -> list[tuple[Path, float]]:
     """With the time of each one's last change, latest first."""
     found = {}
     for path in (*map(Path, load().recent), *games_folder().glob("*.jsonl")):
         with suppress(OSError):
             found[path.resolve()] = path.stat().st_mtime
-    return sorted(found.items(), key=lambda item: -item[1])[:MOST_RECENT]
+    return sorted(found.items(), key=lambda item: -item[1])

@@ -1,5 +1,6 @@
 """The raid on the screen: handing the laptop over for the plans, and the way on to the low-level game."""
 
+from functools import partial
 from typing import ClassVar
 
 from tracker.engine.command import Offer
@@ -13,12 +14,21 @@ from tracker.ui.entry.game_screen import Keys
 
 
 def _start_sequel(desk: Desk) -> None:
-    from tracker.ui.pages import files, start
+    from tracker.ui.pages import files
+    from tracker.ui.pages.new_game import new_game
+    from tracker.ui.toolkit.menu import Item, Menu
 
     files.require_saved(desk)
     if not desk.game.rules.sequel_aircraft(desk.state):
         raise Refusal("No bomber is through yet: x exits one.")
-    start.new_game(desk, scenario_of(desk.game.rules).settings.next_game, after=desk.game.store.path)
+    begin, own = partial(new_game, desk, after=desk.game.store.path), scenario_of(desk.game.rules).settings.next_game
+    scored = Item(
+        "r", "Over the refineries", partial(begin, "ploesti-refineries"), "targets, flak, fighters and points"
+    )
+    bare = Item("l", "The low-level game", partial(begin, own), "only the bombers: you add the rest")
+    # A club's own sequel comes first.
+    items = [scored, bare] if own == "ploesti-low" else [bare._replace(detail=own), scored]
+    desk.open(Menu(desk, "On to the target", items))
 
 
 def _all_bombers_are_gone(hand: Hand) -> bool:

@@ -68,12 +68,13 @@ class Form(Mode):
         submit: Callable[[], object],
         *,
         on_button: bool = False,
+        stays: bool = False,
         shortcuts: dict[str, tuple[str, Callable[[], object]]] | None = None,
     ) -> None:
-        """A refusal from `submit` leaves the form as it was filled in."""
+        """A refusal from `submit` leaves the form as it was filled in. One that `stays` never closes itself."""
         super().__init__(desk)
         self._title, self._fields, self._buttons, self._submit = title, fields, (button, "Cancel"), submit
-        self._at, self._shortcuts = len(fields) if on_button else 0, shortcuts or {}
+        self._at, self._shortcuts, self._stays = len(fields) if on_button else 0, shortcuts or {}, stays
 
     @property
     def _field(self) -> Field | None:
@@ -108,7 +109,8 @@ class Form(Mode):
             self._check(field)
         self._at = len(self._fields)
         self._submit()
-        self.close()
+        if not self._stays:
+            self.close()
 
     @property
     def typed(self) -> str:

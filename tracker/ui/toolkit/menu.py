@@ -1,9 +1,11 @@
 """A list to choose from: by one key each, or by typing part of a name."""
 
 from collections.abc import Callable
+from math import ceil
 from typing import NamedTuple
 
 from tracker.model.errors import Refusal
+from tracker.model.grouping import grouped
 from tracker.model.text import listing, squashed
 from tracker.ui.toolkit.mode import Hints, Mode, ModeStack, Page
 from tracker.ui.toolkit.prompt import Editor, LineMode, prompt_line
@@ -18,6 +20,18 @@ class Item(NamedTuple):
     run: Callable[[], object]
     detail: str = ""
     heading: str = ""
+
+
+def _widths(items: list[Item], width: int) -> tuple[int, int]:
+    """Of the keys and of the labels."""
+    labels = max((len(item.label) for item in items), default=0)
+    return max((len(item.key) for item in items), default=0), min(labels, width * 3 // 5)
+
+
+def _line(item: Item, widths: tuple[int, int], width: int, *, is_chosen: bool) -> Line:
+    key = Span(f" {'>' if is_chosen else ' '} {item.key:<{widths[0]}}  ", "key")
+    line = fit([key, Span(cut(item.label, widths[1])), Span(f"  {item.detail}" if item.detail else "", "dim")], width)
+    return restyled(line, "chosen") if is_chosen else line
 
 
 class Menu(Mode):
@@ -61,26 +75,96 @@ class Menu(Mode):
 
     def page(self, width: int, height: int) -> Page:
         items, lines, keep = self._shown(), list[Line](), 0
-        key_width = max((len(item.key) for item in items), default=0)
-        label_width = min(max((len(item.label) for item in items), default=0), width * 3 // 5)
+        widths = _widths(items, width)
         for at, item in enumerate(items):
             if item.heading and (not at or item.heading != items[at - 1].heading):
-                if at:
-                    lines.append([])
-                lines.append([Span(f" {item.heading}", "title")])
-            line = [
-                Span(f" {'>' if at == self._at else ' '} {item.key:<{key_width}}  ", "key"),
-                Span(cut(item.label, label_width)),
-            ]
-            line = fit([*line, Span(f"  {item.detail}", "dim")], width)
+                lines += [*[[]] * bool(at), [Span(f" {item.heading}", "title")]]
             keep = len(lines) if at == self._at else keep
-            lines.append(restyled(line, "chosen") if at == self._at else line)
+            lines.append(_line(item, widths, width, is_chosen=at == self._at))
         foot = f"{self._at + 1} of {len(items)}" if len(lines) > height else ""
         return Page(self._title, [lines[at] for at in window(len(lines), keep, height)], foot)
 
     def hints(self) -> Hints:
         choosing = [("key", "choose"), ("↑↓ Enter", "choose")]
         return choosing if self._stays else [*choosing, ("Backspace", "cancel")]
+
+
+class _Block(NamedTuple):
+    """The items under one heading, and the room that they have."""
+
+    heading: str
+    places: list[int]
+    columns: int = 1
+    most_rows: int = 10**6
+
+    @property
+    def rows(self) -> int:
+        return min(ceil(len(self.places) / self.columns), self.most_rows)
+
+    @property
+    def height(self) -> int:
+        return self.rows + bool(self.heading)
+
+
+class ColumnMenu(Menu):
+    """Every heading stays in view: a long list goes into columns, and then shows a page at a time."""
+
+    _LEAST_ROWS, _MARGIN = 3, 5
+
+    def __init__(self, desk: ModeStack, title: str, items: list[Item], *, stays: bool) -> None:
+        super().__init__(desk, title, items, stays=stays)
+        self._blocks: list[_Block] = []
+
+    def _other_key(self, key: str) -> None:
+        block = next((each for each in self._blocks if self._at in each.places), None)
+        if key in ("left", "right") and block:
+            self._at = min(
+                max(self._at + block.rows * (1 if key == "right" else -1), block.places[0]), block.places[-1]
+            )
+        else:
+            super()._other_key(key)
+
+    def _fitted(self, width: int, height: int) -> list[_Block]:
+        blocks = [_Block(*each) for each in grouped((item.heading, at) for at, item in enumerate(self._items)).items()]
+
+        def excess() -> int:
+            return sum(block.height for block in blocks) - height
+
+        def can_widen(block: _Block) -> bool:
+            usual = sum(len(self._items[at].label) for at in block.places) // len(block.places) + 2 * self._MARGIN
+            return block.columns < max(width // usual, 2) and block.rows > 1
+
+        while excess() > 0 and (wider := [at for at, block in enumerate(blocks) if can_widen(block)]):
+            at = max(wider, key=lambda at: blocks[at].rows)
+            blocks[at] = blocks[at]._replace(columns=blocks[at].columns + 1)
+        for at in sorted(range(len(blocks)), key=lambda at: -blocks[at].rows):
+            blocks[at] = blocks[at]._replace(most_rows=max(blocks[at].rows - max(excess(), 0), self._LEAST_ROWS))
+        return blocks
+
+    def page(self, width: int, height: int) -> Page:
+        self._blocks, lines = self._fitted(width, height), list[Line]()
+        is_roomy = sum(block.height + 1 for block in self._blocks) <= height + 1
+        for block in self._blocks:
+            size = block.rows * block.columns
+            first = (self._at - block.places[0]) // size * size if self._at in block.places else 0
+            shown = block.places[first : first + size]
+            paging = f"  {first + 1}-{first + len(shown)} of {len(block.places)}" if shown != block.places else ""
+            lines += [[]] * (is_roomy and bool(lines))
+            lines += [[Span(f" {block.heading}", "title"), Span(paging, "dim")]] * bool(block.heading)
+            cells = [self._cell(at, width, block.columns) for at in shown]
+            lines += [[span for cell in cells[row :: block.rows] for span in cell] for row in range(block.rows)]
+        return Page(self._title, lines, is_whole=True)
+
+    def _cell(self, at: int, width: int, columns: int) -> Line:
+        """Only a single column has room for the details."""
+        item, widths = self._items[at], _widths(self._items, width)
+        if columns > 1:
+            item, widths = item._replace(detail=""), (widths[0], width // columns - widths[0] - self._MARGIN)
+        return _line(item, widths, width // columns, is_chosen=at == self._at)
+
+    def prompt(self, width: int) -> Line:
+        item = self._items[self._at]
+        return [Span(f" {item.label}", "bold"), Span(f"  {item.detail}", "dim")]
 
 
 class Finder(Menu, LineMode):

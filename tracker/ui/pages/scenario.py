@@ -1,0 +1,75 @@
+"""The scenario page: opening it for a new scenario, a file or the game under way, and saving it."""
+
+import tomllib
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from tracker.engine.rules import read_rules, refuse_faults
+from tracker.files.disk import make_folder, write_whole
+from tracker.model.errors import Refusal
+from tracker.model.structure import Fault, structure
+from tracker.model.text import clean, counted
+from tracker.reports.set_up import set_up_of
+from tracker.rulebook import library, writer
+from tracker.rulebook.checks import describe_fault
+from tracker.rulebook.schema import Rulebook
+from tracker.ui.entry.desk import Desk
+from tracker.ui.pages.new_game import ask_likeness
+from tracker.ui.pages.scenario_draft import NEW, Draft
+from tracker.ui.toolkit.grid import Grid
+
+Saved = Callable[[Path], object]
+"""What follows once it is saved."""
+
+
+def make_new(desk: Desk, then: Saved) -> None:
+    _open(desk, "New scenario", Draft(NEW), "", then)
+
+
+def copy_shipped(desk: Desk, game: str, then: Saved) -> None:
+    own = writer.own_words(book := read_rules(library.find_rules(game)))
+    _open(desk, f"A copy of {book.title}", Draft(own | {"title": f"{book.title}, our way"}), "", then)
+
+
+def change(desk: Desk, path: Path, then: Saved) -> None:
+    faults: list[Fault] = []
+    structure(Rulebook, library.read_document(path, faults), faults)
+    # A value of the wrong kind can be shown in its field. A section or an entry of the wrong kind has no row.
+    refuse_faults(path, [fault for fault in faults if fault.problem.startswith(("must be a table", "must be a list"))])
+    text = library.text_of(path)
+    _open(desk, clean(f"Scenario: {path.name}"), Draft(tomllib.loads(text), path), text, then)
+
+
+def save_the_game(desk: Desk) -> None:
+    own = writer.own_words(set_up_of(desk.game.view(), clean(desk.game.store.path.stem)))
+    _open(desk, "This game's set-up as a scenario", Draft(own), "", lambda _path: None)
+
+
+def _open(desk: Desk, title: str, draft: Draft, earlier: str, then: Saved) -> None:
+    """`earlier` is the text of its file."""
+
+    def make_type(label: str, like: str) -> None:
+        draft.make_type(label, like)
+        save()
+
+    def save() -> None:
+        if unknown := draft.unknown_types:
+            ask_likeness(desk, unknown[0], draft.types, partial(make_type, unknown[0]))
+            return
+        own, faults, other_faults = draft.compose()
+        if faults:
+            grid.show(next(iter(faults)))
+            raise Refusal(f"Not saved yet: {counted(len(faults), 'field')} to mend, marked ✗.")
+        path = draft.path
+        make_folder(path.parent)
+        write_whole(path, writer.as_toml(own, earlier).encode(), overwrite=path == draft.opened_from)
+        grid.close()
+        if other_faults:
+            told = "\n".join(describe_fault(path.name, fault) for fault in other_faults[:3])
+            desk.say(f"Saved as {path}, but it cannot be played until that file is mended:\n{told}", "warn")
+            return
+        then(path)
+        desk.say(f"Saved as {path}" + (". The first screen lists it." if path in library.club_files() else ""))
+
+    desk.open(grid := Grid(desk, title, draft, save))
