@@ -121,5 +121,6 @@ def test_keys_and_phones(low):
         "crash 24 into 91 no 1",
     ]
     assert low[91]["hits"] == 7
+    assert all(f"{each}✗" in board.screen() for each in (24, 25))
     assert str(order(low.game, 23, "bomb", "91")) == "bomb 23 91"
     assert str(order(low.game, 23, "crash", "u", "3")) == "crash 23"

@@ -12,6 +12,7 @@ from tracker.model.errors import Refusal
 from tracker.reports import write_up
 from tracker.reports.export import sheets_page
 from tracker.ui.watch import Watcher
+from tracker.views.score import Score
 
 RAID = """
 extends = "blue-sky"
@@ -152,10 +153,13 @@ def test_the_score_is_the_same_from_the_file_and_adds_up(raid, seed):
     table, random = raid(SHARED), Random(seed)
     for _ in range(60):
         command = random.choice(
-            [any_command(table.game, random)] * 5 + [f"reenter {random.choice([1, 11])}", "exit 12"]
+            [any_command(table.game, random)] * 5
+            + [f"reenter {random.choice([1, 11])}", "exit 12", "side 3 Luftwaffe", "player 2 Bo"]
         )
         with contextlib.suppress(Refusal):
             enter(table.game, command, random)
+        view = table.game.view()
+        assert view.score.awards == Score(view.timeline, view.score.ended_at).awards
     score = table.game.view().score
     assert score.awards
     assert sum(score.sides.values()) == sum(score.aircraft.values()) == sum(each.points for each in score.awards)

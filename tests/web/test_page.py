@@ -1,4 +1,5 @@
 import re
+from pathlib import Path
 
 import pytest
 
@@ -289,3 +290,17 @@ def test_a_projector_draws_every_tile_on_one_grid_with_each_group_named_above_it
         assert tile["y"] + tile["height"] <= 720
     for group in wall.locator(".group").all():
         assert group.locator("h2").bounding_box()["y"] < group.locator(".tile").first.bounding_box()["y"]
+
+
+def test_the_score_is_live_on_a_phone_and_the_projector_and_a_player_comes_back(new, host, visit):
+    Path("club.toml").write_text('extends = "bomber-stream"\nkeep_roster = true\nvictory.reenter = true')
+    party = host(new("club.toml"))
+    red, wall = visit(party, "Red"), visit(party, size=(1280, 720))
+    party.do("hits 11 3 by 61", "hits 62 7 by 11")
+    shows(wall, ".points.sides", "Luftwaffe -9")
+    shows(red, ".banner", "Red -9")
+    shows(red, "#sheet-61", "+3 crossed 3 boxes on 11 B-17")
+    tap(red, "Come back", "Come back in a fresh aircraft", "Ask the referee")
+    shows(red, ".request", "Waiting")
+    party.type("=")
+    shows(red, "#sheet-62", "0 of 7")

@@ -1,7 +1,6 @@
 """Correcting an earlier action: the later ones are played again with the dice that were really rolled."""
 
 from collections.abc import Iterable, Iterator
-from fractions import Fraction
 from random import Random
 from typing import Any
 
@@ -362,7 +361,7 @@ def _differences(rules: Rules, before: State, after: State) -> list[Entry]:
 
 def _moved_points(before: Score, after: Score) -> list[Entry]:
     told = [
-        f"{name} now has {points_text(now.get(name, Fraction(0)))} (was {two_places(was.get(name, Fraction(0)))})"
+        f"{name} now has {points_text(now.get(name, 0))} (was {two_places(was.get(name, 0))})"
         for was, now in ((before.sides, after.sides), (before.players, after.players))
         for name in now | was
         if now.get(name, 0) != was.get(name, 0)

@@ -13,7 +13,7 @@ from tracker.engine.play import Change
 from tracker.engine.rules import Rules
 from tracker.journal.amendments import read_saved
 from tracker.journal.records import ActionRecord, Draft, JsonLine, answers_in
-from tracker.model.events import Event
+from tracker.model.events import Code, Event
 from tracker.model.patches import fold
 from tracker.model.state import State
 
@@ -27,6 +27,15 @@ class UndoStep(NamedTuple):
     start: int
     removed: list[ActionRecord]
     added: list[ActionRecord]
+
+
+class _Scored(NamedTuple):
+    """A score, and what it was worked out from."""
+
+    changes: int
+    state: State
+    actions: list[ActionRecord]
+    score: "Score"
 
 
 class Look(NamedTuple):
@@ -93,7 +102,7 @@ class History:
         self.changes = self.corrections = 0
         self._requests: dict[str, int] = {}
         self._requests_read = 0
-        self._scored: tuple[int, State, Score] | None = None
+        self._scored: _Scored | None = None
 
     @property
     def last_id(self) -> int:
@@ -123,17 +132,25 @@ class History:
 
     def score(self, state: State) -> "Score":
         """Of the actions that stand. It is kept until they or the state change."""
-        if not (self._scored and self._scored[0] == self.changes and self._scored[1] is state):
-            self._scored = self.changes, state, self.score_after(self.actions, state)
-        return self._scored[2]
+        kept = self._scored
+        if not (kept and kept.changes == self.changes and kept.state is state):
+            actions = self.actions
+            self._scored = kept = _Scored(self.changes, state, actions, self.score_after(actions, state, kept))
+        return kept.score
 
-    def score_after(self, actions: list[ActionRecord], state: State) -> "Score":
+    def score_after(self, actions: list[ActionRecord], state: State, kept: "_Scored | None" = None) -> "Score":
+        """It goes on from a `kept` score if it can, so that an action costs no more late in a game than early."""
         from tracker.views.score import Score
         from tracker.views.timeline import Timeline
 
-        events = [*self.first_events, *(event for action in actions for event in action.events or ())]
-        ended_at = next((action.id for action in reversed(actions) if "ended" in action.patch), 0)
-        return Score(Timeline(self.rules, state, events), ended_at)
+        is_over = state.ended is not None
+        ended_at = next((action.id for action in reversed(actions) if "ended" in action.patch), 0) if is_over else 0
+        if kept and actions[: len(kept.actions)] == kept.actions and _line_up(kept.state) == _line_up(state):
+            events = _events_of(actions[len(kept.actions) :])
+            if all(event.code is not Code.OWNER for event in events):
+                kept.score.timeline.extend(state, events)
+                return Score(kept.score.timeline, ended_at, kept.score)
+        return Score(Timeline(self.rules, state, self.first_events + _events_of(actions)), ended_at)
 
     def command_of(self, action: ActionRecord) -> Command:
         """A saved action's command, with the stands that it meant."""
@@ -204,4 +221,15 @@ class History:
         """A copy whose actions and looks later play does not change."""
         frozen = copy(self)
         frozen.timeline, frozen.ever, frozen.looks = list(self.timeline), list(self.ever), list(self.looks)
+        # Its timeline is extended in place, which another thread must not see.
+        frozen._scored = None  # noqa: SLF001
         return frozen
+
+
+def _events_of(actions: list[ActionRecord]) -> list[Event]:
+    return [event for action in actions for event in action.events or ()]
+
+
+def _line_up(state: State) -> dict[int, str]:
+    """Each stand's side, which settles who is an enemy for the whole game."""
+    return {number: aircraft.side for number, aircraft in state.aircraft.items()}

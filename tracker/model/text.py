@@ -14,6 +14,10 @@ _UNSAFE = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udff
 _WHOLE_NUMBER = re.compile(r"[+-]?[0-9]{1,9}")
 
 
+Exact = Fraction | int
+"""Points. Whole ones stay ints, which add many times faster."""
+
+
 def clean(text: str) -> str:
     """One line of text that is safe to show anywhere."""
     return text if text.isprintable() else _UNSAFE.sub("", _BREAKS.sub(" ", text))
@@ -89,13 +93,13 @@ def percent(chance: Fraction) -> str:
     return f"{float(chance) * 100:.1f}".removesuffix(".0") + "%"
 
 
-def two_places(number: Fraction) -> int | float:
+def two_places(number: Exact) -> int | float:
     """Points as they are shown, in words and in JSON: 24, 7.5 or 3.33. A half is rounded away from 0."""
-    hundredths = int(abs(number) * 100 + Fraction(1, 2)) * (-1 if number < 0 else 1)
+    hundredths = int(abs(Fraction(number)) * 100 + Fraction(1, 2)) * (-1 if number < 0 else 1)
     return hundredths / 100 if hundredths % 100 else hundredths // 100
 
 
-def points_text(number: Fraction) -> str:
+def points_text(number: Exact) -> str:
     return f"{two_places(number)} {'point' if abs(number) == 1 else 'points'}"
 
 

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from fractions import Fraction
 from functools import partial
 from typing import NamedTuple
 
@@ -13,7 +12,7 @@ from tracker.model.events import Code
 from tracker.model.grouping import grouped
 from tracker.model.log import Logged
 from tracker.model.state import Aircraft, State
-from tracker.model.text import counted, listing, name_key, points_text, sentence_case, spans, two_places
+from tracker.model.text import Exact, counted, listing, name_key, points_text, sentence_case, spans, two_places
 from tracker.rulebook.attacks import FLAK
 from tracker.views.display import TurningPoint, called, in_words, opening, so_many, was_or_were
 from tracker.views.players import players
@@ -36,7 +35,7 @@ class PlayerRecord(NamedTuple):
     losses: int = 0
     targets: int = 0
     """Ground stands destroyed, which are not kills."""
-    points: Fraction = Fraction(0)
+    points: Exact = 0
     """In a scenario that gives them."""
     besides: tuple[str, ...] = ()
 
@@ -46,7 +45,7 @@ class PlayerRecord(NamedTuple):
         return cls._make((records[0].name, *figures, ()))
 
     @property
-    def rank(self) -> tuple[Fraction, int, int, int, int, str]:
+    def rank(self) -> tuple[Exact, int, int, int, int, str]:
         return -self.points, -self.kills, -self.targets, -self.wins, self.losses, name_key(self.name)
 
     @property
@@ -169,7 +168,7 @@ class Narrative:
         targets = _by_player_id(each.scorer for each in timeline.destroyed)
         found = []
         for id_ in _by_player_id([*timeline.lineup, *involved]) + wins:
-            figures = (1, min(wins[id_], 1), kills[id_], losses[id_], targets[id_], points.get(id_, Fraction(0)))
+            figures = (1, min(wins[id_], 1), kills[id_], losses[id_], targets[id_], points.get(id_, 0))
             record = PlayerRecord(final.players[id_], *figures, tuple(narrator.honours(final, id_)))
             found.append((-narrator.points(final, id_), record.rank, record))
         return [record for _, _, record in sorted(found)]

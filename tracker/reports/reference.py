@@ -1,6 +1,7 @@
 """A game's tables, attacks and rulings in plain words, for the screen and to be played from paper."""
 
 from collections.abc import Sequence
+from fractions import Fraction
 from typing import Any, NamedTuple
 
 from tracker.model.text import counted, listing, points_text, sentence_case
@@ -160,7 +161,9 @@ def scoring(book: Rulebook) -> list[str]:
             enemy=f"{each} enemy {noun}".rstrip(), own=f"{each} {noun or 'aircraft'} of yours"
         )
         verb = "Lose" if points.worth < 0 else "Score"
-        told.append(f"{verb} {points_text(abs(points.exact_worth))} for {deed}{rest}. {points.ruling}".rstrip())
+        told.append(
+            f"{verb} {points_text(abs(Fraction(points.exact_worth)))} for {deed}{rest}. {points.ruling}".rstrip()
+        )
     if book.victory.kills == "shared" and any(each.for_ == "kill" for each in book.points.values()):
         told.append("A kill is shared equally by all who hit it in the turn that it went down.")
     return told

@@ -1,6 +1,5 @@
 """The game as it stands: as JSON for scripts, and as text."""
 
-from fractions import Fraction
 from typing import Any
 
 from tracker.journal.view import View
@@ -28,8 +27,8 @@ def state_json(view: View) -> dict[str, Any]:
 
 def _points_json(view: View) -> dict[str, dict[str, float]]:
     state, score = view.state, view.score
-    sides = score.sides if score else dict.fromkeys(state.sides, Fraction(0))
-    flying = score.players if score else dict.fromkeys(players(state, state.roster), Fraction(0))
+    sides = score.sides if score else dict.fromkeys(state.sides, 0)
+    flying = score.players if score else dict.fromkeys(players(state, state.roster), 0)
     return {
         key: {name: two_places(points) for name, points in totals.items()}
         for key, totals in (("sides", sides), ("players", flying))

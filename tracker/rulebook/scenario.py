@@ -10,6 +10,7 @@ from attrs import field, frozen
 
 from tracker.model import limits
 from tracker.model.bands import read_spans
+from tracker.model.text import Exact
 from tracker.rulebook.tables import Guard
 
 NO_STANDS = "none"
@@ -86,8 +87,8 @@ class Points(Guard):
     ruling: str = ""
 
     @property
-    def exact_worth(self) -> Fraction:
-        return Fraction(str(self.worth))
+    def exact_worth(self) -> Exact:
+        return self.worth if isinstance(self.worth, int) else Fraction(str(self.worth))
 
 
 @frozen(kw_only=True, slots=False, repr=False)

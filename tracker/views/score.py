@@ -7,17 +7,18 @@ from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from functools import cached_property
 from itertools import groupby
+from operator import attrgetter
 from typing import NamedTuple
 
 from attrs import define
 
 from tracker.model.events import Code, Event
 from tracker.model.state import Aircraft
-from tracker.model.text import counted, listing, points_text, spelt_as, two_places
+from tracker.model.text import Exact, counted, listing, points_text, spelt_as, two_places
 from tracker.rulebook.scenario import Deed
 from tracker.views.timeline import Casualty, Timeline, on_one_side
 
-Totals = dict[str, Fraction]
+Totals = dict[str, Exact]
 
 
 class Award(NamedTuple):
@@ -29,9 +30,9 @@ class Award(NamedTuple):
     deed: Deed
     subject: int
     """The stand that it happened to."""
-    times: Fraction | int
+    times: Exact
     """The boxes, or the share of a kill."""
-    points: Fraction
+    points: Exact
 
 
 @define
@@ -79,35 +80,51 @@ def _clear(standing: list[_Hit], boxes: int, *, is_by_hand: bool) -> None:
         hit.scoring -= cleared if is_by_hand else 0
 
 
+class Account(NamedTuple):
+    """The awards for all that has happened to one stand."""
+
+    events: int
+    """How many of its events they cover."""
+    awards: list[Award]
+    uncredited: int
+
+
 class Score:
-    def __init__(self, timeline: Timeline, ended_at: int) -> None:
-        """`ended_at` is the id of the action that ended the game, if one has."""
-        self._timeline, self._state, self._book = timeline, timeline.state, timeline.rules.book
+    def __init__(self, timeline: Timeline, ended_at: int, earlier: "Score | None" = None) -> None:
+        """`ended_at` is the id of the action that ended the game, if one has.
+
+        `earlier` is of the same timeline before it was extended: only stands with new events are folded again.
+        """
+        self.timeline, self._state, self._book = timeline, timeline.state, timeline.rules.book
         self._is_over, self.ended_at = timeline.rules.is_over(timeline.state), ended_at
-        self._worths = [(each, each.exact_worth) for each in self._book.points.values()]
-        deeds = {number: _Deeds(timeline, events) for number, events in timeline.play.items()}
-        awards = [award for number, each in deeds.items() for award in self._for_hits_and_exit(number, each)]
-        for loss in timeline.casualties:
-            awards += self._for_loss(loss, deeds[loss.victim.number].attacks_before.get(loss.action, []))
-        self.awards = sorted([*awards, *self._for_survival()], key=lambda each: each.action)
-        self.uncredited = sum(hit.scoring for each in deeds.values() for hit in each.hits if self._is_unclaimed(hit))
+        self.accounts: dict[int, Account] = dict(earlier.accounts) if earlier else {}
+        for number, events in timeline.play.items():
+            if number not in self.accounts or self.accounts[number].events != len(events):
+                self.accounts[number] = self._account(number, events)
+        awards = [award for account in self.accounts.values() for award in account.awards]
+        self.awards = sorted([*awards, *self._for_survival()], key=attrgetter("action"))
+        self.uncredited = sum(account.uncredited for account in self.accounts.values())
         """Boxes that would have scored, had an attacker been named."""
         self.winners, self.settled_at, self._reason = self._settle()
         """The sides that have won, the id of the action that settled it, and why."""
 
     # The awards
 
-    def _worth(self, deed: Deed, guards: Iterable[str]) -> Fraction | int:
-        true = {"", *guards}
-        fitting = (pair for pair in self._worths if pair[0].for_ == deed and pair[0].if_ in true)
-        return sum(worth for rule, worth in fitting if not rule.unless or rule.unless not in true)
+    def _account(self, number: int, events: list[Event]) -> Account:
+        deeds = _Deeds(self.timeline, events)
+        awards = list(self._for_hits_and_exit(number, deeds))
+        for loss in (each for each in self.timeline.casualties if each.victim.number == number):
+            awards += self._for_loss(loss, deeds.attacks_before.get(loss.action, []))
+        return Account(len(events), awards, sum(hit.scoring for hit in deeds.hits if self._is_unclaimed(hit)))
 
-    def _award(
-        self, deed: Deed, event: Event, to: int, times: Fraction | int = 1, owner: str | None = None
-    ) -> Iterator[Award]:
+    def _worth(self, deed: Deed, guards: Iterable[str]) -> Exact:
+        true, rules = {"", *guards}, (each for each in self._book.points.values() if each.for_ == deed)
+        return sum(each.exact_worth for each in rules if each.if_ in true and not (each.unless and each.unless in true))
+
+    def _award(self, deed: Deed, event: Event, to: int, times: Exact = 1, owner: str | None = None) -> Iterator[Award]:
         if points := self._worth(deed, event.guards.split()) * times:
-            player_id = self._timeline.owner(to, event.action) if owner is None else owner
-            yield Award(event.action, event.turn, to, player_id, deed, event.number or 0, times, Fraction(points))
+            player_id = self.timeline.owner(to, event.action) if owner is None else owner
+            yield Award(event.action, event.turn, to, player_id, deed, event.number or 0, times, points)
 
     def _is_enemy(self, number: int | None, victim: int) -> bool:
         attacker = self._state.aircraft.get(number or 0)
@@ -129,7 +146,7 @@ class Score:
         number = loss.victim.number
         event = Event(Code.LOSS, loss.turn, number, guards=loss.guards, action=loss.action)
         shared = attacks if self._book.victory.kills == "shared" else []
-        owners = {each.by: self._timeline.owner(each.by, each.action) for each in shared if each.by}
+        owners = {each.by: self.timeline.owner(each.by, each.action) for each in shared if each.by}
         owners |= {loss.victor.number: loss.victor.player_id} if loss.victor else {}
         killers = [each for each in owners if self._is_enemy(each, number)]
         for killer in killers:
@@ -138,7 +155,7 @@ class Score:
 
     def _for_survival(self) -> Iterator[Award]:
         for each in self._state.roster if self._is_over else ():
-            truths = self._timeline.rules.truths(self._state, each)
+            truths = self.timeline.rules.truths(self._state, each)
             if "lost" not in truths:
                 end = Event(Code.EXIT, self._state.turn, each.number, guards=" ".join(truths), action=self.ended_at)
                 yield from self._award("survival", end, each.number)
@@ -165,8 +182,8 @@ class Score:
         return {self._state.players[id_]: points for id_, points in self.by_player_id.items()}
 
     @cached_property
-    def aircraft(self) -> dict[int, Fraction]:
-        totals = dict.fromkeys(self._state.aircraft, Fraction(0))
+    def aircraft(self) -> dict[int, Exact]:
+        totals: dict[int, Exact] = dict.fromkeys(self._state.aircraft, 0)
         for award in self.awards:
             totals[award.number] += award.points
         return totals
@@ -200,10 +217,10 @@ class Score:
     # The verdict
 
     def _settle(self) -> tuple[list[str], int, str]:
-        if self._timeline.rules.winners(self._state):
+        if self.timeline.rules.winners(self._state):
             # The game's own verdict, such as the raid's, stands.
             return [], 0, ""
-        running = dict.fromkeys(self.needs, Fraction(0))
+        running: Totals = dict.fromkeys(self.needs, 0)
         for action, awards in groupby(self.awards if self.needs else (), lambda each: each.action):
             for award in awards:
                 if self.side_of(award) in running:
@@ -253,8 +270,8 @@ class Score:
         return self.sides_verdict if action == self.settled_at else ""
 
 
-def _totals(names: Iterable[str], points: Iterable[tuple[str, Fraction]]) -> Totals:
-    totals = dict.fromkeys(names, Fraction(0))
+def _totals(names: Iterable[str], points: Iterable[tuple[str, Exact]]) -> Totals:
+    totals: Totals = dict.fromkeys(names, 0)
     for name, more in points:
         if name:
             totals[name] = totals.get(name, 0) + more

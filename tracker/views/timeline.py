@@ -65,7 +65,7 @@ class Timeline:
     """Names and sides are today's, because they are often entered late. Only an aircraft's player goes by the time."""
 
     def __init__(self, rules: Rules, state: State, events: Sequence[Event]) -> None:
-        self.rules, self.state, self.events = rules, state, events
+        self.rules, self.events = rules, list[Event]()
         self.play: dict[int, list[Event]] = {number: [] for number in state.aircraft}
         """What happened to each aircraft, leaving out how it joined and who was given it."""
         self.spells: list[Spell] = []
@@ -73,10 +73,16 @@ class Timeline:
         """Ground stands too, but no loss that was withdrawn."""
         self._owners = grouped((each.number, each) for each in events if each.code is Code.OWNER and each.number)
         self._latest_spells: dict[tuple[int, str], Spell] = {}
-        joined: dict[int, int] = {}
+        self._joined: dict[int, int] = {}
+        self.extend(state, events)
+
+    def extend(self, state: State, events: Sequence[Event]) -> None:
+        """With later events, in which no aircraft joins or changes hands."""
+        self.state = state
+        self.events += events
         for event in events:
             if event.number and event.code is not Code.OWNER:
-                if joined.setdefault(event.number, event.action) != event.action:
+                if self._joined.setdefault(event.number, event.action) != event.action:
                     self.play[event.number].append(event)
                 self._follow(event.number, event)
 

@@ -34,7 +34,7 @@ def awards(view: View, width: int) -> list[Line]:
         for each in score.awards
     )
     for name, held in sorted(holders.items(), key=lambda item: -sum(each.points for each in item[1])):
-        lines += heading_lines(f"{name}: {points_text(sum((each.points for each in held[1:]), held[0].points))}")
+        lines += heading_lines(f"{name}: {points_text(sum(each.points for each in held))}")
         for award in held:
             points = Span(f" {two_places(award.points):>+7}", "good" if award.points > 0 else "bad")
             when = Span(f"  T{award.turn:<2} #{award.action:<3} ", "dim")

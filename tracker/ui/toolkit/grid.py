@@ -204,7 +204,7 @@ class Grid(Mode):
         for column, size in zip(part.columns, widths, strict=True):
             is_faulty, text = (row, column.key) in faults, row[column.key]
             cell = [
-                Span("✗" if is_faulty else " ", "bad bold"),
+                Span("✗", "bad bold") if is_faulty else Span(" "),
                 Span(text or "·", "bad" if is_faulty else "" if text else "dim"),
             ]
             # A row of one field is prose.
