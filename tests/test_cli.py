@@ -153,3 +153,13 @@ def test_import_with_force_never_replaces_a_game(game):
     for out in (game, Path("club.toml")):
         assert (hitbox("import", "table.txt", out, "--force").returncode, out.read_bytes()) == (1, saved)
     assert hitbox("import", "table.txt", "other.toml", "--force").returncode == 0
+
+
+def test_a_scenario_from_a_roster_with_an_unknown_type():
+    Path("r.csv").write_text("number,type,player\n1,Yak-1,Red\n")
+    assert '--like "Yak-1=SIMILAR-TYPE"' in hitbox("new", "blue-sky", "g.jsonl", "--roster", "r.csv").stderr
+    hitbox("new", "blue-sky", "g.jsonl", "--roster", "r.csv", "--like", "Yak-1=spitfire")
+    assert "Wrote ours.toml" in hitbox("scenario", "g.jsonl", "ours.toml").stdout
+    hitbox("new", "ours.toml", "h.jsonl", "--player", "red=Ann")
+    card = Game(Path("h.jsonl")).view().cards[1]
+    assert (card.title, card.player, card.boxes) == ("1 Yak-1", "Ann", 6)

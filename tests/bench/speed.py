@@ -31,18 +31,19 @@ def patch_up(table, aircraft):
     table.do(*[f"crew {number} pilot ok"] * (aircraft.state_of(aircraft.crew[0]) != "ok"))
 
 
-def long_game(path, aircraft, actions):
+def long_game(path, aircraft, actions, name="ploesti-high"):
     """Busy turns of eight hits and four criticals. The lost are patched up, and so is 11, to be measured on."""
-    table, random = Table(path, "ploesti-high"), Random(1)
+    table, random = Table(path, name), Random(1)
     game = table.game
     table.do("sheet 11 boxes 200", *[f"add 101-{50 + aircraft} b-24"] * (aircraft > 50))
-    numbers = [number for number in game._ledger.state.aircraft if number != 11]
+    numbers = [number for number in game._ledger.state.aircraft if number != 11 and not 80 < number < 100]
     while (done := len(game._ledger.history.actions)) < actions:
         target = game._ledger.state.aircraft[random.choice(numbers)]
         if "lost" in target.conditions or not target.engines_running:
             patch_up(table, target)
         else:
-            commands = [f"hits {target.number} 1"] * 8 + [f"crit {target.number}"] * 4 + ["moved", "next"]
+            by = f" by {11 if target.number > 60 else 86}" if game.rules.book.is_scored else ""
+            commands = [f"hits {target.number} 1{by}"] * 8 + [f"crit {target.number}{by}"] * 4 + ["moved", "next"]
             enter(game, commands[done % len(commands)], random)
     patch_up(table, game._ledger.state.aircraft[11])
     game.close()
@@ -193,6 +194,7 @@ def main():
         os.environ["HITBOX_HOME"] = name
         sizes = [(50, 1), (50, 500), (50, 5_000), *[(500, 5_000), (500, 50_000)] * ("--quick" not in sys.argv)]
         games = {f"{a} aircraft, {n:,} actions": long_game(folder / f"{a}-{n}.jsonl", a, n) for a, n in sizes}
+        games["with points, 500 actions"] = long_game(folder / "points.jsonl", 50, 500, "ploesti-refineries")
         screens(games)
         for game in ("waagh", "ploesti-raid"):
             launches(game, short_game(folder / f"{game}.jsonl", game))

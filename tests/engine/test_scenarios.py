@@ -68,6 +68,12 @@ def test_reinforcements_wait_for_their_turn(sweep):
     table.do("clear 63 waiting", "hits 63 1")
 
 
+def test_a_spreadsheet_cannot_bring_one_in_after_the_last_turn(sweep):
+    Path("late.csv").write_text("number,type,enters\n1,zero,9\n")
+    with pytest.raises(Refusal, match="row 2: It enters in turn 9, and the game ends after turn 6"):
+        sweep("[victory]\nturns = 6", roster=Path("late.csv"))
+
+
 def test_the_last_next_makes_what_is_owed_and_ends_the_game(sweep):
     table = sweep("[victory]\nturns = 3", "mark 11 burning", "next", rulings={"fire-roll": "end"})
     assert "turn 2 of 3" in Keyboard(table.game).screen()
@@ -156,7 +162,7 @@ def test_a_player_can_ask_to_come_back_only_where_the_scenario_says_so(sweep):
         ('[roster.x]\ntype = "p-51"\nnumbers = "1"\naltitude = "M9"', "roster x, altitude: 'M9' is not an altitude"),
         ('[roster.x]\ntype = "target"\nnumbers = "1"\naltitude = "M1"', "altitude: is for a ground stand"),
         ('[roster.x]\ntype = "p-51"\nnumbers = "1"\nenters = 0', "roster x, enters: must be from 1 to 999"),
-        ('[roster.x]\ntype = "p-51"\nnumbers = "1"\nnames = ["a", "b"]', "names: are more than its 1 aircraft"),
+        ('[roster.x]\ntype = "p-51"\nnumbers = "1"\nnames = ["a", "b"]', "names: has more names than its 1 aircraft"),
         ('[roster.x]\ntype = "p-51"\nnumbers = "1"\nratings.skil = 1', "unknown rating 'skil'. Did you mean 'skill'"),
         ('[roster.x]\ntype = "p-51"\nnumbers = "1"\ncrew_ratings.tail.skill = 1', "unknown seat 'tail'"),
         ('[roster.x]\ntype = "p-51"\nnumbers = "1"\nfigures.boxs = 1', "figures: has an unknown key 'boxs'"),
@@ -225,6 +231,7 @@ def test_over_the_refineries(new):
     assert table.json()["points"]["sides"] == {"US": 12 + 10 + 2, "Axis": 0}
     table.do("hits 14 23", "flak 14 by 86,91 straight with 11", "hits 86 4 by 15", "hits 67 6 by 15", "end")
     assert (table.json()["points"]["sides"], table.json()["winners"]) == ({"US": 24 - 2 + 4, "Axis": 6}, ["us"])
+    assert "“Columbia Aquila” (81) was finished off" in " ".join(Narrative(table.game.view(), {}).summary)
     assert all(table.game.view().cards[each].is_stand_in for each in range(81, 96))
 
 
@@ -232,7 +239,9 @@ def test_the_refineries_follow_a_raid_with_its_bombers_and_its_axis_players(new)
     raid = new("ploesti-raid", "player 67-70 Otto", "player 11 Hap", US_PLAN, AXIS_PLAN, "route 1")
     raid.do("start with 1 1 1")
     raid.do("hits 11 3", "exit 11-12 M5", "rename Otto to Udo")
-    low = new("ploesti-refineries", after=raid.path)
+    raid.do("sheet me-109 boxes 9")
+    low = new("ploesti-refineries", after=raid.path, warn=pytest.fail)
+    assert low[67]["boxes"] == 9
     assert [each["number"] for each in low.json()["aircraft"]] == [11, 12, *range(61, 96)]
     assert (low[11]["hits"], [low[each]["player"] for each in (11, 61, 67, 70)]) == (3, ["Hap", "", "Udo", "Udo"])
     assert len(new("ploesti-low", after=raid.path).json()["aircraft"]) == 2

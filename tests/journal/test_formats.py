@@ -137,3 +137,9 @@ def test_format_3s_sequel_and_parked_actions_are_as_they_were_left(old):
     low = old("format-3/ploesti-low")
     dice = Random(f"4/{low.changes}")
     assert Keyboard(low).type("⎋. ").commands[-1] == f"roll 2d20 {dice.randint(1, 20)} {dice.randint(1, 20)}"
+
+
+def test_a_saved_scenario_starts_the_game_that_it_did(old, new):
+    saved, fresh = old("format-3/scenario"), new(FIXTURES / "format-3" / "scenario.toml").game
+    assert fresh._ledger.state == saved._ledger.history.first
+    assert (fresh.rules.book.points, fresh.rules.book.victory) == (saved.rules.book.points, saved.rules.book.victory)

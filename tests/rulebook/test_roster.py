@@ -238,7 +238,8 @@ def test_any_file_is_read_or_refused(at, cut, junk):
 def test_a_sheet_gives_heights_entries_and_ratings(new):
     Path("r.csv").write_text(
         "No;Designation;Height;Entry turn;Skill;Ratings\n"
-        "1;Spitfire;m 4;;+1;\n2;Zero;;Turn 3;-1,0;flak=2\n9;Battery;-;1;;4\n"
+        "1;Spitfire;m 4;;'+1;\n2;Zero;#N/A;Turn 3;−1,0;flak=2\n9;Battery;-;1;;4\n",
+        "utf-8",
     )
     table = new("blue-sky", roster=Path("r.csv"))
     assert [(table[each]["altitude"], table[each]["flags"], table[each]["ratings"]) for each in (1, 2, 9)] == [
@@ -254,6 +255,7 @@ def test_a_sheet_gives_heights_entries_and_ratings(new):
         ("altitude", "M4", "M9", "row 3: 'M9' is not an altitude"),
         ("enters", "2", "later", "row 3: Its turn of entry must be a whole number"),
         ("ratings", "skill 1", "skil 1", "row 3: There is no rating 'skil'. Did you mean 'skill'"),
+        ("ratings,skill", "skill 1,1", "skill 2,1", "row 3: Its skill is given twice"),
         ("skill", "1", "1.5", "row 3: 'skill 1.5' is not a rating with a whole number"),
     ],
 )

@@ -59,8 +59,8 @@ def test_the_manuals_file_plays(new):
 
 def test_every_field(board, home):
     board.type("nSiege⇥low⇥kept⏎Hold the bridge.⏎")
-    board.type("b-24⇥x3⇥US⇥⇥l2⇥⇥1⇥Able⇥Tin Lizzie, Moo⏎lib⌫⌫⌫Liberator⇥x2⇥⇥Ann⇥⇥2⇥⇥Able⏎batt⇥9⇥Axis⇥⇥⇥⇥4⏎⏎")
-    board.type("⌦⇥2,5⇥bom⇥burn⏎ex⇥3⏎⏎8⇥US 9⇥a⇥s⇥y⏎form⇥⇥u⏎gusts⇥air⇥⇥fi⇥1-5 calm; 6 1 hit⏎⏎⏎")
+    board.type("b-24⇥x3⇥US⇥⇥l2⇥⇥1⇥Able⇥Tin Lizzie, Moo⏎Liberator⇥x2⇥us⇥Ann⇥⇥2⇥⇥Able⏎batt⇥9⇥Axis⇥⇥⇥⇥4⏎⏎")
+    board.type("⌦⇥2,5⇥bom⇥burn⏎ex⇥3⏎⏎8⇥US 9 Axis 30⇥a⇥s⇥y⏎form⇥⇥u⏎gusts⇥air⇥⇥bo⇥1-5 calm; 6 1 hit⏎⏎⏎")
     book = unstructure(read_rules(home / "kept.toml"))
     assert (book["title"], book["handout"]["mission"], book["bombing_table"]) == (
         "Siege",
@@ -83,13 +83,19 @@ def test_every_field(board, home):
         {"for": "kill", "worth": 2.5, "if": "bomber", "unless": "burning"},
         {"for": "exit", "worth": 3},
     ]
-    assert book["victory"] == {"turns": 8, "needs": {"US": 9}, "otherwise": "Axis", "kills": "shared", "reenter": True}
+    assert book["victory"] == {
+        "turns": 8,
+        "needs": {"US": 9, "Axis": 30},
+        "otherwise": "Axis",
+        "kills": "shared",
+        "reenter": True,
+    }
     assert list(book["each_turn"].values()) == [
         {"table": "formation", "side": "US", "if": "bomber"},
-        {"table": "gusts", "for": "aircraft", "if": "fighter"},
+        {"table": "gusts", "for": "aircraft", "if": "bomber"},
     ]
     assert book["tables"]["gusts"]["rows"] == {"1-5": {"text": "calm"}, "6": {"text": "1 hit", "do": [{"hits": 1}]}}
-    board.type("⏎tn1⏎")
+    board.type("⏎tn1⏎⇥")
     assert shown(board)[1]["altitude"] == "L1"
 
 
@@ -103,7 +109,10 @@ def test_every_field(board, home):
         ("zero⇥3⇥⇥⇥⇥late⏎", "Enters: late", "'late' is not a whole number"),
         ("zero⇥3⇥⇥⇥⇥9⏎" + TO_VICTORY + "4", "Enters: 9", "is after the last turn, 4"),
         ("zero⇥3⇥⇥⇥⇥⇥luck 2⏎", "Ratings: luck 2", "There is no rating 'luck'"),
-        ("zero⇥3⇥⇥⇥⇥⇥⇥⇥a, b⏎", "Names: a, b", "more than its 1 aircraft"),
+        ("zero⇥3⇥⇥⇥⇥⇥⇥⇥a, b⏎", "Names: a, b", "This has more names than its 1 aircraft"),
+        ("me⇥3⏎", "Aircraft: me", "'me' could be Me 110 or Me 109"),
+        (TO_ROLLS + "form", "Only if: bomber", "fits no group in the roster"),
+        (TO_ROLLS + "gusts⇥⇥⇥⇥1-3 calm; 5-6 wind", "Results: 1-3 calm; 5-6 wind", "There is no result for 4"),
         (TO_POINTS + "zap⇥1", "Points for: zap", "must be 'hit', 'kill'"),
         (TO_POINTS + "loss⇥lots", "Worth: lots", "is not a number of points"),
         (TO_POINTS + "loss⇥1⇥blimp", "Only if it is: blimp", "unknown guard 'blimp'"),
@@ -130,7 +139,9 @@ def test_leaving_asks_only_if_something_would_be_lost(board):
     assert "New game" in words(board.type("n⇥⏎⎋"))
     assert "Leave without saving?" in words(board.type(DUEL + "⎋"))
     assert "Spitfire" in words(board.type("⏎"))
-    assert "New game" in words(board.type("⎋y"))
+    board.session.press("ctrl+c")
+    assert ("Leave without saving?" in words(board), board.session.has_quit) == (True, False)
+    assert "New game" in words(board.type("y"))
 
 
 def test_a_new_type_and_kept_figures_go_into_the_file(board, home, new):
@@ -177,6 +188,15 @@ def test_a_file_is_changed_only_where_the_page_was(board, home):
     del before["roster"]["93rd"]
     assert after == before | {"kept_figures": False}
     assert re.findall("#.*", path.read_text()) == re.findall("#.*", HAND_WRITTEN)
+
+
+def test_a_group_that_is_renamed_keeps_its_place_and_comments(board, home):
+    text = '[roster]\n# Ann is new\na = { type = "zero", numbers = "1" } # blue stands\n'
+    text += 'b = { type = "zero", numbers = "2" }\n'
+    (path := home / "ours.toml").write_text(f'extends = "blue-sky"\n{text}')
+    board.type("eours⏎⏎⏎⇥⇥⇥⇥⇥⇥⇥Red section⏎⇥⇥⇥⇥⇥⇥⇥␡⎙⏎")
+    assert [each["group"] for each in shown(board).values()] == ["Red section", ""]
+    assert re.search(r"# Ann is new\na = .*Red section.* # blue stands\nb = ", path.read_text())
 
 
 def test_a_fault_that_has_no_field_is_named_and_does_not_lose_the_changes(board, home):

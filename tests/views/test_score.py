@@ -73,6 +73,8 @@ def points(table, *stands):
         ("", ["exit 11", "engine 11 1 out"], {11: 15}),
         ("", ["end"], {3: 2}),
         ("", ["exit 3", "end"], {3: 2}),
+        ("", ["remove 3", "end"], {}),
+        ("", ["next", "remove 3", "end"], {3: 2}),
         ("", ["mark 3 lost", "end"], {3: -5}),
     ],
 )

@@ -141,7 +141,7 @@ class Sheets:
         for name, stock in self._book.aircraft.items():
             if earlier and name in carried:
                 figures = differences(earlier.rules.book.aircraft.get(name, stock), carried[name])
-                sheets[name] = self._changed(stock, name, figures, name)
+                sheets[name] = self._changed(stock, name, figures, name, is_kept=False)
             elif stock.stand_in and name in self._kept.figures:
                 sheets[name] = self._changed(stock, name, self._kept.figures[name], name)
             elif stock.stand_in and name in self._kept.types and self._book.kept_figures:
@@ -156,10 +156,10 @@ class Sheets:
         figures = {name: value for name, value in figures.items() if getattr(row, name, None) is None}
         return self._changed(stock or sheet, row.type, figures, f"stand {row.number}")
 
-    def _changed(self, stock: Sheet, type_name: str, figures: Figures, whose: str) -> Sheet:
+    def _changed(self, stock: Sheet, type_name: str, figures: Figures, whose: str, *, is_kept: bool = True) -> Sheet:
         stated = stated_figures(self._entries.get(type_name) or {}, figures)
         used = {name: value for name, value in figures.items() if name not in stated}
-        if used:
+        if used and is_kept:
             self._used.append(f"{whose} with {in_words(used)}")
         if stated:
             self._overruled.append(f"{whose} with {in_words({name: figures[name] for name in stated})}")
@@ -180,6 +180,10 @@ def _first_state(rules: Rules, rows: list[RosterRow], earlier: View | None, shee
             join(play, bomber)
     for row in rows:
         try:
+            if 0 < rules.book.victory.turns < row.enters:
+                raise Refusal(
+                    f"It enters in turn {row.enters}, and the game ends after turn {rules.book.victory.turns}."
+                )
             join_from_roster(play, row, sheets.of_stand(play.state, row))
         except Refusal as refusal:
             raise Refusal(f"{row.where}: {refusal}" if row.where else str(refusal)) from None

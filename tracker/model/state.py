@@ -159,6 +159,12 @@ class Aircraft:
     def title(self) -> str:
         return f"{self.number} {self.label} {self.name}".rstrip()
 
+    @property
+    def was_left_out(self) -> bool:
+        """Its model was taken off unharmed before turn 2, as a spare's is."""
+        removed = self.conditions.get("removed")
+        return removed is not None and removed.since <= 1 and not (self.hits or self.losses)
+
     def rating(self, name: str, seat: str = "") -> int:
         """The most particular one that is given: that of the man in the seat, the aircraft's, or its type's."""
         his = next((man.ratings for man in self.crew if man.seat == seat), {})

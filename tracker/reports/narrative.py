@@ -145,6 +145,9 @@ class Narrative:
         stands = [each for each in state.roster if each.sheet.is_ground]
         if len(stands) > MOST_NAMED:
             yield f"Of {len(stands)} ground stands, {in_words(len(destroyed))} {was_or_were(len(destroyed))} destroyed."
+            stands = [each for each in stands if each.sheet.role == "target"]
+            destroyed = [each for each in destroyed if each.victim.sheet.role == "target"]
+        if len(stands) > MOST_NAMED:
             return
         for each in destroyed:
             by = f" by {called(state, each.victor)}{_own_side(each)}" if each.victor else ""

@@ -82,15 +82,10 @@ def _starts(view: View) -> dict[int, _Start]:
     return starts
 
 
-def _was_left_out(aircraft: Aircraft) -> bool:
-    removed = aircraft.conditions.get("removed")
-    return removed is not None and removed.since <= 1 and not (aircraft.hits or aircraft.losses)
-
-
 def _roster(view: View, types: dict[str, Sheet]) -> dict[str, Unit]:
     """A unit for each run of aircraft that are alike. A group's first unit has its name."""
     rules, starts, parts = view.rules, _starts(view), list[tuple[Unit, list[Aircraft]]]()
-    for aircraft in (each for each in view.state.roster if not _was_left_out(each)):
+    for aircraft in (each for each in view.state.roster if not each.was_left_out):
         unit = _unit(view, aircraft, types[aircraft.type], starts[aircraft.number])
         if all(unit != other for other, _ in parts):
             parts.append((unit, []))

@@ -18,7 +18,7 @@ from tracker.model.structure import Fault, Where, structure, unstructure
 from tracker.model.text import listing, quoted, spans, spelt_as, suggestion
 from tracker.rulebook.attacks import GUNNERY, KINDS, MEASURES, RESERVED, Attack, Stage, Trigger
 from tracker.rulebook.handout import LISTS, Passage
-from tracker.rulebook.scenario import NO_STANDS, Unit
+from tracker.rulebook.scenario import NO_STANDS, TurnRoll, Unit
 from tracker.rulebook.schema import (
     AIRCRAFT_TRUTHS,
     COUNTS,
@@ -173,7 +173,7 @@ class _Checker:
             if not is_numbered and unit.numbers != NO_STANDS:
                 yield Fault((*where, "numbers"), f'must be stands from 1 to {limits.STAND_NUMBER}, like "11-16".')
             elif len(unit.names) > len(unit.stands):
-                yield Fault((*where, "names"), f"are more than its {len(unit.stands)} aircraft. Take some out.")
+                yield Fault((*where, "names"), f"has more names than its {len(unit.stands)} aircraft. Take some out.")
             if twice := seen.intersection(unit.stands):
                 yield Fault((*where, "numbers"), f"uses stand {spans(twice)} again. Give each aircraft its own number.")
             seen.update(unit.stands)
@@ -230,6 +230,19 @@ class _Checker:
             yield from unknown((*where, "table"), "table", turn_roll.table, self.book.tables)
             yield from self._side((*where, "side"), turn_roll.side)
             yield from self._field_guards(where, turn_roll)
+            if self._misses_the_roster(turn_roll):
+                whose = f"no {turn_roll.side} group" if turn_roll.side else "no group"
+                yield Fault(
+                    (*where, "if"), f"fits {whose} in the roster, so it would never be rolled. Change or drop it."
+                )
+
+    def _misses_the_roster(self, turn_roll: TurnRoll) -> bool:
+        """Only a role or a type can be judged before the game begins."""
+        book, kinds = self.book, set[str]()
+        for unit in book.roster.values():
+            if turn_roll.side.casefold() in ("", (unit.side or book.side_of(unit.type)).casefold()):
+                kinds |= {unit.type, str(unit.figures.get("role") or getattr(book.aircraft.get(unit.type), "role", ""))}
+        return bool(kinds) and turn_roll.if_ in {*ROLES, *book.aircraft} - kinds
 
     def _side(self, where: Where, side: str) -> Faults:
         """Without a roster, the sides are not known until the game has aircraft."""

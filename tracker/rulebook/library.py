@@ -1,6 +1,8 @@
 """Finding rules files, and laying one over the shipped game that it extends."""
 
+import json
 import tomllib
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -157,6 +159,17 @@ def text_of(path: Path) -> str:
 
 
 def _parse(path: Path) -> Document:
+    document: Document = json.loads(_shipped_as_json(path)) if _is_shipped(path) else _parse_toml(path)
+    return document
+
+
+@cache
+def _shipped_as_json(path: Path) -> str:
+    """The scenario page reads them after every field, and each reader changes its own copy."""
+    return json.dumps(_parse_toml(path))
+
+
+def _parse_toml(path: Path) -> Document:
     text = text_of(path)
     try:
         return tomllib.loads(text)

@@ -120,7 +120,8 @@ class _Reader:
         name, group, player, side = (self._label(at, key, cells.get(key, "")) for key in _LABELS)
         boxes, speed = (_whole_number(cells.get(key, ""), key, *SHEET_RANGES[key]) for key in ("boxes", "speed"))
         row = RosterRow(f"{self._path}, row {at}", number, type_name, name, group, player, boxes, speed, side)
-        given = {key: unicodedata.normalize("NFKC", text) for key, text in cells.items() if text.lower() not in _BLANKS}
+        set_up = {key: self._label(at, key, text) for key, text in cells.items() if key not in _HEADINGS}
+        given = {key: _plain(text) for key, text in set_up.items() if text.lower() not in _BLANKS}
         enters = _whole_number(re.sub(r"(?i)^t(urn)? ?", "", given.get("enters", "")), "turn of entry", 1, limits.TURN)
         try:
             altitude = altitude_name(read_altitude(given["altitude"].replace(" ", ""))) if "altitude" in given else ""
@@ -285,6 +286,11 @@ _SET_UP = {
 """The headings of each column, and what a value that is meant for it looks like."""
 
 
+def _plain(text: str) -> str:
+    """Without a typographer's minus, or the apostrophe that keeps a spreadsheet from running a signed number."""
+    return re.sub("[−–]", "-", unicodedata.normalize("NFKC", text)).removeprefix("'")
+
+
 def _set_up_columns(
     grid: Grid, header: int, taken: Collection[int], ratings: Collection[str], unread: Collection[str], warn: Warn
 ) -> dict[str, int]:
@@ -302,7 +308,7 @@ def _set_up_columns(
         if key in unread or key in columns or (key == "ratings" and not ratings):
             reason = "an earlier one means the same" if key in columns else "this game has no use for it"
             warn(f"The column {quoted(heading)} was not read: {reason}.")
-        elif any(re.fullmatch(kinds[key][1], unicodedata.normalize("NFKC", each), re.IGNORECASE) for each in values):
+        elif any(re.fullmatch(kinds[key][1], _plain(each), re.IGNORECASE) for each in values):
             columns[key] = at
         else:
             example = {"altitude": "M4", "enters": "3", "ratings": "skill 1"}.get(key, "1")
@@ -313,12 +319,14 @@ def _set_up_columns(
 
 def read_ratings(text: str, known: Collection[str], sheet: Sheet) -> dict[str, int]:
     """From "skill 1, flak 4". A number alone is the type's usual rating."""
-    ratings = {}
+    ratings: dict[str, int] = {}
     for part in filter(None, map(str.strip, re.split(r";|,(?!0)", text))):
         found = re.fullmatch(r"([^\W\d][\w.-]*?)?[ :=]*([+-]?[0-9]{1,2})(?:[.,]0{1,2})?", part)
         if not found:
             raise Refusal(f"{quoted(part)} is not a rating with a whole number from -99 to 99, like 'skill 1'.")
-        ratings[match_name(found[1] or usual_rating(known, sheet), "rating", known)] = int(found[2])
+        name = match_name(found[1] or usual_rating(known, sheet), "rating", known)
+        if ratings.setdefault(name, int(found[2])) != int(found[2]):
+            raise Refusal(f"Its {name} is given twice, as {ratings[name]} and as {int(found[2])}. Keep one.")
     return ratings
 
 

@@ -55,7 +55,7 @@ class Session(Desk):
     def _act(self, key: str) -> None:
         changes, ending = self.changes, self.ending
         is_choice, follows_a_roll = bool(self.modes), self.has_just_rolled and not self.slips.has_paused
-        if key == "ctrl+c":
+        if key == "ctrl+c" and not (self.modes and self.modes[-1].has_unsaved_work):
             files.quit_(self)
         elif self.modes:
             self.modes[-1].press(key)

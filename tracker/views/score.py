@@ -156,7 +156,7 @@ class Score:
     def _for_survival(self) -> Iterator[Award]:
         for each in self._state.roster if self._is_over else ():
             truths = self.timeline.rules.truths(self._state, each)
-            if "lost" not in truths:
+            if "lost" not in truths and not each.was_left_out:
                 end = Event(Code.EXIT, self._state.turn, each.number, guards=" ".join(truths), action=self.ended_at)
                 yield from self._award("survival", end, each.number)
 

@@ -15,7 +15,7 @@ from tracker.model.bands import read_spans
 from tracker.model.errors import Refusal
 from tracker.model.state import Sheet
 from tracker.model.structure import Fault, structure, unstructure
-from tracker.model.text import quoted, sentence_case, spans
+from tracker.model.text import listing, quoted, sentence_case, spans, spelt_as
 from tracker.rulebook import library, writer
 from tracker.rulebook.library import Document
 from tracker.rulebook.own_types import made_like, type_key
@@ -121,10 +121,13 @@ class Draft:
         found = find_type(row["type"], self.types)
         return found[0] if found else ""
 
+    def _types_like(self, row: Row) -> list[str]:
+        return fields.fitting(row["type"], self._options(row, "type"))
+
     @property
     def unknown_types(self) -> list[str]:
         """Those that could be made from a similar one."""
-        names = (row["type"] for row in self._filled("roster") if row["type"] and not self._type_of(row))
+        names = (row["type"] for row in self._filled("roster") if not (self._type_of(row) or self._types_like(row)))
         return list(names) if rules_class(self._book).needs_sheets else []
 
     def make_type(self, label: str, like: str) -> None:
@@ -144,7 +147,8 @@ class Draft:
         if key == "table":
             return list(dict.fromkeys([FORMATION, *book.tables]))
         if key == "otherwise" or (section, key) == ("each_turn", "side"):
-            return list(dict.fromkeys(each["side"] for each in self._filled("roster") if each["side"]))
+            sides = (each["side"] or book.side_of(self._type_of(each)) for each in self._filled("roster"))
+            return list(dict.fromkeys(filter(None, sides)))
         return list(fields.WORDS.get((section, key), ()))
 
     def choices(self, place: Place) -> list[str]:
@@ -156,8 +160,12 @@ class Draft:
         row, key = place
         if not row[key] or self._is_untouched(row, key):
             return
-        if key == "type" and (known := self._type_of(row)):
-            row.cells[key] = self.types[known].label or known
+        if key == "type":
+            known, fitting = self._type_of(row), self._types_like(row)
+            if known or len(fitting) == 1:
+                row.cells[key] = (self.types[known].label or known) if known else fitting[0]
+        elif key == "side" and self._section_of(row) == "roster":
+            row.cells[key] = spelt_as(row[key], (each[key] for each in self._filled("roster") if each is not row))
         elif key == "numbers":
             row.cells[key] = self._stands(row)
         elif key == "altitude":
@@ -193,6 +201,8 @@ class Draft:
         text = row[key]
         if key == "type":
             if not self._type_of(row):
+                if fitting := self._types_like(row):
+                    raise Refusal(f"{quoted(text)} could be {listing(fitting, 'or')}. Type more of it.")
                 can_be_made = text in self.unknown_types and type_key(self._book, self.types, text)
                 remedy = "Saving asks which is most like it." if can_be_made else "Empty the field to see the list."
                 raise Refusal(f"There is no type {quoted(text)}. {remedy}")
@@ -215,22 +225,22 @@ class Draft:
                     faults[row, key] = str(refusal)
                     entry[key] = row[key]
             elif key in fields.REQUIRED or (section, key) == ("points", "for"):
-                faults[row, key] = f"This row needs it. {column.help.removesuffix(':')} Ctrl+D takes the row out."
+                faults[row, key] = "This row needs it. Fill it in, or take the row out with Ctrl+D."
             else:
                 entry.pop(key, None)
         return entry
 
     def _entries(self, section: str, faults: dict[Place, str]) -> dict[str, tuple[Row, Document]]:
-        """By their names in the file. A row keeps its name, unless that is a group's and has been changed."""
+        """By their names in the file. A row keeps its name, and so its place and comments, whatever its group is."""
         rows, found = self._filled(section), dict[str, tuple[Row, Document]]()
-        kept = {row: self._sources[row].name for row in rows if self._is_untouched(row, "group")}
+        kept = {row: self._sources[row].name for row in rows if row in self._sources}
         for row in rows:
-            entry, name = self._entry(section, row, faults), kept.get(row)
-            if name is None:
-                wanted = row["group"] or row["type"] or row["table"] or row["for"] or "group"
-                name = writer.unused_name(wanted, {*kept.values(), *found})
+            wanted = row["group"] or row["type"] or row["table"] or row["for"] or "group"
+            name = kept.get(row) or writer.unused_name(wanted, {*kept.values(), *found})
+            entry = self._entry(section, row, faults)
+            if not self._is_untouched(row, "group") and (row["group"] or row in kept):
                 entry.pop("group", None)
-                entry |= {"group": row["group"]} if row["group"] not in ("", name) else {}
+                entry |= {"group": row["group"]} if row["group"] != name else {}
             found[name] = row, entry
         return found
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from tracker.model.altitude import altitude_name, read_altitude
+from tracker.model.bands import Band, band_of, read_spans
 from tracker.model.errors import Refusal
 from tracker.model.structure import unstructure
 from tracker.model.text import quoted, squashed, whole_number
@@ -70,7 +71,12 @@ SECTIONS = {
         Column("for", "For each", 10, "One roll for each:"),
         Column("side", "Of side", 11, "Empty for all sides."),
         Column("if", "Only if", 10, f"Which aircraft: {_GUARD} Empty for all."),
-        Column("results", "Results", 29, "Of a new table, like 1-4 clear; 5 cloud; 6 2 hits. Only hits are applied."),
+        Column(
+            "results",
+            "Results",
+            29,
+            "Of a new table, like 1-4 clear; 5 cloud; 6 2 hits. Plain hits are applied; the rest is read out.",
+        ),
     ),
 }
 NEW_ROWS = {"roster": "a group", "points": "something that scores", "each_turn": "a roll"}
@@ -116,7 +122,11 @@ def read_results(name: str, text: str) -> Document:
     try:
         (found, *_) = understand(from_paste(text.replace(";", "\n")), Options()).tables.values()
     except Refusal:
-        raise Refusal("Give every face of the die its result, like 1-4 clear; 5 cloud; 6 2 hits.") from None
+        faces = band_of(face for each in text.split(";") for face in read_spans(each.strip().partition(" ")[0], 100))
+        gap = band_of(range(1, faces.highest)) - faces if faces else Band()
+        problem = f"There is no result for {gap}. " if gap else ""
+        advice = "Give every face of the die its result, with semicolons between: 1-4 clear; 5 cloud; 6 2 hits."
+        raise Refusal(problem + advice) from None
     rows = {
         faces: {key: each for key, each in unstructure(row).items() if key != "pin"}
         for faces, row in found.table.rows.items()
@@ -139,7 +149,9 @@ def _worth(text: str) -> int | float:
 
 
 def _needs(text: str) -> dict[str, int]:
-    found = [re.fullmatch(r"(.*?[^\s:=])[\s:=]+([0-9]{1,9})", part.strip()) for part in text.split(",") if part.strip()]
+    # Without commas, a side begins after each number.
+    parts = text.split(",") if "," in text else re.sub(r"(\D [0-9]+) (?=\D)", r"\1,", text).split(",")
+    found = [re.fullmatch(r"(.*?[^\s:=])[\s:=]+([0-9]{1,9})", part.strip()) for part in parts if part.strip()]
     if not all(found):
         raise Refusal("Give a side and then its points, like RAF 30, or RAF 30, Axis 20.")
     return {each[1]: int(each[2]) for each in found if each}

@@ -65,7 +65,7 @@ class Grid(Mode):
         super().__init__(desk)
         self._title, self._contents, self._save = title, contents, save
         self._faults: dict[Place, str] | None = None
-        self._is_changed = self._is_typing = self._was_refused = False
+        self._is_typing = self._was_refused = False
         self._go(0, 0)
 
     # Where the focus is
@@ -120,7 +120,7 @@ class Grid(Mode):
         elif key in ("pageup", "pagedown"):
             self._leave()
             self._turn_to_part(1 if key == "pagedown" else -1)
-        elif key == "escape":
+        elif key in ("escape", "ctrl+c"):
             self._ask_to_close()
         elif key == "ctrl+d":
             self._take_row_out()
@@ -134,7 +134,7 @@ class Grid(Mode):
         if place := self._place:
             change()
             row, key = place
-            self._is_changed |= row.cells.get(key, "") != self._editor.text
+            self.has_unsaved_work |= row.cells.get(key, "") != self._editor.text
             row.cells[key], self._is_typing = self._editor.text, True
 
     def _step(self, step: int) -> None:
@@ -152,11 +152,11 @@ class Grid(Mode):
     def _take_row_out(self) -> None:
         if self._place and (part := self._rows[self._at][0]).new_row:
             part.rows.remove(self._place[0])
-            self._is_changed, self._faults = True, None
+            self.has_unsaved_work, self._faults = True, None
             self._go(self._at, 0)
 
     def _ask_to_close(self) -> None:
-        if self._is_changed:
+        if self.has_unsaved_work:
             confirm(self.desk, "Leave without saving?", "Leave, and lose the changes", self.close)
         else:
             self.close()

@@ -117,10 +117,11 @@ class ColumnMenu(Menu):
 
     def _other_key(self, key: str) -> None:
         block = next((each for each in self._blocks if self._at in each.places), None)
-        if key in ("left", "right") and block:
-            self._at = min(
-                max(self._at + block.rows * (1 if key == "right" else -1), block.places[0]), block.places[-1]
+        if block and key in ("left", "right", "pageup", "pagedown"):
+            step = (
+                block.rows * (block.columns if key.startswith("page") else 1) * (-1 if key in ("left", "pageup") else 1)
             )
+            self._at = min(max(self._at + step, block.places[0]), block.places[-1])
         else:
             super()._other_key(key)
 
@@ -148,7 +149,11 @@ class ColumnMenu(Menu):
             size = block.rows * block.columns
             first = (self._at - block.places[0]) // size * size if self._at in block.places else 0
             shown = block.places[first : first + size]
-            paging = f"  {first + 1}-{first + len(shown)} of {len(block.places)}" if shown != block.places else ""
+            paging = (
+                f"  {first + 1}-{first + len(shown)} of {len(block.places)}: arrows go on, / finds"
+                if shown != block.places
+                else ""
+            )
             lines += [[]] * (is_roomy and bool(lines))
             lines += [[Span(f" {block.heading}", "title"), Span(paging, "dim")]] * bool(block.heading)
             cells = [self._cell(at, width, block.columns) for at in shown]

@@ -54,6 +54,8 @@ class ModeStack(Scene):
 class Mode:
     takes_text = False
     shows_requests = False
+    has_unsaved_work = False
+    """It is given Ctrl+C, to ask first, and the next one quits."""
     action: PendingAction | None = None
     """The action that it is asking about."""
 

@@ -124,4 +124,5 @@ def _require_worth(play: Play, battery: Aircraft) -> None:
         raise Refusal(f"{battery.number} cannot fire: {reason}.")
     if battery.rating(FLAK) < 1:
         remedy = f"Give it one with 'rating {battery.number} flak 4', or give the total."
-        raise Refusal(f"{battery.number} has no worth as flak. {remedy}")
+        is_rated = FLAK in play.rules.book.ratings
+        raise Refusal(f"{battery.number} has no worth as flak. {remedy if is_rated else 'Give the total.'}")
