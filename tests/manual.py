@@ -9,6 +9,7 @@ from pathlib import Path
 from tests.table import GAMES, Table
 from tracker.engine.rules import read_rules
 from tracker.reports.reference import general_rulings, row_rulings
+from tracker.rulebook.games import GAMES as SHIPPED
 from tracker.rulebook.library import find_rules
 
 DOCS = Path(__file__).parent.parent / "docs"
@@ -16,7 +17,8 @@ INTRODUCTION = """# Rulings
 
 What Hitbox does where the published rules are silent or contradict themselves. The same words are under `i` on the
 screen, beside their rows, because both come from `tables/`. A switch is chosen when a game starts, on its form or
-with `--ruling NAME=VALUE`; the first value is the default.
+with `--ruling NAME=VALUE`; the first value is the default. The two scenarios also have all the rulings of the game
+that they extend: Ploesti at low level, and Blue Sky.
 """
 
 
@@ -29,6 +31,10 @@ def rulings_page():
             found.setdefault(f"- **Switch `{name}`** ({values}). {switch.text}.", []).append(book.title)
         for topic, text in (*general_rulings(book, {}), *row_rulings(book)):
             found.setdefault(f"- **{topic}.** {text}", []).append(book.title)
+    for game in (each for each in SHIPPED if each.is_scenario):
+        book = read_rules(find_rules(game.name))
+        for topic, text in (*general_rulings(book, {}), *row_rulings(book)):
+            found.setdefault(f"- **{topic}.** {text}", [book.title])
     sections = {}
     for line, titles in sorted(found.items(), key=lambda item: -len(item[1])):
         sections.setdefault("All games" if len(titles) == len(GAMES) else "; ".join(titles), []).append(line)

@@ -16,7 +16,7 @@ aircraft.spitfire.ratings = { skill = 1, firepower = 2 }
 aircraft.spitfire.guns.front = { dice = "d6", rating = "firepower", attack = "duel" }
 aircraft.he-111.ratings = { toughness = 4 }
 attacks.duel.stages = [
-    { pool = "to hit", needs = "toughness" },
+    { pool = "to hit", needs = "toughness", triggers = [{ face = "5", band = "1-2", do = [{ hits = 3 }] }] },
     { save = "dodge", needs = "firepower", on = "attacker" },
     { do = [{ hits = 1 }] },
 ]
@@ -69,6 +69,11 @@ def test_a_gun_rolls_as_many_dice_as_a_rating_and_stages_need_ratings(rated):
     assert rated[1]["guns"][0]["dice"] == "3d6"
     rated.do("rating 1 firepower 0")
     rated.refuses("shoot 1 11 range 1", "no firepower")
+
+
+def test_a_triggers_band_is_still_the_range(rated):
+    rated.do("shoot 1 11 range 2 with 5 1")
+    assert rated[11]["hits"] == 3
 
 
 def test_modifiers_and_effects_count_a_rating(rated):

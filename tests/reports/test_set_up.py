@@ -140,6 +140,9 @@ def test_refusals(new):
     with pytest.raises(Refusal, match="exists already"):
         export_scenario(view, OUT)
     assert OUT.read_text() == "mine"
+    renamed = new(FIXTURES / "format-3" / "scenario.toml", "side 11-96 Navy").game.view()
+    with pytest.raises(Refusal, match=r"(?s)names the side 'Japan', which no group is on.*M opens its set-up"):
+        export_scenario(renamed, Path("other.toml"))
 
 
 @pytest.mark.parametrize(

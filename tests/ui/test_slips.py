@@ -40,7 +40,7 @@ SCENES = {
         (12, 3, 4),
         [*HEX, "#xy"],
     ),
-    "low": ("ploesti-low", ["add 91 target"], (11, 21, 61), [*HEX, "#xy", "#*xa", "#B91 4⏎", "#B91⏎", "#zu3"]),
+    "low": ("ploesti-low", ["add 91 target"], (11, 21, 61), [*HEX, "#xy", "#*xa", "#B91 4⏎", "#B91⏎", "#zu3", "#Q1⏎"]),
     "stands of one digit": ("blue-sky", ["add 1-3 spitfire"], (2, 1, 3), [*HEX, "#xy"]),
     "raid": (
         "ploesti-raid",

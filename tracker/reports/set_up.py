@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from attrs import evolve
 
-from tracker.engine.rules import checked, refuse_faults
+from tracker.engine.rules import checked
 from tracker.files.disk import write_whole
 from tracker.journal.view import View
+from tracker.model import limits
 from tracker.model.altitude import altitude_name
 from tracker.model.errors import Refusal
 from tracker.model.state import Aircraft, Sheet
@@ -16,6 +17,7 @@ from tracker.model.structure import Fault, fields_of, unstructure
 from tracker.model.text import clean, quoted, spans
 from tracker.reports.export import require_free
 from tracker.rulebook import library, writer
+from tracker.rulebook.checks import describe_fault
 from tracker.rulebook.games import GAMES
 from tracker.rulebook.scenario import NO_STANDS, Unit
 from tracker.rulebook.schema import Rulebook, Switch, fitted_guns
@@ -30,7 +32,9 @@ def export_scenario(view: View, out: Path, *, overwrite: bool = False) -> None:
     own = writer.own_words(set_up_of(view, clean(out.stem)))
     faults: list[Fault] = []
     checked(library.with_base(deepcopy(own), "", faults), faults)
-    refuse_faults(out, faults)
+    if faults:
+        told = "\n".join(describe_fault("The set-up", fault) for fault in faults[: limits.FAULTS_REPORTED])
+        raise Refusal(f"{told}\nNothing was written. In the game, M opens its set-up to be mended and saved.")
     write_whole(out, writer.as_toml(own).encode(), overwrite=overwrite)
 
 

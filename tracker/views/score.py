@@ -226,12 +226,8 @@ class Score:
                 if self.side_of(award) in running:
                     running[self.side_of(award)] += award.points
             if reached := [side for side, points in running.items() if points >= self.needs[side]]:
-                needed = counted(self.needs[reached[0]], "point")
-                return (
-                    reached,
-                    action,
-                    ", each with the points needed" if reached[1:] else f", with the {needed} needed",
-                )
+                needed = "points" if reached[1:] else counted(self.needs[reached[0]], "point")
+                return reached, action, f", with the {needed} needed"
         if not self._is_over:
             return [], 0, ""
         if otherwise := spelt_as(self._book.victory.otherwise, self._state.sides):

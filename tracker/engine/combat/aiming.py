@@ -21,14 +21,18 @@ class Aim(NamedTuple):
     dice: Dice
     """Of one try."""
     measure: int
-    """The range, flak's total, or the rating that the stage needs."""
+    """The range, or flak's total."""
     terms: tuple[Term, ...] = ()
     triggers: tuple[Trigger, ...] = ()
     """Those of the stage that apply to this target."""
+    rating: int | None = None
+    """What the dice need, where the stage names a rating."""
 
     @property
     def needed(self) -> int:
         """Outside every band, as when the referee allows a shot anyway, it is the hardest."""
+        if self.rating is not None:
+            return self.rating
         needed, needs = self.stage.needed_at(self.measure), self.stage.needs
         if needed is not None:
             return needed
@@ -78,11 +82,11 @@ def aim(play: Play, attack: Attack, stage: Stage, dice: Dice, target: int, cause
             terms.append(Term(cause.burst.plus, "by the referee"))
     is_ground = play[target].sheet.is_ground
     triggers = tuple(trigger for trigger in stage.triggers if not (trigger.critical and is_ground))
-    measure = cause.burst.measure
+    rating = None
     if stage.needed_rating:
         rated = cause.by if stage.on else target
-        measure = 0 if rated is None else modifiers.rating_of(play, stage.needed_rating, rated, cause)
-    return Aim(stage, dice, measure, tuple(terms), triggers)
+        rating = 0 if rated is None else modifiers.rating_of(play, stage.needed_rating, rated, cause)
+    return Aim(stage, dice, cause.burst.measure, tuple(terms), triggers, rating)
 
 
 def _firing(play: Play, cause: Cause) -> list[Term]:

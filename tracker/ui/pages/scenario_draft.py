@@ -5,7 +5,7 @@ from contextlib import suppress
 from copy import deepcopy
 from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, NoReturn
 
 from tracker.engine.rules import checked, rules_class
 from tracker.files.paths import config_folder, legal_name, unused_path
@@ -200,16 +200,19 @@ class Draft:
     def _read(self, row: Row, key: str) -> Any:
         text = row[key]
         if key == "type":
-            if not self._type_of(row):
-                if fitting := self._types_like(row):
-                    raise Refusal(f"{quoted(text)} could be {listing(fitting, 'or')}. Type more of it.")
-                can_be_made = text in self.unknown_types and type_key(self._book, self.types, text)
-                remedy = "Saving asks which is most like it." if can_be_made else "Empty the field to see the list."
-                raise Refusal(f"There is no type {quoted(text)}. {remedy}")
-            return self._type_of(row)
+            return self._type_of(row) or self._refuse_type(row)
         if key == "ratings":
             return read_ratings(text, self._book.ratings, self.types.get(self._type_of(row), Sheet()))
         return fields.READERS.get(key, str)(text)
+
+    def _refuse_type(self, row: Row) -> NoReturn:
+        text = row["type"]
+        if fitting := self._types_like(row):
+            raise Refusal(f"{quoted(text)} could be {listing(fitting, 'or')}. Type more of it.")
+        if text not in self.unknown_types:
+            raise Refusal(f"There is no type {quoted(text)}. Empty the field to see the list.")
+        type_key(self._book, self.types, text)  # It refuses a name that no new type can have.
+        raise Refusal(f"There is no type {quoted(text)} yet. Saving asks which is most like it.")
 
     def _entry(self, section: str, row: Row, faults: dict[Place, str]) -> Document:
         """What it has no field for stays as it was. So does a list of names, whose text may not say it all."""
