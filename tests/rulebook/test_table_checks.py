@@ -96,7 +96,7 @@ from tracker.rulebook.games import GAMES, part_of
 
 for game in GAMES:
     part_of(game.procedure, "rules"), part_of(game.procedure, "screen")
-print("tracker.rulebook.checks" in sys.modules)
+print(any(f"tracker.rulebook.{name}" in sys.modules for name in ("checks", "scenario_checks", "faults")))
 """
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert done.stdout.split() == ["False"], done.stderr

@@ -236,7 +236,7 @@ def read_rules(path: Path) -> Rulebook:
 
 
 def refuse_faults(path: Path, faults: list[Fault]) -> None:
-    from tracker.rulebook.checks import describe_fault
+    from tracker.rulebook.faults import describe_fault
 
     if faults:
         lines = dict.fromkeys(clean(describe_fault(path, fault)) for fault in faults[: limits.FAULTS_REPORTED])
@@ -246,7 +246,8 @@ def refuse_faults(path: Path, faults: list[Fault]) -> None:
 
 def checked(document: dict[str, Any], faults: list[Fault]) -> Rulebook:
     """As much of a whole document as can be read. Its faults are added to `faults`."""
-    from tracker.rulebook.checks import find_faults, unread_faults
+    from tracker.rulebook.checks import find_faults
+    from tracker.rulebook.scenario_checks import unread_faults
 
     book = structure(Rulebook, document, faults)
     assert book is not None, "a document is always a table"

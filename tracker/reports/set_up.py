@@ -17,7 +17,7 @@ from tracker.model.structure import Fault, fields_of, unstructure
 from tracker.model.text import clean, quoted, spans
 from tracker.reports.export import require_free
 from tracker.rulebook import library, writer
-from tracker.rulebook.checks import describe_fault
+from tracker.rulebook.faults import describe_fault
 from tracker.rulebook.games import GAMES
 from tracker.rulebook.scenario import NO_STANDS, Unit
 from tracker.rulebook.schema import Rulebook, Switch, fitted_guns

@@ -1,24 +1,24 @@
-"""Finding every fault in a rulebook, and saying where each one is.
+"""Finding every fault in a rulebook.
 
 The screen launches without this module, so what it loads imports these checks only inside functions.
 """
 
 import re
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection
+from functools import partial
 from itertools import islice, product
 
 from tracker.model import limits
-from tracker.model.altitude import read_altitude
 from tracker.model.bands import OPEN, Band, band_of, read_band
 from tracker.model.dice import read_dice
-from tracker.model.errors import Refusal
 from tracker.model.state import Gun, Sheet
-from tracker.model.structure import Fault, Where, structure, unstructure
-from tracker.model.text import listing, quoted, spans, spelt_as, suggestion
+from tracker.model.structure import Fault, Where
+from tracker.model.text import listing, quoted, suggestion
 from tracker.rulebook.attacks import GUNNERY, KINDS, MEASURES, RESERVED, Attack, Stage, Trigger
+from tracker.rulebook.faults import Faults, bad_dice, out_of_range, unknown
 from tracker.rulebook.handout import LISTS, Passage
-from tracker.rulebook.scenario import NO_STANDS, TurnRoll, Unit
+from tracker.rulebook.scenario_checks import ScenarioChecker, rating_faults
 from tracker.rulebook.schema import (
     AIRCRAFT_TRUTHS,
     COUNTS,
@@ -33,7 +33,6 @@ from tracker.rulebook.schema import (
 )
 from tracker.rulebook.tables import VERBS, Cell, Column, Effect, Guard, Modifier, Row, Table, column_word
 
-Faults = Iterator[Fault]
 RowKey = tuple[str, str]
 _NAME = re.compile(r"[^\W_][\w.-]{0,39}")
 _OF_DICE = ("dice", "total", "needs", "on", "at_most", "misses_on", "modifiers", "triggers")
@@ -56,41 +55,11 @@ _AMOUNTS = {
     "times": (1, limits.REPEATS),
     "plus": (-limits.MODIFIER, limits.MODIFIER),
 }
-_SINGULAR = {
-    "tables": "table",
-    "rows": "row",
-    "columns": "column",
-    "in": "column",
-    "modifiers": "modifier",
-    "conditions": "condition",
-    "attacks": "attack",
-    "guns": "gun",
-    "marks": "mark",
-    "counters": "counter",
-    "parts": "part",
-    "switches": "switch",
-    "ratings": "rating",
-}
-_COUNTED = {"do": "effect", "stages": "stage", "triggers": "trigger"}
 
 
 def find_faults(book: Rulebook, calls: Collection[str], *, sheets: bool = True) -> list[Fault]:
     """A rulebook's faults. `calls`: what its procedure offers to the verb `call`. `sheets`: it uses boxes and crews."""
     return list(islice(_Checker(book, calls, sheets).faults(), limits.FAULTS_REPORTED * 2))
-
-
-def describe_fault(file: object, fault: Fault) -> str:
-    """A fault with its place, as in: club.toml: table fire, row 1-3, effect 1: has an unknown key…"""
-    places, where = [], list(fault.where)
-    while where:
-        key = where.pop(0)
-        if where and isinstance(where[0], int):
-            places.append(f"{_COUNTED.get(str(key), key)} {int(where.pop(0)) + 1}")
-        elif where and key in (*_SINGULAR, "aircraft", "roster", "points", "each_turn"):
-            places.append(f"{_SINGULAR.get(str(key), key)} {where.pop(0)}")
-        else:
-            places.append(str(key))
-    return f"{file}: {', '.join(places) or 'the file'}: {fault.problem}"
 
 
 class _Checker:
@@ -114,9 +83,8 @@ class _Checker:
         book = self.book
         yield from self._names()
         yield from out_of_range(("glide_floor",), book.glide_floor, 0, limits.SPEED)
-        yield from self._roster()
-        yield from self._scoring()
-        yield from self._turn_rolls()
+        lasting_guard = partial(self._guard, lasting=True)
+        yield from ScenarioChecker(book, lasting_guard, self._sheet, has_sheets=self.has_sheets).faults()
         yield from _handout_faults(book)
         for name, switch in book.switches.items():
             yield from self._switch(("switches", name), switch)
@@ -163,98 +131,6 @@ class _Checker:
         for name in ("lost", "removed"):
             if name not in book.conditions:
                 yield Fault(("conditions", name), "is needed by every game. Do not drop it.")
-
-    def _roster(self) -> Faults:
-        seen: set[int] = set()
-        for name, unit in self.book.roster.items():
-            where = ("roster", name)
-            yield from unknown((*where, "type"), "type", unit.type, self.book.aircraft)
-            is_numbered = unit.stands and all(1 <= number <= limits.STAND_NUMBER for number in unit.stands)
-            if not is_numbered and unit.numbers != NO_STANDS:
-                yield Fault((*where, "numbers"), f'must be stands from 1 to {limits.STAND_NUMBER}, like "11-16".')
-            elif len(unit.names) > len(unit.stands):
-                yield Fault((*where, "names"), f"has more names than its {len(unit.stands)} aircraft. Take some out.")
-            if twice := seen.intersection(unit.stands):
-                yield Fault((*where, "numbers"), f"uses stand {spans(twice)} again. Give each aircraft its own number.")
-            seen.update(unit.stands)
-            yield from self._unit(where, unit)
-        if len(seen) > limits.AIRCRAFT:
-            yield Fault(("roster",), f"has more than {limits.AIRCRAFT:,} aircraft. Take some out.")
-
-    def _unit(self, where: Where, unit: Unit) -> Faults:
-        book, sheet = self.book, self.book.aircraft.get(unit.type)
-        for key in ("ceiling", "altitude"):
-            if text := getattr(unit, key):
-                yield from bad_altitude((*where, key), text)
-        labels = {"side": [unit.side], "player": [unit.player], "group": [unit.group_as(str(where[-1]))]}
-        for key, texts in (labels | {"names": list(unit.names)}).items():
-            if any(len(text) > limits.NAME_LENGTH for text in texts):
-                yield Fault((*where, key), f"can have at most {limits.NAME_LENGTH} characters. Shorten it.")
-        yield from out_of_range((*where, "enters"), unit.enters, 1, limits.TURN)
-        if 0 < book.victory.turns < unit.enters:
-            yield Fault((*where, "enters"), f"is after the last turn, {book.victory.turns}. Change one of them.")
-        elif unit.enters > 1 and self.has_sheets and book.enters_gives not in book.conditions:
-            yield Fault((*where, "enters"), "needs the condition 'waiting'. Do not drop it.")
-        yield from rating_faults(book, (*where, "ratings"), unit.ratings)
-        if sheet and sheet.is_ground and unit.altitude:
-            yield Fault((*where, "altitude"), "is for a ground stand, which has none. Take it out.")
-        if sheet and unit.figures:
-            faults: list[Fault] = []
-            sheet = structure(Sheet, unstructure(sheet) | unit.figures, faults, (*where, "figures"))
-            yield from faults if faults or not sheet else self._sheet((*where, "figures"), sheet)
-        for seat, ratings in unit.crew_ratings.items() if sheet else ():
-            yield from unknown((*where, "crew_ratings"), "seat", seat, sheet.crew if sheet else ())
-            yield from rating_faults(book, (*where, "crew_ratings", seat), ratings)
-
-    def _scoring(self) -> Faults:
-        book, victory = self.book, self.book.victory
-        for section in ("points", "each_turn"):
-            if len(getattr(book, section)) > limits.SCENARIO_RULES:
-                yield Fault((section,), f"has more than {limits.SCENARIO_RULES} entries. Take some out.")
-        for name, points in book.points.items():
-            yield from self._field_guards(("points", name), points)
-            yield from out_of_range(("points", name, "worth"), points.worth, -limits.POINTS, limits.POINTS)
-        yield from out_of_range(("victory", "turns"), victory.turns, 0, limits.TURN)
-        for side, needed in victory.needs.items():
-            yield from self._side(("victory", "needs"), side)
-            yield from out_of_range(("victory", "needs", side), needed, 1, limits.POINTS)
-        if victory.needs and not any(each.worth > 0 for each in book.points.values()):
-            yield Fault(
-                ("victory", "needs"), "can never be reached, since nothing earns points. Add something that does."
-            )
-        yield from self._side(("victory", "otherwise"), victory.otherwise)
-
-    def _turn_rolls(self) -> Faults:
-        for name, turn_roll in self.book.each_turn.items():
-            where = ("each_turn", name)
-            yield from unknown((*where, "table"), "table", turn_roll.table, self.book.tables)
-            yield from self._side((*where, "side"), turn_roll.side)
-            yield from self._field_guards(where, turn_roll)
-            if self._misses_the_roster(turn_roll):
-                whose = f"no {turn_roll.side} group" if turn_roll.side else "no group"
-                yield Fault(
-                    (*where, "if"), f"fits {whose} in the roster, so it would never be rolled. Change or drop it."
-                )
-
-    def _misses_the_roster(self, turn_roll: TurnRoll) -> bool:
-        """Only a role or a type can be judged before the game begins."""
-        book, kinds = self.book, set[str]()
-        for unit in book.roster.values():
-            if turn_roll.side.casefold() in ("", (unit.side or book.side_of(unit.type)).casefold()):
-                kinds |= {unit.type, str(unit.figures.get("role") or getattr(book.aircraft.get(unit.type), "role", ""))}
-        return bool(kinds) and turn_roll.if_ in {*ROLES, *book.aircraft} - kinds
-
-    def _side(self, where: Where, side: str) -> Faults:
-        """Without a roster, the sides are not known until the game has aircraft."""
-        if side and self.book.roster and spelt_as(side, self.book.side_names) not in self.book.side_names:
-            choices = f"Choose from {listing(self.book.side_names, 'or')}." if self.book.side_names else ""
-            yield Fault(
-                where, f"names the side {quoted(side)}, which no group is on. {choices or 'Give each group its side.'}"
-            )
-
-    def _field_guards(self, where: Where, guard: Guard) -> Faults:
-        yield from self._guard((*where, "if"), Guard(if_=guard.if_), lasting=True)
-        yield from self._guard((*where, "unless"), Guard(unless=guard.unless), lasting=True)
 
     def _switch(self, where: Where, switch: Switch) -> Faults:
         if bool(switch.values) == bool(switch.range):
@@ -514,21 +390,6 @@ def gun_faults(book: Rulebook, where: Where, sheet: Sheet) -> Faults:
             yield Fault(at, f"could never fire: this type has no {gun.ammunition}. Give it some, under 'counters'.")
 
 
-def unread_faults(book: Rulebook, unread: Collection[str]) -> Faults:
-    """The words of a scenario that this game has no use for."""
-    given: list[Where] = [(key,) for key in ("points", "victory", "each_turn") if unstructure(getattr(book, key))]
-    given += [("roster", name, key) for name, unit in book.roster.items() for key in unstructure(unit)]
-    for where in given:
-        if where[-1] in unread:
-            yield Fault(where, "is settled by this game's own rules. Take it out.")
-
-
-def rating_faults(book: Rulebook, where: Where, ratings: dict[str, int]) -> Faults:
-    for name, value in ratings.items():
-        yield from unknown(where, "rating", name, book.ratings)
-        yield from out_of_range((*where, name), value, -limits.RATING, limits.RATING)
-
-
 def own_gun_faults(where: Where, name: str, gun: Gun) -> Faults:
     """The faults of a gun that can be seen without a rulebook."""
     if not re.fullmatch(r"[^\W\d_][\w-]{0,23}", name) or name != name.lower() or name in RESERVED:
@@ -631,33 +492,6 @@ def _endless_rows(book: Rulebook, known: dict[str, bool]) -> list[RowKey]:
         endless = {*left, *((table, "") for table, count in counts.items() if count == len(book.tables[table].rows))}
         left = {key: cells for key, cells in left.items() if not any(map(endless.isdisjoint, cells))}
     return list(left)
-
-
-# The faults that any value can have.
-
-
-def unknown(where: Where, kind: str, name: str, known: Collection[str]) -> Faults:
-    if name not in known:
-        yield Fault(where, f"names an unknown {kind} {quoted(name)}. {suggestion(name, known)}")
-
-
-def out_of_range(where: Where, value: float, low: int, high: int) -> Faults:
-    if not low <= value <= high:
-        yield Fault(where, f"must be from {low} to {high:,}, not {value}.", is_omission=not value)
-
-
-def bad_dice(where: Where, text: str) -> Faults:
-    try:
-        read_dice(text)
-    except Refusal as refusal:
-        yield Fault(where, str(refusal) if text else 'is missing. Add it, like dice = "d10".', is_omission=not text)
-
-
-def bad_altitude(where: Where, text: str) -> Faults:
-    try:
-        read_altitude(text)
-    except Refusal as refusal:
-        yield Fault(where, str(refusal))
 
 
 def _by_role_faults(where: Where, given: object, for_role: Callable[[str], int], low: int, high: int) -> Faults:

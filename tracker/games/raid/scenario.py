@@ -68,7 +68,7 @@ def _whole_units(book: Rulebook) -> dict[str, Unit]:
 
 
 def find_faults(book: Rulebook) -> Iterator[Fault]:
-    from tracker.rulebook.checks import bad_altitude, out_of_range, unknown
+    from tracker.rulebook.faults import bad_altitude, out_of_range, unknown
 
     faults: list[Fault] = []
     settings = structure(Settings, book.settings, faults, ("settings",))

@@ -106,7 +106,7 @@ class Settings:
 
 
 def find_faults(book: Rulebook) -> Iterator[Fault]:
-    from tracker.rulebook.checks import unknown
+    from tracker.rulebook.faults import unknown
 
     faults: list[Fault] = []
     settings = structure(Settings, book.settings, faults, ("settings",))
@@ -133,7 +133,7 @@ def find_faults(book: Rulebook) -> Iterator[Fault]:
 
 
 def _bad_values(where: Where, value: Any) -> Iterator[Fault]:
-    from tracker.rulebook.checks import bad_dice, out_of_range
+    from tracker.rulebook.faults import bad_dice, out_of_range
 
     if isinstance(value, dict | list):
         for key, item in value.items() if isinstance(value, dict) else enumerate(value):

@@ -12,7 +12,7 @@ from tracker.model.structure import Fault, structure
 from tracker.model.text import clean, counted
 from tracker.reports.set_up import set_up_of
 from tracker.rulebook import library, writer
-from tracker.rulebook.checks import describe_fault
+from tracker.rulebook.faults import describe_fault
 from tracker.rulebook.schema import Rulebook
 from tracker.ui.entry.desk import Desk
 from tracker.ui.pages.new_game import ask_likeness
