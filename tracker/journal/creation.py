@@ -1,7 +1,7 @@
 """Starting a game file."""
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 
 from attrs import evolve
@@ -12,9 +12,9 @@ from tracker.engine.procedure import procedure_of
 from tracker.engine.rules import Rules, choose_switches, read_rules, rules_class
 from tracker.files.disk import write_whole
 from tracker.journal.game import Game
-from tracker.journal.kept_figures import Figures, Kept, changed, differences, in_words, stand_key, stated_figures
 from tracker.journal.records import FORMAT, now, seal
 from tracker.journal.sequels import Link, identity_of
+from tracker.journal.starting_sheets import Sheets
 from tracker.journal.store import DamagedFile
 from tracker.journal.view import View
 from tracker.model import limits
@@ -24,7 +24,7 @@ from tracker.model.patches import patch_between
 from tracker.model.state import Aircraft, Condition, Sheet, State
 from tracker.model.structure import unstructure
 from tracker.model.text import bounded, clean, match_name, name_key
-from tracker.rulebook.library import Document, find_rules, own_aircraft
+from tracker.rulebook.library import find_rules, own_aircraft
 from tracker.rulebook.own_types import LONGEST_LABEL, made_like, type_key
 from tracker.rulebook.roster import UnknownTypes, read_roster
 from tracker.rulebook.scenario import RosterRow
@@ -118,60 +118,6 @@ def _recast(rows: list[RosterRow], players: Mapping[str, str]) -> list[RosterRow
     return [row._replace(player=names.get(name_key(row.player)) or row.player) for row in rows]
 
 
-class Sheets:
-    """A new game's sheets: the rulebook's, changed by the referee's figures where the rules file states none."""
-
-    def __init__(self, book: Rulebook, entries: Document, file_name: str) -> None:
-        """`entries` are what the rules file itself says of each type."""
-        self._book, self._entries, self._file_name, self._kept = book, entries, file_name, Kept.load()
-        if not book.kept_figures:
-            self._kept.figures.clear()
-        self.own_types = self._free(self._kept.types)
-        self._used: list[str] = []
-        self._overruled: list[str] = []
-
-    def _free(self, sheets: dict[str, Sheet]) -> dict[str, Sheet]:
-        """The types of the referee's own making that this game can take."""
-        is_free = self._book.is_free_for_a_type
-        return {name: sheet for name, sheet in sheets.items() if rules_class(self._book).needs_sheets and is_free(name)}
-
-    def of_types(self, earlier: View | None) -> dict[str, Sheet]:
-        """In a sequel, the figures of the earlier game come before kept ones."""
-        carried, sheets = earlier.state.sheets if earlier else {}, {}
-        for name, stock in self._book.aircraft.items():
-            if earlier and name in carried:
-                figures = differences(earlier.rules.book.aircraft.get(name, stock), carried[name])
-                sheets[name] = self._changed(stock, name, figures, name, is_kept=False)
-            elif stock.stand_in and name in self._kept.figures:
-                sheets[name] = self._changed(stock, name, self._kept.figures[name], name)
-            elif stock.stand_in and name in self._kept.types and self._book.kept_figures:
-                sheets[name] = self._changed(stock, name, differences(stock, self._kept.types[name]), name)
-        return sheets | self.own_types | self._free(carried)
-
-    def of_stand(self, state: State, row: RosterRow) -> Sheet:
-        sheet, stock = (self._book.aircraft | state.sheets)[row.type], self._book.aircraft.get(row.type)
-        figures = self._kept.figures.get(stand_key(row.number, row.type))
-        if figures is None or (stock and not stock.stand_in):
-            return sheet
-        figures = {name: value for name, value in figures.items() if getattr(row, name, None) is None}
-        return self._changed(stock or sheet, row.type, figures, f"stand {row.number}")
-
-    def _changed(self, stock: Sheet, type_name: str, figures: Figures, whose: str, *, is_kept: bool = True) -> Sheet:
-        stated = stated_figures(self._entries.get(type_name) or {}, figures)
-        used = {name: value for name, value in figures.items() if name not in stated}
-        if used and is_kept:
-            self._used.append(f"{whose} with {in_words(used)}")
-        if stated:
-            self._overruled.append(f"{whose} with {in_words({name: figures[name] for name in stated})}")
-        return changed(stock, used)
-
-    def remarks(self) -> Iterator[str]:
-        if self._used:
-            yield f"Your kept figures are used: {'; '.join(self._used)}."
-        if self._overruled:
-            yield f"{self._file_name} has its own figures, so these are not used: {'; '.join(self._overruled)}."
-
-
 def _first_state(rules: Rules, rows: list[RosterRow], earlier: View | None, sheets: Sheets) -> State:
     play = Play(procedure_of(rules), State(turn=rules.first_turn, sheets=sheets.of_types(earlier)), lambda _need: None)
     if earlier:
@@ -184,7 +130,7 @@ def _first_state(rules: Rules, rows: list[RosterRow], earlier: View | None, shee
                 raise Refusal(
                     f"It enters in turn {row.enters}, and the game ends after turn {rules.book.victory.turns}."
                 )
-            join_from_roster(play, row, sheets.of_stand(play.state, row))
+            join_from_roster(play, row, sheets.of_stand(row, rules.sheet_of(play.state, row.type)))
         except Refusal as refusal:
             raise Refusal(f"{row.where}: {refusal}" if row.where else str(refusal)) from None
     return play.state

@@ -47,7 +47,8 @@ def _resume_copy(desk: Desk, path: Path) -> None:
 def new_game(desk: Desk, game: str, *, after: Path | None = None) -> None:
     from tracker.engine.rules import choose_switches, default_of, read_rules
     from tracker.files.spreadsheets import doubtful_readings
-    from tracker.journal.creation import Sheets, create_game, own_roster, players_of
+    from tracker.journal.creation import create_game, own_roster, players_of
+    from tracker.journal.starting_sheets import Sheets
     from tracker.rulebook.roster import UnknownTypes
 
     source = library.find_rules(game)

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, NoReturn
 
 from tracker.engine.rules import checked, rules_class
 from tracker.files.paths import config_folder, legal_name, unused_path
-from tracker.journal.creation import Sheets
+from tracker.journal.starting_sheets import Sheets
 from tracker.model import limits
 from tracker.model.bands import read_spans
 from tracker.model.errors import Refusal
