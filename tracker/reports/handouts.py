@@ -57,8 +57,7 @@ def mission_of(rules: Rules, state: State) -> Mission:
 
 def _arrivals(book: Rulebook, state: State) -> list[str]:
     """The reinforcements that are still to come."""
-    waiting = ((each.conditions.get(book.enters_gives), each.number) for each in state.roster)
-    by_turn = grouped((held.until + 1, number) for held, number in waiting if held and held.until)
+    by_turn = grouped((turn, each.number) for each in state.roster if (turn := book.turn_of_entry(each)))
     told = (f"{spans(stands)} in turn {turn}" for turn, stands in sorted(by_turn.items()))
     return [f"Reinforcements enter: {'; '.join(told)}."] if by_turn else []
 

@@ -78,8 +78,7 @@ def _starts(view: View) -> dict[int, _Start]:
     commands = ["alt", *(each.command.split()[0] for each in view.log())]
     for command, (changed, state) in zip(commands, view.states(), strict=True):
         for aircraft in (state.aircraft[number] for number in changed):
-            waiting = aircraft.conditions.get(book.enters_gives)
-            turn = waiting.until + 1 if waiting and waiting.until else max(state.turn, 1)
+            turn = book.turn_of_entry(aircraft) or max(state.turn, 1)
             start = starts.setdefault(aircraft.number, _Start(turn))
             if aircraft.altitude and (start.settled_in is None or (command == "alt" and start.settled_in == turn)):
                 starts[aircraft.number] = start._replace(altitude=aircraft.altitude, settled_in=turn)

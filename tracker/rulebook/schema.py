@@ -255,6 +255,11 @@ class Rulebook:
     def side_of(self, type_name: str) -> str:
         return next((name for name, side in self.sides.items() if type_name in side.types), "")
 
+    def turn_of_entry(self, aircraft: Aircraft) -> int | None:
+        """Of a reinforcement that is still waiting."""
+        waiting = aircraft.conditions.get(self.enters_gives)
+        return waiting.until + 1 if waiting and waiting.until else None
+
     def is_free_for_a_type(self, name: str) -> bool:
         """Whether a type can have this name. A guard can test a type, so the name must mean nothing else."""
         things = (self.aircraft, self.marks, self.conditions, self.counters, self.parts)

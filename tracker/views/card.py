@@ -366,8 +366,8 @@ class Card:
         if stored and (jammed := _jammed_guns(stored, turn)):
             text = f"{listing(jammed)} {'gun' if len(jammed) == 1 else 'guns'} jammed"
         time_left = _time_left(stored, turn)
-        if stored and stored.until and name == self._rules.book.enters_gives:
-            time_left = f"turn {stored.until + 1}"
+        if name == self._rules.book.enters_gives and (enters := self._rules.book.turn_of_entry(self.aircraft)):
+            time_left = f"turn {enters}"
         advice = rule.advice if self.in_play or (stored and stored.until) else ()
         return Trouble(
             _remarked(text, time_left), _remarked(text, time_left, *advice), self._rules.tone_of(name), since
