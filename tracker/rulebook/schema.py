@@ -15,7 +15,7 @@ from tracker.model.text import spelt_as
 from tracker.rulebook.attacks import FLAK, Attack, Firing
 from tracker.rulebook.handout import Figures, Handout
 from tracker.rulebook.scenario import Points, Side, TurnRoll, Unit, Victory
-from tracker.rulebook.tables import Effect, Guard, Table
+from tracker.rulebook.tables import Effect, Guard, Table, Worded
 
 RULES_FORMAT = 1
 ROLES = ("fighter", "bomber")
@@ -56,7 +56,7 @@ class Mark:
 
 
 @frozen(kw_only=True, slots=False, repr=False)
-class Track:
+class Track(Worded):
     """A row of boxes on a sheet: a counter that runs down, or a named part. It takes effect when all are crossed."""
 
     text: str = ""
@@ -68,9 +68,6 @@ class Track:
     def boxes_for(self, role: str) -> int:
         return self.boxes if isinstance(self.boxes, int) else self.boxes.get(role, 0)
 
-    def wording(self, name: str) -> str:
-        return self.text or name.replace("-", " ")
-
     def left_text(self, name: str, left: int, full: int) -> str:
         return f"{self.wording(name)} {left} of {full} left" if left else f"no {self.wording(name)} left"
 
@@ -79,16 +76,13 @@ class Track:
 
 
 @frozen(kw_only=True, slots=False, repr=False)
-class Rating:
+class Rating(Worded):
     """A whole number on a type, an aircraft or an airman. It is 0 unless given."""
 
     text: str = ""
     firing: bool = False
     """It is added to each firing die."""
     ruling: str = ""
-
-    def wording(self, name: str) -> str:
-        return self.text or name.replace("-", " ")
 
 
 @frozen(kw_only=True, slots=False, repr=False)

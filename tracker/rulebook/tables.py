@@ -55,8 +55,17 @@ class Effect(Guard):
         return [verb for verb in VERBS if getattr(self, verb) is not None]
 
 
+class Worded:
+    """An entry that is shown by its `text`, or else by its name."""
+
+    text: str
+
+    def wording(self, name: str) -> str:
+        return self.text or name.replace("-", " ")
+
+
 @frozen(kw_only=True, slots=False, repr=False)
-class Modifier(Guard):
+class Modifier(Guard, Worded):
     """Added to a roll: once if its guard holds, once for `each` of something, or as the referee answers."""
 
     text: str = ""
@@ -67,9 +76,6 @@ class Modifier(Guard):
     ask: Literal["number", "yes-no"] | None = None
     on: Literal["attacker"] | None = None
     ruling: str = ""
-
-    def wording(self, name: str) -> str:
-        return self.text or name.replace("-", " ")
 
 
 @frozen(kw_only=True, slots=False, repr=False)
