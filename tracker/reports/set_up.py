@@ -1,6 +1,5 @@
 """A game's set-up as a scenario: its rules, figures, roster and scoring, with no damage and no secrets."""
 
-from copy import deepcopy
 from pathlib import Path
 from typing import NamedTuple
 
@@ -31,7 +30,7 @@ def export_scenario(view: View, out: Path, *, overwrite: bool = False) -> None:
     require_free(out, overwrite)
     own = writer.own_words(set_up_of(view, clean(out.stem)))
     faults: list[Fault] = []
-    checked(library.with_base(deepcopy(own), "", faults), faults)
+    checked(library.with_base(own, "", faults), faults)
     if faults:
         told = "\n".join(describe_fault("The set-up", fault) for fault in faults[: limits.FAULTS_REPORTED])
         raise Refusal(f"{told}\nNothing was written. In the game, M opens its set-up to be mended and saved.")

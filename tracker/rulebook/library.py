@@ -2,6 +2,7 @@
 
 import json
 import tomllib
+from copy import deepcopy
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
@@ -100,11 +101,16 @@ def read_document(path: Path, faults: list[Fault]) -> Document:
     if _is_shipped(path):
         base_name = document.pop("extends", "")
         return _extend(read_document(_shipped(base_name), faults), document) if base_name else document
-    return with_base(document, path.stem, faults)
+    return _lay_over_base(document, path.stem, faults)
 
 
-def with_base(document: Document, title: str, faults: list[Fault]) -> Document:
-    """A club's own words, laid over the game that they extend. They are changed on the way."""
+def with_base(own: Document, title: str, faults: list[Fault]) -> Document:
+    """A club's own words, laid over the game that they extend."""
+    return _lay_over_base(deepcopy(own), title, faults)
+
+
+def _lay_over_base(document: Document, title: str, faults: list[Fault]) -> Document:
+    """The document is changed on the way."""
     base_name = document.pop("extends", DEFAULT_BASE)
     if base_name not in (*shipped_games(), DEFAULT_BASE):
         remedy = suggestion(str(base_name), shipped_games())

@@ -1,7 +1,6 @@
 """Writing a rules file: the fewest words that make a rulebook of a shipped game, as TOML that keeps its comments."""
 
 from collections.abc import Collection
-from copy import deepcopy
 from itertools import count
 from typing import Any
 
@@ -34,7 +33,7 @@ def own_words(book: Rulebook) -> Document:
 
 def _read(own: Document) -> Document:
     """As a rulebook would be saved: whole, and without what is at its default."""
-    read: Document = unstructure(structure(Rulebook, library.with_base(deepcopy(own), "", []), []))
+    read: Document = unstructure(structure(Rulebook, library.with_base(own, "", []), []))
     return read
 
 

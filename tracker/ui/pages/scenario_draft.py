@@ -55,7 +55,7 @@ class Draft:
     def __init__(self, own: Document, path: Path | None = None) -> None:
         """`own` is what a club's file says, and `path` where that file is."""
         self._own, self.opened_from = own, path
-        merged = library.with_base(deepcopy(own), path.stem if path else "", [])
+        merged = library.with_base(own, path.stem if path else "", [])
         self._book = structure(Rulebook, merged, []) or Rulebook()
         self._kept = Sheets(self._book, own.get("aircraft") or {}, "").of_types(None)
         """The referee's own figures and types. Those that the roster uses go into the file."""
@@ -297,13 +297,13 @@ class Draft:
             entries = self._entries(section, faults)
             wanted[section] = {name: entry for name, (_, entry) in entries.items()}
             rows |= {(section, name): row for name, (row, _) in entries.items()}
-        inherited = library.with_base(deepcopy(own), "", [])
+        inherited = library.with_base(own, "", [])
         self._add_tables(own, inherited, faults)
         for section in self._sections:
             if changes := writer.differences(inherited.get(section, {}), wanted.get(section, {}), (section,)):
                 own[section] = changes
         self._book = structure(Rulebook, inherited, []) or self._book
-        checked(library.with_base(deepcopy(own), "", found), found)
+        checked(library.with_base(own, "", found), found)
         if self.path != self.opened_from and self.path.exists():
             faults[self._heading, "file"] = (
                 f"There is a scenario called {quoted(self.path.stem)} already. Choose another name."
