@@ -19,22 +19,23 @@ def too_small(width: int, height: int) -> list[Line]:
 
 
 def _split(desk: Desk, view: View, width: int, height: int) -> tuple[int, int]:
-    """The roster's width and the height of the top row of panes."""
-    body = height - _BARS - len(_score_lines(view, width))
+    """The roster's width and the height of the top row of panes, in the `height` that the score leaves."""
+    body = height - _BARS
     side = min(36 + (width - LEAST_WIDTH) // 5, 56)
     return width - side, screen_of(desk).top_height(view, 14 + (body - 21) * 3 // 5, body)
 
 
 def roster_rows(desk: Desk, width: int, height: int) -> list[list[int]]:
-    roster_width, top = _split(desk, desk.view, width, height)
+    roster_width, top = _split(desk, desk.view, width, height - len(_score_lines(desk.view, width)))
     return screen_of(desk).rows(desk.view, roster_width - 2, top - 2)
 
 
 def is_over_roster(desk: Desk, x: int, y: int, width: int, height: int) -> bool:
-    roster_width, top = _split(desk, desk.view, width, height)
+    score_height = len(_score_lines(desk.view, width))
+    roster_width, top = _split(desk, desk.view, width, height - score_height)
     if desk.shows_whole_action:
         top = min(top, height - _BARS - log.height_of_latest(desk.view, width))
-    return x < roster_width and 1 <= y - len(_score_lines(desk.view, width)) <= top
+    return x < roster_width and 1 <= y - score_height <= top
 
 
 def draw(desk: Desk, width: int, height: int) -> list[Line]:
@@ -46,12 +47,13 @@ def draw(desk: Desk, width: int, height: int) -> list[Line]:
     room, mode = height - 1 - len(foot), desk.modes[-1] if desk.modes else None
     page = mode.page(width - 2, room - 2) if mode else None
     view = (mode and mode.preview()) or (desk.view if desk.has_game else None)
-    # A page has been laid out for the whole window, so it may take the score's lines too.
     points = _score_lines(view, width) if view else []
+    roster_width, panes_height = _split(desk, view, width, height - len(points)) if view else (0, 0)
+    # A page has been laid out for the whole window, so it may take the score's lines too.
     if page and (page.is_whole or len(page.lines) > room - 2 - len(points)):
         points = []
     room -= len(points)
-    top = _split(desk, view, width, height)[1] if view else 0
+    top = panes_height
     if view is None or (page and (page.is_whole or len(page.lines) > room - top - 2)):
         top = 0
     elif desk.shows_whole_action and not page:
@@ -61,12 +63,11 @@ def draw(desk: Desk, width: int, height: int) -> list[Line]:
         lower = frame(page.title, page.lines, width, room - top, foot=page.foot, lit=True)
     else:
         lower = log.pane(view or desk.view, mode.pending() if mode else [], width, room - top)
-    upper = _panes(desk, view, width, height)[:top] if view and top else []
+    upper = _panes(desk, view, width, roster_width, panes_height)[:top] if view and top else []
     return [_header(desk, view, width), *points, *upper, *lower, *foot]
 
 
-def _panes(desk: Desk, view: View, width: int, height: int) -> list[Line]:
-    roster_width, top = _split(desk, view, width, height)
+def _panes(desk: Desk, view: View, width: int, roster_width: int, top: int) -> list[Line]:
     desk.hazard_odds.refresh(view.rules, view.state)
     asked_about = desk.modes[-1].subject() if desk.modes else None
     chosen = (asked_about,) if asked_about else desk.selector.chosen
