@@ -72,9 +72,6 @@ class Grid(Mode):
 
     @property
     def _rows(self) -> list[tuple[Part, Row]]:
-        for part in self._contents.parts:
-            if part.new_row and not (part.rows and part.rows[-1].is_blank):
-                part.rows.append(Row())
         return [(part, row) for part in self._contents.parts for row in part.rows]
 
     @property
@@ -85,7 +82,13 @@ class Grid(Mode):
         part, row = self._rows[self._at]
         return row, part.columns[self._across].key
 
+    def _add_empty_rows(self) -> None:
+        for part in self._contents.parts:
+            if part.new_row and not (part.rows and part.rows[-1].is_blank):
+                part.rows.append(Row())
+
     def _go(self, at: int, across: int) -> None:
+        self._add_empty_rows()
         rows = self._rows
         self._at = at % (len(rows) + 1)
         count = len(rows[self._at][0].columns) if self._at < len(rows) else 1
@@ -136,6 +139,8 @@ class Grid(Mode):
             row, key = place
             self.has_unsaved_work |= row.cells.get(key, "") != self._editor.text
             row.cells[key], self._is_typing = self._editor.text, True
+
+            self._add_empty_rows()
 
     def _step(self, step: int) -> None:
         count = len(self._rows[self._at][0].columns) if self._place else 1
