@@ -109,12 +109,10 @@ def players_of(rows: list[RosterRow]) -> dict[str, list[int]]:
 
 
 def _recast(rows: list[RosterRow], players: Mapping[str, str]) -> list[RosterRow]:
-    names = {
-        name_key(match_name(role, "player", players_of(rows))): bounded(
-            clean(name).strip(), limits.NAME_LENGTH, "A name"
-        )
-        for role, name in players.items()
-    }
+    roles, names = players_of(rows), dict[str, str]()
+    for word, name in players.items():
+        role = match_name(word, "player", roles)
+        names[name_key(role)] = bounded(clean(name).strip(), limits.NAME_LENGTH, "A name")
     return [row._replace(player=names.get(name_key(row.player)) or row.player) for row in rows]
 
 

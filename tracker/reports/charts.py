@@ -62,7 +62,8 @@ class Charts:
             events = list(run)
             if events[0].code is Code.REENTRY:
                 hits, is_damaged, is_lost = 0, False, False
-                yield from [Moment(events[0].turn, "a fresh aircraft", "›")] * self._is_chosen(number, action)
+                if self._is_chosen(number, action):
+                    yield Moment(events[0].turn, "a fresh aircraft", "›")
                 continue
             net, stops_an_engine = net_changes(events), any(each.code is Code.ENGINE_OUT for each in events)
             harm = ""

@@ -142,11 +142,10 @@ _DEEDS = {
 
 def _kind(book: Rulebook, guard: Guard) -> tuple[str, str]:
     """The noun for what a guard picks out, if it names a role or a type, and what else it says."""
-    noun = book.aircraft[guard.if_].label or guard.if_ if guard.if_ in book.aircraft else guard.if_
-    if guard.if_ not in (*ROLES, *book.aircraft):
-        noun = ""
-    elif guard.if_ in book.aircraft and book.aircraft[guard.if_].is_ground:
-        noun = noun.lower()
+    noun = guard.if_ if guard.if_ in ROLES else ""
+    if sheet := book.aircraft.get(guard.if_):
+        label = sheet.label or guard.if_
+        noun = label.lower() if sheet.is_ground else label
     rest = _guard_text(book, Guard(unless=guard.unless) if noun else guard)
     return noun, f", {rest}" if rest else ""
 

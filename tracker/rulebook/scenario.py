@@ -66,10 +66,23 @@ class Unit:
 
     def rows(self, name: str) -> list[RosterRow]:
         names = dict(zip(self.stands, self.names, strict=False))
-        alike = RosterRow("", 0, self.type, group=self.group_as(name), player=self.player, side=self.side)
-        alike = alike._replace(altitude=self.altitude, enters=self.enters, figures=self.figures)
-        alike = alike._replace(ratings=self.ratings, crew_ratings=self.crew_ratings)
-        return [alike._replace(number=number, name=names.get(number, "")) for number in self.stands]
+        return [
+            RosterRow(
+                "",
+                number,
+                self.type,
+                name=names.get(number, ""),
+                group=self.group_as(name),
+                player=self.player,
+                side=self.side,
+                altitude=self.altitude,
+                enters=self.enters,
+                ratings=self.ratings,
+                crew_ratings=self.crew_ratings,
+                figures=self.figures,
+            )
+            for number in self.stands
+        ]
 
 
 @frozen(kw_only=True, slots=False, repr=False)

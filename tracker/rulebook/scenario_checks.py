@@ -69,9 +69,13 @@ class ScenarioChecker:
         if sheet and unit.figures:
             faults: list[Fault] = []
             sheet = structure(Sheet, unstructure(sheet) | unit.figures, faults, (*where, "figures"))
-            yield from faults if faults or not sheet else self._sheet((*where, "figures"), sheet)
-        for seat, ratings in unit.crew_ratings.items() if sheet else ():
-            yield from unknown((*where, "crew_ratings"), "seat", seat, sheet.crew if sheet else ())
+            yield from faults
+            if sheet and not faults:
+                yield from self._sheet((*where, "figures"), sheet)
+        if sheet is None:
+            return
+        for seat, ratings in unit.crew_ratings.items():
+            yield from unknown((*where, "crew_ratings"), "seat", seat, sheet.crew)
             yield from rating_faults(book, (*where, "crew_ratings", seat), ratings)
 
     def _scoring(self) -> Faults:

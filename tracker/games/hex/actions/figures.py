@@ -80,11 +80,9 @@ class NewType(Command):
 
     def run(self, play: Play) -> None:
         rules, state = play.rules, play.state
-        key, like = (
-            type_key(rules.book, rules.types(state), self.label),
-            match_name(self.like, "type", rules.types(state)),
-        )
-        model, sheet = rules.sheet_of(state, like), made_like(rules.book, rules.types(state), like, self.label)
+        types = rules.types(state)
+        key, like = type_key(rules.book, types, self.label), match_name(self.like, "type", types)
+        model, sheet = types[like], made_like(rules.book, types, like, self.label)
         play.update(sheets={**state.sheets, key: _changed(rules.book, sheet, self.figures or {})})
         differences = f", but with {_listed(self.figures)}" if self.figures else ""
         play.say(None, f"The {self.label} is a new type, like the {model.label or like}{differences}")
