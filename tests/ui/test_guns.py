@@ -116,3 +116,29 @@ def test_a_refusal_about_flak_or_a_selection_names_the_remedy(new, keys, remedy)
 def test_flak_on_a_group_credits_a_battery(new):
     board = Keyboard(new("ploesti-low", "add 95 battery").game).type("25Fflight 3 5 by 95⏎6⏎7⏎")
     assert board.commands[-1] == "flak flight 3 5 by 95 6 7"
+
+
+@pytest.mark.parametrize(
+    ("keys", "dice"),
+    [
+        ("67g25 3⏎259⏎", "2 5 9"),
+        ("67g25 3⏎205⏎", "2 10 5"),
+        ("67g25 3⏎105⏎", "1 10 5"),
+        ("67g25 3⏎1053⏎", "10 5 3"),
+        ("67g25 3⏎5310⏎", "5 3 10"),
+        ("67g25 3⏎10⏎12⏎", "10 1 2"),
+        ("67g25 3⏎10 12⏎", "10 1 2"),
+        ("67g25 3⏎7721⏎", "7 7 2 1"),
+        ("25g67 3t⏎105⏎", "10 5"),
+        ("25g67 3t⏎210⏎", "2 10"),
+    ],
+)
+def test_d10s_need_no_spaces(new, keys, dice):
+    (command,) = Keyboard(new("ploesti-high").game).type(keys).commands
+    assert command.endswith(f"range 3 {dice}")
+
+
+@pytest.mark.parametrize("keys", ["67g25 3⏎1010⏎", "25g67 3tb⏎105⏎", "67g25 3⏎" + "10" * 30 + "⏎"])
+def test_d10s_that_can_be_read_two_ways_are_asked_for_again(new, keys):
+    board = Keyboard(new("ploesti-high").game).type(keys)
+    assert (board.session.modes[-1].action.answers, "Put spaces" in said(board)) == ([], True)

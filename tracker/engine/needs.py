@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Hashable, Iterable
+from itertools import product
 from random import Random
 from typing import NamedTuple
 
@@ -15,6 +16,7 @@ ROLL_FOR_ME = "roll"
 COUNT_MARK, THROUGH_MARK, SCATTER_MARK = "=", "t", "s"
 HALVED = "/2"
 """After the face of a d6 that was rolled for a d3."""
+TWO_WAYS = "A 10 in those dice could be a ten, or a 1 and a ten. Put spaces between them."
 
 
 class Shortcut(NamedTuple):
@@ -146,23 +148,45 @@ def app_roll(need: Need, random: Random) -> Given | None:
 
 
 class RunTogether(str):
-    """A word in which dice of one digit may be run together: 435 is three of them."""
+    """A word in which dice of one digit may be run together: 435 is three of them, and a d10's 0 is ten."""
+
+
+_MOST_TENS = 5
+
+
+def ways_to_read(words: Iterable[str]) -> list[tuple[bool, ...]]:
+    """A 10 in a run of d10s is one die or two. Each way says, for each in turn, whether it is one."""
+    count = sum(word.count("10") for word in words if isinstance(word, RunTogether) and word != "10")
+    if count > _MOST_TENS:
+        raise Refusal(TWO_WAYS)
+    return list(product((True, False), repeat=count))
 
 
 class Typed:
     """Answers typed in the order asked. When they run out the app rolls, if it may."""
 
-    def __init__(self, words: Iterable[str], random: Random, *, app_dice: bool) -> None:
+    def __init__(self, words: Iterable[str], random: Random, *, app_dice: bool, tens: Iterable[bool] = ()) -> None:
+        """`tens` is one of the `ways_to_read` them."""
         self.words, self.random, self.app_dice = deque(words), random, app_dice
+        self._tens, self._is_in_a_run = deque(tens), False
 
     def __call__(self, need: Need) -> Given | None:
         if not self.words:
             return app_roll(need, self.random) if self.app_dice else None
         word = self.words.popleft()
-        if isinstance(word, RunTogether) and 0 < need.sides < 10 and len(word) > 1 and word.isdecimal():
-            self.words.appendleft(RunTogether(word[1:]))
-            return Given(word[0])
-        return (word.lower() == ROLL_FOR_ME and app_roll(need, self.random)) or Given(word)
+        is_a_run = isinstance(word, RunTogether) and 0 < need.sides <= 10 and word.isdecimal()
+        length = self._first_die(word, need.sides) if is_a_run else len(word)
+        self._is_in_a_run = length < len(word)
+        if self._is_in_a_run:
+            self.words.appendleft(RunTogether(word[length:]))
+        return (word.lower() == ROLL_FOR_ME and app_roll(need, self.random)) or Given(word[:length])
+
+    def _first_die(self, run: str, sides: int) -> int:
+        """How many of its digits that takes. A 10 by itself is always ten."""
+        if sides != 10 or not run.startswith("10"):
+            return 1
+        is_by_itself = run == "10" and not self._is_in_a_run
+        return 2 if is_by_itself or not self._tens or self._tens.popleft() else 1
 
     def refuse_leftovers(self) -> None:
         if self.words:

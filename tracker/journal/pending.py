@@ -1,10 +1,11 @@
 """An action in the making: the conversation about its dice, for any front end. There can be several at once."""
 
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from random import Random, SystemRandom
 
 from tracker.engine.command import Command
-from tracker.engine.needs import ROLL_FOR_ME, Given, Need, Remembered, Typed
+from tracker.engine.needs import ROLL_FOR_ME, TWO_WAYS, Given, Need, Remembered, Typed, ways_to_read
 from tracker.engine.play import SecretRefusal, marking_secret_refusals
 from tracker.journal.amendments import Correction
 from tracker.journal.history import Look
@@ -89,7 +90,7 @@ class PendingAction:
         """
         app_rolls = rolls_the_rest or (self._ledger.dice == "app" and not self._asks)
         random, stream = self._app_dice()
-        typed, rolled = Typed(words, random, app_dice=app_rolls), list(self._rolled)
+        typed, rolled = Typed(words, random, app_dice=app_rolls, tens=self._reading_of(words)), list(self._rolled)
 
         def supply(need: Need) -> Given | None:
             given = typed(need)
@@ -117,6 +118,25 @@ class PendingAction:
                 self._log_look(self._logged, "was taken up, and showed a secret")
             self._shown |= self._hidden(looked) - self._logged
             self._save(parked=False)
+
+    def _reading_of(self, words: Sequence[str]) -> tuple[bool, ...]:
+        """The one way to read d10s that are run together: all are asked for and, if need be, they end a handful."""
+        ways, looked = ways_to_read(words), set[str]()
+        if len(ways) == 1:
+            return ways[0]
+        fitting: dict[tuple[Answer, ...], tuple[bool, tuple[bool, ...]]] = {}
+        for way in ways:
+            typed = Typed(words, Random(0), app_dice=False, tens=way)
+            with suppress(Refusal):
+                tried = self._ledger.propose(self.command, Remembered(self.kept, typed)).resolution
+                looked |= tried.looked
+                if not typed.words:
+                    fitting[tuple(tried.answers)] = tried.need is None or tried.need.place[0] == 1, way
+        whole = [way for is_whole, way in fitting.values() if is_whole]
+        found = whole or [way for _, way in fitting.values()] or ways[:1]
+        if len(found) > 1:
+            raise self._covered(SecretRefusal(TWO_WAYS, TWO_WAYS, looked))
+        return found[0]
 
     def _app_dice(self) -> tuple[Random, str]:
         """The source of its next dice and, in a seeded game, their stream.

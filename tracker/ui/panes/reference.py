@@ -7,7 +7,7 @@ from tracker.ui.toolkit.text import Line, Span, wrap
 
 PROMPT_KEYS = (
     ("14 Enter", "The die that was rolled. 0 is 10 on a d10, and 00 is 100."),
-    ("4 3 1 Enter", "Several dice on one line, in the order asked. Six-sided ones need no spaces: 431."),
+    ("4 3 1 Enter", "Several dice on one line, in the order asked. Up to d10s, they need no spaces: 431."),
     ("=2 Enter", "How many of a handful succeeded, where the faces do not matter."),
     ("t1 Enter", "At an attack's first handful: he rolled all of it, saves too, and this many got through."),
     ("5/2 Enter", "A d6 that was rolled for a d3. It is halved, rounding up."),
