@@ -43,7 +43,12 @@ def test_with_app_dice_that_is_the_whole_entry(new):
         ("67g25 11⏎", "reaches 10 hexes"),
         ("67g25 368g26 4⏎", "none of its guns"),
         ("25g67 2t26g68 3t⏎", "not a target and a range"),
-        ("25g67 2⏎", "Add the letter of 25's gun: n nose, o top-turret"),
+        ("25g67 2t59+1⏎", "not a target and a range"),
+        ("67g25 3 2599⏎", "Nothing asked for '9'"),
+        ("11-13g67 3,4t⏎", "one for each of the 3, not 2"),
+        ("25/", "25 has not been fired at in this turn or the last"),
+        ("25;", "25 has not fired"),
+        ("25J", "on a side that has not fired"),
         ("25g67 2x⏎", "none of its guns"),
         ("25F⏎", "Give the total"),
         ("25F1226F12⏎", ""),
@@ -142,3 +147,47 @@ def test_d10s_need_no_spaces(new, keys, dice):
 def test_d10s_that_can_be_read_two_ways_are_asked_for_again(new, keys):
     board = Keyboard(new("ploesti-high").game).type(keys)
     assert (board.session.modes[-1].action.answers, "Put spaces" in said(board)) == ([], True)
+
+
+OPENING = "shoot 67 25 range 3 2 5 9"
+
+
+@pytest.mark.parametrize(
+    ("keys", "commands"),
+    [
+        ("67g25 3 259⏎", [OPENING]),
+        ("67g25 3 2⏎59⏎", [OPENING]),
+        ("25g67 2t+1 56⏎", ["shoot 25 67 tail range 2 plus 1 5 6"]),
+        ("25g67 2⏎t56⏎", ["shoot 25 67 tail range 2 5 6"]),
+        ("25g67 2 561⏎+tb=", ["shoot 25 67 tail,belly range 2 5 6 1"]),
+        ("25g67 2⏎31h2⏎", []),
+        ("68g69 9 123⏎!", ["shoot 68 69 range 9 1 2 3"]),
+        ("11-13g67 3l121⏎a", ["shoot 11-13 67 left-waist range 3 1 2 1"]),
+        ("13,11g67 3,9l12⏎a", ["shoot 13,11 67 left-waist range 3,9 1 2"]),
+        ("12-25g67 3l⏎31h1⏎", []),
+        ("67g25 3 259⏎/t12⏎", [OPENING, "shoot 25 67 tail range 3 1 2"]),
+        ("67g25 3 259⏎11h1⏎25/4t12⏎", [OPENING, "hits 11 1", "shoot 25 67 tail range 4 1 2"]),
+        ("67g25 3 259⏎/t12⏎25;b1⏎", [OPENING, "shoot 25 67 tail range 3 1 2", "shoot 25 67 belly range 3 1"]),
+        ("67g25 3 259⏎/t12⏎68J4 123⏎", [OPENING, "shoot 25 67 tail range 3 1 2", "shoot 68 25 range 4 1 2 3"]),
+        ("67g25 3 259⏎n;2 123⏎", [OPENING, "next", "shoot 67 25 range 2 1 2 3"]),
+        ("67g25 3 259⏎n;⏎", [OPENING, "next"]),
+        ("67g25 3 259⏎nn;2 123⏎", [OPENING, "next", "next"]),
+        ("67g25 3 259⏎u25/3t12⏎", []),
+        ("25a67⏎h2⏎/3t12⏎", ["hits 25 2 by 67", "shoot 25 67 tail range 3 1 2"]),
+        ("67,68g25 3,4 123123⏎a/t12⏎", ["shoot 67-68 25 range 3,4 1 2 3 1 2 3", "shoot 25 68 tail range 4 1 2"]),
+    ],
+)
+def test_a_shot_in_few_keys(new, keys, commands):
+    assert Keyboard(new("ploesti-high").game).type(keys).commands == commands
+
+
+def test_firing_back_names_both_aircraft_and_never_falls_back_on_an_earlier_attacker(new):
+    board = Keyboard(new("ploesti-high").game).type("68g25 3 123⏎67g25 3 259⏎/")
+    assert all(text in said(board) for text in ("25 B-24 fires at 67 Me 109", "range 3", "2d10 3+"))
+    assert "67 is lost already" in said(board.type("⎋67h6⏎25/"))
+
+
+def test_a_shot_across_more_levels_than_its_range_wants_a_second_key(new):
+    board = Keyboard(new("ploesti-high", "alt 67 H2", "alt 25 L1").game).type("67g25 1 123⏎")
+    assert (board.commands[2:], "67 is 13 levels above 25, and the range is only 1" in said(board)) == ([], True)
+    assert board.type("!").commands[2:] == ["shoot 67 25 range 1 1 2 3"]

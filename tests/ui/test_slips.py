@@ -15,6 +15,8 @@ HEX = [
     *("#-$vL2⏎a", "#,$RBlue⏎a", "#-$DItaly⏎a", "#*vL3⏎a", "#-$xra", "#-", "#-1"),
     *("#g@ 3⏎", "#g@ 3t+1⏎", "#F12⏎"),
 ]
+SHOTS = ["#g@ 3 129⏎", "#-$g@ 3,4 129129⏎a", "#/3 129⏎", "#;3 129⏎", "#J3 129⏎"]
+GUNNERS = ["#g@ 3t19⏎", "#g@ 3⏎t19⏎", "#-$g@ 3,4l19⏎a", "#/t19⏎", "#/⏎t19⏎", "#;b1⏎", "#J3b1⏎"]
 WAAGH = [
     "#mb1u",
     "#mb3l",
@@ -34,6 +36,18 @@ PILOTS = ["add 1 snake-bites", "add 2 snake-bites", "add 3 snake-bites", "start 
 ALOFT = [*PILOTS, "move 1 basic", "move 2 basic", "move 3 basic", "next with 1 1 1"]
 SCENES = {
     "high": ("ploesti-high", ["alt 44th M5", "alt 93rd M5"], (25, 12, 67), [*HEX, "#xy", "#-$xa"]),
+    "under fire": (
+        "ploesti-high",
+        [f"shoot {pair} range 9 with 1 2" for pair in ("67 25 dice 2d10", "68 12 dice 2d10", "12,25 67 nose")],
+        (25, 12, 67),
+        [*GUNNERS, "#h2⏎", "#c14⏎17⏎", "#v+2⏎", "#rSunny⏎"],
+    ),
+    "dogfight": (
+        "blue-sky",
+        ["add 1-14 spitfire", "shoot 3,12 6 dice d10 range 9 with 1 1", "shoot 6 3 dice d10 range 9 with 1", "next"],
+        (12, 3, 6),
+        [*SHOTS, "#h2⏎", "#e1", "#rSunny⏎"],
+    ),
     "stands of one and two digits": (
         "blue-sky",
         ["add 1-14 spitfire", "group 12-13 A", "group 3-4 B"],

@@ -60,6 +60,8 @@ class Order(NamedTuple):
     """False where it means nothing for that stand, which leaves it off his list and his handout."""
     is_for_a_seat: bool = False
     """It belongs to the player rather than to one of his aircraft."""
+    takes_several: bool = False
+    """It can be given to several of his aircraft at once."""
 
 
 class Offer(NamedTuple):

@@ -50,7 +50,7 @@ def _with_doubts(hand: Hand, step: Step) -> Step:
         doubts = [reason for severity, reason in _tried(hand, step).objections if severity is Severity.DOUBT]
     except Refusal:
         return step
-    doubt = " ".join(doubts)
+    doubt = f"{doubts[0]} There are {len(doubts) - 1} more doubts." if doubts[2:] else " ".join(doubts)
     return confirmation(doubt, Option(ALL_THE_SAME, "Go on all the same", step, recap=doubt[:-1])) if doubt else step
 
 

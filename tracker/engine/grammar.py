@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Mapping, Sequence
+from itertools import cycle
 from string import ascii_lowercase
 from typing import Annotated, Any, Literal, NamedTuple
 
@@ -37,6 +38,13 @@ class Words:
         word, *rest = self._rest.split(maxsplit=1)
         self._rest = "".join(rest)
         return word
+
+    def listed(self, what: str, fits: Callable[[str], bool]) -> tuple[str, ...]:
+        """Words with commas between. After a comma and a space the list goes on, if the next word fits."""
+        text = self.word(what)
+        while text.endswith(",") and self and fits(self.peek().partition(",")[0]):
+            text += self.word("")
+        return tuple(filter(None, text.split(",")))
 
     def take(self, *expected: str) -> str:
         """The next word if it is one of these, and otherwise nothing."""
@@ -112,7 +120,7 @@ class Words:
             raise self.refusal(f"{quoted(self.text('A command', limits.COMMAND_LENGTH))} is not understood here")
 
     def refusal(self, problem: str) -> Refusal:
-        return Refusal(f"{problem}: the command is '{self._usage}'.")
+        return Refusal(f"{problem}: the command is '{self._usage}'.", plain=f"{problem}.")
 
 
 class Stands(NamedTuple):
@@ -126,7 +134,7 @@ class Stands(NamedTuple):
         return cls(tuple(sorted(set(numbers))))
 
     @classmethod
-    def read(cls, words: Words) -> "Stands":
+    def read(cls, words: Words, *, in_order: bool = False) -> "Stands":
         if whole_number(words.peek()) is not None:
             return cls.of(words.stand())
         if words.peek() in words.groups or not re.fullmatch(r"[0-9][0-9,-]*", words.peek()):
@@ -135,11 +143,15 @@ class Stands(NamedTuple):
         numbers = read_spans(word, limits.STAND_NUMBER)
         if not numbers:
             raise Refusal(f"{quoted(word)} is not a run of stands like 75-80, or a list like 11,13.")
-        return cls.of(*numbers)
+        if not in_order:
+            return cls.of(*numbers)
+        runs = (read_spans(run, limits.STAND_NUMBER) for run in word.split(","))
+        return cls(tuple(dict.fromkeys(number for run in runs for number in run)))
 
     def __str__(self) -> str:
         if not self.group:
-            return spans(self.numbers).replace(" ", "")
+            is_rising = list(self.numbers) == sorted(self.numbers)
+            return spans(self.numbers).replace(" ", "") if is_rising else ",".join(map(str, self.numbers))
         is_plain = re.fullmatch(r"(?![0-9,-]+\b)\S+( [0-9]+)?", self.group) or '"' in self.group
         return self.group if is_plain else f'"{self.group}"'
 
@@ -161,15 +173,29 @@ class Stands(NamedTuple):
                 check(aircraft)
                 passed.append(aircraft)
             except Refusal as refusal:
-                reasons[aircraft.number] = str(refusal)
+                reasons[aircraft.number] = refusal
         if not passed:
             first, *others = reasons
-            raise Refusal(reasons[first] + (f" Nor can it be done for {spans(others)}." if others else ""))
+            rest = f" Nor can it be done for {spans(others)}." if others else ""
+            raise Refusal(f"{reasons[first]}{rest}", plain=f"{reasons[first].plain}{rest}")
         if absent := set(self.numbers) - play.state.aircraft.keys():
             play.say(None, f"There is no aircraft {spans(absent)}")
         for number, reason in reasons.items():
-            play.say(number, f"is left out: {re.sub(f'^{number} ', 'it ', reason).rstrip('.')}")
+            play.say(number, f"is left out: {said_of(number, reason.plain)}")
         return passed
+
+    def one_each(self, state: State, values: Sequence[int], what: str) -> dict[int, int]:
+        """Each stand's value, given one for all or one for each. A run skips the numbers that are no stand."""
+        numbers = [number for number in self.numbers if number in state.aircraft or len(values) == len(self.numbers)]
+        if len(values) not in (1, len(numbers)):
+            each = f", or one for each of the {len(numbers)}" if len(numbers) > 1 else ""
+            raise Refusal(f"Give one {what}{each}, not {len(values)}.")
+        return dict(zip(numbers, cycle(values)))
+
+
+def said_of(number: int, reason: str) -> str:
+    """A refusal that begins with an aircraft's number, to follow that number in the log."""
+    return re.sub(f"^{number} ", "it ", re.sub(f"^{number}'s ", "its ", reason)).rstrip(".")
 
 
 OTHER = "other"
@@ -215,11 +241,12 @@ class ReadBy(Argument):
 
 
 class Stand(Argument):
-    def __init__(self, role: Literal["actor", "target"], *, several: bool = False) -> None:
-        self.role, self.what, self.several = role, f"the {role}'s stand", several
+    def __init__(self, role: Literal["actor", "target"], *, several: bool = False, in_order: bool = False) -> None:
+        """Several act by number, unless they are to act `in_order` as they were typed."""
+        self.role, self.what, self.several, self._in_order = role, f"the {role}'s stand", several, in_order
 
     def read(self, words: Words) -> Stands | int:
-        return Stands.read(words) if self.several else words.stand()
+        return Stands.read(words, in_order=self._in_order) if self.several else words.stand()
 
 
 class By(Argument):
@@ -242,6 +269,20 @@ class Number(Argument):
 
     def read(self, words: Words) -> int:
         return words.number(self.what, self._low, self._high)
+
+
+class Numbers(Number):
+    """One, or one for each aircraft with commas between."""
+
+    def begins_with(self, word: str) -> bool:
+        return super().begins_with(word.partition(",")[0])
+
+    def read(self, words: Words) -> Any:
+        parts = words.listed(self.what, super().begins_with)
+        return tuple(Number.read(self, Words(part, "")) for part in parts or ",")
+
+    def write(self, value: Any) -> str:
+        return ",".join(map(str, value))
 
 
 class Signed(Argument):
@@ -323,6 +364,7 @@ class After(Argument):
 
 Actor = Annotated[int, Stand("actor")]
 Actors = Annotated[Stands, Stand("actor", several=True)]
+ActorsInOrder = Annotated[Stands, Stand("actor", several=True, in_order=True)]
 Target = Annotated[int, Stand("target")]
 Targets = Annotated[Stands, Stand("target", several=True)]
 Attacker = Annotated[int | str | None, By()]

@@ -220,8 +220,8 @@ class Play:
 class SecretRefusal(Refusal):
     """Made after the secrets in `keys` were read. Whoever may not see them is told only the `cover`."""
 
-    def __init__(self, reason: str, cover: str = "", keys: Collection[str] = ()) -> None:
-        super().__init__(reason)
+    def __init__(self, reason: str, cover: str = "", keys: Collection[str] = (), *, plain: str = "") -> None:
+        super().__init__(reason, plain=plain)
         self.cover, self.keys = cover, frozenset(keys)
 
 
@@ -231,8 +231,8 @@ def marking_secret_refusals(looked: Collection[str]) -> Iterator[None]:
     try:
         yield
     except SecretRefusal as refusal:
-        raise SecretRefusal(str(refusal), refusal.cover, refusal.keys.union(looked)) from None
+        raise SecretRefusal(str(refusal), refusal.cover, refusal.keys.union(looked), plain=refusal.plain) from None
     except Refusal as refusal:
         if looked:
-            raise SecretRefusal(str(refusal), keys=looked) from None
+            raise SecretRefusal(str(refusal), keys=looked, plain=refusal.plain) from None
         raise

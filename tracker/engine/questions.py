@@ -1,6 +1,6 @@
 """The questions that lead to a command. The screen and the phones only draw them, and dialogue.py walks them."""
 
-from collections.abc import Callable, Sequence, Set
+from collections.abc import Callable, Iterable, Sequence, Set
 from functools import cache
 from threading import Lock
 from typing import Any, Literal, NamedTuple, Self, cast, dataclass_transform
@@ -33,6 +33,8 @@ class Hand(NamedTuple):
     kept_for: str = ""
     """What the aircraft was kept in hand for, when the go passed to another."""
     has_parked: bool = False
+    recent: Callable[[], Iterable[tuple[int, Any]]] = tuple
+    """The commands of this turn and the last, latest first, each after its turn."""
 
     @property
     def is_referee(self) -> bool:
@@ -129,6 +131,8 @@ class Question(Step):
     """Where a good answer would lead, for a question that is not to be judged by its options."""
     shorthand: str = ""
     """The prompt at which the referee answers this and all that follows in one line, such as "25 3t"."""
+    faces_in: Callable[[str], Sequence[str]] | None = None
+    """The dice at the end of a typed answer, where they can follow it on the same line."""
     text: Literal["", "prose", "name", "secret"] = ""
     """What is typed, if not a short answer. Prose and names stay to be mended when refused; a secret is masked."""
     is_confirmation: bool = False

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence, Set
 from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from attrs import evolve
@@ -174,6 +174,13 @@ class View:
 
     def latest_first(self) -> Iterator[Logged]:
         return (self.logged(action) for action in reversed(self._history.timeline) if not action.is_dropped)
+
+    def recent_commands(self) -> Iterator[tuple[int, Command]]:
+        """Those of this turn and the last that hold no secret, latest first, each after its turn."""
+        standing = (action for action in reversed(self._history.timeline) if not action.is_dropped)
+        for action in takewhile(lambda action: action.turn >= self.state.turn - 1, standing):
+            if not action.is_correction and not (command := self._history.command_of(action)).holds_secret:
+                yield action.turn, command
 
     def log(self, *, undone: bool = False) -> list[Logged]:
         actions = self._history.actions

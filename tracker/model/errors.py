@@ -9,6 +9,11 @@ Warn = Callable[[str], object]
 class Refusal(Exception):
     """Something that cannot be done, worded for the referee. Nothing has changed."""
 
+    def __init__(self, reason: str, *, plain: str = "") -> None:
+        """`plain` is the reason for a player's phone, where this one tells the referee what to type."""
+        super().__init__(reason)
+        self.plain = plain or reason
+
 
 def unheard(_warning: str) -> None:
     """The `Warn` of a caller with nobody to tell."""

@@ -33,7 +33,7 @@ _PLAY: Keys = {
     Offer("a", "Name the attacker of the aircraft in hand", hint="attacker", when=under_way): desk_keys.attacker,
     Offer("=", "Accept the next request from a phone"): Desk.accept_request,
     Offer("t", "Switch between app and table dice"): desk_keys.switch_dice,
-    Offer("*", "Select its whole group, for x, R, D or v", section=Section.SELECT): desk_keys.select_group,
+    Offer("*", "Select its whole group, for g, x, R, D or v", section=Section.SELECT): desk_keys.select_group,
     Offer("u", "Undo", hint="undo", section=Section.CORRECT): desk_keys.undo,
     Offer("y", "Redo", section=Section.CORRECT): desk_keys.redo,
 }

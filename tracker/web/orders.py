@@ -56,7 +56,9 @@ class Walked(NamedTuple):
 
 
 def _hand(view: View, stand: int | None) -> Hand:
-    return Hand(view.rules, view.state, () if stand is None else (stand,), view.viewer.stands)
+    return Hand(
+        view.rules, view.state, () if stand is None else (stand,), view.viewer.stands, recent=view.recent_commands
+    )
 
 
 def _orders(hand: Hand) -> dict[str, tuple[str, Offer]]:

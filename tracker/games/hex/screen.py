@@ -1,14 +1,16 @@
 """The hex games on the screen: what the prompts for a burst and for flak show of what has been typed so far."""
 
 from contextlib import suppress
+from functools import partial
 
-from tracker.engine.grammar import gun_letters
+from tracker.engine.grammar import Stands, gun_letters
 from tracker.engine.play import Play
 from tracker.engine.procedure import procedure_of
 from tracker.engine.questions import Hand
 from tracker.games.hex.actions.flak import Flak
-from tracker.games.hex.actions.shoot import Shoot, read_shorthand
+from tracker.games.hex.actions.shoot import RECALLS, Recall, Shoot, fires, gun_states, guns_of_all
 from tracker.games.hex.prospects import prospect
+from tracker.games.hex.shot_line import ShotLine, read_shot_line
 from tracker.journal.view import View
 from tracker.model import limits
 from tracker.model.errors import Refusal
@@ -23,48 +25,49 @@ _TALL = 40
 _COLUMN = 7
 
 
-def _burst_page(hand: Hand, typed: str, width: int) -> Page:
-    shooter, problem = hand.aircraft, ""
-    shot, numbers = read_shorthand(hand, "")
+def _burst_page(recall: Recall | None, hand: Hand, typed: str, width: int) -> Page:
+    hand, shot = recall.begun(hand) if recall else (hand, Shoot(Stands(hand.stands), 0))
+    guns, line, problem = gun_states(hand), ShotLine(), ""
     try:
-        shot, numbers = read_shorthand(hand, typed)
+        line = read_shot_line(typed, guns, has_target=bool(recall))
     except Refusal as refusal:
         problem = "" if typed.endswith(("+", "-", "d")) else str(refusal)
-    number, distance = (whole_number(each) or 0 for each in (*numbers, "", "")[:2])
-    shot, target = shot.replace(target=number, range=min(distance, limits.RANGE)), hand.state.aircraft.get(number)
-    guns = Card(hand.rules, hand.state, shooter).guns
-    columns = 2 if len(guns) > 1 else 1
-    cells = [fit(_gun_line(hand, gun, shot), width // columns) for gun in guns]
+    distance = min(whole_number(line.ranges.partition(",")[0]) or 0, limits.RANGE)
+    shot = shot.replace(guns=line.guns, dice=line.dice, plus=line.plus, anyway=line.anyway)
+    shot = shot.replace(target=shot.target or whole_number(line.target) or 0)
+    shot = shot.replace(ranges=(distance,) if distance else shot.ranges or (0,))
+    columns, target = 2 if len(guns) > 1 else 1, hand.state.aircraft.get(shot.target)
+    cells = [fit(_gun_line(hand, gun, shot), width // columns) for gun in guns.values()]
     lines = [[span for cell in cells[at : at + columns] for span in cell] for at in range(0, len(cells), columns)]
-    if not any(gun.dice for gun in guns):
+    if not any(gun.dice for gun in guns.values()):
         lines.append([Span(" Its sheet has no dice: add them, like 25 3 2d10. S gives it guns for good.", "warn")])
     if problem:
         lines += wrap([Span(f" {problem}", "warn")], width, 1)
     elif target and len(lines) == 1:
         for label, *row in shot.by_range(hand, shot.guns[0] if shot.guns else FRONT, width // _COLUMN - 1):
             figures = (
-                Span(f"{text:>{_COLUMN}}", "chosen" if at == shot.range else "") for at, text in enumerate(row, 1)
+                Span(f"{text:>{_COLUMN}}", "chosen" if at == shot.ranges[0] else "") for at, text in enumerate(row, 1)
             )
             lines.append([Span(f" {label:<6}", "dim"), *figures])
-    title = f"{shooter.title} fires"
+    title = f"{hand.title} fires" if shot.shooters.is_one else fires(shot.shooters)
     if target:
         title += f" at {target.title} ({Card(hand.rules, hand.state, target).hits_text} boxes)"
-    return Page(title, lines, "stand-in guns: S" if any(gun.stand_in for gun in guns) else "")
+    return Page(title, lines, "stand-in guns: S" if any(gun.stand_in for gun in guns.values()) else "")
 
 
 def _gun_line(hand: Hand, state: GunState, shot: Shoot) -> Line:
-    name, guns = state.name, hand.rules.guns_of(hand.aircraft)
+    name, guns = state.name, guns_of_all(hand.rules, hand.selected)
     gun = shot.with_its_dice(guns[name])
     is_chosen, widest = name in (shot.guns or (FRONT,)), max(map(len, guns))
     reach, why_not = hand.rules.reach_of(gun), "" if shot.anyway else state.why_not
-    if not (why_not or shot.anyway) and reach is not None and shot.range > reach:
+    if not (why_not or shot.anyway) and reach is not None and shot.ranges[0] > reach:
         why_not = f"reaches only {reach}"
     if hand.rules.attack_named(gun.attack) is None:
         why_not = f"this game has no {gun.attack}"
     if why_not:
         return [Span(f"   {name:<{widest}} ", "dim"), Span(why_not, "bad" if is_chosen else "dim")]
     figures = state._replace(dice=gun.dice, reach=reach).figures
-    if shot.range and gun.dice and shot.target in hand.state.aircraft:
+    if shot.ranges[0] and gun.dice and shot.target in hand.state.aircraft:
         needs, hit, critical = shot.prospect(hand, name)
         figures = f"{gun.dice} {needs}" + (f" hit {_short(hit)} crit {_short(critical)}" if hit else "")
     line = [Span(f" {gun_letters(guns)[name]} ", "key"), Span(f"{name:<{widest}}", "chosen" if is_chosen else "")]
@@ -93,7 +96,7 @@ def _flak_page(hand: Hand, typed: str, width: int) -> Page:
 
 
 class HexScreen(GameScreen):
-    previews = (("g", _burst_page), ("F", _flak_page))
+    previews = (*((key, partial(_burst_page, RECALLS.get(key))) for key in ("g", *RECALLS)), ("F", _flak_page))
     example = "67g25 3⏎ fires 67 at 25 from 3 hexes, 25h2⏎ marks two hits, and 25c rolls a critical."
     essentials = "pAghcnmubiq"
 

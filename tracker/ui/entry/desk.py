@@ -119,9 +119,8 @@ class Desk(ModeStack):
         stands = tuple(number for number in selector.chosen if number in state.aircraft)
         named = selector.attacker_now(state.turn)
         attacker = int(named) if named.isdecimal() else named or None
-        return Hand(
-            self.game.rules, state, stands, None, selector.unknown, attacker, selector.kept_for, bool(view.parked)
-        )
+        hand = Hand(self.game.rules, state, stands, None, selector.unknown, attacker, selector.kept_for)
+        return hand._replace(has_parked=bool(view.parked), recent=view.recent_commands)
 
     def begin_number(self, digit: str) -> None:
         self.selector.type_digit(digit, self.state.aircraft, has_paused=True)

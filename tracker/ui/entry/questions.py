@@ -1,10 +1,11 @@
 """An action's questions on the screen, as prompts, menus, lists and forms."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from tracker.engine import dialogue
 from tracker.engine.command import Command, Offer
+from tracker.engine.needs import RunTogether
 from tracker.engine.procedure import procedure_of
 from tracker.engine.questions import ALL_KEY, Form, Hand, Option, Question, Series, Step
 from tracker.model.errors import Refusal
@@ -34,6 +35,8 @@ class _Entry:
 
     def __init__(self, desk: Desk, offer: Offer, hand: Hand) -> None:
         self._desk, self._offer, self._hand = desk, offer, hand
+        self._faces: Sequence[str] = ()
+        """The dice that were typed with an answer. They outlast any question that follows it."""
 
     def follow(self, step: Step | str, key: str = "") -> None:
         """`key` is that of the option which led here."""
@@ -54,11 +57,12 @@ class _Entry:
     def _carry_out(self, command: Command, *, is_confirmed: bool) -> None:
         """For a selection it asks first: "12-", meant as a dive, and then "25vM5⏎" would spell a run."""
         desk = self._desk
-        count = len(command.numbers(desk.state)) if len(self._hand.stands) > 1 and not is_confirmed else 1
+        named = command.named() if len(self._hand.stands) > 1 and not is_confirmed else ()
+        count = max((len(stands.among(desk.state)) for stands in named), default=1)
         if command.ends_turn:
             end_turn(desk, command)
         elif count < 2:
-            perform(desk, command, asks=self._offer.asks_for_dice)
+            perform(desk, command, [RunTogether(each) for each in self._faces], asks=self._offer.asks_for_dice)
         elif reason := dialogue.why_not(self._hand, command):
             raise Refusal(reason)
         else:
@@ -97,6 +101,8 @@ class _Entry:
         def accept(text: str) -> None:
             if question.text == "name":
                 check(text)
+            if question.faces_in:
+                self._faces = question.faces_in(text)
             self._answer(question, text)
 
         described = [] if question.shorthand else [each for each in question.options if each.detail]

@@ -15,7 +15,7 @@ class Selector:
         self.digits = ""
         """What is being typed: a number, or a run or list of them."""
         self.several: tuple[int, ...] = ()
-        """The selection. While there is one, no single aircraft is in hand."""
+        """The selection, in the order typed. While there is one, no single aircraft is in hand."""
         self.attacker = ""
         """Who is attacking the aircraft in hand: a stand number, or "other"."""
         self.kept_for = ""
@@ -64,15 +64,15 @@ class Selector:
 
 def _named(text: str, numbers: Collection[int]) -> tuple[int, ...]:
     """A run must go upward between two stands that exist, so that "12-1", meant as hits, names nothing."""
-    named: set[int] = set()
+    named: list[int] = []
     for part in text.split(","):
         if not re.fullmatch("[0-9]+(-[0-9]+)?", part):
             return ()
         ends = [int(end) for end in part.split("-")]
         if any(end not in numbers for end in ends) or (len(ends) > 1 and ends[0] >= ends[1]):
             return ()
-        named.update(number for number in numbers if ends[0] <= number <= ends[-1])
-    return tuple(sorted(named))
+        named += sorted(number for number in numbers if ends[0] <= number <= ends[-1])
+    return tuple(dict.fromkeys(named))
 
 
 def neighbour(rows: list[list[int]], number: int | None, down: int, right: int) -> int | None:

@@ -14,7 +14,7 @@ from tracker.ui.toolkit.mode import DIGITS
 PAUSE_SECONDS = 1.2
 """Keys closer together than this were typed without a look at the screen."""
 
-_NUMBER_AND_KEY = re.compile(r"([0-9]+)(?!st|nd|rd|th)[A-Za-z+<>*-]")
+_NUMBER_AND_KEY = re.compile(r"([0-9]+)(?!st|nd|rd|th)[A-Za-z+<>*/;-]")
 _SAFE_KEYS = ("u", "q", "?", "ctrl+p")
 
 

@@ -15,7 +15,7 @@ from tracker.games.hex.prospects import attack_named, harm_done, try_out
 from tracker.model import limits
 from tracker.model.errors import Refusal
 from tracker.model.state import Aircraft
-from tracker.model.text import listing, whole_number
+from tracker.model.text import listing
 from tracker.rulebook.attacks import FLAK
 
 _TYPED = re.compile(r"([0-9]*) ?(g|group)?(?: ?by? ?([0-9][0-9,-]*|other))? ?(s|straight)?")
@@ -31,8 +31,7 @@ class _Batteries(Argument):
         words.take("by")
         if words.take(OTHER):
             return None
-        first, stands = whole_number(words.peek().partition(",")[0]), Stands.read(words)
-        return stands._replace(numbers=tuple(sorted(stands.numbers, key=lambda number: number != first)))
+        return Stands.read(words, in_order=True)
 
     def write(self, value: Stands) -> str:
         return f"by {value if value.group else ','.join(map(str, value.numbers))}"
