@@ -155,3 +155,16 @@ def test_a_second_pass_is_not_logged(board):
 def test_the_final_scoreboard_is_ranked(board):
     rows = board("lap 3", "lap 3", "lap 2", "end").screen().splitlines()[3:6]
     assert [row[3:5].strip() for row in rows] == ["3", "2", "1"]
+
+
+@pytest.mark.parametrize(
+    ("keys", "command"),
+    [
+        ("1f2 123 111⏎", "shoot 1 2 1 2 3 1 1 1"),
+        ("1g2r 123⏎", "shoot 1 2 rear 1 2 3"),
+        ("1gr 2⏎123⏎", "shoot 1 2 rear 1 2 3"),
+    ],
+)
+def test_the_dice_can_follow_the_target_on_its_line(new, keys, command):
+    table = new("waagh", "add 1-2 goffs", "start with 6 6 1 1", "next with 1 1")
+    assert Keyboard(table.game).type(keys).commands[-1] == command

@@ -1,6 +1,7 @@
 """Firing a gun, and throwing a snake."""
 
 import re
+from collections.abc import Callable
 from functools import partial
 from math import ceil
 from typing import Annotated, cast
@@ -24,6 +25,7 @@ from tracker.model.text import match_name, quoted
 
 GUN_KEYS = {"front": "f", "rear": "F"}
 _SHORTHAND = re.compile(r"([^\d!]*)([0-9]{1,9})([^\d!]*)(!?)")
+_DICE_AFTER = re.compile(r"^(\D*[0-9]+\D*?) ([0-9][0-9 ]*)$")
 
 
 class Shoot(Command):
@@ -61,7 +63,8 @@ class Shoot(Command):
             for each in _others(hand, plane)
         ]
         title = f"{plane.number}'s {gun} gun, {rules.range_in_force(hand.state, plane)}, fires at"
-        return Question(title, options, cls.completing(shooter=plane.number, gun=gun), lists_stands=True)
+        typed = cls.completing(shooter=plane.number, gun=gun)
+        return _with_dice(Question(title, options, lists_stands=True), typed)
 
     @classmethod
     def ask(cls, hand: Hand) -> Step:
@@ -72,8 +75,8 @@ class Shoot(Command):
                 raise Refusal(f"{quoted(text)} is not a target and perhaps one gun, like 2 or 2r.")
             return cls(shooter_of(hand, guns[0]).number, int(found[2]), guns[0], bool(found[4]))
 
-        examples = [("2⏎", "front gun at 2"), ("2r⏎", "rear gun"), ("!", "anyway")]
-        return Question(f"{hand.aircraft.number} fires at", (), typed, examples, shorthand="Fire at")
+        examples = [("2⏎", "front gun at 2"), ("2r⏎", "rear gun"), ("2 456⏎", "its dice"), ("!", "anyway")]
+        return _with_dice(Question(f"{hand.aircraft.number} fires at", examples=examples, shorthand="Fire at"), typed)
 
     def trial(self, play: Play) -> set[str]:
         outcome = "strafed" if level(play[self.target]) == GROUND else "damage"
@@ -83,6 +86,15 @@ class Shoot(Command):
     def odds_for(cls, hand: Hand) -> list[Command]:
         plane, guns = hand.aircraft, rules_of(hand).settings.guns
         return [cls(plane.number, other.number, gun) for other in _others(hand, plane) for gun in guns]
+
+
+def _with_dice(question: Question, typed: Callable[[str], Step]) -> Question:
+    """The dice can follow the target on its line, after a space."""
+
+    def faces_in(text: str) -> list[str]:
+        return found[2].split() if (found := _DICE_AFTER.fullmatch(text)) else []
+
+    return question.replace(typed=lambda text: typed(_DICE_AFTER.sub(r"\1", text)), faces_in=faces_in)
 
 
 def topic_of(gun: str) -> str:
