@@ -4,6 +4,7 @@ from fractions import Fraction
 
 import pytest
 
+from tests.keyboard import Keyboard
 from tests.table import odds_of, order
 
 
@@ -95,3 +96,14 @@ def test_more_levels_than_hexes_is_a_warning_in_a_script_and_a_second_tap(new, h
     assert getattr(step, "is_confirmation", False) == is_doubted
     assert ("4 levels above 25" in table.do(f"shoot 67 25 range {distance} with 1 2 9")) == is_doubted
     assert fired(table, 67) == ["front"]
+
+
+def test_a_climb_or_dive_of_several_levels_leaves_behind_what_cannot_make_it(new):
+    table = new("ploesti-high", "alt 11-13 M5", "alt 12 H5", "mark 13 no-climb")
+    told = table.do("alt 11-13 up 2")
+    assert [table[each]["altitude"] for each in (11, 12, 13)] == ["H1", "H5", "M5"]
+    assert ("12 is left out" in told, "13 is left out" in told) == (True, True)
+    table.refuses("alt 11 down 13", "cannot go below L1")
+    table.refuses("alt 11 M5 2", "only with up or down")
+    assert Keyboard(table.game).type("11v-12⏎").commands[-1] == "alt 11 down 12"
+    assert table[11]["altitude"] == "L1"

@@ -5,12 +5,15 @@ from typing import Annotated, Any, Self
 
 from tracker.engine import conditions
 from tracker.engine.command import Command, Offer, Order, Section
-from tracker.engine.grammar import Actors, Flag, Stands, Word, Words
+from tracker.engine.grammar import Actors, Flag, Number, Stands, Word, Words
 from tracker.engine.play import Play, Severity
 from tracker.engine.questions import Hand, Option, Question, Step
 from tracker.model.altitude import HIGHEST, altitude_name, read_altitude
 from tracker.model.errors import Refusal
 from tracker.model.state import Aircraft
+
+_SIGNS = {"up": "+", "down": "-"}
+_STEPS_OFFERED = 3
 
 
 def require_below_ceiling(aircraft: Aircraft, altitude: int) -> None:
@@ -25,18 +28,25 @@ def _ask(step: str, hand: Hand, *, whole_group: bool = False) -> Step:
     first, stands = aircraft[0], hand.selection
 
     def typed(text: str) -> Alt:
-        words = Words({"+": "up", "-": "down"}.get(text, text), Alt.usage, hand.state.groups)
-        return Alt.read(words, actors=stands, whole_group=whole_group)
+        for word, sign in _SIGNS.items():
+            text = f"{word} {text[1:]}" if text.startswith(sign) else text
+        return Alt.read(Words(text, Alt.usage, hand.state.groups), actors=stands, whole_group=whole_group)
 
+    def by(levels: int) -> Option:
+        key, label = f"{levels:+}".removesuffix("1"), "Climb" if levels > 0 else "Dive"
+        ends = {each.altitude + levels for each in aircraft if each.altitude}
+        is_shown = len(ends) == 1 and 1 <= min(ends) <= HIGHEST and not hand.is_referee
+        detail = f"to {altitude_name(min(ends))}" if is_shown else ""
+        return Option(key, f"{label} {abs(levels)}" if abs(levels) > 1 else label, typed(key), detail)
+
+    ceiling = max(each.ceiling or HIGHEST for each in aircraft)
+    options = [Option(name, name, typed(name)) for name in map(altitude_name, range(1, ceiling + 1))]
     if any(each.altitude for each in aircraft):
-        options = [Option("+", "Climb", typed("+")), Option("-", "Dive", typed("-"))]
         if step:
             return typed(step)
-    else:
-        options = [
-            Option(name, name, typed(name)) for name in map(altitude_name, range(1, (first.ceiling or HIGHEST) + 1))
-        ]
-    examples = [("M5", "band and level"), ("+ -", "up, down"), ("none", "unknown")]
+        other = Option("to", "Another height", Question("To what height?", options, typed), recap="")
+        options = [*(by(sign * levels) for levels in range(1, _STEPS_OFFERED + 1) for sign in (1, -1)), other]
+    examples = [("M5", "band and level"), ("+ -", "up, down"), ("+2", "two levels"), ("none", "unknown")]
     who = first.group if whole_group and first.group else stands
     title = f"Altitude of {who}" if first.altitude else f"How high is {who}?"
     return Question(title, options, typed, examples, probe=typed("none"))
@@ -56,7 +66,7 @@ _ask_for_group = partial(_ask, whole_group=True)
 
 
 class Alt(Command):
-    usage = "alt 25 M5|up|down|none [group]"
+    usage = "alt 25 M5|up [2]|down [2]|none [group]"
     summary = "Set the altitude of an aircraft, or of its whole group"
     offers = (
         Offer("+", "Up a level", partial(_ask, "+"), section=Section.FLY),
@@ -66,7 +76,7 @@ class Alt(Command):
             "Set the altitude",
             partial(_ask, ""),
             section=Section.FLY,
-            order=Order("height", "Change height", _flies),
+            order=Order("height", "Change height", _flies, takes_several=True),
         ),
         Offer(">", "The whole group up a level", partial(_ask_for_group, "+"), section=Section.FLY),
         Offer("<", "The whole group down a level", partial(_ask_for_group, "-"), section=Section.FLY),
@@ -81,6 +91,7 @@ class Alt(Command):
     handout = "climb or dive"
     actors: Actors
     to: Annotated[str, Word("an altitude like M5, or up, down or none")]
+    levels: Annotated[int, Number("the levels", 1, HIGHEST - 1)] = 1
     whole_group: Annotated[bool, Flag("group")] = False
     group: Stands | None = None
 
@@ -97,6 +108,10 @@ class Alt(Command):
         stands, to = self.group or self.actors, self.to.lower()
         if to not in ("up", "down", "none"):
             read_altitude(self.to)
+        if to in _SIGNS:
+            to = f"{_SIGNS[to]}{self.levels}"
+        elif self.levels > 1:
+            raise Refusal("A number of levels goes only with up or down.")
         if self.whole_group:
             play.rules.require_in_play(play.state, self.actors.among(play.state)[0])
 
@@ -127,15 +142,17 @@ def _barred(play: Play, aircraft: Aircraft, to: str) -> str:
 
 
 def _altitude(aircraft: Aircraft, target: str) -> int | None:
+    """The target is "none", an altitude, or a number of levels with its sign."""
     if target == "none":
         return None
-    if target not in ("up", "down"):
+    if target[0] not in "+-":
         altitude = read_altitude(target)
     elif aircraft.altitude is None:
         raise Refusal(f"{aircraft.number}'s altitude is not known yet: give it first, like M5.")
     else:
-        altitude = aircraft.altitude + (1 if target == "up" else -1)
+        altitude = aircraft.altitude + int(target)
     if altitude < 1:
-        raise Refusal(f"{aircraft.number} is at L1, the lowest level.")
+        where = "is at" if aircraft.altitude == 1 else "cannot go below"
+        raise Refusal(f"{aircraft.number} {where} L1, the lowest level.")
     require_below_ceiling(aircraft, altitude)
     return altitude
