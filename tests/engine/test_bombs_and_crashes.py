@@ -124,3 +124,18 @@ def test_keys_and_phones(low):
     assert all(f"{each}✗" in board.screen() for each in (24, 25))
     assert str(order(low.game, 23, "bomb", "91")) == "bomb 23 91"
     assert str(order(low.game, 23, "crash", "u", "3")) == "crash 23"
+
+
+def test_several_bomb_in_turn_and_the_rest_keep_their_bombs_once_it_is_destroyed(new):
+    table = new("ploesti-low", "add 91 target", "sheet 91 boxes 8", "bomb 12 91 0")
+    # 10 crosses six boxes, 3 misses, and 4 crosses two.
+    told = table.do("bomb 44th 91 with 10 3 4")
+    assert ["bombs-gone" in table.flags(each) for each in range(11, 17)] == [True] * 4 + [False] * 2
+    assert ("lost" in table.flags(91), "12 is left out" in told, "16 keeps its bombs" in told) == (True, True, True)
+
+
+def test_several_bomb_for_boxes_that_are_given(new):
+    table = new("ploesti-high", "add 91 target", "sheet 91 boxes 20")
+    table.do("bomb 11-13 91 2", "bomb 14-16 91 4,0,1")
+    assert table[91]["hits"] == 11
+    table.refuses("bomb 21-23 91 1,2", "one for each of the 3")

@@ -61,6 +61,11 @@ class Hand(NamedTuple):
         return Stands.of(*(each.number for each in self.selected))
 
     @property
+    def as_typed(self) -> Stands:
+        """The selection, for an action in which its order matters."""
+        return Stands(tuple(each.number for each in self.selected))
+
+    @property
     def title(self) -> str:
         return spans(self.stands) if len(self.stands) > 1 else self.aircraft.title
 

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from functools import partial
 
-from tracker.engine.grammar import Stands, gun_letters
+from tracker.engine.grammar import gun_letters
 from tracker.engine.play import Play
 from tracker.engine.procedure import procedure_of
 from tracker.engine.questions import Hand
@@ -26,7 +26,7 @@ _COLUMN = 7
 
 
 def _burst_page(recall: Recall | None, hand: Hand, typed: str, width: int) -> Page:
-    hand, shot = recall.begun(hand) if recall else (hand, Shoot(Stands(hand.stands), 0))
+    hand, shot = recall.begun(hand) if recall else (hand, Shoot(hand.as_typed, 0))
     guns, line, problem = gun_states(hand), ShotLine(), ""
     try:
         line = read_shot_line(typed, guns, has_target=bool(recall))

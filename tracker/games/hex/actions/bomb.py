@@ -6,7 +6,7 @@ from typing import Annotated
 from tracker.engine import conditions
 from tracker.engine.combat import damage, effects
 from tracker.engine.command import Command, Offer, Order, under_way
-from tracker.engine.grammar import Actor, Anyway, Number, Target
+from tracker.engine.grammar import ActorsInOrder, Anyway, Numbers, Stands, Target
 from tracker.engine.play import Cause, Play
 from tracker.engine.questions import Hand, Option, Question, Step, stand_option
 from tracker.engine.rules import Rules
@@ -26,9 +26,13 @@ def _can_ever_bomb(hand: Hand) -> bool:
     return hand.aircraft.sheet.role == "bomber" and book.bombing_gives in book.conditions and bool(_ground_stands(hand))
 
 
+def _label(hand: Hand) -> str:
+    return f"Drop {'their' if hand.stands[1:] else 'its'} bombs"
+
+
 class Bomb(Command):
-    usage = "bomb 25 91 [4] [anyway]"
-    summary = "Drop its bombs on a ground stand: rolled for, or for so many boxes, where 0 is a miss"
+    usage = "bomb 25 91 [4[,0]] [anyway]"
+    summary = "One aircraft or several bomb a ground stand: rolled for, or for so many boxes, where 0 is a miss"
     offers = (
         Offer(
             "B",
@@ -36,41 +40,53 @@ class Bomb(Command):
             hint="bomb",
             when=under_way,
             is_hinted=lambda hand: bool(_ground_stands(hand)),
-            order=Order("bomb", "Drop its bombs", _can_ever_bomb),
+            order=Order("bomb", _label, _can_ever_bomb, takes_several=True),
         ),
     )
     handout = "drop your bombs (target)"
-    odds_title, odds_outcomes = "The bombs of {0.bomber} on {0.target}", ("hit",)
-    bomber: Actor
+    odds_title, odds_outcomes = "The bombs of {0.bombers} on {0.target}", ("hit",)
+    bombers: ActorsInOrder
     target: Target
-    boxes: Annotated[int | None, Number("the boxes", 0, limits.BOXES)] = None
+    boxes: Annotated[tuple[int, ...], Numbers("the boxes", 0, limits.BOXES)] = ()
     anyway: Anyway = False
 
     def run(self, play: Play) -> None:
         rules, target = play.rules, play[self.target]
         if rules.book.bombing_gives not in rules.book.conditions:
             raise Refusal("A game keeps the rules that it began with, and this one's have no bombs. A new game's do.")
-        if self.boxes is None and not rules.book.bombing_table:
+        if not (self.boxes or rules.book.bombing_table):
             raise Refusal("This game's rules have no table for bombs, so give the boxes, like 'bomb 25 91 4'.")
-        rules.require_aircraft(play[self.bomber])
-        if not target.sheet.is_ground:
-            raise Refusal(f"{self.target} is an aircraft: bombs fall on a ground stand, like 'add 91 target'.")
-        rules.require_in_play(play.state, target)
-        reason = _why_not_bombing(rules, play.state, play[self.bomber])
-        if not reason and "lost" in target.conditions:
-            reason = f"{self.target} is destroyed already"
-        if reason:
-            play.object_to(f"{self.bomber} cannot bomb: {reason}.", anyway=self.anyway)
-        play.say(self.bomber, f"bombs {target.title}" + (" and misses" if self.boxes == 0 else ""))
-        conditions.add(play, self.bomber, rules.book.bombing_gives)
-        cause = Cause(self.bomber, what="bombs")
-        if "lost" in target.conditions:
+        boxes = self.bombers.one_each(play.state, self.boxes, "number of boxes") if self.boxes else {}
+
+        def check(bomber: Aircraft) -> None:
+            rules.require_aircraft(bomber)
+            if not target.sheet.is_ground:
+                raise Refusal(f"{self.target} is an aircraft: bombs fall on a ground stand, like 'add 91 target'.")
+            rules.require_in_play(play.state, target)
+            reason = _why_not_bombing(rules, play.state, bomber)
+            if not reason and "lost" in target.conditions:
+                reason = f"{self.target} is destroyed already"
+            if reason:
+                play.object_to(f"{bomber.number} cannot bomb: {reason}.", anyway=self.anyway)
+
+        for bomber in self.bombers.passing(play, check):
+            if play.has(self.target, "lost") and not self.anyway:
+                play.say(bomber.number, "keeps its bombs")
+            else:
+                self._drop(play, bomber.number, boxes.get(bomber.number))
+
+    def _drop(self, play: Play, bomber: int, boxes: int | None) -> None:
+        book, cause = play.rules.book, Cause(bomber, what="bombs")
+        play.say(bomber, f"bombs {play[self.target].title}" + (" and misses" if boxes == 0 else ""))
+        conditions.add(play, bomber, book.bombing_gives)
+        if play.has(self.target, "lost"):
             return
-        if self.boxes is None:
-            effects.roll_table(play, rules.book.bombing_table, self.target, cause)
-        elif self.boxes:
-            play.say(self.target, f"takes {counted(self.boxes, 'hit')} from the bombs of {self.bomber}")
-            damage.cross_boxes(play, self.target, self.boxes, cause)
+        if boxes is None:
+            with play.step(last=bomber == self.bombers.numbers[-1]):
+                effects.roll_table(play, book.bombing_table, self.target, cause)
+        elif boxes:
+            play.say(self.target, f"takes {counted(boxes, 'hit')} from the bombs of {bomber}")
+            damage.cross_boxes(play, self.target, boxes, cause)
 
     def trial(self, play: Play) -> set[str]:
         before = play.state
@@ -81,11 +97,11 @@ class Bomb(Command):
     @classmethod
     def odds_for(cls, hand: Hand) -> Iterable[Command]:
         standing = [each for each in _ground_stands(hand) if hand.rules.is_active(hand.state, each)]
-        return [cls(hand.aircraft.number, each.number) for each in standing[:1]]
+        return [cls(Stands.of(hand.aircraft.number), each.number) for each in standing[:1]]
 
     @classmethod
     def ask(cls, hand: Hand) -> Step:
-        bomber, ground = hand.aircraft.number, sorted(_ground_stands(hand), key=lambda each: each.number)
+        bomber, ground = hand.as_typed, sorted(_ground_stands(hand), key=lambda each: each.number)
         if not ground:
             raise Refusal("There is no target or battery to bomb: the referee adds them.")
         options = [cls._on(hand, each) for each in ground if hand.rules.is_active(hand.state, each)]
@@ -95,18 +111,22 @@ class Bomb(Command):
         def typed(text: str) -> Step:
             if " " not in text:
                 raise Refusal(f"{bomber} can bomb {listing([each.key for each in options], 'or')}, not {quoted(text)}.")
-            return cls.completing(bomber=bomber)(text)
+            return cls.completing(bombers=bomber)(text)
 
         examples = [(f"{options[0].key} 4", "boxes, with no roll")] if hand.rules.book.bombing_table else []
-        return Question(f"{bomber} bombs which stand?", options, typed, examples, lists_stands=True)
+        return Question(
+            f"{bomber} {'bombs' if bomber.is_one else 'bomb'} which stand?", options, typed, examples, lists_stands=True
+        )
 
     @classmethod
     def _on(cls, hand: Hand, target: Aircraft) -> Option:
-        bomber = hand.aircraft.number
+        bomber = hand.as_typed
         if hand.rules.book.bombing_table:
             return stand_option(target, cls(bomber, target.number), target.name or target.label)
         title, examples = f"Boxes that {bomber}'s bombs cross on {target.title}", [("4", "boxes"), ("0", "a miss")]
-        typed, miss = cls.completing(bomber=bomber, target=target.number), cls(bomber, target.number, 0)
+        if not bomber.is_one:
+            examples = [("4", "boxes for each"), ("4,0,2", "each its own")]
+        typed, miss = cls.completing(bombers=bomber, target=target.number), cls(bomber, target.number, (0,))
         return stand_option(target, Question(title, (), typed, examples, probe=miss), target.name or target.label)
 
 

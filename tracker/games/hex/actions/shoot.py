@@ -194,7 +194,7 @@ class Shoot(Command):
     @classmethod
     def ask(cls, hand: Hand) -> Step:
         """Which guns, at whom, and how far."""
-        shot, guns = cls(Stands(hand.stands), 0), _guns_to_aim(hand)
+        shot, guns = cls(hand.as_typed, 0), _guns_to_aim(hand)
         if len(guns) == 1:
             first = _at_whom(hand, shot.replace(guns=tuple(guns)))
         else:
@@ -350,7 +350,7 @@ class Recall(NamedTuple):
         if not (targets := self.targets(hand, lately)):
             raise Refusal(f"{named} {self.lack} in this turn or the last. g names a target.")
         hand.rules.require_target(hand.state, hand.state.aircraft[targets[0]])
-        return hand, Shoot(Stands(hand.stands), targets[0], ranges=_range_known(lately, hand.stands, targets[0]))
+        return hand, Shoot(hand.as_typed, targets[0], ranges=_range_known(lately, hand.stands, targets[0]))
 
 
 RECALLS = {
@@ -422,7 +422,7 @@ def _which_guns(
     hand: Hand, then: Callable[[tuple[str, ...]], Step], chosen: tuple[str, ...] | None = None, *, anyway: bool = False
 ) -> Question:
     """One gun takes one answer. Several are `chosen` one by one."""
-    guns, shooters, so_far = gun_states(hand), Stands(hand.stands), chosen or ()
+    guns, shooters, so_far = gun_states(hand), hand.as_typed, chosen or ()
     keys, ready = gun_letters(guns), tuple(name for name, gun in guns.items() if gun.can_fire)
 
     def options() -> list[Option]:
