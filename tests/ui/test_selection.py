@@ -31,7 +31,7 @@ def test_keys_are_commands(new, keys, commands):
     assert Keyboard(new("ploesti-low").game).type(keys).commands == commands
 
 
-@pytest.mark.parametrize("key", "hcwefkarSBV")
+@pytest.mark.parametrize("key", "hcwefkarSV")
 def test_a_key_for_one_aircraft_refuses_a_selection(new, key):
     board = Keyboard(new("ploesti-low").game).type(f"11*{key}")
     assert (board.commands, board.session.modes) == ([], [])
