@@ -12,6 +12,7 @@ _BREAKS = re.compile(r"[\t\n\r\v\f\x85\u2028\u2029]+")
 # Controls, bidirectional overrides and lone surrogates would act on a terminal or break a file.
 _UNSAFE = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff\ufffe\uffff]")
 _WHOLE_NUMBER = re.compile(r"[+-]?[0-9]{1,9}")
+_SMALL = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
 
 
 Exact = Fraction | int
@@ -61,6 +62,11 @@ def listing(words: Iterable[object], joiner: str = "and") -> str:
 
 def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count} {noun if count == 1 else plural or noun + 's'}"
+
+
+def in_words(count: int) -> str:
+    """So that a count is not taken for a stand number."""
+    return _SMALL[count] if 0 <= count < len(_SMALL) else str(count)
 
 
 def sentence_case(text: str) -> str:

@@ -12,9 +12,19 @@ from tracker.model.events import Code
 from tracker.model.grouping import grouped
 from tracker.model.log import Logged
 from tracker.model.state import Aircraft, State
-from tracker.model.text import Exact, counted, listing, name_key, points_text, sentence_case, spans, two_places
+from tracker.model.text import (
+    Exact,
+    counted,
+    in_words,
+    listing,
+    name_key,
+    points_text,
+    sentence_case,
+    spans,
+    two_places,
+)
 from tracker.rulebook.attacks import FLAK
-from tracker.views.display import TurningPoint, called, in_words, opening, so_many, was_or_were
+from tracker.views.display import TurningPoint, called, opening, so_many, was_or_were
 from tracker.views.players import players
 from tracker.views.score import Score
 from tracker.views.timeline import GUNFIRE, Casualty, Timeline

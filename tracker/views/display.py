@@ -6,13 +6,12 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from tracker.engine.rules import Rules
 from tracker.model.state import Aircraft, State
+from tracker.model.text import in_words
 from tracker.rulebook.games import part_of
 from tracker.views.players import strengths
 
 if TYPE_CHECKING:
     from tracker.views.timeline import Timeline
-
-_SMALL = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
 
 
 class TurningPoint(NamedTuple):
@@ -54,11 +53,6 @@ class Narrator:
     def honours(self, state: State, player_id: str) -> list[str]:
         """What a player has to his name besides kills, in a few words each."""
         return []
-
-
-def in_words(count: int) -> str:
-    """So that a count is not taken for a stand number."""
-    return _SMALL[count] if 0 <= count < len(_SMALL) else str(count)
 
 
 def so_many(count: int, noun: str, plural: str = "") -> str:

@@ -15,7 +15,7 @@ from tracker.engine.grammar import OTHER
 from tracker.engine.play import Cause, Play, Severity
 from tracker.model.dice import Dice, read_dice
 from tracker.model.errors import Refusal
-from tracker.model.text import counted
+from tracker.model.text import counted, in_words
 from tracker.rulebook.attacks import Attack, Stage, Trigger
 from tracker.rulebook.tables import Effect
 
@@ -108,7 +108,8 @@ def _roll(
     plain, triggered = _sort(aimed, good)
     for faces, trigger in triggered:
         if trigger.doubles:
-            play.report(roller, f"double {faces[0]}")
+            alike = f"{in_words(good.count(faces))} {faces[0]}s" if len(faces) == 1 else f"double {faces[0]}"
+            play.report(roller, f"{alike}: one critical hit instead" if trigger.critical else alike)
     return len(good), plain, [trigger for _, trigger in triggered], False
 
 

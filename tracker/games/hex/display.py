@@ -3,8 +3,8 @@
 from typing import ClassVar
 
 from tracker.model.state import State
-from tracker.model.text import counted, listing
-from tracker.views.display import Display, Narrator, in_words, so_many
+from tracker.model.text import counted, in_words, listing
+from tracker.views.display import Display, Narrator, so_many
 
 
 class HexNarrator(Narrator):

@@ -11,8 +11,8 @@ from tracker.games.raid.scenario import ROUTE, Scenario, posting, progress
 from tracker.model.altitude import altitude_name
 from tracker.model.state import Aircraft, State
 from tracker.model.structure import unstructure
-from tracker.model.text import listing, spans
-from tracker.views.display import Blank, Narrator, TurningPoint, in_words, so_many, was_or_were
+from tracker.model.text import in_words, listing, spans
+from tracker.views.display import Blank, Narrator, TurningPoint, so_many, was_or_were
 
 
 class RaidNarrator(Narrator):
