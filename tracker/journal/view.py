@@ -130,7 +130,12 @@ class View:
         return outline if outline == str(command) else f"{outline} (secret)"
 
     def visible(self, entries: Iterable[Entry], *, undone: bool = False) -> list[Entry]:
-        return [self._visible(entry, undone) if entry.secret else entry for entry in entries]
+        shown = (self._visible(entry, undone) if entry.secret else entry for entry in entries)
+        return [self.named(entry) for entry in shown]
+
+    def named(self, entry: Entry) -> Entry:
+        aircraft = self.state.aircraft.get(entry.number or 0)
+        return entry._replace(name=name) if aircraft and (name := self.display.name_in_log(aircraft)) else entry
 
     def _visible(self, entry: Entry, undone: bool) -> Entry:
         text = entry.text if self._hides(entry, undone) else entry.secret_text

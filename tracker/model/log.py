@@ -23,6 +23,8 @@ class Entry(NamedTuple):
     secret_text: str = ""
     working: tuple[str, ...] = ()
     """Of a modified roll: what the dice came to, then each modifier with its reason. `total` is after them all."""
+    name: str = ""
+    """Read out after the number. A view adds it, and it is never saved, so that it follows a change of name."""
 
 
 class Answer(NamedTuple):

@@ -131,6 +131,9 @@ class Display:
     def altitude_of(self, state: State, aircraft: Aircraft) -> int | None:
         return aircraft.altitude
 
+    def name_in_log(self, aircraft: Aircraft) -> str:
+        return ""
+
     def notes(self, state: State, aircraft: Aircraft) -> list[str]:
         """What only the procedure knows about an aircraft, in words."""
         return []

@@ -30,9 +30,15 @@ def outcome_text(entry: Entry) -> str:
     return " → ".join(filter(None, (entry.text, ", ".join(entry.results))))
 
 
+def lead_in(entry: Entry) -> str:
+    """What comes between the stand's number and the rest, with its space: "3 Grog rolls to hit"."""
+    verb = "rolls" if entry.number is not None and (entry.purpose or entry.text).startswith("to ") else ""
+    return "".join(f"{word} " for word in (entry.name, verb) if word)
+
+
 def entry_text(entry: Entry, *, roller: bool = False) -> str:
     """The line without its indent."""
-    subject = f"{entry.number} " if entry.number is not None else ""
+    subject = f"{entry.number} {lead_in(entry)}" if entry.number is not None else ""
     if not entry.faces:
         return subject + outcome_text(entry)
     roll = f"{subject}{entry.purpose} {roll_text(entry)}" + (f" [{rolled_by(entry)}]" if roller else "")
@@ -49,7 +55,7 @@ _FEWEST_JOINED = 3
 def condensed(entries: Iterable[Entry]) -> list[Entry]:
     """Entries that say the same of several aircraft become one. Only neighbours do, so the order stays true."""
     shown: list[Entry] = []
-    for alike, run in groupby(entries, lambda entry: entry._replace(number=None)):
+    for alike, run in groupby(entries, lambda entry: entry._replace(number=None, name="")):
         lines = list(run)
         numbers = {entry.number for entry in lines if entry.number is not None}
         if len(numbers) == len(lines) >= _FEWEST_JOINED and not (alike.faces or alike.kind):

@@ -19,7 +19,7 @@ from tracker.model.text import sentence_case, spans, two_places
 from tracker.reports.summary import state_json
 from tracker.views.card import Card
 from tracker.views.hazard_odds import HazardOdds
-from tracker.views.log_lines import condensed, outcome_text, with_turns
+from tracker.views.log_lines import condensed, lead_in, outcome_text, with_turns
 from tracker.views.score import Score
 from tracker.web import orders
 from tracker.web.orders import Malformed, Order
@@ -36,7 +36,7 @@ def dumps(data: object) -> bytes:
 
 def _log_line(entry: Entry, turn: int = 0) -> Data:
     data: Data = {"turn": turn, "number": entry.number, "depth": entry.depth, "kind": entry.kind}
-    data |= {"text": outcome_text(entry), "purpose": entry.purpose, "faces": entry.faces}
+    data |= {"lead": lead_in(entry), "text": outcome_text(entry), "purpose": entry.purpose, "faces": entry.faces}
     if entry.total is not None and entry.faces != (entry.total,):
         data["total"] = ", ".join([*entry.working[1:], f"= {entry.total}"]).replace(", =", " =")
     return {key: value for key, value in data.items() if value}
@@ -261,7 +261,8 @@ def _ready(room: Room, phone: Phone, order: Order, command: Command) -> Data:
         dice = {"label": label, "sides": need.sides, "count": count - at + 1}
     elif need:
         rest = f"The referee takes it from here: {need.label}."
-    lines = [_log_line(entry._replace(text=entry.secret_text) if entry.secret else entry) for entry in tried.entries]
+    opened = (entry._replace(text=entry.secret_text) if entry.secret else entry for entry in tried.entries)
+    lines = [_log_line(view.named(entry)) for entry in opened]
     return {"lines": lines, "dice": dice, "rest": rest, "secret": command.holds_secret}
 
 

@@ -125,6 +125,9 @@ class WaaghDisplay(Display):
         """Whose go it is, who wins and whose smoke shortens a range all depend on the other planes."""
         return state
 
+    def name_in_log(self, aircraft: Aircraft) -> str:
+        return aircraft.name
+
     def notes(self, state: State, aircraft: Aircraft) -> list[str]:
         notes, due = [], self.rules.repair_due(aircraft)
         if aircraft.marks.get("engine-failure"):

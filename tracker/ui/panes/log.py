@@ -6,7 +6,7 @@ from functools import lru_cache
 from tracker.journal.view import View
 from tracker.model.log import Entry
 from tracker.ui.toolkit.text import Line, Span, frame, width_of, wrap
-from tracker.views.log_lines import condensed, indent, roll_text, with_turns
+from tracker.views.log_lines import condensed, indent, lead_in, roll_text, with_turns
 
 _STYLES = {"turn": "title", "loss": "bad bold", "verdict": "good bold", "note": "italic", "correction": "warn"}
 
@@ -17,7 +17,7 @@ def entry_lines(entry: Entry, width: int, *margin: Span, author: str = "") -> li
     line = [*margin, Span(indent(entry), "dim")]
     hang = width_of(line) + 2
     if entry.number is not None:
-        line.append(Span(f"{entry.number} ", "bold", entry.number))
+        line += [Span(f"{entry.number} ", "bold", entry.number), Span(lead_in(entry))]
     if entry.faces:
         line += [Span(f"{entry.purpose} ", "dim"), Span(roll_text(entry), "accent"), Span(": " if entry.text else "")]
     line.append(Span(entry.text, style))

@@ -95,10 +95,10 @@ export function sheet(aircraft, latest, giveOrders) {
 }
 
 export function lines(entries) {
-  const line = ({ number, depth, kind, text, purpose, faces, total }) =>
+  const line = ({ number, depth, kind, lead, text, purpose, faces, total }) =>
     el(
       `li.${kind ?? ""}.${depth ? `depth-${Math.min(depth, 3)}` : ""}`,
-      number && [el("b", number), " "],
+      number && [el("b", number), " ", lead],
       faces && [el("span.purpose", purpose), " ", faces.map((face) => el("span.die", face)), total && ` ${total}${text ? ":" : ""}`, " "],
       text,
     );
