@@ -70,11 +70,13 @@ def test_the_raid_shows_what_the_fires_put_at_stake(new):
     table = new("ploesti-raid", US_PLAN, AXIS_PLAN, "route 1", "start with 1 1 1", rulings={"bombers-to-win": "29"})
     table.do("mark 11 burning", "mark 12 burning")
     assert "29 out of reach: 25%" in Keyboard(table.game).screen()
+    table.do("undo")
+    assert "out of reach" not in Keyboard(table.game).screen()
 
 
 def test_a_long_action_is_shown_whole(new):
     table = new("ploesti-high", *(f"mark {number} burning" for number in (11, 12, 13, 14, 15, 16, 21, 22)))
-    assert Keyboard(table.game).type("n" + "5⏎" * 8).screen().count("still burning") == 8
+    assert Keyboard(table.game).type("n" + "5⏎1⏎" * 4).screen().count(" fire d10 = ") == 8
 
 
 def test_the_watcher_follows_play_and_undo_and_is_otherwise_idle(new):

@@ -53,7 +53,7 @@ class HazardOdds:
         from tracker.engine.odds.exact import fires
 
         chance = fires(rules, state, lambda each: self._chance(each) or Fraction(0)).chances["out-of-reach"]
-        return f"Fires alone put {margin[2]}: {percent(chance)}"
+        return f"Fires alone put {margin[2]}: {percent(chance)}" if chance else ""
 
 
 def _in_danger(rules: Rules, state: State) -> list[Aircraft]:
