@@ -83,6 +83,13 @@ def test_what_was_typed_for_a_refused_key_is_not_taken_for_keys(new, refused):
     assert "An earlier entry was refused. There is no aircraft 27." in board.screen()
 
 
+def test_word_of_an_earlier_refusal_ends_with_its_turn(new):
+    board = Keyboard(new("ploesti-high").game).type("27c14⏎25h1⏎")
+    assert "An earlier entry was refused" in board.screen()
+    assert "refused" not in board.type("n", pauses=False).screen()
+    assert board.commands[-1] == "next"
+
+
 def test_ignoring_ends_with_a_pause(new):
     board = Keyboard(new("ploesti-high").game).type("27h")
     assert board.type("25h1⏎").commands == ["hits 25 1"]

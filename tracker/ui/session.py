@@ -52,8 +52,12 @@ class Session(Desk):
             # Bare numbers that follow may be its dice.
             self.has_just_rolled = True
 
+    @property
+    def _turn(self) -> int:
+        return self.state.turn if self.has_game else 0
+
     def _act(self, key: str) -> None:
-        changes, ending = self.changes, self.ending
+        changes, ending, turn = self.changes, self.ending, self._turn
         is_choice, follows_a_roll = bool(self.modes), self.has_just_rolled and not self.slips.has_paused
         if key == "ctrl+c" and not (self.modes and self.modes[-1].has_unsaved_work):
             files.quit_(self)
@@ -64,7 +68,9 @@ class Session(Desk):
             self.selector.choose(neighbour(rows, self.selector.number, *_ARROWS[key]))
         else:
             _press_on_the_board(self, key)
-        if self.changes != changes and self.message and self.is_refusing:
+        if self._turn != turn and self.is_refusing:
+            self.message, self.is_refusing = None, False
+        elif self.changes != changes and self.message and self.is_refusing:
             self.message = Span(_EARLIER + self.message.text.removeprefix(_EARLIER), self.message.style)
         if self.ending is not ending:
             return
