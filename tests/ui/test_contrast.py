@@ -26,6 +26,6 @@ def test_all_text_can_be_read_on_every_background(theme, system):
 
 
 @pytest.mark.parametrize("theme", ["dark", "light"])
-def test_the_chosen_row_stands_out_in_256_colours(theme):
-    paper, chosen = (style_of(theme, name).bgcolor.downgrade(ColorSystem.EIGHT_BIT) for name in ("", "chosen"))
-    assert paper.number != chosen.number
+def test_the_paper_the_stripes_and_the_chosen_row_all_differ_in_256_colours(theme):
+    colours = {style_of(theme, name).bgcolor.downgrade(ColorSystem.EIGHT_BIT).number for name in BACKGROUNDS}
+    assert len(colours) == len(BACKGROUNDS)

@@ -140,7 +140,7 @@ def key_hints(hints: Iterable[tuple[str, str]], width: int) -> Line:
 # Colour only repeats a symbol or a word. Text keeps a contrast of 4.5:1 on every background, in 256 colours too.
 _COLOURS = {
     "dark": {
-        "paper": "#14181d", "ink": "#dde2e8", "dim": "#9ba5b1", "border": "#46515e", "bar": "#232d40",
+        "paper": "#14181d", "ink": "#dde2e8", "dim": "#9ba5b1", "border": "#46515e", "bar": "#262b33",
         "accent": "#7fb4e8", "good": "#7ccb9a", "warn": "#edc063", "bad": "#ff8577", "chosen": "#222f5e",
     },
     "light": {
