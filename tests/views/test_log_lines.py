@@ -3,6 +3,8 @@
 import pytest
 
 from tests.keyboard import Keyboard
+from tests.table import AXIS_PLAN, US_PLAN
+from tracker.views.log_lines import entry_text
 
 
 @pytest.mark.parametrize(("faces", "alike"), [("7 7 7", "three 7s"), ("7 1 7", "two 7s")])
@@ -18,3 +20,20 @@ def test_a_pilot_is_called_by_the_name_that_he_has_now(new):
     table.do("name 3 Snaggle")
     assert "3 Snaggle rolls to hit 3d6" in Keyboard(table.game).screen()
     assert b'"name":"Grog"' not in table.path.read_bytes().splitlines()[-2]
+
+
+def test_four_times_no_event_are_one_line_with_each_mans_die(new):
+    pilots = (f"add {number} goffs" for number in range(1, 5))
+    table = new("waagh", *pilots, "start with 6 6 5 5 4 4 3 3", "next with 3 1 5 2")
+    screen = Keyboard(table.game).screen()
+    assert "event die (1, 2, 3 and 4) 4d6 = 3 1 5 2: no event" in screen
+    assert screen.partition("Dice log")[2].count("no event") == 1
+
+
+def test_eight_plans_are_one_line_until_they_are_revealed(new):
+    table = new("ploesti-raid")
+    assert table.do(AXIS_PLAN) == f"Plans are recorded for {', '.join(f'flight {n}' for n in range(1, 8))} and flight 8"
+    table.do(US_PLAN, "route 1")
+    table.do("start with 1 1 1")
+    lines = [entry_text(entry) for entry in table.game.view().log()[1].entries]
+    assert lines[1:] == ["The plan for 44th: turn 1 at M5", "The plan for 93rd: turn 1 at H2"]

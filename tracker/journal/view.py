@@ -131,7 +131,7 @@ class View:
 
     def visible(self, entries: Iterable[Entry], *, undone: bool = False) -> list[Entry]:
         shown = (self._visible(entry, undone) if entry.secret else entry for entry in entries)
-        return [self.named(entry) for entry in shown]
+        return [self.named(entry) for entry in shown if entry != Entry()]
 
     def named(self, entry: Entry) -> Entry:
         aircraft = self.state.aircraft.get(entry.number or 0)

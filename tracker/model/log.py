@@ -19,7 +19,7 @@ class Entry(NamedTuple):
     """None for a handful of dice that are read one by one."""
     results: tuple[str, ...] = ()
     secret: str = ""
-    """A key of the state's secrets. While it is there, `text` stands in for `secret_text`."""
+    """A key of the state's secrets. While it is there, `text` stands in for `secret_text`, or nothing does."""
     secret_text: str = ""
     working: tuple[str, ...] = ()
     """Of a modified roll: what the dice came to, then each modifier with its reason. `total` is after them all."""

@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
+from tracker.model.dice import read_dice
 from tracker.model.log import Entry, Logged
-from tracker.model.text import spans
+from tracker.model.text import listing, spans
 
 
 def roll_text(entry: Entry) -> str:
@@ -55,14 +56,27 @@ _FEWEST_JOINED = 3
 def condensed(entries: Iterable[Entry]) -> list[Entry]:
     """Entries that say the same of several aircraft become one. Only neighbours do, so the order stays true."""
     shown: list[Entry] = []
-    for alike, run in groupby(entries, lambda entry: entry._replace(number=None, name="")):
+    for alike, run in groupby(entries, _without_its_aircraft):
         lines = list(run)
-        numbers = {entry.number for entry in lines if entry.number is not None}
-        if len(numbers) == len(lines) >= _FEWEST_JOINED and not (alike.faces or alike.kind):
-            shown.append(alike._replace(text=f"Each of {spans(numbers)} {alike.text}"))
-        else:
+        numbers = [entry.number for entry in lines if entry.number is not None]
+        if not len(set(numbers)) == len(lines) >= _FEWEST_JOINED or alike.faces or alike.kind:
             shown += lines
+        elif alike.dice:
+            faces, dice = (
+                tuple(entry.faces[0] for entry in lines),
+                str(read_dice(alike.dice)._replace(number=len(lines))),
+            )
+            shown.append(alike._replace(purpose=f"{alike.purpose} ({listing(numbers)})", dice=dice, faces=faces))
+        else:
+            shown.append(alike._replace(text=f"Each of {spans(numbers)} {alike.text}"))
     return shown
+
+
+def _without_its_aircraft(entry: Entry) -> Entry:
+    """And without its face, if it is one plain die of which nothing came."""
+    if entry.faces == (entry.total,) and not (entry.results or entry.working):
+        entry = entry._replace(faces=(), by_app=(), total=None)
+    return entry._replace(number=None, name="")
 
 
 def with_turns(action: Logged) -> Iterator[tuple[int, Entry]]:

@@ -139,11 +139,8 @@ class Plan(Command):
     def run(self, play: Play) -> None:
         scenario = scenario_of(play.rules)
         require_not_started(play)
-        keys = set()
-        for clause in self.clauses:
-            key, value = checked(scenario, clause)
-            _record(play, key, value)
-            keys.add(key)
+        keys = dict(checked(scenario, clause) for clause in self.clauses)
+        _record(play, keys)
         if scenario.one_per_turn and not set(scenario.bombers).isdisjoint(keys):
             others = [play.secret(unit) for unit in scenario.bombers if unit not in keys]
             plans = [*others, *(play.state.secrets[unit] for unit in scenario.bombers if unit in keys)]
@@ -170,7 +167,7 @@ class Route(Command):
 
     def run(self, play: Play) -> None:
         require_not_started(play)
-        _record(play, *checked(scenario_of(play.rules), Clause(ROUTE, when=self.route)))
+        _record(play, dict([checked(scenario_of(play.rules), Clause(ROUTE, when=self.route))]))
 
 
 def checked(scenario: Scenario, clause: Clause) -> tuple[str, Any]:
@@ -212,12 +209,17 @@ def timing_of(scenario: Scenario, unit: str) -> str:
     return "turn" if unit in scenario.bombers else "group"
 
 
-def _record(play: Play, key: str, value: Any) -> None:
-    planned = {*progress(play.state).planned, key} - (set() if value else {key})
+def _record(play: Play, plans: dict[str, Any]) -> None:
+    """Several are one line of the log, until each is revealed."""
+    made = [key for key, value in plans.items() if value]
+    planned = {*progress(play.state).planned} - plans.keys() | {*made}
     play.remember(None, planned=tuple(sorted(planned)))
-    subject = "The route" if key == ROUTE else f"The plan for {key}"
-    cover = f"{subject} is {'recorded' if value else 'withdrawn'}"
-    play.keep_secret(key, value, Entry(cover, secret_text=f"{subject}: {describe_plan(value)}" if value else cover))
+    if made[1:]:
+        play.say(None, f"Plans are recorded for {listing(f'the {key}' if key == ROUTE else key for key in made)}")
+    for key, value in plans.items():
+        subject = "The route" if key == ROUTE else f"The plan for {key}"
+        cover = f"{subject} is withdrawn" if not value else "" if made[1:] else f"{subject} is recorded"
+        play.keep_secret(key, value, Entry(cover, secret_text=f"{subject}: {describe_plan(value)}" if value else cover))
 
 
 def describe_plan(value: Any) -> str:
