@@ -87,7 +87,7 @@ def odds_of(game, question):
 def order(game, number, topic, *answers):
     """The step that a player of that aircraft comes to with those answers, as on his phone."""
     view = game.view(Viewer(frozenset(game.view().state.aircraft)))
-    return orders.walk(view, orders.Order(number, (topic, *answers) if topic else ())).step
+    return orders.walk(view, orders.Order(() if number is None else (number,), (topic, *answers) if topic else ())).step
 
 
 def propose(game, text, supplier):

@@ -49,7 +49,7 @@ def test_a_phone_fires_several_guns_as_the_keys_do(new):
 
 def test_a_phone_orders_its_group_only_if_all_of_it_is_his(new):
     table = new("ploesti-high", "alt 21-26 M3")
-    climb = orders.Order(21, ("group height", "+"))
+    climb = orders.Order((21,), ("group height", "+"))
     assert orders.walk(table.game.view(Viewer(frozenset(range(21, 27)))), climb).step.numbers(
         table.game.view().state
     ) == [*range(21, 27)]

@@ -68,16 +68,20 @@ class Handset:
         return [each["number"] for each in self.state["sheets"]]
 
     def walk(self, stand, *path, dice=""):
-        return self.call("walk", stand=stand, path=path, dice=dice.split())
+        return self.call("walk", **who(stand), path=path, dice=dice.split())
 
     def ask(self, stand, *path, dice="", id_=None, turn=None, **more):
         turn = self.state["turn"] if turn is None else turn
         self.last_id = id_ or str(next(_IDS))
-        return self.call("ask", id=self.last_id, turn=turn, stand=stand, path=path, dice=dice.split(), **more)
+        return self.call("ask", id=self.last_id, turn=turn, **who(stand), path=path, dice=dice.split(), **more)
 
     def wait_for(self, status):
         """Its latest request, once it has come to that."""
         return wait_until(lambda: next((r for r in self.state["requests"][-1:] if r["status"] == status), None), status)
+
+
+def who(stand):
+    return {"stands": list(stand)} if isinstance(stand, range | list) else {"stand": stand}
 
 
 def next_event(stream):

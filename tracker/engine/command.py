@@ -63,6 +63,11 @@ class Order(NamedTuple):
     takes_several: bool = False
     """It can be given to several of his aircraft at once."""
 
+    def is_for(self, hand: Hand) -> bool:
+        if len(hand.stands) < 2:
+            return self.applies(hand)
+        return self.takes_several and any(self.applies(hand._replace(stands=(each,))) for each in hand.stands)
+
 
 class Offer(NamedTuple):
     """One way to begin an action."""

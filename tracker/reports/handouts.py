@@ -101,7 +101,7 @@ def orders(rules: Rules, state: State, aircraft: Sequence[Aircraft]) -> str:
     """What the player of those aircraft can ask for, from each action's own description."""
     procedure, owned = procedure_of(rules), {each.number for each in aircraft}
     hands = [Hand(rules, state, (number,), owned) for number in owned]
-    offered = {offer for hand in hands for order, offer in procedure.orders(hand).items() if order.applies(hand)}
+    offered = {offer for hand in hands for order, offer in procedure.orders(hand).items() if order.is_for(hand)}
     lines = (kind.handout for offer, kind in procedure.offers.items() if offer in offered)
     return "; ".join(dict.fromkeys(filter(None, lines)))
 

@@ -127,7 +127,8 @@ class PageState:
     def _seat(self, seat: Seat, view: View) -> Data:
         his = [view.cards[each.number] for each in view.state.roster if each.number in view.viewer.stands]
         drawn = [_sheet(card, self._odds.of(card.aircraft), view.score) for card in his]
-        return {"sheets": drawn, "forms": orders.forms_of(view), "emptySeat": seat.why_empty(view.state)}
+        offered = {"forms": orders.forms_of(view), "together": orders.takes_several(view)}
+        return {"sheets": drawn, **offered, "emptySeat": seat.why_empty(view.state)}
 
     def _own(self, room: Room, phone: Phone) -> Data:
         requests = room.requests_of(phone)
@@ -225,7 +226,7 @@ def _walk(room: Room, phone_id: str, body: Data) -> Data:
     phone, order = _seated(room, phone_id), Order.read(body)
     view = room.view_of(phone)
     step, trail = orders.walk(view, order)
-    where = {"trail": trail, "turn": view.state.turn}
+    where = {"who": spans(order.stands), "trail": trail, "turn": view.state.turn}
     if isinstance(step, Form):
         lines = [[each.label, each.detail, each.picks] for each in step.lines]
         return where | {"form": {"title": step.title, "advice": step.advice, "lines": lines}}

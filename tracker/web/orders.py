@@ -27,18 +27,18 @@ class Malformed(Exception):
 
 
 class Order(NamedTuple):
-    stand: int | None
-    """None for a form."""
+    stands: tuple[int, ...]
+    """One aircraft, several, or none for a form."""
     path: tuple[str, ...]
     """The topic, and then each answer."""
     dice: tuple[str, ...] = ()
 
     @classmethod
     def read(cls, body: dict[str, Any]) -> "Order":
-        stand = body.get("stand")
-        if stand is not None and type(stand) is not int:
+        stands = body.get("stands", [] if body.get("stand") is None else [body["stand"]])
+        if not isinstance(stands, list) or any(type(each) is not int for each in stands):
             raise Malformed
-        return cls(stand, _words(body.get("path")), _words(body.get("dice", [])))
+        return cls(tuple(dict.fromkeys(stands)), _words(body.get("path")), _words(body.get("dice", [])))
 
 
 def _words(value: object) -> tuple[str, ...]:
@@ -55,10 +55,8 @@ class Walked(NamedTuple):
     """What was chosen on the way, in words."""
 
 
-def _hand(view: View, stand: int | None) -> Hand:
-    return Hand(
-        view.rules, view.state, () if stand is None else (stand,), view.viewer.stands, recent=view.recent_commands
-    )
+def _hand(view: View, stands: tuple[int, ...] = ()) -> Hand:
+    return Hand(view.rules, view.state, stands, view.viewer.stands, recent=view.recent_commands)
 
 
 def _orders(hand: Hand) -> dict[str, tuple[str, Offer]]:
@@ -68,13 +66,18 @@ def _orders(hand: Hand) -> dict[str, tuple[str, Offer]]:
     return {
         order.topic: (order.label if isinstance(order.label, str) else order.label(hand), offer)
         for order, offer in listed
-        if order.applies(hand)
+        if order.is_for(hand)
     }
+
+
+def takes_several(view: View) -> bool:
+    """Whether the game has any order for several aircraft at once."""
+    return any(offer.order and offer.order.takes_several for offer in procedure_of(view.rules).offers)
 
 
 def forms_of(view: View) -> list[tuple[str, str, bool]]:
     """The seat's own: each one's topic and title, and whether it is filled in."""
-    hand = _hand(view, None)
+    hand = _hand(view)
     forms = {topic: cast(Form, dialogue.begin(hand, offer)) for topic, (_, offer) in _orders(hand).items()}
     return [
         (topic, form.title, all(pick.chosen for line in form.lines for pick in line.picks))
@@ -92,11 +95,11 @@ def takes_typing(question: Question) -> bool:
 
 
 def walk(view: View, order: Order) -> Walked:
-    if order.stand is not None and order.stand not in view.viewer.stands:
-        raise Refusal(f"{order.stand} is not one of your aircraft.")
-    hand, answers = _hand(view, order.stand), list(order.path[1:])
+    if strangers := [each for each in order.stands if each not in view.viewer.stands]:
+        raise Refusal(f"{strangers[0]} is not one of your aircraft.")
+    hand, answers = _hand(view, order.stands), list(order.path[1:])
     offered = _orders(hand)
-    if order.stand is not None and not order.path:
+    if order.stands and not order.path:
         return Walked(Question(hand.title, [_listed(hand, topic, *each) for topic, each in offered.items()]), [])
     topic = next(iter(order.path), "")
     if topic not in offered:

@@ -43,7 +43,7 @@ class CheckedOrder:
         parts = [_within_a_sentence(label) for label in self.trail]
         if self.dice:
             parts.append(f"rolled {' '.join(each.value for each in self.dice)}")
-        return f"{self.order.stand} {', '.join(parts)}"
+        return f"{spans(self.order.stands)} {', '.join(parts)}"
 
 
 def _within_a_sentence(label: str) -> str:
@@ -176,7 +176,7 @@ class Room:
                 checked = self.check(phone, order)
                 self.require_room_for(phone, checked.command)
                 shown = checked.trail[:1] if checked.command.holds_secret else checked.trail
-                request.checked, request.text = checked, " · ".join(map(str, filter(None, (order.stand, *shown))))
+                request.checked, request.text = checked, " · ".join(filter(None, (spans(order.stands), *shown)))
             except Refusal as refusal:
                 request.decline(str(refusal))
         finished = [each for each in self.requests_of(phone) if not each.is_open]

@@ -21,7 +21,7 @@ class Exit(Command):
             hint="exit",
             section=Section.FLY,
             when=after_start,
-            order=Order("exit", "Leave the table", lambda hand: not hand.aircraft.sheet.is_ground),
+            order=Order("exit", "Leave the table", lambda hand: not hand.aircraft.sheet.is_ground, takes_several=True),
         ),
     )
     handout = "leave the table"

@@ -33,7 +33,8 @@ class RaidExit(Exit):
             if not self.actors.is_one and "lost" in aircraft.conditions:
                 raise Refusal(f"{aircraft.number} is lost.")
             if aircraft.sheet.role == "bomber" and not (given or aircraft.altitude or self.is_wide):
-                raise Refusal(f"Give {aircraft.number}'s altitude: the command is '{self.usage}'.")
+                lack = f"Give {aircraft.number}'s altitude"
+                raise Refusal(f"{lack}: the command is '{self.usage}'.", plain=f"{lack}.")
             require_below_ceiling(aircraft, given or aircraft.altitude or 1)
 
         for aircraft in self.actors.passing(play, check):
@@ -60,8 +61,10 @@ class RaidExit(Exit):
         title, suggestion = f"Exit {stands} at altitude", altitude_name(shared) if shared else ""
         altitude = Question(title, (), cls.completing(actors=stands), examples, suggestion, probe=wide)
         lowest = scenario_of(hand.rules).settings.lowest_exit
+        # A player's group leaves at the heights that it has, and his phone cannot send the empty answer.
+        is_known = not (hand.is_referee or stands.is_one) and all(each.altitude for each in hand.selected)
         options = [
-            Option("g", "By the marked gap", altitude, f"through at {lowest} or higher"),
+            Option("g", "By the marked gap", cls(stands) if is_known else altitude, f"through at {lowest} or higher"),
             Option("w", "Wide of it, or by another edge", wide, "an abort for a bomber"),
         ]
         return Question(f"{hand.title}: leave the table?", options)
