@@ -23,7 +23,8 @@ from tracker.views.log_lines import condensed, lead_in, outcome_text, with_turns
 from tracker.views.score import Score
 from tracker.web import orders
 from tracker.web.orders import Malformed, Order
-from tracker.web.room import Request, Room
+from tracker.web.requests import Request
+from tracker.web.room import Room
 from tracker.web.seats import Phone, Seat
 
 Data = dict[str, Any]

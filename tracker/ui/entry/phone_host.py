@@ -13,7 +13,8 @@ from tracker.ui.entry.slips import PAUSE_SECONDS, Until
 from tracker.ui.toolkit.text import Line, Span, spread, width_of
 from tracker.web.api import PageState
 from tracker.web.link import Address, Link
-from tracker.web.room import Request, Room
+from tracker.web.requests import Request
+from tracker.web.room import Room
 from tracker.web.seats import Phone
 from tracker.web.server import Server
 

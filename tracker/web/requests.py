@@ -1,0 +1,85 @@
+"""One request from a phone: its order, and what has become of it."""
+
+from time import monotonic
+
+from attrs import define, field
+
+from tracker.engine.command import Command
+from tracker.journal.game import Game
+from tracker.journal.records import Origin
+from tracker.model.log import Answer
+from tracker.model.text import spans
+from tracker.web.orders import Order
+from tracker.web.seats import Phone
+
+
+@define(eq=False)
+class CheckedOrder:
+    """A phone's order, as it was when the rules allowed it."""
+
+    order: Order
+    command: Command
+    trail: list[str]
+    """What was chosen on the way, in words."""
+    dice: list[Answer]
+    turn: int
+    is_secret: bool
+    """It holds a secret or follows from one, as a move does from a noted card."""
+
+    @property
+    def actors(self) -> list[int]:
+        return [number for stands in self.command.named("actor") for number in stands.numbers]
+
+    @property
+    def public_text(self) -> str:
+        if self.is_secret:
+            return " ".join(filter(None, (self.command.word(), spans(self.actors), "(secret)")))
+        parts = [_within_a_sentence(label) for label in self.trail]
+        if self.dice:
+            parts.append(f"rolled {' '.join(each.value for each in self.dice)}")
+        return f"{spans(self.order.stands)} {', '.join(parts)}"
+
+
+def _within_a_sentence(label: str) -> str:
+    """'Climb' loses its capital, and 'M5' keeps it."""
+    return label[0].lower() + label[1:] if label[1:2].islower() else label
+
+
+@define(eq=False)
+class Request:
+    id: str
+    saved_id: str
+    """Its id in the game file."""
+    phone: Phone
+    text: str = ""
+    """Its words, which only its own seat is shown."""
+    checked: CheckedOrder | None = None
+    """Its order. None if it was declined as it came, or dates from before a restart."""
+    status: str = "waiting"
+    """Later unfinished, unsaved, done or undone; or declined or withdrawn."""
+    reason: str = ""
+    action: int = 0
+    asked_at: float = field(factory=monotonic)
+
+    @property
+    def origin(self) -> Origin:
+        return Origin(self.phone.name, self.saved_id, self.phone.seat.player_id)
+
+    @property
+    def is_open(self) -> bool:
+        return self.status in ("waiting", "unfinished", "unsaved")
+
+    def decline(self, reason: str) -> None:
+        self.status, self.reason = "declined", reason
+
+    def follow(self, game: Game) -> None:
+        if self.status in ("waiting", "declined", "withdrawn"):
+            return
+        fate = game.fate(self.origin)
+        if fate is None:
+            self.decline("The referee took it up, and then cancelled it.")
+        elif fate[0] == "done" and self.is_open and game.store.problem:
+            # Nothing is shown as done that a kill could still lose.
+            self.status = "unsaved"
+        else:
+            self.status, self.action = fate
