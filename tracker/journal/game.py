@@ -14,7 +14,7 @@ from tracker.journal.pending import NOT_PREVIEWED, PendingAction
 from tracker.journal.records import NEW_DRAFT, Origin
 from tracker.journal.view import EVERYONE, View, Viewer
 from tracker.model.errors import Refusal, cause_of
-from tracker.model.log import Answer, Entry
+from tracker.model.log import Answer, Entry, Logged
 from tracker.model.text import clean
 
 META_COMMANDS = {
@@ -35,6 +35,13 @@ class Waiting(NamedTuple):
     """The command as the viewer may be told of it. `command` itself is never shown."""
     is_parked: bool
     turn: int
+
+
+class Fate(NamedTuple):
+    status: Literal["done", "undone", "unfinished"]
+    action: int = 0
+    correction: Sequence[Entry] = ()
+    """How the action reads now, if a correction has changed that."""
 
 
 class Game:
@@ -89,12 +96,28 @@ class Game:
         draft = NEW_DRAFT._replace(asked_by=origin.author, request=origin.request, player=origin.player)
         return PendingAction(self._ledger, command, viewer, draft._replace(answers=list(dice)))
 
-    def fate(self, origin: Origin) -> tuple[Literal["done", "undone", "unfinished"], int] | None:
-        """What became of a request, and its action's id. None if the file knows nothing of it."""
-        if id_ := self._history.action_for(origin.request):
-            action = self._history.find(id_)
-            return "done" if action and not action.is_dropped else "undone", id_
-        return ("unfinished", 0) if any(each.request == origin.request for each in self._ledger.drafts) else None
+    def fate(self, request: str) -> Fate | None:
+        """What became of a request. None if the file knows nothing of it."""
+        first = self._history.requests.get(request)
+        if first is None:
+            return Fate("unfinished") if any(each.request == request for each in self._ledger.drafts) else None
+        action = self._history.find(first.id)
+        if action is None or action.is_dropped:
+            return Fate("undone", first.id)
+        if action is first or action.entries == first.entries:
+            return Fate("done", first.id)
+        return Fate("done", first.id, self.view().logged(action).entries)
+
+    @property
+    def rewrites(self) -> int:
+        """Goes up whenever an action is undone or corrected."""
+        return self._history.rewrites
+
+    def rewritten_requests(self) -> dict[str, Logged]:
+        """Each request whose action has since been undone or corrected, with how that first read."""
+        found = ((request, self.fate(request)) for request in self._history.requests)
+        rewritten = (request for request, fate in found if fate and (fate.status == "undone" or fate.correction))
+        return {request: self.view().logged(self._history.requests[request], undone=True) for request in rewritten}
 
     @property
     def latest_step(self) -> int:

@@ -100,7 +100,9 @@ class History:
         """The keys of the secrets that a standing action has made known."""
         self._secrets: frozenset[str] = frozenset()
         self.changes = self.corrections = 0
-        self._requests: dict[str, int] = {}
+        self.rewrites = 0
+        """Goes up whenever an action that stood is taken back or changed."""
+        self._requests: dict[str, ActionRecord] = {}
         self._requests_read = 0
         self._scored: _Scored | None = None
 
@@ -159,11 +161,14 @@ class History:
             groups = self._groups_meant(action)
         return read_saved(self.rules, action.command, groups)
 
-    def action_for(self, request: str) -> int | None:
-        """The id of the action that a phone's request became. They are indexed only when asked, which opens quicker."""
-        self._requests |= {each.request: each.id for each in self.ever[self._requests_read :] if each.request}
+    @property
+    def requests(self) -> dict[str, ActionRecord]:
+        """The action that each phone's request first became. They are indexed only when asked, which opens quicker."""
+        for action in self.ever[self._requests_read :]:
+            if action.request:
+                self._requests.setdefault(action.request, action)
         self._requests_read = len(self.ever)
-        return self._requests.get(request)
+        return self._requests
 
     def add(self, action: ActionRecord) -> None:
         added = [action]
@@ -210,6 +215,7 @@ class History:
         if (self._secrets or self.revealed) and start < len(self.timeline):
             self.revealed = self._secrets = frozenset()
             follow = self.timeline[:start] + actions
+        self.rewrites += start < len(self.timeline)
         self.timeline[start:] = actions
         self.changes += 1
         for action in follow:

@@ -62,7 +62,8 @@ def _log(view: View) -> list[Data]:
 
 def _request(request: Request) -> Data:
     text = request.text or "An earlier request"
-    return {"id": request.id, "text": text, "status": request.status, "reason": request.reason}
+    data = {"id": request.id, "text": text, "status": request.status, "reason": request.reason}
+    return data | ({"news": request.news} if request.is_unseen else {})
 
 
 class PageState:
@@ -133,7 +134,7 @@ class PageState:
 
     def _own(self, room: Room, phone: Phone) -> Data:
         requests = room.requests_of(phone)
-        old = [each for each in requests if not each.is_open][:-FINISHED_REQUESTS]
+        old = [each for each in requests if not (each.is_open or each.is_unseen)][:-FINISHED_REQUESTS]
         return {
             "me": {"name": phone.name, "number": phone.number, "trusted": phone.is_trusted},
             "requests": [_request(each) for each in requests if each not in old],
@@ -278,12 +279,22 @@ def _withdraw(room: Room, phone_id: str, body: Data) -> Data:
     return {}
 
 
+def _seen(room: Room, phone_id: str, body: Data) -> Data:
+    """`news` has the id and the news of each outcome that he has put away."""
+    if not isinstance(body.get("news"), dict):
+        raise Malformed
+    for id_, news in body["news"].items():
+        room.note_seen(_seated(room, phone_id), id_, news)
+    return {}
+
+
 CALLS: dict[str, Callable[[Room, str, Data], Data]] = {
     "join": _join,
     "leave": _leave,
     "walk": _walk,
     "ask": _ask,
     "withdraw": _withdraw,
+    "seen": _seen,
 }
 
 

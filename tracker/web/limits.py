@@ -23,6 +23,8 @@ LOADS_BURST, LOADS_PER_SECOND = 600, 100
 """Files and streams fetched from one address."""
 WAITING_REQUESTS = 30
 """Of one seat: one for each bomber in the raid."""
+UNSEEN_OUTCOMES = 100
+"""Of one seat. Past that the oldest are forgotten."""
 WAITING_JOINS = 16
 ANSWERS, ANSWER_LENGTH = 200, 40
 PATIENCE_SECONDS = 10.0

@@ -9,8 +9,9 @@ from tracker.journal.game import Game
 from tracker.journal.records import Origin
 from tracker.model.log import Answer
 from tracker.model.text import spans
+from tracker.views.log_lines import entry_text
 from tracker.web.orders import Order
-from tracker.web.seats import Phone
+from tracker.web.seats import Phone, digest
 
 
 @define(eq=False)
@@ -58,7 +59,11 @@ class Request:
     status: str = "waiting"
     """Later unfinished, unsaved, done or undone; or declined or withdrawn."""
     reason: str = ""
+    """Why it was declined, or what has happened to it since it was done."""
     action: int = 0
+    was_rewritten: bool = False
+    seen: str = ""
+    """The last `news` that its player has put away."""
     asked_at: float = field(factory=monotonic)
 
     @property
@@ -69,17 +74,32 @@ class Request:
     def is_open(self) -> bool:
         return self.status in ("waiting", "unfinished", "unsaved")
 
+    @property
+    def news(self) -> str:
+        """Names an outcome other than the one he asked for, which his phone shows until he has seen it."""
+        is_news = self.status in ("declined", "undone") or (self.status == "done" and self.reason)
+        return digest(f"{self.status} {self.reason}")[:8] if is_news else ""
+
+    @property
+    def is_unseen(self) -> bool:
+        return self.news not in ("", self.seen)
+
     def decline(self, reason: str) -> None:
         self.status, self.reason = "declined", reason
 
     def follow(self, game: Game) -> None:
         if self.status in ("waiting", "declined", "withdrawn"):
             return
-        fate = game.fate(self.origin)
+        fate = game.fate(self.saved_id)
         if fate is None:
             self.decline("The referee took it up, and then cancelled it.")
-        elif fate[0] == "done" and self.is_open and game.store.problem:
+        elif fate.status == "done" and self.is_open and game.store.problem:
             # Nothing is shown as done that a kill could still lose.
             self.status = "unsaved"
         else:
-            self.status, self.action = fate
+            self.status, self.action = fate.status, fate.action
+            self.was_rewritten |= fate.status == "undone" or bool(fate.correction)
+            if fate.correction:
+                self.reason = f"The referee has corrected it: {'; '.join(map(entry_text, fate.correction))}"
+            elif self.was_rewritten:
+                self.reason = "The referee has put it back as it was." if fate.status == "done" else ""

@@ -7,10 +7,10 @@ from typing import Protocol
 from tracker.engine.command import Command
 from tracker.journal.game import Game
 from tracker.journal.pending import PendingAction
-from tracker.journal.records import Origin
 from tracker.journal.view import View, Viewer
 from tracker.model.errors import Refusal, Warn
 from tracker.model.text import name_key, spans
+from tracker.views.log_lines import entry_text
 from tracker.web import limits, orders
 from tracker.web.orders import Malformed, Order
 from tracker.web.requests import CheckedOrder, Request
@@ -18,7 +18,11 @@ from tracker.web.seats import Phone, Seat, Seating, digest
 
 _ID = re.compile(r"[a-z0-9]{8,24}")
 _FINISHED_KEPT = 40
-"""The finished requests of a seat that are remembered. The game file remembers all that were carried out."""
+"""Of a seat's finished requests that it has seen. The game file remembers all that were carried out."""
+
+
+def _mark_of(phone: Phone) -> str:
+    return digest(phone.id)[:12]
 
 
 class Referee(Protocol):
@@ -33,6 +37,7 @@ class Room:
     def __init__(self, game: Game, referee: Referee, warn: Warn) -> None:
         self.game, self._referee, self.seating = game, referee, Seating(game, warn)
         self.requests: list[Request] = []
+        self._rewrites_followed = 0
         self.head_withdrawn_at = float("-inf")
         """When the first in the queue last left it without a key of the referee's."""
 
@@ -92,7 +97,7 @@ class Room:
             known.follow(self.game)
             return known
         request = Request(id_, self._saved_id(phone, id_), phone)
-        if self.game.fate(request.origin):
+        if self.game.fate(request.saved_id):
             request.status = "unfinished"
         else:
             try:
@@ -104,39 +109,68 @@ class Room:
                 request.checked, request.text = checked, " · ".join(filter(None, (spans(order.stands), *shown)))
             except Refusal as refusal:
                 request.decline(str(refusal))
-        finished = [each for each in self.requests_of(phone) if not each.is_open]
-        self.requests = [each for each in (*self.requests, request) if each not in finished[:-_FINISHED_KEPT]]
+        self._remember(request)
         self.settle()
         if request.status == "waiting":
             # Its phone may send it again, so the record must tell this game from an earlier copy of its file.
             self.seating.save()
         return request
 
+    def _remember(self, request: Request) -> None:
+        finished = [each for each in self.requests_of(request.phone) if not each.is_open]
+        forgotten = [each for each in finished if not each.is_unseen][:-_FINISHED_KEPT]
+        forgotten += [each for each in finished if each.is_unseen][: 1 - limits.UNSEEN_OUTCOMES]
+        self.requests = [each for each in (*self.requests, request) if each not in forgotten]
+
+    def _recall_rewritten(self) -> None:
+        """Bring back the requests, forgotten or from before a restart, whose actions have been undone or corrected."""
+        if self._rewrites_followed == self.game.rewrites:
+            return
+        self._rewrites_followed, known = self.game.rewrites, {each.saved_id for each in self.requests}
+        phones = {_mark_of(each): each for each in self.seating.seated}
+        for saved_id, first in self.game.rewritten_requests().items():
+            id_, _, mark = saved_id.partition("-")
+            if saved_id not in known and mark in phones:
+                text = "".join(map(entry_text, first.entries[:1]))
+                self._remember(Request(id_, saved_id, phones[mark], text, status="done"))
+
+    def note_seen(self, phone: Phone, id_: object, news: object) -> None:
+        for request in self.requests:
+            if request.phone is phone and (request.id, request.news) == (id_, news):
+                request.seen = request.news
+
     def _saved_id(self, phone: Phone, id_: str) -> str:
         """Marked as this phone's, so that another which sends the same id neither learns its fate nor blocks it.
 
         Game format 2 kept the bare id, which is its author's.
         """
-        if fate := self.game.fate(Origin(request=id_)):
-            authors = (each.author for each in self.game.view().log(undone=True) if each.id == fate[1])
+        if fate := self.game.fate(id_):
+            authors = (each.author for each in self.game.view().log(undone=True) if each.id == fate.action)
             if name_key(phone.name) in map(name_key, authors):
                 return id_
-        return f"{id_}-{digest(phone.id)[:12]}"
+        return f"{id_}-{_mark_of(phone)}"
 
     def _require_turn(self, turn: int) -> None:
         if turn != (now := self.game.view().state.turn):
             raise Refusal(f"It was asked {f'in turn {turn}' if turn else 'before the start'}, and this is turn {now}.")
 
-    def _require_still_his(self, request: Request) -> None:
+    def _require_not_overtaken(self, request: Request) -> None:
+        """By the end of its turn, or by its aircraft's leaving the seat."""
+        assert request.checked is not None
+        self._require_turn(request.checked.turn)
         his = self.seating.viewer_of(request.phone).stands
-        if request.checked and (gone := [each for each in request.checked.actors if each not in his]):
+        if gone := [each for each in request.checked.actors if each not in his]:
             raise Refusal(f"{spans(gone)} changed hands.")
 
-    def decline_handed_on(self) -> None:
-        """Decline each waiting request whose aircraft has left its seat."""
+    def follow_game(self) -> None:
+        """Bring each request up to date with the game."""
+        self.seating.follow_game()
+        self._recall_rewritten()
+        for request in self.requests:
+            request.follow(self.game)
         for request in self._waiting():
             try:
-                self._require_still_his(request)
+                self._require_not_overtaken(request)
             except Refusal as refusal:
                 request.decline(str(refusal))
 
@@ -170,8 +204,7 @@ class Room:
         assert was is not None
         assert request.status == "waiting"
         try:
-            self._require_turn(was.turn)
-            self._require_still_his(request)
+            self._require_not_overtaken(request)
             if self.check(request.phone, was.order._replace(dice=())).command != was.command:
                 raise Refusal("The game has moved on, and that would now do something else.")
             action = self.game.begin_request(was.command, viewer, request.origin, was.dice)
@@ -193,9 +226,8 @@ class Room:
         return True
 
     def settle(self) -> None:
-        """Carry out what needs no key, and bring each request up to date with the game."""
-        self.seating.follow_game()
-        self.decline_handed_on()
+        """Carry out what needs no key."""
+        self.follow_game()
         kept_waiting: set[Seat] = set()
         for request in self.automatic:
             assert request.checked is not None
@@ -210,5 +242,4 @@ class Room:
                 continue
             if is_done:
                 self._referee.note_automatic(changes)
-        for request in self.requests:
-            request.follow(self.game)
+        self.follow_game()

@@ -71,8 +71,7 @@ class Host:
         self.server.showing = self._showing()
 
     def changed(self) -> None:
-        self.room.seating.follow_game()
-        self.room.decline_handed_on()
+        self.room.follow_game()
         self.server.changed()
 
     def is_here(self, phone: Phone) -> bool:
