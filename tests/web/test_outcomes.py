@@ -1,5 +1,7 @@
 """What becomes of a request reaches its phone, however many follow it."""
 
+import pytest
+
 from tracker.web import room
 
 
@@ -66,3 +68,68 @@ def test_a_request_is_declined_as_soon_as_its_turn_is_over(dogfight):
     ann.ask(11, "height", "+")
     assert "accepts" not in party.do("next")
     assert news(ann)[0][1:] == ("declined", "It was asked in turn 1, and this is turn 2.")
+
+
+# An order that rests on an earlier one
+
+
+@pytest.fixture
+def bomb_run(new, host):
+    party = host(new("ploesti-refineries", "player 11-12 Ann", dice="app", seed=1))
+    ann = party.seat("player:Ann")
+    ann.ask(11, "bomb", "81")
+    ann.ask(11, "exit", id_="leaving11")
+    return party, ann
+
+
+def statuses(phone):
+    return [each["status"] for each in phone.state["requests"]]
+
+
+def test_leaving_waits_if_the_bombing_is_declined_and_another_aircraft_does_not(bomb_run):
+    party, ann = bomb_run
+    ann.ask(12, "exit")
+    party.type("@da⏎")
+    assert statuses(ann) == ["declined", "held", "done"]
+    assert ann.state["requests"][1]["reason"] == "11 · Drop its bombs · 81 Target Columbia Aquila was declined."
+
+
+def test_a_held_order_goes_ahead_on_his_word_and_after_what_he_has_asked_since(bomb_run):
+    party, ann = bomb_run
+    party.type("@d⏎")
+    ann.ask(11, "bomb", "82")
+    assert ann.call("release", id="leaving11") == {}
+    party.type("@a⏎")
+    assert [each.command for each in party.table.game.view().log()[-2:]] == ["bomb 11 82", "exit 11"]
+
+
+def test_accepting_all_holds_what_rests_on_one_that_can_no_longer_be_done(bomb_run):
+    party, ann = bomb_run
+    party.do("hits 81 12")
+    party.type("@a⏎")
+    assert statuses(ann) == ["declined", "held"]
+    party.do("next")
+    assert statuses(ann) == ["declined", "declined"]
+
+
+def test_the_referee_cannot_take_them_out_of_order(bomb_run):
+    party, ann = bomb_run
+    assert "'11 leave the table' comes after '11 drop its bombs" in party.type("@↓=")
+    assert statuses(ann) == ["waiting", "waiting"]
+
+
+def test_leaving_waits_for_the_dice_of_the_bombing(bomb_run):
+    party, ann = bomb_run
+    party.do("dice table")
+    party.type("@a⏎")
+    assert statuses(ann) == ["unfinished", "waiting"]
+    assert "accepts" not in party.screen()
+    party.type(".⇥")
+    party.type("=")
+    assert statuses(ann) == ["done", "done"]
+
+
+def test_a_held_order_that_is_sent_again_after_a_restart_stays_held(bomb_run, restart):
+    party, ann = bomb_run
+    restart(party, [ann])
+    assert ann.ask(11, "exit", id_="leaving11", held=True)["status"] == "held"

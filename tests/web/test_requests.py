@@ -313,8 +313,8 @@ def test_the_waiting_line_is_in_plain_words_with_the_way_to_decline_and_whole_in
     ann.ask(11, "exit")
     assert re.search("= accepts Ann: 11 leave the table +@ then d declines", party.screen(80, 24))
     bruno.ask(67, *SHOT, dice="4 1 1")
-    ann.ask(11, "height", "+")
     party.type("@d⏎")
+    ann.ask(11, "height", "+")
     shown = "= accepts Bruno: 67 shoot, 11 B-24, 3 hexes, rolled 4 1 1 *\n @ then d declines +1 more"
     assert re.search(shown, party.screen(80, 24))
     assert "declines" not in party.type("11h")

@@ -113,6 +113,8 @@ class Command(Step):
     ends_turn: ClassVar[bool] = False
     uses_a_go: ClassVar[bool] = False
     """It spends a move or a shot of the turn in which it is finished."""
+    moves_aircraft: ClassVar[bool] = False
+    """It changes where its actors are, so it matters which of their other orders come before it."""
     holds_secret: ClassVar[bool] = False
     is_aside: ClassVar[bool] = False
     """It neither reads the game nor changes it."""

@@ -270,12 +270,18 @@ def _ready(room: Room, phone: Phone, order: Order, command: Command) -> Data:
 
 
 def _ask(room: Room, phone_id: str, body: Data) -> Data:
-    request = room.ask(_seated(room, phone_id), body.get("id"), body.get("turn"), Order.read(body))
+    phone, order = _seated(room, phone_id), Order.read(body)
+    request = room.ask(phone, body.get("id"), body.get("turn"), order, is_held=body.get("held") is True)
     return {"status": request.status, "reason": request.reason}
 
 
 def _withdraw(room: Room, phone_id: str, body: Data) -> Data:
     room.withdraw(_seated(room, phone_id), body.get("id"))
+    return {}
+
+
+def _release(room: Room, phone_id: str, body: Data) -> Data:
+    room.release(_seated(room, phone_id), body.get("id"))
     return {}
 
 
@@ -294,6 +300,7 @@ CALLS: dict[str, Callable[[Room, str, Data], Data]] = {
     "walk": _walk,
     "ask": _ask,
     "withdraw": _withdraw,
+    "release": _release,
     "seen": _seen,
 }
 

@@ -31,6 +31,11 @@ class CheckedOrder:
     def actors(self) -> list[int]:
         return [number for stands in self.command.named("actor") for number in stands.numbers]
 
+    def rests_on(self, earlier: "CheckedOrder") -> bool:
+        """Whether it was given on the understanding that the earlier one is carried out."""
+        one_moves = (self.command.moves_aircraft or earlier.command.moves_aircraft) and not self.command.holds_secret
+        return one_moves and self.turn == earlier.turn and not set(self.actors).isdisjoint(earlier.actors)
+
     @property
     def public_text(self) -> str:
         if self.is_secret:
@@ -57,10 +62,12 @@ class Request:
     checked: CheckedOrder | None = None
     """Its order. None if it was declined as it came, or dates from before a restart."""
     status: str = "waiting"
-    """Later unfinished, unsaved, done or undone; or declined or withdrawn."""
+    """Later unfinished, unsaved, done or undone; or declined or withdrawn; or held, until its player says."""
     reason: str = ""
     """Why it was declined, or what has happened to it since it was done."""
     action: int = 0
+    rests_on: "list[Request]" = field(factory=list)
+    """His earlier ones, under way when he asked, that have to be done first."""
     was_rewritten: bool = False
     seen: str = ""
     """The last `news` that its player has put away."""
@@ -72,7 +79,16 @@ class Request:
 
     @property
     def is_open(self) -> bool:
-        return self.status in ("waiting", "unfinished", "unsaved")
+        return self.status in ("waiting", "held", "unfinished", "unsaved")
+
+    @property
+    def is_under_way(self) -> bool:
+        return self.status in ("waiting", "unfinished")
+
+    @property
+    def comes_after(self) -> list["Request"]:
+        """Those that it rests on, and that are not done yet."""
+        return [each for each in self.rests_on if each.is_under_way]
 
     @property
     def news(self) -> str:
@@ -87,8 +103,14 @@ class Request:
     def decline(self, reason: str) -> None:
         self.status, self.reason = "declined", reason
 
+    def hold(self, reason: str = "An earlier order was not carried out.") -> None:
+        self.status, self.reason = "held", reason
+
     def follow(self, game: Game) -> None:
-        if self.status in ("waiting", "declined", "withdrawn"):
+        failed = (each for each in self.rests_on if each.status in ("declined", "withdrawn", "undone", "held"))
+        if self.status == "waiting" and (first := next(failed, None)):
+            self.hold(f"{first.text} was {first.status}.")
+        if self.status in ("waiting", "held", "declined", "withdrawn"):
             return
         fate = game.fate(self.saved_id)
         if fate is None:

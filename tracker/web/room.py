@@ -47,8 +47,18 @@ class Room:
     def requests_of(self, phone: Phone) -> list[Request]:
         return [each for each in self.requests if each.phone.seat == phone.seat]
 
+    @property
+    def undecided(self) -> list[Request]:
+        """The requests that are neither accepted nor turned down."""
+        return [each for each in self.requests if each.status in ("waiting", "held")]
+
     def _waiting(self) -> list[Request]:
-        return [each for each in self.requests if each.status == "waiting"]
+        """Without those that come after an action whose dice are still to be rolled."""
+        waiting: list[Request] = []
+        for request in self.requests:
+            if request.status == "waiting" and all(each in waiting for each in request.comes_after):
+                waiting.append(request)
+        return waiting
 
     def needs_no_key(self, request: Request) -> bool:
         return request.phone.is_trusted or bool(request.checked and request.checked.command.holds_secret)
@@ -63,7 +73,7 @@ class Room:
     @property
     def automatic(self) -> list[Request]:
         """The requests that need no key, and wait only for the referee to finish an entry."""
-        return [each for each in self._waiting() if self.needs_no_key(each)]
+        return [each for each in self._waiting() if self.needs_no_key(each) and not each.comes_after]
 
     def check(self, phone: Phone, order: Order) -> CheckedOrder:
         view = self.view_of(phone)
@@ -89,8 +99,8 @@ class Room:
         if sum(each.phone.seat == phone.seat for each in still_open) >= limits.WAITING_REQUESTS:
             raise Refusal(f"You have {limits.WAITING_REQUESTS} requests waiting already.")
 
-    def ask(self, phone: Phone, id_: object, turn: object, order: Order) -> Request:
-        """Take a request. One that is sent again with the same id counts once."""
+    def ask(self, phone: Phone, id_: object, turn: object, order: Order, *, is_held: bool = False) -> Request:
+        """Take a request. One that is sent again with the same id counts once, and says if it was held."""
         if not isinstance(id_, str) or not _ID.fullmatch(id_) or type(turn) is not int:
             raise Malformed
         if known := next((each for each in self.requests_of(phone) if each.id == id_), None):
@@ -107,14 +117,21 @@ class Room:
                 self.require_room_for(phone, checked.command)
                 shown = checked.trail[:1] if checked.command.holds_secret else checked.trail
                 request.checked, request.text = checked, " · ".join(filter(None, (spans(order.stands), *shown)))
+                request.rests_on = [each for each in self.earlier_than(phone, checked) if each.is_under_way]
+                if is_held:
+                    request.hold()
             except Refusal as refusal:
                 request.decline(str(refusal))
         self._remember(request)
         self.settle()
-        if request.status == "waiting":
+        if request in self.undecided:
             # Its phone may send it again, so the record must tell this game from an earlier copy of its file.
             self.seating.save()
         return request
+
+    def earlier_than(self, phone: Phone, order: CheckedOrder) -> list[Request]:
+        """The seat's requests that the order would rest on."""
+        return [each for each in self.requests_of(phone) if each.checked and order.rests_on(each.checked)]
 
     def _remember(self, request: Request) -> None:
         finished = [each for each in self.requests_of(request.phone) if not each.is_open]
@@ -167,19 +184,35 @@ class Room:
         self.seating.follow_game()
         self._recall_rewritten()
         for request in self.requests:
+            if request.status in ("waiting", "held"):
+                try:
+                    self._require_not_overtaken(request)
+                except Refusal as refusal:
+                    request.decline(str(refusal))
             request.follow(self.game)
-        for request in self._waiting():
-            try:
-                self._require_not_overtaken(request)
-            except Refusal as refusal:
-                request.decline(str(refusal))
+        waiting = self._waiting()
+        for request in (each for each in self.undecided if each not in waiting):
+            # It will join the queue at the back, and not under the referee's finger.
+            request.asked_at = monotonic()
 
     def withdraw(self, phone: Phone, id_: object) -> None:
-        request = next((each for each in self.requests_of(phone) if each.id == id_), None)
-        if request is None or request.status not in ("waiting", "withdrawn"):
-            raise Refusal("That is no longer waiting.")
+        request = self._find(phone, id_, "waiting", "held", "withdrawn")
         self._note_leaving(request)
         request.status = "withdrawn"
+
+    def release(self, phone: Phone, id_: object) -> None:
+        """Its player wants a held request all the same. It goes after any that he has asked for in the meantime."""
+        request = self._find(phone, id_, "held")
+        assert request.checked is not None
+        request.rests_on = [each for each in self.earlier_than(phone, request.checked) if each.is_under_way]
+        request.status, request.reason, request.asked_at = "waiting", "", monotonic()
+        self.requests.sort(key=lambda each: each is request)
+
+    def _find(self, phone: Phone, id_: object, *statuses: str) -> Request:
+        request = next((each for each in self.requests_of(phone) if each.id == id_), None)
+        if request is None or request.status not in statuses:
+            raise Refusal("That is no longer waiting.")
+        return request
 
     def leave(self, phone: Phone) -> None:
         self._note_leaving(phone, *(each for each in self.requests if each.phone is phone))
@@ -191,7 +224,7 @@ class Room:
 
     def unseat(self, phone: Phone, why: str) -> None:
         self.seating.remove(phone, why)
-        for request in self._waiting():
+        for request in self.undecided:
             if request.phone is phone:
                 request.decline("Its phone has left the seat.")
 
@@ -203,6 +236,9 @@ class Room:
         was = request.checked
         assert was is not None
         assert request.status == "waiting"
+        for earlier in request.comes_after:
+            assert earlier.checked is not None
+            raise Refusal(f"{request.phone.name}'s '{was.public_text}' comes after '{earlier.checked.public_text}'.")
         try:
             self._require_not_overtaken(request)
             if self.check(request.phone, was.order._replace(dice=())).command != was.command:
@@ -229,8 +265,10 @@ class Room:
         """Carry out what needs no key."""
         self.follow_game()
         kept_waiting: set[Seat] = set()
-        for request in self.automatic:
+        for request in self.undecided:
             assert request.checked is not None
+            if request not in self.automatic:
+                continue
             # A seat's requests keep their order.
             if request.phone.seat in kept_waiting or self._referee.is_disturbed_by(request.checked.command):
                 kept_waiting.add(request.phone.seat)
@@ -239,7 +277,7 @@ class Room:
             try:
                 is_done = self.carry_out(request, self.view_of(request.phone).viewer)
             except Refusal:
-                continue
+                is_done = False
             if is_done:
                 self._referee.note_automatic(changes)
-        self.follow_game()
+            self.follow_game()

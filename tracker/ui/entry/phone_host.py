@@ -151,6 +151,9 @@ class Host:
         desk, room, whose_go = self._desk, self.room, self._desk.whose_go
         accepted, remarks = 0, []
         for item in room.queue:
+            room.follow_game()
+            if item not in room.queue:
+                continue
             try:
                 if isinstance(item, Request):
                     if not room.carry_out(item, desk.viewer):

@@ -89,6 +89,7 @@ class Alt(Command):
         ),
     )
     handout = "climb or dive"
+    moves_aircraft = True
     actors: Actors
     to: Annotated[str, Word("an altitude like M5, or up, down or none")]
     levels: Annotated[int, Number("the levels", 1, HIGHEST - 1)] = 1

@@ -35,6 +35,7 @@ class Crash(Command):
         ),
     )
     handout = "crash-land"
+    moves_aircraft = True
 
     aircraft: Actor
     controlled: Annotated[bool, Flag("controlled")] = False

@@ -25,6 +25,7 @@ class Exit(Command):
         ),
     )
     handout = "leave the table"
+    moves_aircraft = True
     actors: Actors
 
     def run(self, play: Play) -> None:

@@ -47,6 +47,7 @@ class Move(Command):
         ),
     )
     handout = "move (speed, level) or land"
+    moves_aircraft = True
     uses_a_go = True
     pilot: Actor
     speed: Annotated[str, Word("basic, turbo or slow")]
@@ -90,6 +91,7 @@ class Move(Command):
 class Land(Command):
     usage = "land 1 [wind against|along|across] [anyway]"
     summary = "Land from level 2 to refit"
+    moves_aircraft = True
     uses_a_go = True
     pilot: Actor
     heading: Heading = ""
