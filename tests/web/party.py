@@ -25,7 +25,20 @@ def wait_until(holds, what="it"):
 
 class Handset:
     def __init__(self, link):
-        self.link, self.cookie = link, ""
+        self.link, self.cookie, self._stream = link, "", None
+
+    def wake(self):
+        """It is here, as a page is while it keeps its stream open."""
+        self._stream = self.open("GET", "events")
+        next_event(self._stream)
+        return self
+
+    def sleep(self):
+        self._stream.close()
+
+    def roll(self, dice):
+        """Its answer to the first roll that is asked of it."""
+        return self.call("roll", id=self.state["rolls"][0]["id"], dice=dice.split())
 
     def open(self, method, name, body=None, **headers):
         """The headers may say anything, but the connection is always to this computer."""

@@ -9,6 +9,7 @@ from types import SimpleNamespace
 import pytest
 
 from tests.table import GAMES, enter, play_at_random
+from tests.web.party import merged
 from tracker.journal.game import Game
 from tracker.model.errors import Refusal
 from tracker.views.hazard_odds import HazardOdds
@@ -17,7 +18,13 @@ from tracker.web.room import Room
 
 SAVED = sorted((Path(__file__).parents[1] / "fixtures" / "format-1").glob("*.jsonl"))
 ROSTERS = {"blue-sky": ("add 1-4 spitfire", "add 5-6 b-24", "add 9 target")}
-IDLE = SimpleNamespace(is_disturbed_by=lambda _command: False, note_automatic=lambda _changes: None)
+IDLE = SimpleNamespace(
+    is_disturbed_by=lambda _command: False,
+    note_automatic=lambda _changes: None,
+    is_here=lambda _phone: True,
+    has_taken_up=lambda _request: False,
+    prompted=None,
+)
 
 
 def seat_everyone(game):
@@ -41,10 +48,24 @@ def tap_at_random(room, key, stand, random):
             if not answers:
                 return None
             order["path"].append(random.choice(answers))
-        elif dice := step["ready"]["dice"]:
-            order["dice"] += [str(random.randint(1, dice["sides"])) for _ in range(dice["count"])]
+        elif words := answer_at_random(step["ready"], random):
+            order["dice"] += words
         else:
             return order | {"turn": step["turn"]}
+
+
+def answer_at_random(asked, random):
+    if dice := asked.get("dice"):
+        return [str(random.randint(1, dice["sides"])) for _ in range(dice["count"])]
+    return [random.choice(asked["choice"]["options"] or ["1"])[0]] if "choice" in asked else []
+
+
+def roll_what_is_asked(room, showing, random):
+    while room.rolls.asked:
+        showing.refresh()
+        key = room.rolls.asked[0].phones[0].id
+        roll = merged(showing.page(key))["rolls"][0]
+        CALLS["roll"](room, key, {"id": roll["id"], "dice": answer_at_random(roll, random)})
 
 
 def play_by_phone(game, random, taps):
@@ -58,8 +79,8 @@ def play_by_phone(game, random, taps):
             continue
         if order:
             assert CALLS["ask"](room, key, order | {"id": f"{at:08}"})["status"] in ("done", "unfinished")
-        for waiting in game.waiting():
-            game.resume(waiting).cancel()
+        roll_what_is_asked(room, showing, random)
+        assert not any(each.request for each in game.waiting())
         showing.refresh()
         fresh = PageState(game, HazardOdds(lambda _work: None), room)
         assert json.loads(showing.page(key)) == json.loads(fresh.page(key))

@@ -88,9 +88,9 @@ def test_the_app_rolls_nothing_until_a_request_is_accepted(dogfight, monkeypatch
     bruno.wait_for("done")
 
 
-def test_he_types_his_own_dice_and_the_rest_fall_to_the_referee(orks):
+def test_the_saves_of_a_phone_that_is_away_fall_to_the_referee(orks):
     party = orks()
-    grog = party.seat("aircraft:1")
+    grog, _ = party.seat("aircraft:1"), party.seat("aircraft:2")
     assert grog.walk(1, "front", "2")["ready"]["dice"] == {"label": "To hit (4+ each)", "sides": 6, "count": 3}
     assert "will not do" in grog.walk(1, "front", "2", dice="7")
     assert "ramshackle save" in grog.walk(1, "front", "2", dice="6 6 6 6 1 1")["ready"]["rest"]

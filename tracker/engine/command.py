@@ -215,6 +215,11 @@ class Command(Step):
         return named
 
     @property
+    def spends(self) -> set[tuple[int, str]]:
+        """What it uses up of each actor. While it is unfinished, no player may ask to use the same again."""
+        return {(number, self.word()) for stands in self.named("actor") for number in stands.numbers}
+
+    @property
     def groups(self) -> dict[str, tuple[int, ...]]:
         """Those that it names. They are saved with its text, which then always reads as the same stands."""
         return {stands.group: stands.numbers for stands in self.named() if stands.group}

@@ -71,6 +71,13 @@ class Need(NamedTuple):
     shortcuts: tuple[Shortcut, ...] = ()
     takes_initial: bool = False
     """The options start with different letters, and that letter is answer enough."""
+    rollers: tuple[int, ...] = ()
+    """The aircraft whose players roll it whoever acts, as a target rolls its saves."""
+
+    @property
+    def still_to_throw(self) -> int:
+        """Of its handful, this die and those after it."""
+        return self.place[1] - self.place[0] + 1
 
     @property
     def purpose(self) -> str:

@@ -114,6 +114,7 @@ class Play:
         self.rows: tuple[Row, ...] = ()
         """The rows that are being applied, outermost first."""
         self.before_movement = False
+        self._rollers: tuple[int, ...] = ()
         self.depth = self.last_roll = 0
         self._nesting = self._steps = self._unfinished = self._closed_lines = 0
 
@@ -156,11 +157,21 @@ class Play:
     def ask(self, need: Need) -> Answer:
         if len(self.answers) >= limits.ANSWERS_IN_AN_ACTION:
             raise Refusal(f"This action needs more than the limit of {limits.ANSWERS_IN_AN_ACTION:,} dice.")
+        need = need._replace(rollers=self._rollers) if self._rollers else need
         given = self._supplier(need)
         if given is None:
             raise Unanswered(need)
         self.answers.append(need.answered(given))
         return self.answers[-1]
+
+    @contextmanager
+    def rolled_by(self, stands: Iterable[int]) -> Iterator[None]:
+        """The dice that are asked for meanwhile belong to the players of those aircraft."""
+        before, self._rollers = self._rollers, tuple(stands)
+        try:
+            yield
+        finally:
+            self._rollers = before
 
     def choose(self, number: int, purpose: str, among: Iterable[int], *, several: bool = False) -> list[int]:
         """Ask for what can only be seen on the table."""

@@ -35,6 +35,9 @@ class Waiting(NamedTuple):
     """The command as the viewer may be told of it. `command` itself is never shown."""
     is_parked: bool
     turn: int
+    request: str
+    """The id of the phone's request that it came from, if it did."""
+    answers: tuple[Answer, ...]
 
 
 class Fate(NamedTuple):
@@ -132,7 +135,10 @@ class Game:
     def waiting(self, viewer: Viewer = EVERYONE) -> list[Waiting]:
         """The unfinished actions, oldest first."""
         view, read = self.view(viewer), [(each, self._ledger.read_draft(each)) for each in self._ledger.drafts]
-        return [Waiting(draft.id, each.command, view.text_of(each), draft.parked, draft.turn) for draft, each in read]
+        return [
+            Waiting(draft.id, it.command, view.text_of(it), draft.parked, draft.turn, draft.request, (*draft.answers,))
+            for draft, it in read
+        ]
 
     def resume(self, waiting: Waiting, viewer: Viewer = EVERYONE) -> PendingAction:
         draft = next((each for each in self._ledger.drafts if each.id == waiting.id), None)

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 from random import Random, SystemRandom
+from typing import Self
 
 from tracker.engine.command import Command
 from tracker.engine.needs import ROLL_FOR_ME, TWO_WAYS, Given, Need, Remembered, Typed, ways_to_read
@@ -64,6 +65,10 @@ class PendingAction:
         return self._draft.parked
 
     @property
+    def request(self) -> str:
+        return self._draft.request
+
+    @property
     def has_read_secrets(self) -> bool:
         return bool(self._proposal.resolution.looked)
 
@@ -82,6 +87,17 @@ class PendingAction:
 
     def entries(self) -> list[Entry]:
         return [NOT_PREVIEWED] if self._is_covered else self.view().visible(self._proposal.resolution.entries)
+
+    def entries_for(self, viewer: Viewer) -> list[Entry]:
+        """For someone who is only asked a die of it. There are none if they might tell him a secret."""
+        view, tried = self._ledger.view(viewer), self._proposal.resolution
+        return [] if view.unseen(tried.looked) else view.visible(tried.entries)
+
+    def peek(self) -> Self:
+        """In place of `advance`, only to learn its `need`: nothing is rolled, saved or logged."""
+        self._proposal = self._ledger.propose(self.command, Remembered(self.kept, lambda _need: None))
+        self.answers = self._proposal.resolution.answers
+        return self
 
     def advance(self, words: Sequence[str] = (), *, rolls_the_rest: bool = False, whole: bool = False) -> None:
         """Give it more answers, against the game as it is now. It takes all of the words or, by a refusal, none.

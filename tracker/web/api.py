@@ -8,7 +8,7 @@ import json
 from collections.abc import Callable
 from typing import Any
 
-from tracker.engine.command import Command
+from tracker.engine.needs import Need
 from tracker.engine.questions import Form, Question
 from tracker.journal.game import Game
 from tracker.journal.view import View
@@ -23,12 +23,13 @@ from tracker.views.log_lines import condensed, lead_in, outcome_text, with_turns
 from tracker.views.score import Score
 from tracker.web import orders
 from tracker.web.orders import Malformed, Order
-from tracker.web.requests import Request
+from tracker.web.requests import CheckedOrder, Request
+from tracker.web.rolls import Roll
 from tracker.web.room import Room
 from tracker.web.seats import Phone, Seat
 
 Data = dict[str, Any]
-LOG_ACTIONS, LOG_LINES, FINISHED_REQUESTS, LATEST_AWARDS = 40, 150, 8, 3
+LOG_ACTIONS, LOG_LINES, FINISHED_REQUESTS, LATEST_AWARDS, LINES_BEFORE_A_ROLL = 40, 150, 8, 3, 8
 
 
 def dumps(data: object) -> bytes:
@@ -71,11 +72,13 @@ class PageState:
         self.game, self.room, self._odds, self.notice = game, room, odds, ""
         self._parts: dict[str | Seat, bytes] = {}
         self._stamp: object = None
+        self._asked: list[Roll] = []
 
     def refresh(self) -> None:
         """Forget what has gone out of date."""
         view, game = self.game.view(), self.game
         self._odds.refresh(view.rules, view.state)
+        self._asked = self.room.rolls.asked if self.room else []
         chances = [self._odds.of(each) for each in view.state.aircraft.values()]
         stamp = (game.changes, game.dice, chances, self.notice, next(view.latest_first(), None))
         if stamp != self._stamp:
@@ -138,6 +141,7 @@ class PageState:
         return {
             "me": {"name": phone.name, "number": phone.number, "trusted": phone.is_trusted},
             "requests": [_request(each) for each in requests if each not in old],
+            "rolls": _rolls(room, phone, self._asked),
         }
 
 
@@ -227,15 +231,14 @@ def _walk(room: Room, phone_id: str, body: Data) -> Data:
     """The next question on a path. It changes nothing."""
     phone, order = _seated(room, phone_id), Order.read(body)
     view = room.view_of(phone)
-    step, trail = orders.walk(view, order)
+    step, trail = walked = orders.walk(view, order)
     where = {"who": spans(order.stands), "trail": trail, "turn": view.state.turn}
     if isinstance(step, Form):
         lines = [[each.label, each.detail, each.picks] for each in step.lines]
         return where | {"form": {"title": step.title, "advice": step.advice, "lines": lines}}
     if isinstance(step, Question):
         return where | {"question": _question(step)}
-    assert isinstance(step, Command), "a player's order leads to one command"
-    return where | {"ready": _ready(room, phone, order, step)}
+    return where | {"ready": _ready(room, phone, room.check(phone, order, walked))}
 
 
 def _question(question: Question) -> Data:
@@ -250,23 +253,49 @@ def _question(question: Question) -> Data:
     }
 
 
-def _ready(room: Room, phone: Phone, order: Order, command: Command) -> Data:
-    room.require_dice_allowed(order)
-    room.require_room_for(phone, command)
-    view = room.view_of(phone)
-    tried = orders.try_out(view, command, order.dice)
-    need, dice, rest = tried.need, None, ""
+def _ready(room: Room, phone: Phone, checked: CheckedOrder) -> Data:
+    room.require_dice_allowed(checked.order)
+    room.require_room_for(phone, checked.command)
+    view, need, asked, rest = room.view_of(phone), checked.tried.need, {"dice": None}, ""
     if need and room.game.dice == "app":
-        rest = "The app rolls the dice once this is accepted." if need.sides else "The referee settles the rest."
-    elif need and orders.is_his(view, command, need):
-        at, count = need.place
-        label = sentence_case(need.purpose) + (f" ({need.detail})" if need.detail else "")
-        dice = {"label": label, "sides": need.sides, "count": count - at + 1}
+        rest = (
+            "The app rolls the dice once this is accepted." if need.sides else "The rest follows once it is accepted."
+        )
+    elif need and checked.leaves_the_rest:
+        asked |= _asked(need, view, names_it=(need.number,) != checked.order.stands)
     elif need:
-        rest = f"The referee takes it from here: {need.label}."
-    opened = (entry._replace(text=entry.secret_text) if entry.secret else entry for entry in tried.entries)
-    lines = [_log_line(view.named(entry)) for entry in opened]
-    return {"lines": lines, "dice": dice, "rest": rest, "secret": command.holds_secret}
+        rest = f"Once this is accepted, the other player is asked for {need.label}."
+    opened = (entry._replace(text=entry.secret_text) if entry.secret else entry for entry in checked.tried.entries)
+    lines = [_log_line(view.named(entry)) for entry in opened][-LOG_LINES:]
+    declined = (each for each in room.earlier_than(phone, checked) if each.status == "declined" and each.is_unseen)
+    warnings = [f"{each.text} was declined." for each in declined]
+    return {"lines": lines, **asked, "rest": rest, "secret": checked.command.holds_secret, "warnings": warnings}
+
+
+def _asked(need: Need, view: View, *, names_it: bool = True) -> Data:
+    subject = f"{need.number} {need.purpose}" if names_it and need.number else sentence_case(need.purpose)
+    label = subject + (f" ({need.detail})" if need.detail else "")
+    if need.sides:
+        return {"dice": {"label": label, "sides": need.sides, "count": need.still_to_throw}}
+    titles = {str(each.number): each.title for each in view.state.roster}
+    options = [] if need.numbers else [[each, titles.get(each) or sentence_case(each)] for each in need.options]
+    return {"choice": {"label": label, "options": options, "several": need.several, "wanted": need.wanted}}
+
+
+def _rolls(room: Room, phone: Phone, asked: list[Roll]) -> list[Data]:
+    def told(roll: Roll) -> Data:
+        view, asker = room.view_of(phone), room.seating.author_of(roll.action.request)
+        lines = [_log_line(entry) for entry in roll.action.entries_for(view.viewer)[-LINES_BEFORE_A_ROLL:]]
+        return {"id": roll.id, "askedBy": asker.name if asker else "", "lines": lines, **_asked(roll.need, view)}
+
+    return [told(roll) for roll in asked if phone in roll.phones]
+
+
+def _roll(room: Room, phone_id: str, body: Data) -> Data:
+    """His answer to a roll that is asked of him or, with no `dice`, that he leaves it to the referee."""
+    phone = _seated(room, phone_id)
+    room.roll(phone, body.get("id"), orders.read_words(body.get("dice", [])))
+    return {"rolls": _rolls(room, phone, room.rolls.asked)}
 
 
 def _ask(room: Room, phone_id: str, body: Data) -> Data:
@@ -301,6 +330,7 @@ CALLS: dict[str, Callable[[Room, str, Data], Data]] = {
     "ask": _ask,
     "withdraw": _withdraw,
     "release": _release,
+    "roll": _roll,
     "seen": _seen,
 }
 

@@ -5,12 +5,12 @@ All here works on a seat's own view, so it can tell no other seat's secret, and 
 
 import re
 from collections import deque
+from collections.abc import Set
 from typing import Any, NamedTuple, cast
 
 from tracker.engine import dialogue
 from tracker.engine.command import Command, Offer
 from tracker.engine.needs import Given, Need
-from tracker.engine.play import Cause
 from tracker.engine.procedure import procedure_of
 from tracker.engine.questions import Form, Hand, Option, Question, Step
 from tracker.engine.resolve import Resolution, resolve
@@ -38,10 +38,10 @@ class Order(NamedTuple):
         stands = body.get("stands", [] if body.get("stand") is None else [body["stand"]])
         if not isinstance(stands, list) or any(type(each) is not int for each in stands):
             raise Malformed
-        return cls(tuple(dict.fromkeys(stands)), _words(body.get("path")), _words(body.get("dice", [])))
+        return cls(tuple(dict.fromkeys(stands)), read_words(body.get("path")), read_words(body.get("dice", [])))
 
 
-def _words(value: object) -> tuple[str, ...]:
+def read_words(value: object) -> tuple[str, ...]:
     if not isinstance(value, list) or len(value) > limits.ANSWERS:
         raise Malformed
     if not all(isinstance(each, str) and len(each) <= limits.ANSWER_LENGTH for each in value):
@@ -162,24 +162,28 @@ def _filled(form: Form, answers: list[str]) -> Step:
     return form.submit([" ".join(next(given) for _ in line.picks) for line in form.lines])
 
 
-def is_his(view: View, command: Command, need: Need) -> bool:
-    """A die that his aircraft rolls. The others, and whatever must be seen on the table, are the referee's."""
-    if not need.sides or need.number is None:
-        return False
-    cause = Cause(next(iter(command.numbers(view.state, "actor")), None))
-    return procedure_of(view.rules).roller(need.table, need.number, cause) in view.viewer.stands
+def require_face(need: Need, word: str) -> None:
+    """A count, or a die that the app is to roll, is for the referee to give."""
+    if need.sides and not word.isdecimal():
+        raise Refusal("Give each die as the number that it shows.")
 
 
-def try_out(view: View, command: Command, dice: tuple[str, ...]) -> Resolution:
-    """As far as his own dice take it."""
-    faces = deque(dice)
+def is_his(need: Need, rivals: Set[int]) -> bool:
+    """Whoever asks rolls it all, up to a roll that belongs to one of the aircraft of the other phones."""
+    return rivals.isdisjoint(need.rollers)
+
+
+def try_out(view: View, command: Command, dice: tuple[str, ...], rivals: Set[int]) -> Resolution:
+    """As far as his own dice and choices take it."""
+    words = deque(dice)
 
     def supply(need: Need) -> Given | None:
-        return Given(faces.popleft()) if faces and is_his(view, command, need) else None
+        if not (words and is_his(need, rivals)):
+            return None
+        require_face(need, words[0])
+        return Given(words.popleft())
 
-    if not all(each.isdecimal() for each in faces):
-        raise Refusal("Give each die as the number that it shows.")
     resolution = resolve(view.rules, view.state, command, supply)
-    if faces:
+    if words:
         raise Refusal("That is more dice than you roll for this.")
     return resolution

@@ -5,6 +5,7 @@ from time import monotonic
 from attrs import define, field
 
 from tracker.engine.command import Command
+from tracker.engine.resolve import Resolution
 from tracker.journal.game import Game
 from tracker.journal.records import Origin
 from tracker.model.log import Answer
@@ -22,10 +23,20 @@ class CheckedOrder:
     command: Command
     trail: list[str]
     """What was chosen on the way, in words."""
-    dice: list[Answer]
+    tried: Resolution
+    """As far as his dice took it."""
     turn: int
-    is_secret: bool
-    """It holds a secret or follows from one, as a move does from a noted card."""
+    leaves_the_rest: bool
+    """He has stopped short of a die or a choice of his own, which is then the referee's."""
+
+    @property
+    def dice(self) -> list[Answer]:
+        return self.tried.answers
+
+    @property
+    def is_secret(self) -> bool:
+        """It holds a secret or follows from one, as a move does from a noted card."""
+        return self.command.holds_secret or bool(self.tried.looked)
 
     @property
     def actors(self) -> list[int]:

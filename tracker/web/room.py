@@ -1,8 +1,8 @@
 """One game's requests: what a phone may ask for, and what the referee may do about that."""
 
 import re
+from collections.abc import Sequence
 from time import monotonic
-from typing import Protocol
 
 from tracker.engine.command import Command
 from tracker.journal.game import Game
@@ -12,31 +12,22 @@ from tracker.model.errors import Refusal, Warn
 from tracker.model.text import name_key, spans
 from tracker.views.log_lines import entry_text
 from tracker.web import limits, orders
-from tracker.web.orders import Malformed, Order
+from tracker.web.orders import Malformed, Order, Walked
+from tracker.web.referee import Referee
 from tracker.web.requests import CheckedOrder, Request
-from tracker.web.seats import Phone, Seat, Seating, digest
+from tracker.web.rolls import Rolls
+from tracker.web.seats import Phone, Seat, Seating
 
 _ID = re.compile(r"[a-z0-9]{8,24}")
 _FINISHED_KEPT = 40
 """Of a seat's finished requests that it has seen. The game file remembers all that were carried out."""
 
 
-def _mark_of(phone: Phone) -> str:
-    return digest(phone.id)[:12]
-
-
-class Referee(Protocol):
-    def is_disturbed_by(self, command: Command) -> bool:
-        """Whether carrying it out just now would upset what the referee is entering."""
-
-    def note_automatic(self, changes_before: int) -> None:
-        """A player has changed the game, with no key pressed."""
-
-
 class Room:
     def __init__(self, game: Game, referee: Referee, warn: Warn) -> None:
         self.game, self._referee, self.seating = game, referee, Seating(game, warn)
         self.requests: list[Request] = []
+        self.rolls = Rolls(game, self.seating, referee)
         self._rewrites_followed = 0
         self.head_withdrawn_at = float("-inf")
         """When the first in the queue last left it without a key of the referee's."""
@@ -75,14 +66,15 @@ class Room:
         """The requests that need no key, and wait only for the referee to finish an entry."""
         return [each for each in self._waiting() if self.needs_no_key(each) and not each.comes_after]
 
-    def check(self, phone: Phone, order: Order) -> CheckedOrder:
+    def check(self, phone: Phone, order: Order, walked: Walked | None = None) -> CheckedOrder:
         view = self.view_of(phone)
-        command, trail = orders.walk(view, order)
+        command, trail = walked or orders.walk(view, order)
         if not isinstance(command, Command):
             raise Refusal("The game has moved on, and that needs another answer now.")
-        tried = orders.try_out(view, command, order.dice)
-        is_secret = command.holds_secret or bool(tried.looked)
-        return CheckedOrder(order, command, trail, tried.answers, view.state.turn, is_secret)
+        rivals = {number for each in self.seating.seated for number in each.seat.stands} - view.viewer.stands
+        tried = orders.try_out(view, command, order.dice, rivals)
+        leaves_the_rest = self.game.dice == "table" and bool(tried.need and orders.is_his(tried.need, rivals))
+        return CheckedOrder(order, command, trail, tried, view.state.turn, leaves_the_rest)
 
     def require_dice_allowed(self, order: Order) -> None:
         if order.dice and self.game.dice == "app":
@@ -91,8 +83,8 @@ class Room:
     def require_room_for(self, phone: Phone, command: Command) -> None:
         # One that is unfinished has its dice, and asking again would be a second try at them.
         for begun in (each.command for each in self.game.waiting()):
-            if type(begun) is type(command) and begun.named("actor") == command.named("actor"):
-                raise Refusal("The referee has still to finish the last one.")
+            if begun.spends & command.spends:
+                raise Refusal("The last one is still to finish.")
         still_open = [each for each in self.requests if each.is_open]
         if not command.holds_secret and any(each.checked and each.checked.command == command for each in still_open):
             raise Refusal("That has been asked for already, and is waiting.")
@@ -144,12 +136,10 @@ class Room:
         if self._rewrites_followed == self.game.rewrites:
             return
         self._rewrites_followed, known = self.game.rewrites, {each.saved_id for each in self.requests}
-        phones = {_mark_of(each): each for each in self.seating.seated}
         for saved_id, first in self.game.rewritten_requests().items():
-            id_, _, mark = saved_id.partition("-")
-            if saved_id not in known and mark in phones:
+            if saved_id not in known and (phone := self.seating.author_of(saved_id)):
                 text = "".join(map(entry_text, first.entries[:1]))
-                self._remember(Request(id_, saved_id, phones[mark], text, status="done"))
+                self._remember(Request(saved_id.removesuffix(phone.mark), saved_id, phone, text, status="done"))
 
     def note_seen(self, phone: Phone, id_: object, news: object) -> None:
         for request in self.requests:
@@ -165,7 +155,7 @@ class Room:
             authors = (each.author for each in self.game.view().log(undone=True) if each.id == fate.action)
             if name_key(phone.name) in map(name_key, authors):
                 return id_
-        return f"{id_}-{_mark_of(phone)}"
+        return id_ + phone.mark
 
     def _require_turn(self, turn: int) -> None:
         if turn != (now := self.game.view().state.turn):
@@ -250,6 +240,8 @@ class Room:
             told = "the game has moved on." if was.is_secret else str(refusal)
             raise Refusal(f"{request.phone.name}'s '{was.public_text}' is declined: {told}") from None
         request.status = "unfinished"
+        if action.need and was.leaves_the_rest:
+            self.rolls.leave_to_the_referee(action)
         return action
 
     def carry_out(self, request: Request, viewer: Viewer) -> bool:
@@ -261,8 +253,19 @@ class Room:
         action.finish()
         return True
 
+    def roll(self, phone: Phone, id_: object, words: Sequence[str]) -> None:
+        """With no words, he leaves it to the referee."""
+        roll = self.rolls.find(phone, id_)
+        if words:
+            self.rolls.answer(roll, words)
+            self.settle()
+        else:
+            self.rolls.leave_to_the_referee(roll.action)
+            self._referee.note_left(phone, roll.action)
+
     def settle(self) -> None:
         """Carry out what needs no key."""
+        self.rolls.finish_complete()
         self.follow_game()
         kept_waiting: set[Seat] = set()
         for request in self.undecided:

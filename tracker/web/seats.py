@@ -118,6 +118,11 @@ class Phone:
     def name(self) -> str:
         return self.seat.name
 
+    @property
+    def mark(self) -> str:
+        """Ends the id of each of its requests in the game file."""
+        return f"-{digest(self.id)[:12]}"
+
 
 def _upgraded(phone: Any, view: View) -> Any:
     """A phone of format 1, whose seat was only its key, as today's format has it."""
@@ -173,6 +178,10 @@ class Seating:
     def phones(self) -> dict[str, Phone]:
         self.follow_game()
         return self._phones
+
+    def author_of(self, request: str) -> Phone | None:
+        """The seated phone that made a request, by its id in the game file."""
+        return next((each for each in self.seated if request.endswith(each.mark)), None)
 
     def viewer_of(self, phone: Phone) -> Viewer:
         self.follow_game()

@@ -164,11 +164,11 @@ class Server:
 
     async def _send_to_all(self) -> None:
         if room := self.showing.room:
-            waiting = room.automatic
+            before = room.automatic, room.game.changes
             room.settle()
-            if room.automatic != waiting:
+            if (room.automatic, room.game.changes) != before:
                 self._redraw()
-            if room.automatic:
+            if room.automatic or room.rolls.complete:
                 asyncio.get_running_loop().call_later(RETRY_SECONDS, self.changed)
         showing, made_at = None, 0
         for stream in list(self.streams):
@@ -253,13 +253,19 @@ class Server:
         stream = Stream(phone_id, request.transport)
         stream.offer(self._event(phone_id))
         self.streams.append(stream)
-        self._redraw()
+        self._note_presence(phone_id)
         try:
             return await stream.run(request)
         finally:
             if stream in self.streams:
                 self.streams.remove(stream)
-            self._redraw()
+            self._note_presence(phone_id)
+
+    def _note_presence(self, phone_id: str) -> None:
+        """A page has opened or closed. Who is here decides who is asked for a roll."""
+        self._redraw()
+        if self._is_seated(phone_id):
+            self.changed()
 
     async def _call(self, request: web.BaseRequest, name: str, token: str) -> web.StreamResponse:
         self._calls.spend(token if self._is_seated(digest(token)) else request.remote or "")

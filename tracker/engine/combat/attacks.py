@@ -58,7 +58,8 @@ def throw(play: Play, attack: Attack, target: int, cause: Cause, *, carry: Hasha
             aimed = aim(play, attack, stage, read_dice(stage.dice) if stage.dice else dice, target, cause)
         kept = (carry, at, thrown.left, thrown.has_hit, tuple(map(id, thrown.triggered)))
         roller, rest = roller_of(stage, target, cause), "" if at else _rest(play, attack, target, cause)
-        good, plain, triggered, is_whole = _roll(play, aimed, stage, tries, roller, rest, kept)
+        with play.rolled_by([roller] if stage.save else ()):
+            good, plain, triggered, is_whole = _roll(play, aimed, stage, tries, roller, rest, kept)
         if is_whole:
             return Thrown(plain, thrown.has_hit or bool(plain), thrown.triggered)
         count = plain

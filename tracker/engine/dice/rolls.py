@@ -83,6 +83,12 @@ def passes(play: Play, number: int, needed: int, purpose: str, success: str, fai
     return passed
 
 
+def saves(play: Play, number: int, needed: int, purpose: str, success: str, failure: str) -> bool:
+    """The same, for a roll that its own player makes whoever is attacking."""
+    with play.rolled_by([number]):
+        return passes(play, number, needed, purpose, success, failure)
+
+
 def direction(play: Play, number: int) -> str:
     """A clock face, or wherever a scatter die points."""
     scatter = Shortcut(SCATTER_MARK, "direction by scatter die", "a scatter die")

@@ -1,5 +1,7 @@
 """Bomber groups and fighter groups coming onto the table."""
 
+from collections.abc import Collection
+
 from attrs import evolve
 
 from tracker.engine.dice.rolls import roll
@@ -15,10 +17,16 @@ _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
 def run_entries(scenario: Scenario, play: Play) -> None:
     for unit in scenario.bombers:
         if (plan := play.secret(unit)) and plan["turn"] <= play.state.turn:
-            _enter_bombers(scenario, play, unit)
+            with play.rolled_by(_stands_of(play, [unit])):
+                _enter_bombers(scenario, play, unit)
     for at, wave in enumerate(scenario.settings.waves):
         if wave.turn <= play.state.turn and at not in progress(play.state).waves_in:
-            _roll_for_wave(scenario, play, at, wave)
+            with play.rolled_by(_stands_of(play, scenario.flights)):
+                _roll_for_wave(scenario, play, at, wave)
+
+
+def _stands_of(play: Play, units: Collection[str]) -> list[int]:
+    return [aircraft.number for aircraft in play.state.roster if posting(aircraft).unit in units]
 
 
 def _enter_bombers(scenario: Scenario, play: Play, unit: str) -> None:
@@ -46,7 +54,8 @@ def _roll_for_wave(scenario: Scenario, play: Play, at: int, wave: Wave) -> None:
             if shared:
                 play.say(None, f"{flight}: {_deploy(play, flight, Arrival(shared, rows=wave.rows))}")
             else:
-                side = _roll_side(scenario, play, f"{flight} side")
+                with play.rolled_by(_stands_of(play, [flight])):
+                    side = _roll_side(scenario, play, f"{flight} side")
                 play.annotate(_deploy(play, flight, Arrival(side, rows=wave.rows)))
 
 
@@ -60,7 +69,7 @@ def _roll_side(scenario: Scenario, play: Play, purpose: str) -> str:
 def _deploy(play: Play, unit: str, entry: Arrival) -> str:
     """Bring a unit into play, and say where its models go."""
     altitude = play.reveal(unit)["altitude"]
-    members = [aircraft for aircraft in play.state.roster if posting(aircraft).unit == unit]
+    members = [play[number] for number in _stands_of(play, [unit])]
     for aircraft in members:
         conditions = {name: held for name, held in aircraft.conditions.items() if name != "waiting"}
         play.put(evolve(aircraft, altitude=altitude, conditions=conditions))

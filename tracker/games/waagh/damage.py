@@ -6,7 +6,7 @@ from tracker.engine import conditions
 from tracker.engine.combat import attacks
 from tracker.engine.combat.attacks import Thrown
 from tracker.engine.dice.modifiers import Term
-from tracker.engine.dice.rolls import D6, passes, roll
+from tracker.engine.dice.rolls import D6, roll, saves
 from tracker.engine.play import Burst, Cause, Play
 from tracker.games.waagh.planes import (
     GROUND,
@@ -171,7 +171,7 @@ def forced_landing(play: Play, number: int, cause: Cause) -> None:
 
 def _shrugs(play: Play, number: int) -> bool:
     needed = rules_of(play).klan(play[number]).shrugs_on
-    if needed and passes(play, number, needed, "too fikk to notice", "flies on", "he noticed"):
+    if needed and saves(play, number, needed, "too fikk to notice", "flies on", "he noticed"):
         conditions.clear(play, number, "stalled")
         return True
     return False

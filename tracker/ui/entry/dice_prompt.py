@@ -152,6 +152,8 @@ class DicePrompt(DeskMode, LineMode):
     def press(self, key: str) -> None:
         if key == "escape":
             self._leave()
+        elif self.desk.slips.was_just_interrupted:
+            raise Refusal("A phone has just answered the last question. Look again.")
         elif key == "enter":
             words = self._words()
             self.editor.reset()
@@ -163,8 +165,7 @@ class DicePrompt(DeskMode, LineMode):
         elif key == PARK_KEY:
             self._park()
         elif key in (" ", "tab") and self._need.sides:
-            at, count = self._need.place
-            self.advance([ROLL_FOR_ME] * (count - at + 1), rolls_the_rest=key == "tab")
+            self.advance([ROLL_FOR_ME] * self._need.still_to_throw, rolls_the_rest=key == "tab")
         elif key == "?":
             show_prompt_help(self.desk)
         elif key == "i" and not any(option.lower().startswith(key) for option in self._need.options):

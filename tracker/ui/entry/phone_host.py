@@ -1,12 +1,13 @@
 """The server, run beside the key machine. Nothing that a phone does takes a key, a prompt or the aircraft in hand."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from time import monotonic
 
 from tracker.engine.command import Command
+from tracker.journal.pending import PendingAction
 from tracker.model.errors import Refusal
-from tracker.model.text import counted
+from tracker.model.text import counted, listing
 from tracker.ui.entry.desk import Desk
 from tracker.ui.entry.dice_prompt import PARK_KEY, DicePrompt
 from tracker.ui.entry.slips import PAUSE_SECONDS, Until
@@ -83,6 +84,22 @@ class Host:
         return [Span(" @", "key"), Span(f" {here} ", "dim")]
 
     def waiting_lines(self, width: int) -> list[Line]:
+        rows = [*self._roll_rows(), *self._request_rows(width)]
+        return [[span._replace(style=f"{span.style} bar") for span in spread(*row, width)] for row in rows]
+
+    def _roll_rows(self) -> list[tuple[Line, Line]]:
+        """The phones that are being asked for a roll."""
+        rolls = self.room.rolls.asked
+        if not rolls:
+            return []
+        names = listing(dict.fromkeys(each.name for each in rolls[-1].phones), "or")
+        more = Span(f" {len(rolls) - 1} more " if rolls[1:] else "", "bold")
+        takes_over = [] if self._desk.modes else [Span(f" {PARK_KEY}", "key"), Span(" takes over ", "dim")]
+        return [
+            ([Span(" Asked of ", "dim"), Span(f"{names}: ", "bold"), Span(rolls[-1].need.label)], [*takes_over, more])
+        ]
+
+    def _request_rows(self, width: int) -> list[tuple[Line, Line]]:
         """The request that = would accept. The way to decline takes a second line rather than cut it."""
         waiting = self.room.queue
         if not waiting:
@@ -92,12 +109,33 @@ class Host:
         accept = [Span(" = ", "key"), Span("accepts ", "dim"), *request]
         decline = [Span(" @", "key"), Span(" then ", "dim"), Span("d", "key"), Span(" declines ", "dim")]
         if self._desk.modes:
-            rows = [([Span(" Waiting · ", "dim"), *request], more)]
-        elif width_of([*accept, *decline, *more]) <= width:
-            rows = [(accept, [*decline, *more])]
-        else:
-            rows = [(accept, []), (decline, more)]
-        return [[span._replace(style=f"{span.style} bar") for span in spread(*row, width)] for row in rows]
+            return [([Span(" Waiting · ", "dim"), *request], more)]
+        if width_of([*accept, *decline, *more]) <= width:
+            return [(accept, [*decline, *more])]
+        return [(accept, []), (decline, more)]
+
+    def has_taken_up(self, request: str) -> bool:
+        return any(mode.action and mode.action.request == request for mode in self._desk.modes)
+
+    @property
+    def _prompt(self) -> DicePrompt | None:
+        return next((mode for mode in self._desk.modes[-1:] if isinstance(mode, DicePrompt)), None)
+
+    @property
+    def prompted(self) -> PendingAction | None:
+        return self._prompt.action if self._prompt else None
+
+    def answer_prompt(self, words: Sequence[str]) -> None:
+        assert self._prompt is not None
+        if self._prompt.editor.text:
+            raise Refusal("The referee is typing that in.")
+        self._prompt.advance(words)
+        if self._prompt:
+            self._desk.slips.interrupt()
+
+    def note_left(self, phone: Phone, action: PendingAction) -> None:
+        how = f": {PARK_KEY} takes up '{action.text}'" if action.was_parked else ""
+        self._warn(f"{phone.name} leaves the roll to you{how}.")
 
     def is_disturbed_by(self, command: Command) -> bool:
         desk = self._desk
@@ -143,8 +181,10 @@ class Host:
         if isinstance(item, Phone):
             self.room.seating.admit(item)
             desk.say(f"Phone {item.number} is seated as {item.name}.")
+        elif self.room.rolls.can_ask(action := self.room.begin(item, desk.viewer)):
+            action.park()
         else:
-            DicePrompt(desk, self.room.begin(item, desk.viewer)).advance()
+            DicePrompt(desk, action).advance()
 
     def accept_all(self) -> None:
         """Accept the whole queue, except a second phone for a seat, which would see that seat's secrets."""
@@ -156,7 +196,8 @@ class Host:
                 continue
             try:
                 if isinstance(item, Request):
-                    if not room.carry_out(item, desk.viewer):
+                    is_done = room.carry_out(item, desk.viewer)
+                    if not is_done and all(each.action.request != item.saved_id for each in room.rolls.asked):
                         remarks.append(f"{item.phone.name}'s needs an answer: it is parked, for the key {PARK_KEY}")
                 elif room.seating.is_taken(item):
                     raise Refusal(f"{item.name} has a phone already, so phone {item.number} still waits.")

@@ -39,7 +39,7 @@ class Slips:
         self.skipped = ""
         self.has_paused = True
         """Before the latest key."""
-        self._pressed_at = float("-inf")
+        self._pressed_at = self._interrupted_at = float("-inf")
 
     def note_key(self) -> None:
         now = monotonic()
@@ -50,6 +50,14 @@ class Slips:
     @property
     def seconds_idle(self) -> float:
         return monotonic() - self._pressed_at
+
+    def interrupt(self) -> None:
+        """A phone has answered the question on the screen, and another has taken its place."""
+        self._interrupted_at = monotonic()
+
+    @property
+    def was_just_interrupted(self) -> bool:
+        return monotonic() - self._interrupted_at <= PAUSE_SECONDS
 
     def skip(self, until: Until | None) -> None:
         self.until, self.skipped = until, ""

@@ -103,6 +103,10 @@ class Shoot(Command):
     def range_text(self) -> str:
         return _RANGES.write(self.ranges)
 
+    @property
+    def spends(self) -> set[tuple[int, str]]:
+        return {(number, gun) for number in self.shooters.numbers for gun in self.guns or (FRONT,)}
+
     def run(self, play: Play) -> None:
         for attack, cause, _ in self.bursts(play):
             with play.step(indent=True):

@@ -10,7 +10,7 @@ from attrs import evolve
 
 from tracker.engine.combat.attacks import doubt_friendly_fire
 from tracker.engine.command import Command, Offer, Order, under_way
-from tracker.engine.dice.rolls import passes, roll
+from tracker.engine.dice.rolls import roll, saves
 from tracker.engine.grammar import Actor, Anyway, ReadBy, Target, Word, guns_typed
 from tracker.engine.play import Cause, Play
 from tracker.engine.questions import Hand, Question, Step, stand_option
@@ -38,6 +38,10 @@ class Shoot(Command):
     target: Target
     gun: Annotated[str, ReadBy(lambda words: words.word("the gun"), fits=lambda word: word != "anyway")] = FRONT
     anyway: Anyway = False
+
+    @property
+    def spends(self) -> set[tuple[int, str]]:
+        return {(self.shooter, self.gun)}
 
     def run(self, play: Play) -> None:
         fired = open_fire(play, self)
@@ -196,7 +200,7 @@ class Snake(Command):
         lands = roll(play, thrower.number, read_dice(reach.dice), "snake", detail=f"{distance}+") >= distance
         play.annotate(f"into {victim.number}'s cockpit" if lands else f'falls short of {distance}"')
         with play.step(indent=True):
-            if lands and not passes(play, victim.number, reach.eaten_on, "eat the snake", "tasty", "he stamps about"):
+            if lands and not saves(play, victim.number, reach.eaten_on, "eat the snake", "tasty", "he stamps about"):
                 damage.spin(play, victim.number, Cause())
 
     @classmethod
