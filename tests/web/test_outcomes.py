@@ -70,6 +70,21 @@ def test_a_request_is_declined_as_soon_as_its_turn_is_over(dogfight):
     assert news(ann)[0][1:] == ("declined", "It was asked in turn 1, and this is turn 2.")
 
 
+def test_n_names_the_waiting_requests_before_it_ends_their_turn(dogfight):
+    party = dogfight()
+    ann, bruno = party.seat("player:Ann"), party.seat("player:Bruno")
+    ann.ask(11, "height", "+")
+    bruno.ask(67, "exit")
+    menu = party.type("n").partition("Still waiting: 2 requests")[2].partition("Accept the next")[0]
+    assert ("Ann: 11 change height, climb" in menu, "Bruno: 67 leave the table" in menu) == (True, True)
+    party.type("=")
+    assert party.commands[-1] == "alt 11 up"
+    party.type("nn")
+    assert party.commands[-1] == "alt 11 up"
+    party.type("ny")
+    assert (party.commands[-1], news(bruno)[0][1]) == ("next", "declined")
+
+
 # An order that rests on an earlier one
 
 

@@ -131,8 +131,7 @@ def test_an_overtaken_request_keeps_its_dice_or_is_declined_with_the_reason(dogf
     assert party.table[11]["hits"] == 3
     party.do("mark 11 no-climb")
     assert "Ann's '11 change height, climb' is declined: 11 cannot climb." in party.type("=")
-    party.type("n=")
-    assert ann.wait_for("declined")["reason"] == "It was asked in turn 1, and this is turn 2."
+    assert ann.wait_for("held")["reason"] == "11 · Change height · Climb was declined."
 
 
 def test_after_a_restart_a_phone_keeps_its_seat_and_a_request_sent_again_counts_once(dogfight, host):

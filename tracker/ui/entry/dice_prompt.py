@@ -21,9 +21,10 @@ from tracker.ui.toolkit.menu import Item, Menu, confirm, declined
 from tracker.ui.toolkit.mode import Hints
 from tracker.ui.toolkit.prompt import Editor, LineMode, prompt_line
 from tracker.ui.toolkit.reader import Reader
-from tracker.ui.toolkit.text import Line
+from tracker.ui.toolkit.text import Line, Span
 
 PARK_KEY = "."
+_MOST_REQUESTS_NAMED = 10
 
 
 def begin_play(desk: Desk, game: Game) -> None:
@@ -268,16 +269,25 @@ def _resume(desk: Desk, waiting: Waiting) -> None:
 
 
 def end_turn(desk: Desk, command: Command) -> None:
-    """What is parked belongs to this turn, so it is offered first."""
-    waiting = [each for each in desk.game.waiting() if each.command != command]
-    if not waiting or all(each.command.once_a_turn for each in waiting):
+    """What is parked, and what the players have asked for, belong to this turn, so they are offered first."""
+    parked = [each for each in desk.game.waiting() if each.command != command]
+    requests = desk.phones.undecided_lines() if desk.phones else []
+    items, titles, fates = list[Item](), [], []
+    if requests:
+        items += [declined(desk), Item("=", "Accept the next request", desk.accept_request)]
+        titles.append(f"Still waiting: {counted(len(requests), 'request')}")
+        fates.append("the requests are declined")
+    if not all(each.command.once_a_turn for each in parked):
+        items.append(Item(PARK_KEY, f"Finish '{parked[0].text}' first", partial(_resume, desk, parked[0])))
+        titles.append(f"Still parked: {listing(each.text for each in parked)}")
+        fates.append("it stays parked")
+    if not items:
         perform(desk, command)
         return
-    items = [
-        Item(PARK_KEY, f"Finish '{waiting[0].text}' first", partial(_resume, desk, waiting[0])),
-        Item("y", "Begin the next turn all the same", partial(perform, desk, command), "it stays parked"),
-    ]
-    desk.open(Menu(desk, f"Still parked: {listing(each.text for each in waiting)}", items))
+    items.append(Item("y", "Begin the next turn all the same", partial(perform, desk, command), "; ".join(fates)))
+    unnamed = requests[_MOST_REQUESTS_NAMED:]
+    preface = [*requests[:_MOST_REQUESTS_NAMED], *([[Span(f"and {len(unnamed)} more", "dim")]] if unnamed else [])]
+    desk.open(Menu(desk, " · ".join(titles), items, preface=preface))
 
 
 def show_prompt_help(desk: Desk) -> None:

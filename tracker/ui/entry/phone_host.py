@@ -83,6 +83,11 @@ class Host:
         here = f"{sum(map(self.is_here, seated))} of {counted(len(seated), 'phone')} here" if seated else "phones on"
         return [Span(" @", "key"), Span(f" {here} ", "dim")]
 
+    def undecided_lines(self) -> list[Line]:
+        """One for each request that the end of the turn would decline."""
+        held = Span("Held for ", "warn")
+        return [[held] * (each.status == "held") + wording(self.room, each) for each in self.room.undecided]
+
     def waiting_lines(self, width: int) -> list[Line]:
         rows = [*self._roll_rows(), *self._request_rows(width)]
         return [[span._replace(style=f"{span.style} bar") for span in spread(*row, width)] for row in rows]

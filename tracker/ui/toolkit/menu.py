@@ -1,6 +1,6 @@
 """A list to choose from: by one key each, or by typing part of a name."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from math import ceil
 from typing import NamedTuple
 
@@ -36,12 +36,19 @@ def _line(item: Item, widths: tuple[int, int], width: int, *, is_chosen: bool) -
 
 class Menu(Mode):
     def __init__(
-        self, desk: ModeStack, title: str, items: list[Item], *, stays: bool = False, spare_keys: str = ""
+        self,
+        desk: ModeStack,
+        title: str,
+        items: list[Item],
+        *,
+        stays: bool = False,
+        spare_keys: str = "",
+        preface: Sequence[Line] = (),
     ) -> None:
         """One that `stays` is the first screen: there is nothing behind it to go back to."""
         super().__init__(desk)
         self._title, self._items, self._stays, self._at = title, items, stays, 0
-        self._spare_keys = spare_keys
+        self._spare_keys, self._preface = spare_keys, preface
 
     def _shown(self) -> list[Item]:
         return self._items
@@ -74,7 +81,7 @@ class Menu(Mode):
         item.run()
 
     def page(self, width: int, height: int) -> Page:
-        items, lines, keep = self._shown(), list[Line](), 0
+        items, lines, keep = self._shown(), [fit([Span(" "), *line], width) for line in self._preface], 0
         widths = _widths(items, width)
         for at, item in enumerate(items):
             if item.heading and (not at or item.heading != items[at - 1].heading):
