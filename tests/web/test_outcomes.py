@@ -85,6 +85,18 @@ def test_n_names_the_waiting_requests_before_it_ends_their_turn(dogfight):
     assert (party.commands[-1], news(bruno)[0][1]) == ("next", "declined")
 
 
+def test_a_plan_is_not_overwritten_unseen_by_another_phone_of_its_side(new, host):
+    party = host(new("ploesti-raid"))
+    first, second = party.seat("group:flight 1"), party.seat("group:flight 2")
+    blank, mine = [""] * 16, [each for group in "12312312" for each in (group, "M4")]
+    his = [*mine[:-1], "M5"]
+    assert first.ask(None, "Axis", *mine, was=blank)["status"] == "done"
+    assert "changed by someone else since you opened it" in second.ask(None, "Axis", *his, was=blank)["reason"]
+    assert news(first) == []
+    assert second.ask(None, "Axis", *his, was=mine)["status"] == "done"
+    assert news(first) == [("The Axis plan", "done", "flight 2 has changed it since, from phone 2.")]
+
+
 # An order that rests on an earlier one
 
 

@@ -32,13 +32,16 @@ class Order(NamedTuple):
     path: tuple[str, ...]
     """The topic, and then each answer."""
     dice: tuple[str, ...] = ()
+    was: tuple[str, ...] = ()
+    """What a form held when he opened it."""
 
     @classmethod
     def read(cls, body: dict[str, Any]) -> "Order":
         stands = body.get("stands", [] if body.get("stand") is None else [body["stand"]])
         if not isinstance(stands, list) or any(type(each) is not int for each in stands):
             raise Malformed
-        return cls(tuple(dict.fromkeys(stands)), read_words(body.get("path")), read_words(body.get("dice", [])))
+        path, dice, was = map(read_words, (body.get("path"), body.get("dice", []), body.get("was", [])))
+        return cls(tuple(dict.fromkeys(stands)), path, dice, was)
 
 
 def read_words(value: object) -> tuple[str, ...]:
@@ -110,7 +113,7 @@ def walk(view: View, order: Order) -> Walked:
         )
     step, trail = dialogue.begin(hand, offered[topic][1]), [offered[topic][0]]
     if isinstance(step, Form) and answers:
-        return Walked(_filled(step, answers), trail)
+        return Walked(_filled(step, answers, order.was), trail)
     for answer in answers:
         if not isinstance(step, Question):
             raise Refusal("The game has moved on, and that is no longer offered.")
@@ -150,11 +153,13 @@ def _require_still_there(view: View, answer: str) -> None:
     view.rules.require_in_play(view.state, stand)
 
 
-def _filled(form: Form, answers: list[str]) -> Step:
+def _filled(form: Form, answers: list[str], was: tuple[str, ...]) -> Step:
     """One answer for each pick, in order."""
     picks = [(line, pick) for line in form.lines for pick in line.picks]
     if len(answers) != len(picks):
         raise Refusal(f"{form.title} takes {len(picks)} answers.")
+    if was and [pick.chosen for _, pick in picks] not in (list(was), answers):
+        raise Refusal(f"{form.title} has been changed by someone else since you opened it. Open it again to see.")
     for (line, pick), answer in zip(picks, answers, strict=True):
         if answer not in pick.choices:
             raise Refusal(f"{line.label}: choose its {pick.name.lower()}.")

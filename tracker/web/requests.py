@@ -111,6 +111,13 @@ class Request:
     def is_unseen(self) -> bool:
         return self.news not in ("", self.seen)
 
+    def is_replaced_by(self, later: "Request") -> bool:
+        """Whether another phone has filled in the same form, and differently."""
+        mine, his = self.checked, later.checked
+        if not (mine and his) or mine.order.stands or self.status != "done" or self.reason:
+            return False
+        return self.phone is not later.phone and mine.order.path[0] == his.order.path[0] and mine.command != his.command
+
     def decline(self, reason: str) -> None:
         self.status, self.reason = "declined", reason
 

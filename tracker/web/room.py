@@ -251,6 +251,9 @@ class Room:
             action.park()
             return False
         action.finish()
+        for earlier in self.requests:
+            if earlier.is_replaced_by(request):
+                earlier.reason = f"{request.phone.name} has changed it since, from phone {request.phone.number}."
         return True
 
     def roll(self, phone: Phone, id_: object, words: Sequence[str]) -> None:
