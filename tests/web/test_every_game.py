@@ -11,6 +11,7 @@ import pytest
 from tests.table import GAMES, enter, play_at_random
 from tests.web.party import merged
 from tracker.journal.game import Game
+from tracker.journal.view import EVERYONE
 from tracker.model.errors import Refusal
 from tracker.views.hazard_odds import HazardOdds
 from tracker.web.api import CALLS, PageState
@@ -78,7 +79,10 @@ def play_by_phone(game, random, taps):
         except Refusal:
             continue
         if order:
-            assert CALLS["ask"](room, key, order | {"id": f"{at:08}"})["status"] in ("done", "unfinished")
+            assert CALLS["ask"](room, key, order | {"id": f"{at:08}"})["status"] != "declined"
+        for out_of_turn in room.queue:
+            room.carry_out(out_of_turn, EVERYONE)
+        room.settle()
         roll_what_is_asked(room, showing, random)
         assert not any(each.request for each in game.waiting())
         showing.refresh()

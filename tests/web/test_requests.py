@@ -113,6 +113,7 @@ def test_a_request_that_the_referee_takes_up_and_cancels_is_declined(orks):
 def test_a_trusted_shot_that_needs_anothers_die_is_parked_and_cannot_be_asked_again(orks):
     party = orks()
     grog = party.seat("aircraft:1", trusted=True)
+    party.do("pass 1", "pass 2")
     assert grog.ask(1, "front", "2", dice="6 6 6 6 1 1")["status"] == "unfinished"
     assert (party.desk.modes, "Parked: shoot 1 2" in party.screen()) == ([], True)
     assert grog.call("withdraw", id=grog.last_id) == "That is no longer waiting."

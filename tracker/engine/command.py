@@ -127,6 +127,10 @@ class Command(Step):
         """Refuses and objects, if it must, before it asks for any die. That is how a dialogue knows what is open."""
         raise NotImplementedError
 
+    def out_of_turn(self, rules: Rules, state: State) -> str:
+        """How it departs from the game's order of play. A player can still ask, but the referee is told."""
+        return ""
+
     @classmethod
     def offers_in(cls, rules: Rules) -> Sequence[Offer]:
         return cls.offers

@@ -269,7 +269,10 @@ def _ready(room: Room, phone: Phone, checked: CheckedOrder) -> Data:
     lines = [_log_line(view.named(entry)) for entry in opened][-LOG_LINES:]
     declined = (each for each in room.earlier_than(phone, checked) if each.status == "declined" and each.is_unseen)
     warnings = [f"{each.text} was declined." for each in declined]
-    return {"lines": lines, **asked, "rest": rest, "secret": checked.command.holds_secret, "warnings": warnings}
+    if remark := room.out_of_turn(checked):
+        warnings.append(f"This is out of turn: {remark}. The referee is told so, and decides.")
+    manner = {"secret": checked.command.holds_secret, "trusted": phone.is_trusted and not remark}
+    return {"lines": lines, **asked, "rest": rest, **manner, "warnings": warnings}
 
 
 def _asked(need: Need, view: View, *, names_it: bool = True) -> Data:

@@ -51,8 +51,13 @@ class Room:
                 waiting.append(request)
         return waiting
 
+    def out_of_turn(self, order: CheckedOrder) -> str:
+        return order.command.out_of_turn(self.game.rules, self.game.view().state)
+
     def needs_no_key(self, request: Request) -> bool:
-        return request.phone.is_trusted or bool(request.checked and request.checked.command.holds_secret)
+        order = request.checked
+        assert order is not None
+        return order.command.holds_secret or (request.phone.is_trusted and not self.out_of_turn(order))
 
     @property
     def queue(self) -> list[Phone | Request]:

@@ -1,5 +1,6 @@
 """Turn order, the start of each turn, and whose go it is."""
 
+from itertools import takewhile
 from typing import NamedTuple
 
 from tracker.engine import conditions
@@ -8,8 +9,8 @@ from tracker.engine.needs import Shortcut
 from tracker.engine.play import Cause, Play
 from tracker.games.waagh import damage, event_cards, planes
 from tracker.games.waagh.planes import PlaneRules, pilot, rules_of, sky
-from tracker.model.state import State
-from tracker.model.text import counted
+from tracker.model.state import Aircraft, State
+from tracker.model.text import counted, listing
 
 NO_SIXES = Shortcut("n", "event dice", "no 6s at all")
 _FUELS = ("diesel", "rokkit-fuel")
@@ -114,7 +115,22 @@ def phase(rules: PlaneRules, state: State) -> Phase:
         if rules.owes_a_move(state, plane):
             return Phase("take-off" if state.turn == 1 else "movement", plane.number)
     for plane in pilots:
-        has_had_go = state.turn in (*plane.fired.values(), pilot(plane).passed_shots)
-        if not has_had_go and not rules.why_silent(state, plane, "front"):
+        if not has_had_his_shots(state, plane) and not rules.why_silent(state, plane, "front"):
             return Phase("shooting", plane.number)
     return Phase("end of turn")
+
+
+def has_had_his_shots(state: State, plane: Aircraft) -> bool:
+    return state.turn in (*plane.fired.values(), pilot(plane).passed_shots)
+
+
+def why_not_his_shot(rules: PlaneRules, state: State, shooter: int) -> str:
+    """Everyone moves, and then each shoots in turn order."""
+    pilots, now = rules.pilots(state), phase(rules, state)
+    if late := [plane.number for plane in pilots if rules.owes_a_move(state, plane)]:
+        return f"{listing(late)} {'have' if late[1:] else 'has'} not moved"
+    before = [plane.number for plane in takewhile(lambda plane: plane.number != shooter, pilots)]
+    if now.pilot in before:
+        return f"{now.pilot} shoots first"
+    after = (plane.number for plane in pilots[len(before) + 1 :] if state.turn in plane.fired.values())
+    return next((f"{number}, who comes later, has fired" for number in after), "")

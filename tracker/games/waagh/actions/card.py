@@ -5,9 +5,10 @@ from typing import Annotated
 
 from tracker.engine.command import Command, Offer, Order, under_way
 from tracker.engine.grammar import Actor, Choice, Number
-from tracker.engine.play import Play
+from tracker.engine.play import Play, Severity
 from tracker.engine.questions import Hand, Option, Question, Step, confirmation, yes
 from tracker.games.waagh.planes import PlaneRules, card_key, holds_a_card, pilot, rules_of
+from tracker.games.waagh.turns import has_had_his_shots
 from tracker.model.errors import Refusal
 from tracker.model.log import Entry
 from tracker.model.state import Aircraft, State
@@ -44,6 +45,8 @@ class NoteCard(Command):
         require_card(play, self.card)
         rules.require_in_play(play.state, plane)
         told = f"notes card {self.card}" + (f" at the {self.when}" if self.when else "")
+        if _is_too_late_to_replace(rules, play.state, plane):
+            play.warn(Severity.CORRECTION, self.pilot, "cannot change his card once another has been turned over")
         play.remember(self.pilot, noted=True)
         if rules.settings.cards_lapse:
             play.remember(self.pilot, card_for=_turn_noted_for(rules, play.state, plane))
@@ -74,9 +77,16 @@ class NoteCard(Command):
         return question
 
 
+def _is_too_late_to_replace(rules: PlaneRules, state: State, plane: Aircraft) -> bool:
+    """He holds a card for this turn's move, and has seen another pilot's."""
+    is_due = state.turn > 1 and rules.owes_a_move(state, plane) and pilot(plane).card_for <= state.turn
+    has_seen = any(state.turn in (pilot(each).moved, pilot(each).passed_move) for each in state.roster)
+    return holds_a_card(rules, state, plane) and is_due and has_seen
+
+
 def _turn_noted_for(rules: PlaneRules, state: State, plane: Aircraft) -> int:
     """This one, if his move is still to come. Turn 1's take-off needs no card."""
-    is_shooting = any(state.turn in (*each.fired.values(), pilot(each).passed_shots) for each in state.roster)
+    is_shooting = any(has_had_his_shots(state, each) for each in state.roster)
     if state.turn > 1 and rules.owes_a_move(state, plane) and not is_shooting:
         return state.turn
     return max(state.turn + 1, 2)

@@ -8,6 +8,7 @@ from tracker.engine.dice.rolls import passes, roll
 from tracker.engine.grammar import Actor, After, Anyway, Choice, Signed, Word
 from tracker.engine.play import Cause, Play
 from tracker.engine.questions import Hand, Option, Question, Step
+from tracker.engine.rules import Rules
 from tracker.games.waagh import damage, event_cards, planes
 from tracker.games.waagh.actions.card import CARD_NUMBER, When, require_card
 from tracker.games.waagh.planes import GROUND, LOW, PlaneRules, able, level, pilot, roll_inches, rules_of, sky
@@ -65,6 +66,12 @@ class Move(Command):
             _take_off(play, plane, order)
         else:
             _manoeuvre(play, plane, order)
+        if order.out_of_turn(play.rules, play.state):
+            play.say(self.pilot, "has fired this turn, which a plane at turbo speed may not", kind="note")
+
+    def out_of_turn(self, rules: Rules, state: State) -> str:
+        has_fired = state.turn in state.aircraft[self.pilot].fired.values()
+        return "he has fired already" if self.speed == "turbo" and has_fired else ""
 
     @classmethod
     def ask(cls, hand: Hand) -> Step:

@@ -18,6 +18,7 @@ from tracker.engine.rules import Rules
 from tracker.games.waagh import damage
 from tracker.games.waagh.damage import Volley, to_hit, volley
 from tracker.games.waagh.planes import GROUND, PlaneRules, able, in_hand_for, level, pilot, plane_in_play, rules_of
+from tracker.games.waagh.turns import why_not_his_shot
 from tracker.model.dice import read_dice
 from tracker.model.errors import Refusal
 from tracker.model.state import FRONT, Aircraft, State
@@ -47,6 +48,9 @@ class Shoot(Command):
         fired = open_fire(play, self)
         with play.step(indent=True):
             fired.strike_home(play)
+
+    def out_of_turn(self, rules: Rules, state: State) -> str:
+        return why_not_his_shot(cast(PlaneRules, rules), state, self.shooter)
 
     @classmethod
     def offers_in(cls, rules: Rules) -> list[Offer]:
