@@ -1,6 +1,7 @@
 """A player who taps whatever is offered, in every shipped game and every game saved by the release."""
 
 import json
+import re
 import shutil
 from pathlib import Path
 from random import Random
@@ -37,15 +38,21 @@ def seat_everyone(game):
     return room, PageState(game, HazardOdds(lambda _work: None), room)
 
 
-def tap_at_random(room, key, stand, random):
+def quotes_a_command(room, told):
+    verbs = "|".join(usage.split()[0] for usage in room.game.every_command())
+    return re.search(rf"the command is|Undo|(\W'|#\d+ \()({verbs}|with|anyway)\b", told)
+
+
+def tap_at_random(room, key, stands, random):
     """An order that the page would let him send, if there is one."""
-    order = {"stand": stand, "path": [], "dice": []}
+    order = {"stands": stands, "path": [], "dice": []}
     while True:
         step = CALLS["walk"](room, key, order)
+        assert not quotes_a_command(room, json.dumps(step))
         if question := step.get("question"):
             answers = [answer for answer, _, _, why_not in question["options"] if not why_not]
             if question["typed"]:
-                answers = [question["suggestion"] or question["examples"][0][0]]
+                answers = [question["suggestion"] or question["examples"][0][0]] * 3 + ["x"]
             if not answers:
                 return None
             order["path"].append(random.choice(answers))
@@ -74,9 +81,11 @@ def play_by_phone(game, random, taps):
     room, showing = seat_everyone(game)
     for at in range(taps):
         key = random.choice(list(room.seating.seats))
+        stands = random.choices(room.seating.seats[key].stands, k=random.choice((1, 1, 3)))
         try:
-            order = tap_at_random(room, key, random.choice(room.seating.seats[key].stands), random)
-        except Refusal:
+            order = tap_at_random(room, key, stands, random)
+        except Refusal as refusal:
+            assert not quotes_a_command(room, refusal.plain)  # noqa: PT017
             continue
         if order:
             assert CALLS["ask"](room, key, order | {"id": f"{at:08}"})["status"] != "declined"
@@ -88,6 +97,7 @@ def play_by_phone(game, random, taps):
         showing.refresh()
         fresh = PageState(game, HazardOdds(lambda _work: None), room)
         assert json.loads(showing.page(key)) == json.loads(fresh.page(key))
+        assert not quotes_a_command(room, showing.page(key).decode())
         if at % 8 == 7 and game.view().state.turn and not game.rules.is_over(game.view().state):
             enter(game, "next", random)
     return sum(bool(each.author) for each in game.view().log())

@@ -97,6 +97,14 @@ def test_a_plan_is_not_overwritten_unseen_by_another_phone_of_its_side(new, host
     assert news(first) == [("The Axis plan", "done", "flight 2 has changed it since, from phone 2.")]
 
 
+def test_a_phone_is_told_no_command_to_type(new, host):
+    party = host(new("ploesti-high", "player 11 Ann", "hits 11 2", "amend 2 hits 11 3", "end"))
+    ann = party.seat("player:Ann")
+    assert ann.walk(11, "exit") == ann.ask(11, "exit")["reason"] == "The game is over."
+    heading, change = ann.state["log"][1]["lines"]
+    assert (heading["text"], change["number"]) == ("The referee corrects an earlier action", 11)
+
+
 # An order that rests on an earlier one
 
 

@@ -74,7 +74,7 @@ def _why_refused(hand: Hand, command: Command) -> str:
     try:
         objections = _tried(hand, command).objections
     except Refusal as refusal:
-        return str(refusal)
+        return str(refusal) if hand.is_referee else refusal.plain
     if hand.owned is None:
         return ""
     actors = command.numbers(hand.state, "actor")

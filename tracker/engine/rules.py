@@ -199,7 +199,7 @@ class Rules:
 
     def require_not_over(self, state: State) -> None:
         if self.is_over(state):
-            raise Refusal("The game is over. Undo its end to play on.")
+            raise Refusal("The game is over. Undo its end to play on.", plain="The game is over.")
 
     def winners(self, state: State) -> list[Any]:
         return []

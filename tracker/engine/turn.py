@@ -93,7 +93,7 @@ def run_one_turn_of(play: Play, number: int, names: list[str]) -> None:
 
 def require_started(play: Play) -> None:
     if not play.state.turn:
-        raise Refusal("The game has not begun: 'start' begins it.")
+        raise Refusal("The game has not begun: 'start' begins it.", plain="The game has not begun.")
 
 
 def require_not_started(play: Play) -> None:

@@ -191,10 +191,10 @@ class PendingAction:
         hidden = self._hidden(refusal.keys)
         is_news = not hidden <= self._shown | self._logged
         if not hidden or not (is_news or self.is_correction):
-            return Refusal(str(refusal))
+            return Refusal(str(refusal), plain=refusal.plain)
         if self._ledger.is_writer and is_news:
             self._ledger.log_look(f"'{self._text_for(EVERYONE)}' was tried against a secret, and refused")
-        return SecretRefusal(refusal.cover or _COVER)
+        return SecretRefusal(refusal.cover or _COVER, plain=refusal.cover or "That cannot be done now.")
 
     def _log_look(self, keys: Collection[str], what: str) -> None:
         """Log that those secrets were shown, unless they have been revealed since or the log has just said so."""

@@ -160,14 +160,14 @@ class View:
             entries, command = [Entry("Not shown, because it would tell a secret")], verb
         entries = self.visible(entries, undone=undone)
         if not undone:
-            entries += self._looks.get(action.id, ())
+            entries += self.looks.get(action.id, ())
             if verdict := self.score and self.score.announced_by(action.id):
                 entries.append(Entry(verdict, kind="verdict"))
         author = self.state.players.get(action.record.get("player", "")) or action.record.get("author", "")
         return Logged(action.id, action.at, action.turn, command, entries, undone, author)
 
     @cached_property
-    def _looks(self) -> dict[int, list[Entry]]:
+    def looks(self) -> dict[int, list[Entry]]:
         """The looks at secrets, by the id of the last standing action before each."""
         found: dict[int, list[Entry]] = {}
         timeline = self._history.timeline

@@ -5,7 +5,8 @@ secret give the same bytes. What everyone sees is made once for each change, and
 """
 
 import json
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from tracker.engine.needs import Need
@@ -44,8 +45,20 @@ def _log_line(entry: Entry, turn: int = 0) -> Data:
     return {key: value for key, value in data.items() if value}
 
 
-def _action(logged: Logged) -> Data:
-    lines = [_log_line(entry, turn) for turn, entry in with_turns(logged._replace(entries=condensed(logged.entries)))]
+def _without_commands(entries: list[Entry], looks: Sequence[Entry]) -> Iterator[Entry]:
+    """A correction, and a look at a secret, quote what the referee typed. A player is told only what came of it."""
+    for entry in entries:
+        if entry in looks:
+            yield entry._replace(text=re.sub(r"^'.*' ", "An action ", entry.text))
+        elif entry.kind == "correction" and not entry.depth:
+            yield entry._replace(text="The referee corrects an earlier action")
+        elif entry.kind != "correction" or not entry.text.startswith("#"):
+            yield entry
+
+
+def _action(logged: Logged, looks: Sequence[Entry]) -> Data:
+    entries = condensed(_without_commands(logged.entries, looks))
+    lines = [_log_line(entry, turn) for turn, entry in with_turns(logged._replace(entries=entries))]
     stands = sorted({entry.number for entry in logged.entries if entry.number is not None})
     return {"id": logged.id, "author": logged.author, "stands": stands, "lines": lines[-LOG_LINES:]}
 
@@ -54,7 +67,7 @@ def _log(view: View) -> list[Data]:
     """The latest actions, newest first."""
     log, lines = list[Data](), 0
     for logged in view.latest_first():
-        log.append(_action(logged))
+        log.append(_action(logged, view.looks.get(logged.id, ())))
         lines += len(logged.entries)
         if len(log) == LOG_ACTIONS or lines >= LOG_LINES:
             break

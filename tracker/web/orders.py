@@ -128,7 +128,7 @@ def _listed(hand: Hand, topic: str, label: str, offer: Offer) -> Option:
     try:
         return Option(topic, label, dialogue.begin(hand, offer))
     except Refusal as refusal:
-        return Option(topic, label, Step(), why_not=str(refusal))
+        return Option(topic, label, Step(), why_not=refusal.plain)
 
 
 def _chosen(view: View, question: Question, answer: str) -> Option | str:

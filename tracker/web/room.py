@@ -118,7 +118,7 @@ class Room:
                 if is_held:
                     request.hold()
             except Refusal as refusal:
-                request.decline(str(refusal))
+                request.decline(refusal.plain)
         self._remember(request)
         self.settle()
         if request in self.undecided:
@@ -183,7 +183,7 @@ class Room:
                 try:
                     self._require_not_overtaken(request)
                 except Refusal as refusal:
-                    request.decline(str(refusal))
+                    request.decline(refusal.plain)
             request.follow(self.game)
         waiting = self._waiting()
         for request in (each for each in self.undecided if each not in waiting):
@@ -241,7 +241,7 @@ class Room:
             action = self.game.begin_request(was.command, viewer, request.origin, was.dice)
             action.advance()
         except Refusal as refusal:
-            request.decline(str(refusal))
+            request.decline(refusal.plain)
             told = "the game has moved on." if was.is_secret else str(refusal)
             raise Refusal(f"{request.phone.name}'s '{was.public_text}' is declined: {told}") from None
         request.status = "unfinished"

@@ -227,7 +227,7 @@ class Server:
         except HttpError as barred:
             return _response(str(barred).encode(), "text/plain", barred.status)
         except Refusal as refusal:
-            return _response(str(refusal).encode(errors="replace"), "text/plain", 409)
+            return _response(refusal.plain.encode(errors="replace"), "text/plain", 409)
         except (Malformed, ConnectionError):
             return _response(b"That is not what Hitbox's page sends.", "text/plain", 400)
         except Exception as error:

@@ -60,5 +60,6 @@ def harm_done(before: State, play: Play, target: int) -> set[str]:
 def attack_named(rules: Rules, name: str) -> Attack:
     attack = rules.attack_named(name)
     if attack is None:
-        raise Refusal(f"This game's rules have no attack {quoted(name)}, so enter its results with hits and crit.")
+        lack = f"This game's rules have no attack {quoted(name)}"
+        raise Refusal(f"{lack}, so enter its results with hits and crit.", plain=f"{lack}, so tell the referee.")
     return attack

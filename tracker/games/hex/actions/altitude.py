@@ -149,7 +149,8 @@ def _altitude(aircraft: Aircraft, target: str) -> int | None:
     if target[0] not in "+-":
         altitude = read_altitude(target)
     elif aircraft.altitude is None:
-        raise Refusal(f"{aircraft.number}'s altitude is not known yet: give it first, like M5.")
+        lack = f"{aircraft.number}'s altitude is not known yet"
+        raise Refusal(f"{lack}: give it first, like M5.", plain=f"{lack}.")
     else:
         altitude = aircraft.altitude + int(target)
     if altitude < 1:

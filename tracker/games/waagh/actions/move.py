@@ -207,7 +207,7 @@ def _manoeuvre(play: Play, plane: Aircraft, order: Move) -> None:
 def _why_not_that_level(play: Play, plane: Aircraft, levels: int) -> str:
     settings, target = rules_of(play).settings, level(plane) + levels
     if target <= GROUND:
-        return f"A move cannot go down to the ground: 'land {plane.number}' lands from level {LOW}."
+        return f"A move cannot go down to the ground: land from level {LOW} instead."
     meets_cloud = target == settings.top_level or (target > settings.top_level and settings.cloud_stops_climbs)
     if planes.is_cloudy(play.state) and levels > 0 and meets_cloud:
         return f"Cloud closes level {settings.top_level} this turn."
