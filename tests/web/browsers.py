@@ -34,10 +34,13 @@ def new_page(browser, size=(360, 720), **options):
 
 
 def tap(page, *names):
-    """Each button in turn: in the open dialog, if there is one."""
+    """Each button in turn: in the open dialog, if there is one. How many taps that was."""
     for name in names:
+        # A click elsewhere stands in for a person's pause, without which this could be taken for a double tap.
+        page.evaluate("document.head.click()")
         where = page.locator("dialog[open]" if page.locator("dialog[open]").count() else "body")
         where.get_by_role("button", name=name).first.click()
+    return len(names)
 
 
 def seated_page(page, party, name):

@@ -18,6 +18,25 @@ export const present = (children) => children.flat(3).filter((child) => child ||
 
 export const times = (count, make) => Array.from({ length: count }, (_, at) => make(at));
 
+const DOUBLE_TAP = { milliseconds: 500, pixels: 30 };
+let lastTap = { timeStamp: -Infinity };
+
+/** The second tap of a double tap counts only if it lands on what the first did. */
+function ignoreWhatAppearedUnderTheFinger(event) {
+  const { timeStamp, clientX, clientY, target } = event;
+  const control = target.closest("button") ?? target;
+  const isNear = Math.hypot(clientX - lastTap.clientX, clientY - lastTap.clientY) < DOUBLE_TAP.pixels;
+  if (event.detail && isNear && timeStamp - lastTap.timeStamp < DOUBLE_TAP.milliseconds && control !== lastTap.control) {
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  } else if (event.type === "click") {
+    lastTap = { timeStamp, clientX, clientY, control };
+  }
+}
+
+// A list of choices opens on the press, and not on the click.
+for (const type of ["mousedown", "click"]) addEventListener(type, ignoreWhatAppearedUnderTheFinger, true);
+
 const drawn = new WeakMap();
 
 /** Draws [data, build] parts. One whose data is unchanged keeps its element, so a change never swallows a tap. */
