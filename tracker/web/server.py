@@ -239,7 +239,9 @@ class Server:
         if name == "/":
             return web.Response(status=307, headers={**HEADERS, "Location": f"/{self.link.key}/"})
         if found := _page_files().get(name or "index.html"):
-            return _response(*found)
+            response = _response(*found)
+            response.enable_compression()
+            return response
         self.before_reading()
         self.showing.refresh()
         if name == "state.json":
