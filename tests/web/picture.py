@@ -1,6 +1,7 @@
 """Rewrites docs/phones.png from the real page: python -m tests.web.picture"""
 
 import os
+import re
 import tempfile
 from base64 import b64encode
 from pathlib import Path
@@ -23,10 +24,11 @@ def pictures(browser, party):
     for page, name in ((ann, "Ann"), (bruno, "Bruno")):
         page.goto(party.link)
         seated_page(page, party, name)
-    ann.wait_for_selector(".odds")
-    tap(ann, "Orders", "Change height", "Dive", "Ask the referee")
+    ann.wait_for_selector(".member:has-text('fatal')")
+    tap(ann, "Order all", "Change height", "Dive", "Ask the referee")
     ann.wait_for_selector(".request.waiting")
-    ann.locator("#sheet-11").evaluate("sheet => sheet.scrollIntoView()")
+    yield ann.screenshot()
+    tap(ann, re.compile("^11"))
     yield ann.screenshot()
     tap(bruno, "Orders", "Shoot", "11 B-24", "2 hexes", "5")
     yield bruno.screenshot()

@@ -60,6 +60,7 @@ def test_a_raid_from_the_secret_plans_to_a_shot_with_a_projector_watching(new, h
     party.type("=")
     shows(bruno, ".request", "Done")
     shows(ann, ".news", "asked by Bruno")
+    tap(ann, re.compile("^12"), re.compile("^13"))
     assert ann.locator("#sheet-12 .hull .crossed").count() == 1
 
     party.do("crew 13 tail dead")
@@ -68,7 +69,7 @@ def test_a_raid_from_the_secret_plans_to_a_shot_with_a_projector_watching(new, h
     assert ("Nose" in live, "Tail" in live) == (True, False)
 
     party.do("mark 12 burning")
-    shows(ann, "#sheet-12 .odds", "50% fatal")
+    shows(ann, ".member.bad", "50% fatal")
     shows(wall, ".tile.bad", "Burning")
     assert (
         wall.evaluate(
@@ -208,7 +209,8 @@ def test_the_first_load_of_the_largest_seat_is_under_100_kb_and_all_from_the_lap
     assert all(url.startswith(party.link) for url in loaded)
     files = {url.removeprefix(party.link) for url in loaded} - {"events"} | {"icon.svg"}
     headers = 600 * (len(files) + 1)
-    assert sum(len(phone.fetch("GET", name)[1].encode()) for name in files) + len(phone.raw_state()) + headers < 100_000
+    sent = (phone.open("GET", name, **{"Accept-Encoding": "gzip"}).read() for name in files)
+    assert sum(map(len, sent)) + len(phone.raw_state()) + headers < 100_000
 
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])
@@ -254,15 +256,7 @@ def test_a_first_altitude_is_tapped_from_a_row_for_each_band(new, host, visit):
     assert party.table[11]["altitude"] == "M5"
 
 
-def test_a_chip_tells_its_damage_in_figures(new, host, visit):
-    party = host(new("ploesti-high", "player 67-68 Bruno"))
-    bruno = visit(party, "Bruno")
-    party.do("hits 67 5")
-    shows(bruno, ".chip", "5/6")
-    assert [each.split() for each in bruno.locator(".chip").all_inner_texts()] == [["67", "5/6"], ["68"]]
-
-
-def test_declined_requests_take_turns_in_one_low_row(dogfight, visit):
+def test_declined_requests_share_one_low_row_until_they_are_read(dogfight, visit):
     party = dogfight()
     ann = visit(party, "Ann")
     tap(ann, "Orders", "Leave the table", "Ask the referee")
@@ -272,12 +266,14 @@ def test_declined_requests_take_turns_in_one_low_row(dogfight, visit):
     shows(ann, ".request", "Waiting")
     party.do("hits 67 6")
     party.type("=")
-    shows(ann, ".request", re.compile("67 is lost.*1 more"))
+    shows(ann, ".request", re.compile("67 is lost.*See all 2"))
     assert ann.locator("#requests").bounding_box()["height"] < 50
-    ann.click(".request button")
-    shows(ann, ".request", "The referee said no.")
-    ann.click(".request button")
-    assert ann.locator(".request").count() == 0
+    ann.reload()
+    tap(ann, "See all 2")
+    shows(ann, "dialog", re.compile("The referee said no.*67 is lost"))
+    tap(ann, "OK")
+    assert ann.locator("#requests .request").count() == 0
+    wait_until(lambda: ann.title() and not any(each.is_unseen for each in party.desk.phones.room.requests))
 
 
 def test_a_projector_draws_every_tile_on_one_grid_with_each_group_named_above_it(dogfight, visit):
@@ -303,4 +299,81 @@ def test_the_score_is_live_on_a_phone_and_the_projector_and_a_player_comes_back(
     tap(red, "Come back", "Come back in a fresh aircraft", "Ask the referee")
     shows(red, ".request", "Waiting")
     party.type("=")
-    shows(red, "#sheet-62", "0 of 7")
+    shows(red, ".member", re.compile("62.*0/7"))
+
+
+def test_six_bombers_and_their_troubles_are_seen_without_scrolling(new, host, visit):
+    party = host(new("ploesti-high", "player 11-16 Ann", "mark 11 burning", "engine 12 1 out", "hits 16 5"))
+    ann = visit(party, "Ann")
+    rows = ann.locator(".member")
+    assert ("Burning" in rows.first.inner_text(), "5/24" in rows.last.inner_text(), rows.count()) == (True, True, 6)
+    assert rows.last.bounding_box()["y"] + rows.last.bounding_box()["height"] < ann.locator("nav").bounding_box()["y"]
+    tap(ann, "Tick 13", "Tick 11", "Order the 2 ticked", "Shoot", "Tail", "67 Me", "3 hexes", "Leave it to the referee")
+    shows(ann, ".request", "Waiting")
+    party.type("=" + "12⏎" * 2)
+    assert party.commands[-1] == "shoot 13,11 67 tail range 3 1 2 1 2"
+
+
+def test_the_browsers_back_steps_back_through_an_order_and_stays_on_the_page(dogfight, visit):
+    party = dogfight()
+    ann = visit(party, "Ann")
+    for _ in range(2):
+        tap(ann, "Orders", "Shoot", "Tail")
+        shows(ann, "dialog h2", "tail gun fires at")
+        for title in ("which gun?", "11 B-24"):
+            ann.go_back()
+            shows(ann, "dialog h2", title)
+        ann.go_back()
+        ann.wait_for_selector("dialog", state="hidden")
+        assert ann.url == party.link
+        tap(ann, "Orders", "Change height", "Dive", "Ask the referee")
+        ann.wait_for_function("() => !history.state")
+        party.type("=")
+
+
+def test_a_double_tap_picks_nothing_that_appears_under_the_finger_but_makes_a_double(dogfight, visit):
+    bruno = visit(dogfight(), "Bruno")
+    double_tap = """async (button) => {
+        const box = button.getBoundingClientRect(), at = { clientX: box.x + 20, clientY: box.y + 20 };
+        const click = () => new MouseEvent("click", { ...at, detail: 1, bubbles: true, cancelable: true });
+        const [first, second] = [click(), click()];
+        button.dispatchEvent(first);
+        while (button.matches(".choice") && button.isConnected) await new Promise(setTimeout);
+        return document.elementFromPoint(at.clientX, at.clientY).dispatchEvent(second);
+    }"""
+    tap(bruno, "Orders", "Shoot", "11 B-24")
+    assert not bruno.get_by_role("button", name="3 hexes").evaluate(double_tap)
+    assert bruno.locator(".slots .die").all_inner_texts() == ["", "", ""]
+    bruno.evaluate("document.head.click()")
+    bruno.get_by_role("button", name="7", exact=True).evaluate(double_tap)
+    assert bruno.locator(".slots .die").all_inner_texts() == ["7", "7", ""]
+
+
+def test_the_target_rolls_its_save_on_its_own_phone(orks, visit):
+    party = orks()
+    party.do("pass 1", "pass 2")
+    grog, snaggle = visit(party, "Grog"), visit(party, "Snaggle")
+    tap(grog, "Your go", "Fire the front gun", "2 Goffs", *"666611", "Ask the referee")
+    shows(grog, ".request", "Waiting")
+    party.type("=")
+    shows(snaggle, ".request.roll", "2 ramshackle save")
+    tap(snaggle, "Roll", "5", "Back", "6", "Send")
+    shows(grog, ".request", "Done")
+    assert party.commands[-1] == "shoot 1 2 6 6 6 6 1 1 6"
+
+
+def test_a_held_order_stays_held_through_a_restart_until_he_says(dogfight, host, visit):
+    party = dogfight()
+    ann = visit(party, "Ann")
+    tap(ann, "Orders", "Change height", "Climb", "Ask the referee", "Orders", "Leave the table", "Ask the referee")
+    wait_until(lambda: ann.title() and "1 more" in party.screen())
+    party.type("@d⏎")
+    shows(ann, ".request.held", "Climb was declined.")
+    port = party.desk.phones.link.port
+    party.stop()
+    party = host(party.table.reopened(), port=port)
+    shows(ann, ".request.held", "An earlier order was not carried out.")
+    tap(ann, "Go ahead")
+    wait_until(lambda: ann.title() and "accepts Ann: 11 leave the table" in party.screen())
+    party.type("=u")
+    shows(ann, ".request.news", "undone by the referee")

@@ -1,78 +1,35 @@
 // Walking what the rules offer. The page knows no rule: it sends its answers so far, and draws what comes back.
 
-import { button, byId, el, present, times } from "./dom.js";
+import { ask } from "./dice.js";
+import { button, el } from "./dom.js";
 import { call } from "./link.js";
+import { awaiting, closePanel, draw, entry, nextScreen, openPanel } from "./panel.js";
 import { send } from "./requests.js";
 import { lines } from "./sheets.js";
 
-const MOST_FACES_AS_KEYS = 20;
-const dialog = byId("order");
-const problem = el("p.problem", { role: "alert" });
-let steps = [];
-let isBusy = false;
-let isTrusted = false;
-
-dialog.addEventListener("click", (event) => event.target === dialog && !dialog.querySelector("select") && dialog.close());
-
-export const closeOrders = () => dialog.close();
-
-export function beginOrder(stand, path, trusted) {
-  [steps, isTrusted] = [[], trusted];
-  draw("", "One moment…", []);
-  dialog.showModal();
-  go({ stand, path, dice: [] });
+export function beginOrder(stands, path) {
+  openPanel(() => draw("", "One moment…", []));
+  go({ stands, path, dice: [] }, openPanel);
 }
 
-async function go(order) {
-  if (isBusy) return;
-  isBusy = true;
-  try {
-    const step = { order, ...(await call("walk", order)) };
-    steps.push(step);
-    show(step);
-  } catch (error) {
-    problem.textContent = error.message;
-  } finally {
-    isBusy = false;
-  }
-}
-
-function back() {
-  steps.pop();
-  if (steps.length) show(steps.at(-1));
-  else dialog.close();
-}
-
-const summary = ({ order, trail }) => [order.stand, ...trail].filter(Boolean).join(" · ");
-
-function draw(above, title, body, ...actions) {
-  problem.textContent = "";
-  dialog.replaceChildren(
-    el(
-      ".panel",
-      { tabIndex: -1 },
-      el("header", above && el("small", above), el("h2", { id: "order-title" }, title)),
-      el(".body", body),
-      problem,
-      el(".actions", button("", back, steps.length > 1 ? "Back" : "Close"), present(actions)),
-    ),
+function go(order, open = nextScreen) {
+  awaiting(
+    () => call("walk", order),
+    (answer) => {
+      const step = { order, ...answer };
+      open(() => show(step));
+    },
   );
-  (dialog.querySelector("input") ?? dialog.firstChild).focus();
 }
+
+const summary = ({ who, trail }) => [who, ...trail].filter(Boolean).join(" · ");
 
 function show(step) {
-  if (step.question) showQuestion(step);
-  else if (step.form) showForm(step);
-  else if (step.ready.dice) showDice(step, []);
+  const { order, question, form, ready } = step;
+  if (question) showQuestion(step);
+  else if (form) showForm(step);
+  else if (ready.dice || ready.choice) ask(summary(step), ready, (more) => go({ ...order, dice: [...order.dice, ...more] }), () => submit(step));
   else showReady(step);
-}
-
-function entry(label, value, accept, isNumber) {
-  const input = el("input", { ariaLabel: label, value, maxLength: 12, autocomplete: "off", spellcheck: false });
-  if (isNumber) input.inputMode = "decimal";
-  const submit = () => input.value.trim() && accept(input.value.trim());
-  input.onkeydown = (event) => event.key === "Enter" && submit();
-  return [input, button("primary", submit, "Next")];
 }
 
 function showQuestion(step) {
@@ -110,44 +67,24 @@ function showForm(step) {
     return el("label", isFirst && name !== line && el("small", name), el("select", { ariaLabel: `${line}: ${name}`, onchange }, options));
   };
   const row = ([label, detail, each]) => el(".line", el("p", el("b", label), el("small", detail)), each.map((pick) => select(label, pick)));
-  const next = () => go({ ...step.order, path: [...step.order.path, ...step.answers] });
+  const next = () => go({ ...step.order, path: [...step.order.path, ...step.answers], was: picks.map(([, , chosen]) => chosen) });
   draw("Secret", title, [el("p.dim", advice), rows.map(row)], button("primary", next, "Next"));
 }
 
-function showDice(step, faces) {
-  const { label, sides, count } = step.ready.dice;
-  const add = (face) => {
-    const all = [...faces, String(face)];
-    if (all.length < count) showDice(step, all);
-    else go({ ...step.order, dice: [...step.order.dice, ...all] });
-  };
-  const slots = el(
-    "p.slots",
-    times(count, (at) => el(at === faces.length ? "span.die.next" : "span.die", faces[at] ?? "")),
-    faces.length > 0 && button("quiet", () => showDice(step, faces.slice(0, -1)), "Rub out"),
-  );
-  const body = [lines(step.ready.lines), el("p.dim", label), slots];
-  const title = `Roll ${count > 1 ? count : "a "}d${sides}`;
-  if (sides > MOST_FACES_AS_KEYS) {
-    const [input, next] = entry(label, "", add, true);
-    return draw(summary(step), title, [body, input], next);
-  }
-  const keys = el(sides % 5 ? ".keypad" : ".keypad.fives", times(sides, (at) => button("", () => add(at + 1), at + 1)));
-  draw(summary(step), title, [body, keys], !faces.length && button("", () => submit(step), "Leave it to the referee"));
-  keys.scrollIntoView({ block: "end" });
-}
-
 function showReady(step) {
-  const { lines: entries, rest, secret } = step.ready;
-  const body = [lines(entries), rest && el("p.dim", rest), secret && el("p.dim", "The laptop shows only that it is recorded.")];
-  const verb = secret ? "Seal it" : isTrusted ? "Do it" : "Ask the referee";
+  const { lines: entries, rest, secret, trusted, warnings } = step.ready;
+  const remarks = [rest, secret && "The laptop shows only that it is recorded."].filter(Boolean);
+  const body = [lines(entries), remarks.map((text) => el("p.dim", text)), warnings.map((text) => el("p.warning", text))];
+  const verb = secret ? "Seal it" : trusted ? "Do it" : "Ask the referee";
   draw(secret ? "Secret" : "Ready", secret ? secretSummary(step) : summary(step), body, button("primary", () => submit(step), verb));
+  document.querySelector(".body").lastChild.scrollIntoView({ block: "end" });
 }
 
 const secretSummary = (step) => summary({ ...step, trail: step.trail.slice(0, 1) });
 
 function submit(step) {
-  if (!dialog.open) return;
-  dialog.close();
+  if (step.isSent) return;
+  step.isSent = true;
+  closePanel();
   send({ ...step.order, turn: step.turn }, step.ready.secret ? secretSummary(step) : summary(step));
 }

@@ -2,9 +2,11 @@
 
 import { button, byId, el, patch } from "./dom.js";
 import { call, connect, follow } from "./link.js";
-import { beginOrder, closeOrders } from "./orders.js";
+import { beginOrder } from "./orders.js";
+import { closePanel } from "./panel.js";
 import { showRequests } from "./requests.js";
-import { chip, logged, sheet, tile } from "./sheets.js";
+import { roster } from "./roster.js";
+import { logged, sheet, tile } from "./sheets.js";
 
 const SEAT_KINDS = { player: "Players", aircraft: "Aircraft", side: "Sides", group: "Groups" };
 const LATEST_LINES = 4;
@@ -21,7 +23,7 @@ function draw(latest = state) {
     tab = "mine";
     scrollTo(0, 0);
   }
-  if (!latest.me || latest.emptySeat || latest.game !== state?.game) closeOrders();
+  if (!latest.me || latest.emptySeat || latest.game !== state?.game) closePanel();
   state = latest;
   const tabs = tabsNow();
   if (!tabs[tab]) tab = wide.matches && !state.me ? "table" : Object.keys(tabs)[0];
@@ -121,12 +123,12 @@ function unseated() {
 function seated() {
   const { me, forms, log, sheets } = state;
   const flying = sheets.filter((each) => !each.out);
-  const order = (stand, path) => () => beginOrder(stand, path, state.me.trusted);
+  const order = (stands, path) => () => beginOrder(stands, path);
   const form = ([key, title, isFilled]) =>
     el(
       ".card.form",
       el("p", el("b", title), el("small", isFilled ? "✓ Sealed" : "Secret, and still to fill in")),
-      button(isFilled ? "" : "primary", order(null, [key]), isFilled ? "Change" : "Fill in"),
+      button(isFilled ? "" : "primary", order([], [key]), isFilled ? "Change" : "Fill in"),
     );
   const concerns = (action, numbers) => action.stands.some((number) => numbers.includes(number));
   const news = sheets.length > 1 && log.find((action) => concerns(action, sheets.map((each) => each.number)));
@@ -136,15 +138,15 @@ function seated() {
     if (!found || found === news) return [];
     return sheets.length > 1 ? found.lines.filter((line) => line.number === number).slice(-LATEST_LINES) : found.lines;
   };
-  const jump = (each) => chip(each, () => byId(`sheet-${each.number}`).scrollIntoView({ behavior: "smooth" }));
-  const drawn = (each) => [[each, latestOf(each)], () => sheet(each, latestOf(each), order(each.number, []))];
+  const drawn = (each) => [[each, latestOf(each)], () => sheet(each, latestOf(each), order([each.number], []))];
+  const isListed = flying.length > 1;
   const leave = () => confirm("Give up this seat?") && changeSeat("leave");
   const standing = `Phone ${me.number}${me.trusted ? ", trusted: your requests need no referee" : ""}`;
   return [
     ...forms.map((each) => [each, () => form(each)]),
-    flying.length > 1 && [flying.map((each) => [each.number, each.tone, each.go, each.hits, each.boxes]), () => el(".chips", flying.map(jump))],
+    ...(isListed ? roster(flying, state.together, drawn, () => draw()) : []),
     news && [[news, isFresh], () => el(".card.news", el("h4", isFresh ? "Just happened" : "Earlier"), logged(news))],
-    ...[...flying, ...together(sheets.filter((each) => each.out))].map(drawn),
+    ...[...(isListed ? [] : flying), ...together(sheets.filter((each) => each.out))].map(drawn),
     [me, () => el("p.seat", standing, button("quiet", leave, "Give up the seat"))],
   ];
 }

@@ -1,28 +1,34 @@
 // A request stays in the outbox until the laptop has settled it, and is sent again, with the same id, whenever the
 // laptop does not know of it: after a lost call, or a restart. It names its game, so no other carries it out.
 
+import { beginRoll, wordsOf } from "./dice.js";
 import { button, byId, el, kept, patch } from "./dom.js";
 import { call } from "./link.js";
+import { closePanel, draw, openPanel } from "./panel.js";
 
 const RETRY_MS = 2000;
 const DONE_SHOWN_MS = 10000;
+const MOST_DISMISSED = 300;
+const MOST_SEEN_IN_A_CALL = 40;
 const STATUSES = {
   sending: ["…", "Sending"],
   waiting: ["…", "Waiting for the referee"],
-  unfinished: ["…", "Accepted: the referee is finishing it"],
+  held: ["!", "Held"],
+  unfinished: ["…", "Accepted, with dice still to come"],
   unsaved: ["!", "Accepted, but the laptop cannot save it yet"],
   done: ["✓", "Done"],
   undone: ["↶", "Done, and then undone by the referee"],
   declined: ["✕", "Declined"],
 };
-const OPEN = ["sending", "waiting", "unfinished", "unsaved"];
+const OPEN = ["sending", "waiting", "held", "unfinished", "unsaved"];
 
 const outbox = kept("hitbox-outbox");
 const dismissed = kept("hitbox-dismissed");
 const inFlight = new Set();
+const reported = new Set();
 const texts = new Map();
 /** Requests that were declined without entering the open game, whose state therefore does not list them. */
-const turnedAway = [];
+let turnedAway = [];
 let state = {};
 
 const drop = (id) => outbox.set(outbox.get().filter((each) => each.body.id !== id));
@@ -37,7 +43,7 @@ async function post(body) {
   inFlight.add(body.id);
   const failed = (error) => ({ status: error.isRefusal ? "declined" : "sending", reason: error.message });
   const { status, reason } = await call("ask", body).catch(failed);
-  if (status === "declined") turnedAway.push({ id: body.id, status, reason });
+  if (status === "declined") turnedAway.push({ id: body.id, status, reason, news: status });
   if (!OPEN.includes(status)) {
     drop(body.id);
     showRequests(state);
@@ -48,9 +54,22 @@ async function post(body) {
   }, RETRY_MS);
 }
 
-function dismiss(news) {
-  dismissed.set([...dismissed.get().slice(-50), news]);
+const keyOf = ({ id, news }) => `${id} ${news ?? "done"}`;
+const isDismissed = (request) => dismissed.get().includes(keyOf(request));
+const textOf = ({ id, text }) => texts.get(id) ?? text;
+
+/** Only the latest news of each request is kept, so an undo that comes a second time is shown again. */
+function dismiss(...requests) {
+  const isOutdated = (key) => requests.some(({ id, news }) => (news ? key.startsWith(id) : key.endsWith(" done")));
+  dismissed.set([...dismissed.get().filter((key) => !isOutdated(key)).slice(-MOST_DISMISSED), ...requests.map(keyOf)]);
   showRequests(state);
+}
+
+/** The laptop sends news until it hears that it has been seen. */
+function reportSeen(known) {
+  const seen = known.filter((each) => each.news && isDismissed(each) && !reported.has(keyOf(each))).slice(0, MOST_SEEN_IN_A_CALL);
+  for (const each of seen) reported.add(keyOf(each));
+  if (seen.length) call("seen", { news: Object.fromEntries(seen.map(({ id, news }) => [id, news])) }).catch(() => reported.clear());
 }
 
 function withdraw(id) {
@@ -70,29 +89,57 @@ export function showRequests(latest) {
     if (!body.game || hasLeftTheSeat || (found && !OPEN.includes(found.status))) {
       drop(body.id);
     } else if (!found) {
+      // One at a time, because an order can rest on the one before.
+      if (!unsent.length && !inFlight.has(body.id)) post(body);
       unsent.push({ id: body.id, text, status: "sending" });
-      if (!inFlight.has(body.id)) post(body);
+    } else if (Boolean(body.held) !== (found.status === "held")) {
+      body.held = !body.held;
+      outbox.set(outbox.get());
     }
   }
-  const unlisted = turnedAway.filter(({ id }) => !known.some((each) => each.id === id));
-  const all = [...unlisted, ...known, ...unsent].filter((each) => STATUSES[each.status]);
-  const isNews = (each) => each === all.at(-1) || each.status === "declined";
-  const shown = all.filter((each) => OPEN.includes(each.status) || (isNews(each) && !dismissed.get().includes(`${each.id} ${each.status}`)));
-  // Refusals stay until they are read, so they take turns in one row.
-  const behind = shown.filter((each) => each.status === "declined").slice(0, -1);
-  const rows = shown.filter((each) => !behind.includes(each)).reverse();
-  const more = (each) => (each.status === "declined" ? behind.length : 0);
-  patch(byId("requests"), rows.map((each) => [[each, more(each)], () => row(each, more(each))]));
+  reportSeen(known);
+  turnedAway = turnedAway.filter(({ id }) => !known.some((each) => each.id === id));
+  const all = [...turnedAway, ...known, ...unsent].filter((each) => STATUSES[each.status]);
+  const news = all.filter((each) => each.news && !isDismissed(each));
+  const isJustDone = (each) => each === all.at(-1) && each.status === "done" && !each.reason && !isDismissed(each);
+  const others = all.filter((each) => OPEN.includes(each.status) || isJustDone(each)).reverse();
+  const held = others.filter((each) => each.status === "held");
+  patch(byId("requests"), [
+    ...(state.rolls ?? []).map((each) => [each, () => rollRow(each)]),
+    news.length > 0 && [news, () => newsRow(news)],
+    ...[...held.reverse(), ...others.filter((each) => !held.includes(each))].map((each) => [each, () => openRow(each)]),
+  ]);
 }
 
-function row({ id, text, status, reason }, more) {
+const line = (classes, sign, heading, words, ...buttons) =>
+  el(`.request.${classes}`, el("span.sign", { ariaHidden: "true" }, sign), el("p", el("b", heading), el("span", words)), buttons);
+
+function row(request, ...buttons) {
+  const { status, reason, news } = request;
   const [sign, words] = STATUSES[status];
-  if (status === "done") setTimeout(() => document.hidden || dismiss(`${id} done`), DONE_SHOWN_MS);
-  return el(
-    `.request.${status}`,
-    el("span.sign", { ariaHidden: "true" }, sign),
-    el("p", el("b", texts.get(id) ?? text), el("span", reason ? `${words}: ${reason}` : words)),
-    status === "waiting" && button("quiet", () => withdraw(id), "Withdraw"),
-    !OPEN.includes(status) && button("quiet", () => dismiss(`${id} ${status}`), "OK", more > 0 && el("small", `${more} more`)),
+  const said = status === "done" ? reason || words : reason ? `${words}: ${reason}` : words;
+  return line(`${status}.${news ? "news" : ""}`, news && status === "done" ? "!" : sign, textOf(request), said, ...buttons);
+}
+
+const rollRow = (roll) => line("roll", "⚄", ...wordsOf(roll), button("primary", () => beginRoll(roll), roll.dice ? "Roll" : "Answer"));
+
+/** News stays until it is read, so it shares one row. */
+function newsRow(news) {
+  const readAll = () => {
+    closePanel();
+    dismiss(...news);
+  };
+  const list = () => draw("", "What became of your orders", news.map((each) => row(each)), button("primary", readAll, "OK"));
+  return row(news.at(-1), news.length > 1 ? button("quiet", () => openPanel(list), `See all ${news.length}`) : button("quiet", readAll, "OK"));
+}
+
+function openRow(request) {
+  const { id, status } = request;
+  if (status === "done") setTimeout(() => document.hidden || dismiss(request), DONE_SHOWN_MS);
+  return row(
+    request,
+    status === "held" && button("quiet", () => call("release", { id }).catch(() => {}), "Go ahead"),
+    ["waiting", "held"].includes(status) && button("quiet", () => withdraw(id), "Withdraw"),
+    status === "done" && button("quiet", () => dismiss(request), "OK"),
   );
 }

@@ -17,7 +17,7 @@ function gauge(crossed, count) {
   return el("span.gauge", { role: "img", ariaLabel: `${crossed} of ${count} crossed` }, fill);
 }
 
-const classesOf = (aircraft) => [aircraft.tone, ...["out", "lost", "go"].filter((name) => aircraft[name])].join(".");
+export const classesOf = (aircraft) => [aircraft.tone, ...["out", "lost", "go"].filter((name) => aircraft[name])].join(".");
 
 function signOf(aircraft) {
   if (aircraft.wins) return "★";
@@ -38,10 +38,17 @@ export function tile(aircraft) {
   );
 }
 
-export function chip(aircraft, onclick) {
-  const { number, hits, boxes: count } = aircraft;
-  const damage = hits > 0 && count > 0 && el("span.hurt", `${hits}/${count}`, gauge(hits, count));
-  return button(`chip.${classesOf(aircraft)}`, onclick, number, el("small", signOf(aircraft)), damage);
+export function glance(aircraft) {
+  const { number, label, name, height, hits, boxes: count, troubles, engines } = aircraft;
+  const stopped = engines.filter((runs) => !runs).length;
+  const said = [...troubles.flatMap(([text, , odds]) => [text, odds]), stopped > 0 && `${stopped} of ${engines.length} engines out`];
+  return [
+    el("b.stand", number),
+    el("span.who", name || label),
+    el("b", height),
+    count > 0 && el("span.damage", gauge(hits, count), `${hits}/${count}`),
+    said.some(Boolean) && el("span.said", `${signOf(aircraft)} ${said.filter(Boolean).join(" · ")}`),
+  ];
 }
 
 const part = (title, ...children) => el("section", el("h4", title), ...children);
