@@ -15,7 +15,8 @@ from tracker.journal.game import Game
 from tracker.journal.view import EVERYONE
 from tracker.model.errors import Refusal
 from tracker.views.hazard_odds import HazardOdds
-from tracker.web.api import CALLS, PageState
+from tracker.web.api import PageState
+from tracker.web.calls import CALLS
 from tracker.web.room import Room
 
 SAVED = sorted((Path(__file__).parents[1] / "fixtures" / "format-1").glob("*.jsonl"))

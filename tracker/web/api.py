@@ -1,4 +1,4 @@
-"""The JSON that a page gets: its whole state, with each card as a tile or a record sheet, and the answers to its calls.
+"""The JSON that a page gets: its whole state, with each card as a tile or a record sheet.
 
 The state is made from views alone, and has no clock or counter in it, so two games that differ only in another seat's
 secret give the same bytes. What everyone sees is made once for each change, and shared.
@@ -10,10 +10,8 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from tracker.engine.needs import Need
-from tracker.engine.questions import Form, Question
 from tracker.journal.game import Game
 from tracker.journal.view import View
-from tracker.model.errors import Refusal
 from tracker.model.grouping import grouped
 from tracker.model.log import Entry, Logged
 from tracker.model.text import sentence_case, spans, two_places
@@ -23,8 +21,7 @@ from tracker.views.hazard_odds import HazardOdds
 from tracker.views.log_lines import condensed, lead_in, outcome_text, with_turns
 from tracker.views.score import Score
 from tracker.web import orders
-from tracker.web.orders import Malformed, Order
-from tracker.web.requests import CheckedOrder, Request
+from tracker.web.requests import Request
 from tracker.web.rolls import Roll
 from tracker.web.room import Room
 from tracker.web.seats import Phone, Seat
@@ -37,7 +34,7 @@ def dumps(data: object) -> bytes:
     return json.dumps(data, separators=(",", ":")).encode()
 
 
-def _log_line(entry: Entry, turn: int = 0) -> Data:
+def log_line(entry: Entry, turn: int = 0) -> Data:
     data: Data = {"turn": turn, "number": entry.number, "depth": entry.depth, "kind": entry.kind}
     data |= {"lead": lead_in(entry), "text": outcome_text(entry), "purpose": entry.purpose, "faces": entry.faces}
     if entry.total is not None and entry.faces != (entry.total,):
@@ -58,7 +55,7 @@ def _without_commands(entries: list[Entry], looks: Sequence[Entry]) -> Iterator[
 
 def _action(logged: Logged, looks: Sequence[Entry]) -> Data:
     entries = condensed(_without_commands(logged.entries, looks))
-    lines = [_log_line(entry, turn) for turn, entry in with_turns(logged._replace(entries=entries))]
+    lines = [log_line(entry, turn) for turn, entry in with_turns(logged._replace(entries=entries))]
     stands = sorted({entry.number for entry in logged.entries if entry.number is not None})
     return {"id": logged.id, "author": logged.author, "stands": stands, "lines": lines[-LOG_LINES:]}
 
@@ -78,6 +75,25 @@ def _request(request: Request) -> Data:
     text = request.text or "An earlier request"
     data = {"id": request.id, "text": text, "status": request.status, "reason": request.reason}
     return data | ({"news": request.news} if request.is_unseen else {})
+
+
+def asked_json(need: Need, view: View, *, names_it: bool = True) -> Data:
+    subject = f"{need.number} {need.purpose}" if names_it and need.number else sentence_case(need.purpose)
+    label = subject + (f" ({need.detail})" if need.detail else "")
+    if need.sides:
+        return {"dice": {"label": label, "sides": need.sides, "count": need.still_to_throw}}
+    titles = {str(each.number): each.title for each in view.state.roster}
+    options = [] if need.numbers else [[each, titles.get(each) or sentence_case(each)] for each in need.options]
+    return {"choice": {"label": label, "options": options, "several": need.several, "wanted": need.wanted}}
+
+
+def rolls_json(room: Room, phone: Phone, asked: list[Roll]) -> list[Data]:
+    def told(roll: Roll) -> Data:
+        view, asker = room.view_of(phone), room.seating.author_of(roll.action.request)
+        lines = [log_line(entry) for entry in roll.action.entries_for(view.viewer)[-LINES_BEFORE_A_ROLL:]]
+        return {"id": roll.id, "askedBy": asker.name if asker else "", "lines": lines, **asked_json(roll.need, view)}
+
+    return [told(roll) for roll in asked if phone in roll.phones]
 
 
 class PageState:
@@ -154,7 +170,7 @@ class PageState:
         return {
             "me": {"name": phone.name, "number": phone.number, "trusted": phone.is_trusted},
             "requests": [_request(each) for each in requests if each not in old],
-            "rolls": _rolls(room, phone, self._asked),
+            "rolls": rolls_json(room, phone, self._asked),
         }
 
 
@@ -215,146 +231,3 @@ def _sheet(card: Card, odds: str, score: Score | None) -> Data:
         "tally": card.tally,
         "facts": [(label, text) for label, text in facts if text],
     }
-
-
-# Calls
-
-
-def _seated(room: Room, phone_id: str) -> Phone:
-    phone = room.seating.phones.get(phone_id)
-    if phone is None or not phone.is_seated:
-        raise Refusal("This phone has no seat.")
-    return phone
-
-
-def _join(room: Room, phone_id: str, body: Data) -> Data:
-    if not isinstance(body.get("seat"), str):
-        raise Malformed
-    room.seating.ask(phone_id, body["seat"])
-    return {}
-
-
-def _leave(room: Room, phone_id: str, _body: Data) -> Data:
-    if phone := room.seating.phones.get(phone_id):
-        room.leave(phone)
-    return {}
-
-
-def _walk(room: Room, phone_id: str, body: Data) -> Data:
-    """The next question on a path. It changes nothing."""
-    phone, order = _seated(room, phone_id), Order.read(body)
-    view = room.view_of(phone)
-    step, trail = walked = orders.walk(view, order)
-    where = {"who": spans(order.stands), "trail": trail, "turn": view.state.turn}
-    if isinstance(step, Form):
-        lines = [[each.label, each.detail, each.picks] for each in step.lines]
-        return where | {"form": {"title": step.title, "advice": step.advice, "lines": lines}}
-    if isinstance(step, Question):
-        return where | {"question": _question(step)}
-    return where | {"ready": _ready(room, phone, room.check(phone, order, walked))}
-
-
-def _question(question: Question) -> Data:
-    shown = [text for text, _ in question.examples]
-    return {
-        "title": question.title,
-        "options": [[orders.answer_for(each), each.label, each.detail, each.why_not] for each in question.options],
-        "typed": orders.takes_typing(question),
-        "suggestion": question.suggestion,
-        "examples": question.examples,
-        "numeric": bool(shown) and all(text[:1].isdecimal() and text[-1:].isdecimal() for text in shown),
-    }
-
-
-def _ready(room: Room, phone: Phone, checked: CheckedOrder) -> Data:
-    room.require_dice_allowed(checked.order)
-    room.require_room_for(phone, checked.command)
-    view, need, asked, rest = room.view_of(phone), checked.tried.need, {"dice": None}, ""
-    if need and room.game.dice == "app":
-        rest = (
-            "The app rolls the dice once this is accepted." if need.sides else "The rest follows once it is accepted."
-        )
-    elif need and checked.leaves_the_rest:
-        asked |= _asked(need, view, names_it=(need.number,) != checked.order.stands)
-    elif need:
-        rest = f"Once this is accepted, the other player is asked for {need.label}."
-    opened = (entry._replace(text=entry.secret_text) if entry.secret else entry for entry in checked.tried.entries)
-    lines = [_log_line(view.named(entry)) for entry in opened][-LOG_LINES:]
-    declined = (each for each in room.earlier_than(phone, checked) if each.status == "declined" and each.is_unseen)
-    warnings = [f"{each.text} was declined." for each in declined]
-    if remark := room.out_of_turn(checked):
-        warnings.append(f"This is out of turn: {remark}. The referee is told so, and decides.")
-    manner = {"secret": checked.command.holds_secret, "trusted": phone.is_trusted and not remark}
-    return {"lines": lines, **asked, "rest": rest, **manner, "warnings": warnings}
-
-
-def _asked(need: Need, view: View, *, names_it: bool = True) -> Data:
-    subject = f"{need.number} {need.purpose}" if names_it and need.number else sentence_case(need.purpose)
-    label = subject + (f" ({need.detail})" if need.detail else "")
-    if need.sides:
-        return {"dice": {"label": label, "sides": need.sides, "count": need.still_to_throw}}
-    titles = {str(each.number): each.title for each in view.state.roster}
-    options = [] if need.numbers else [[each, titles.get(each) or sentence_case(each)] for each in need.options]
-    return {"choice": {"label": label, "options": options, "several": need.several, "wanted": need.wanted}}
-
-
-def _rolls(room: Room, phone: Phone, asked: list[Roll]) -> list[Data]:
-    def told(roll: Roll) -> Data:
-        view, asker = room.view_of(phone), room.seating.author_of(roll.action.request)
-        lines = [_log_line(entry) for entry in roll.action.entries_for(view.viewer)[-LINES_BEFORE_A_ROLL:]]
-        return {"id": roll.id, "askedBy": asker.name if asker else "", "lines": lines, **_asked(roll.need, view)}
-
-    return [told(roll) for roll in asked if phone in roll.phones]
-
-
-def _roll(room: Room, phone_id: str, body: Data) -> Data:
-    """His answer to a roll that is asked of him or, with no `dice`, that he leaves it to the referee."""
-    phone = _seated(room, phone_id)
-    room.roll(phone, body.get("id"), orders.read_words(body.get("dice", [])))
-    return {"rolls": _rolls(room, phone, room.rolls.asked)}
-
-
-def _ask(room: Room, phone_id: str, body: Data) -> Data:
-    phone, order = _seated(room, phone_id), Order.read(body)
-    request = room.ask(phone, body.get("id"), body.get("turn"), order, is_held=body.get("held") is True)
-    return {"status": request.status, "reason": request.reason}
-
-
-def _withdraw(room: Room, phone_id: str, body: Data) -> Data:
-    room.withdraw(_seated(room, phone_id), body.get("id"))
-    return {}
-
-
-def _release(room: Room, phone_id: str, body: Data) -> Data:
-    room.release(_seated(room, phone_id), body.get("id"))
-    return {}
-
-
-def _seen(room: Room, phone_id: str, body: Data) -> Data:
-    """`news` has the id and the news of each outcome that he has put away."""
-    if not isinstance(body.get("news"), dict):
-        raise Malformed
-    for id_, news in body["news"].items():
-        room.note_seen(_seated(room, phone_id), id_, news)
-    return {}
-
-
-CALLS: dict[str, Callable[[Room, str, Data], Data]] = {
-    "join": _join,
-    "leave": _leave,
-    "walk": _walk,
-    "ask": _ask,
-    "withdraw": _withdraw,
-    "release": _release,
-    "roll": _roll,
-    "seen": _seen,
-}
-
-
-def answer_call(room: Room, name: str, phone_id: str, body: Data) -> Data:
-    """A call that names no game is for the one that is open."""
-    if body.get("game", room.seating.game_token) == room.seating.game_token:
-        return CALLS[name](room, phone_id, body)
-    if name == "ask":
-        return {"status": "declined", "reason": "It belongs to another game, not the one that is open."}
-    raise Refusal("The laptop has another game open now.")

@@ -16,7 +16,8 @@ from tracker.model.errors import Refusal, Warn
 from tracker.model.text import clean
 from tracker.views.hazard_odds import HazardOdds
 from tracker.web import key_store, limits
-from tracker.web.api import CALLS, PageState, answer_call, dumps
+from tracker.web.api import PageState, dumps
+from tracker.web.calls import CALLS, answer_call
 from tracker.web.limits import ConnectionLimiter, HttpError, RateLimiter
 from tracker.web.link import Link
 from tracker.web.orders import Malformed
