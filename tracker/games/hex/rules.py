@@ -8,7 +8,7 @@ from tracker.engine.command import Command
 from tracker.engine.play import Cause
 from tracker.engine.procedure import Call, Procedure
 from tracker.engine.rules import Rules
-from tracker.games.hex.actions import shoot
+from tracker.games.hex.gunfire import fire_again
 from tracker.model.state import Aircraft, State
 from tracker.model.text import counted, sentence_case
 from tracker.rulebook.schema import each_turn, reached
@@ -32,7 +32,7 @@ class HexRules(Rules):
 class HexProcedure(Procedure):
     packages: ClassVar[tuple[str, ...]] = ("tracker.games.hex.actions", *Procedure.packages)
     key_order = "NpO.jAg/;JvVhcCLansmuyBzxXFwef+-><kK"
-    calls: ClassVar[dict[str, Call]] = {"fire-again": shoot.fire_again}
+    calls: ClassVar[dict[str, Call]] = {"fire-again": fire_again}
 
     def roller(self, table: str, number: int, cause: Cause) -> int:
         book = self.rules.book

@@ -8,7 +8,8 @@ from tracker.engine.play import Play
 from tracker.engine.procedure import procedure_of
 from tracker.engine.questions import Hand
 from tracker.games.hex.actions.flak import Flak
-from tracker.games.hex.actions.shoot import RECALLS, Recall, Shoot, fires, gun_states, guns_of_all
+from tracker.games.hex.actions.shoot import RECALLS, Recall, Shoot, fires, gun_states
+from tracker.games.hex.gunfire import guns_of_all
 from tracker.games.hex.prospects import prospect
 from tracker.games.hex.shot_line import ShotLine, read_shot_line
 from tracker.journal.view import View

@@ -1,85 +1,29 @@
-"""Gunfire: a burst from each gun of one aircraft, or a volley from several."""
+"""Entering a shot: on one line, from an earlier shot, or a question at a time."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from fractions import Fraction
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import cycle
-from typing import Annotated, Any, NamedTuple, Self
+from typing import NamedTuple
 
-from attrs import evolve
-
-from tracker.engine.combat import aiming, attacks, damage
-from tracker.engine.combat.attacks import cause_of_attack
-from tracker.engine.command import Command, Offer, Order, under_way
-from tracker.engine.dice import rolls
+from tracker.engine.command import Offer, Order, under_way
 from tracker.engine.grammar import (
-    ActorsInOrder,
-    After,
-    Anyway,
-    Numbers,
-    Plus,
-    ReadBy,
     Stands,
-    Target,
     Words,
     gun_letters,
-    said_of,
 )
-from tracker.engine.play import Burst, Cause, Play, Severity
 from tracker.engine.questions import Hand, LazyOptions, Option, Question, Step, stand_option
 from tracker.engine.rules import Rules
-from tracker.games.hex.prospects import Prospect, attack_named, harm_done, prospect, try_out
-from tracker.games.hex.shot_line import ShotLine, read_handful, read_shot_line
-from tracker.model import limits
-from tracker.model.dice import Dice, read_dice
+from tracker.games.hex.gunfire import RANGES, Gunfire, guns_of_all, or_a_front_gun
+from tracker.games.hex.shot_line import ShotLine, read_shot_line
 from tracker.model.errors import Refusal
 from tracker.model.state import FRONT, Aircraft, Gun
-from tracker.model.text import counted, listing, match_name, sentence_case, whole_number
-from tracker.rulebook.attacks import RESERVED, Attack
+from tracker.model.text import counted, listing, sentence_case
 from tracker.views.card import Card, GunState
 
-_MOST_DICE_WALKED = 7
 _MOST_RANGES = 20
-_RANGES = Numbers("the range", 1, limits.RANGE)
 
 
-def _may_be_a_gun(word: str) -> bool:
-    return word not in RESERVED and whole_number(word) is None
-
-
-def guns_of_all(rules: Rules, shooters: Iterable[Aircraft]) -> dict[str, Gun]:
-    """Of several guns with one name, the first."""
-    guns: dict[str, Gun] = {}
-    for shooter in shooters:
-        guns |= {name: gun for name, gun in rules.guns_of(shooter).items() if name not in guns}
-    return guns
-
-
-class _Aimed(NamedTuple):
-    """One gun of one aircraft, with the dice that it is to fire."""
-
-    shooter: int
-    name: str
-    gun: Gun
-    range: int
-
-
-class Shoot(Command):
-    usage = "shoot 67 25 [GUN[,GUN]] [dice 4d10] range 3[,4] [plus N | minus N] [anyway]"
-    summary = "Fire a burst from each gun of one aircraft or several, with all that follows from it"
-    handout = "shoot (guns, target, range)"
-    odds_title, odds_outcomes = "A burst from {0.shooters} at {0.target}, range {0.range_text}", ("hit", "critical")
-    uses_a_go = True
-    shooters: ActorsInOrder
-    target: Target
-    guns: Annotated[
-        tuple[str, ...], ReadBy(lambda words: words.listed("the guns", _may_be_a_gun), ",".join, _may_be_a_gun)
-    ] = ()
-    dice: Annotated[Dice | None, After("dice", ReadBy(lambda words: read_handful(words.word("the dice"))))] = None
-    ranges: Annotated[tuple[int, ...], After("range", _RANGES)] = ()
-    plus: Plus = 0
-    anyway: Anyway = False
-
+class Shoot(Gunfire):
     @classmethod
     def offers_in(cls, rules: Rules) -> list[Offer]:
         order = Order("shoot", "Shoot", lambda hand: bool(hand.rules.guns_of(hand.aircraft)), takes_several=True)
@@ -93,109 +37,6 @@ class Shoot(Command):
         return [first, *recalls]
 
     @classmethod
-    def read(cls, words: Words, **known: Any) -> Self:
-        shot = super().read(words, **known)
-        if not shot.ranges:
-            raise words.refusal("Give the range")
-        return shot
-
-    @property
-    def range_text(self) -> str:
-        return _RANGES.write(self.ranges)
-
-    @property
-    def spends(self) -> set[tuple[int, str]]:
-        return {(number, gun) for number in self.shooters.numbers for gun in self.guns or (FRONT,)}
-
-    def run(self, play: Play) -> None:
-        for attack, cause, _ in self.bursts(play):
-            with play.step(indent=True):
-                attacks.make(play, attack, self.target, cause)
-
-    def bursts(self, play: Play) -> Iterator[tuple[Attack, Cause, int]]:
-        """Each gun in turn is spent, for as long as there is something to fire at. With each, how many are to come."""
-        rules, volley = play.rules, self._volley(play)
-        for at, aimed in enumerate(volley, 1):
-            number, name, gun, distance = aimed
-            if not rules.can_be_harmed(play[self.target]):
-                play.say(number, f"holds its {name} gun's fire")
-                continue
-            # A stray burst from an earlier aircraft may have silenced it.
-            if number != volley[0].shooter and not self.anyway and (reason := _objection(play, aimed)):
-                play.say(number, f"is left out: {said_of(number, reason)}")
-                continue
-            play.put(evolve(play[number], fired={**play[number].fired, name: play.state.turn}))
-            fitted = rules.guns_of(play[number])
-            which = f" its {name} gun" if name in fitted and len(fitted) > 1 else ""
-            play.say(number, f"fires{which} at {self.target}, range {distance}")
-            if gun.ammunition in rules.book.counters:
-                damage.spend(play, number, gun.ammunition, 1)
-            yield attack_named(rules, gun.attack), self._cause(aimed), len(volley) - at
-
-    def _volley(self, play: Play) -> list[_Aimed]:
-        """The guns that fire, in order. Whatever speaks against any of them is said before the first die."""
-        rules, volley = play.rules, list[_Aimed]()
-        ranges = self.shooters.one_each(play.state, self.ranges, "range")
-        names = self._names(rules, self.shooters.among(play.state))
-
-        def load(shooter: Aircraft) -> None:
-            volley.extend(self._guns_that_fire(play, shooter, names, ranges[shooter.number]))
-
-        shooters = self.shooters.passing(play, load)
-        rules.require_target(play.state, play[self.target])
-        for shooter in shooters:
-            attacks.doubt_friendly_fire(play, shooter.number, self.target)
-            _doubt_height(play, shooter, play[self.target], ranges[shooter.number])
-            if not rules.book.attacks and (troubles := Card(rules, play.state, shooter).troubles):
-                said = listing(each.text for each in troubles.values())
-                remark = f"{said}: this game is older than guns, so allow for that yourself"
-                play.say(shooter.number, remark, kind="note")
-        return volley
-
-    def _names(self, rules: Rules, shooters: Sequence[Aircraft]) -> list[str]:
-        fitted = _or_a_front_gun(guns_of_all(rules, shooters))
-        if not self.guns and FRONT not in fitted:
-            raise Refusal(f"Name {self.shooters}'s gun: {listing(fitted, 'or')}.")
-        names = [_gun_named(word, fitted) for word in self.guns] or [FRONT]
-        if len(set(names)) < len(names):
-            raise Refusal("Name each gun once.")
-        return names
-
-    def _guns_that_fire(self, play: Play, shooter: Aircraft, names: list[str], distance: int) -> list[_Aimed]:
-        """One aircraft must be able to fire them all. In a volley it fires those that it can."""
-        number, fitted = shooter.number, _or_a_front_gun(play.rules.guns_of(shooter))
-        cause_of_attack(play, number, self.target)
-        chosen = [_Aimed(number, name, self.with_its_dice(fitted[name]), distance) for name in names if name in fitted]
-        if not chosen:
-            raise Refusal(f"{number} has no {listing(names, 'or')} gun.")
-        if not all(each.gun.dice for each in chosen):
-            lack = f"{number}'s sheet has no dice for that gun"
-            raise Refusal(f"{lack}, so give them, like 'dice 3d10'.", plain=f"{lack}.")
-        if not (self.shooters.is_one or play.rules.is_active(play.state, shooter)):
-            raise Refusal(f"{number} cannot fire: {play.rules.why_not_attacking(play.state, shooter)}.")
-        objections = {each: reason for each in chosen if (reason := _objection(play, each))}
-        if self.shooters.is_one or self.anyway or len(objections) == len(chosen):
-            for reason in objections.values():
-                play.object_to(f"{reason}.", anyway=self.anyway)
-            return chosen
-        for reason in objections.values():
-            play.say(number, f"is a gun short: {said_of(number, reason)}")
-        return [each for each in chosen if each not in objections]
-
-    def _cause(self, aimed: _Aimed) -> Cause:
-        burst = Burst(aimed.gun.attack, aimed.name, read_dice(aimed.gun.dice), aimed.range, self.plus)
-        return Cause(aimed.shooter, gunfire=True, burst=burst)
-
-    def with_its_dice(self, gun: Gun) -> Gun:
-        return evolve(gun, dice=str(self.dice)) if self.dice else gun
-
-    def prospect(self, hand: Hand, name: str) -> Prospect:
-        """Of the first aircraft that has that gun, at the first range."""
-        shooter = next(each for each in hand.selected if name in hand.rules.guns_of(each))
-        aimed = _Aimed(shooter.number, name, self.with_its_dice(hand.rules.guns_of(shooter)[name]), self.ranges[0])
-        return prospect(hand.rules, hand.state, self.target, self._cause(aimed))
-
-    @classmethod
     def ask(cls, hand: Hand) -> Step:
         """Which guns, at whom, and how far."""
         shot, guns = cls(hand.as_typed, 0), _guns_to_aim(hand)
@@ -204,24 +45,6 @@ class Shoot(Command):
         else:
             first = _which_guns(hand, lambda chosen: _at_whom(hand, shot.replace(guns=chosen)))
         return _with_a_line(first, hand, shot, ("25 3⏎", "target range"))
-
-    def trial(self, play: Play) -> set[str]:
-        before, outcomes = play.state, set[str]()
-        for attack, cause, to_come in self.bursts(play):
-            try_out(play, attack, self.target, cause, outcomes, to_come)
-        return outcomes | harm_done(before, play, self.target)
-
-    def odds_by_formula(self, play: Play) -> dict[str, Fraction] | None:
-        """For one big gun, whose hits and critical hits all come of one handful."""
-        (attack, cause, _), *others = self.bursts(play)
-        assert cause.burst is not None
-        assert cause.by is not None
-        (first, *rest), (tries, dice) = attack.stages, attack.tries(cause.burst.dice)
-        is_plain = not any(stage.again or stage.triggers or stage.critical for stage in rest)
-        if others or tries <= _MOST_DICE_WALKED or not is_plain or rolls.lasting_on(play, cause.by):
-            return None
-        chances = aiming.chances(aiming.aim(play, attack, first, dice, self.target, cause), tries)
-        return chances and {"hit": chances[0], "critical": chances[1]}
 
     @classmethod
     def odds_for(cls, hand: Hand) -> Iterator[list[str]]:
@@ -236,58 +59,6 @@ class Shoot(Command):
                     tables.setdefault(tuple(lines), []).append(name)
             for table, names in tables.items():
                 yield [f"A burst from {shooter.number}'s {listing(names, 'or')} gun at {target.title}", *table]
-
-    def by_range(self, hand: Hand, name: str, most: int) -> list[list[str]]:
-        """Rows of what one gun needs at each range, and of its chances, each after its label."""
-        gun = guns_of_all(hand.rules, hand.selected).get(name)
-        if gun is None or not (self.dice or gun.dice) or hand.rules.attack_named(gun.attack) is None:
-            return []
-        reach = hand.rules.reach_of(self.with_its_dice(gun)) or most
-        columns = [(str(at), *self.replace(ranges=(at,)).prospect(hand, name)) for at in range(1, min(reach, most) + 1)]
-        return [
-            [cell if len(cell) < 7 else "-" for cell in row]
-            for row in zip(("range", "needs", "hit", "crit"), *columns, strict=True)
-        ]
-
-
-def _or_a_front_gun(guns: dict[str, Gun]) -> dict[str, Gun]:
-    """A sheet with no dice at all can fire one, with dice that the referee gives."""
-    return guns if any(gun.dice for gun in guns.values()) else {FRONT: Gun()} | guns
-
-
-def _objection(play: Play, aimed: _Aimed) -> str:
-    """What the rules have against it, which `anyway` overrides."""
-    rules, subject = play.rules, f"{aimed.shooter}'s {aimed.name} gun"
-    attack, reach = attack_named(rules, aimed.gun.attack), rules.reach_of(aimed.gun)
-    if reason := rules.why_silent(play.state, play[aimed.shooter], aimed.name):
-        return f"{subject} cannot fire: {reason}"
-    if reach is not None and aimed.range > reach:
-        return f"{subject} reaches {counted(reach, 'hex', 'hexes')}, not {aimed.range}"
-    if attack.stages[0].needed_at(aimed.range) is None:
-        return f"{subject} cannot hit at range {aimed.range}"
-    return ""
-
-
-def _doubt_height(play: Play, shooter: Aircraft, target: Aircraft, distance: int) -> None:
-    above = shooter.altitude - target.altitude if shooter.altitude and target.altitude else 0
-    if abs(above) > distance:
-        where = f"{abs(above)} levels {'above' if above > 0 else 'below'} {target.number}"
-        play.warn(Severity.DOUBT, shooter.number, f"is {where}, and the range is only {distance}")
-
-
-def _gun_named(word: str, guns: dict[str, Gun]) -> str:
-    """By its own name, or by the seat of the only man who has just that one."""
-    seated = [name for name, gun in guns.items() if gun.seat == word]
-    return seated[0] if len(seated) == 1 and word not in guns else match_name(word, "gun", guns)
-
-
-def fire_again(play: Play, number: int, cause: Cause) -> None:
-    """Blue Sky's "on target"."""
-    if cause.burst is None or cause.by is None:
-        play.report(number, "the attacker rolls his firing dice again; the damage so far stands")
-    else:
-        play.report(number, f"{cause.by} rolls that burst again")
-        attacks.make(play, attack_named(play.rules, cause.burst.attack), number, cause)
 
 
 # Shots that were fired lately
@@ -408,13 +179,13 @@ def _typed_shot(hand: Hand, begun: Shoot, line: ShotLine) -> Step:
         )
     shot = begun.replace(
         target=begun.target or Words(line.target, Shoot.usage).stand(),
-        ranges=_RANGES.read(Words(line.ranges, Shoot.usage)) if line.ranges else begun.ranges,
+        ranges=RANGES.read(Words(line.ranges, Shoot.usage)) if line.ranges else begun.ranges,
         guns=line.guns,
         dice=line.dice,
         plus=line.plus,
         anyway=line.anyway,
     )
-    if shot.guns or FRONT in _or_a_front_gun(guns_of_all(hand.rules, hand.selected)):
+    if shot.guns or FRONT in or_a_front_gun(guns_of_all(hand.rules, hand.selected)):
         return shot
     return _which_guns(hand, lambda chosen: shot.replace(guns=chosen), anyway=shot.anyway)
 
@@ -496,7 +267,7 @@ _REMARKS = {"Back": ", attacker", "Again": ", last target", "": ""}
 
 def _ranges(hand: Hand, shot: Shoot) -> range:
     """One aircraft's guns must all reach. In a volley, any may."""
-    guns = _or_a_front_gun(guns_of_all(hand.rules, hand.selected))
+    guns = or_a_front_gun(guns_of_all(hand.rules, hand.selected))
     reaches = [hand.rules.reach_of(guns[name]) or _MOST_RANGES for name in shot.guns or (FRONT,)]
     return range(1, min((min if shot.shooters.is_one else max)(reaches), _MOST_RANGES) + 1)
 
