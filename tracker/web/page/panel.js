@@ -37,13 +37,15 @@ const back = (count = 1) => setScreens(screens.slice(0, -count));
 /** Makes one call at a time, and forgets its answer if he has stepped back meanwhile. */
 export async function awaiting(makeCall, then) {
   if (awaited) return;
-  const mine = (awaited = makeCall());
+  const [mine, body] = [(awaited = makeCall()), dialog.querySelector(".body")];
+  body.inert = true;
   try {
     const answer = await mine;
     if (awaited === mine) then(answer);
   } catch (error) {
     if (awaited === mine) problem.textContent = error.message;
   }
+  body.inert = false;
   if (awaited === mine) awaited = null;
 }
 
