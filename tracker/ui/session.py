@@ -32,6 +32,9 @@ class Session(Desk):
     def press(self, key: str) -> None:
         self.shows_whole_action = False
         self.slips.note_key()
+        if self.phones:
+            # Keys that are typed ahead have no paint between them.
+            self.phones.changed()
         if self.slips.skips(key, is_on_the_board=not self.modes):
             if self.slips.skipped:
                 self.refuse(f"{self._refusal} '{self.slips.skipped[-40:].rstrip('⏎')}' was ignored.")
