@@ -3,6 +3,8 @@
 import pytest
 
 from tests.keyboard import Keyboard
+from tests.table import AXIS_PLAN, US_PLAN
+from tracker.views.log_lines import entry_text
 
 
 def said(board, *size):
@@ -191,3 +193,24 @@ def test_a_shot_across_more_levels_than_its_range_wants_a_second_key(new):
     board = Keyboard(new("ploesti-high", "alt 67 H2", "alt 25 L1").game).type("67g25 1 123⏎")
     assert (board.commands[2:], "67 is 13 levels above 25, and the range is only 1" in said(board)) == ([], True)
     assert board.type("!").commands[2:] == ["shoot 67 25 range 1 1 2 3"]
+
+
+def test_a_raids_turn_of_14_shots_and_four_critical_hits_takes_at_most_140_keys(new):
+    """Seven fighters attack five bombers, and seven guns answer."""
+    shot_by_shot = (
+        "64g11 2⏎3 5⏎65g11 2⏎4 4⏎2⏎11g65 2t⏎4 9⏎66g12 3⏎2 6⏎12g66 3t⏎1 7⏎"
+        "67g14 3⏎2 5 9⏎68g14 4⏎7 7 1⏎19⏎3⏎14g68 4t⏎5 2⏎13g68 5o⏎8 3⏎"
+        "69g16 3⏎8 8 2⏎14⏎12⏎16g69 3t⏎2 10⏎70g15 2⏎6 6 3⏎11⏎15g70 2t⏎1 3⏎15g70 2b⏎6⏎n1 5⏎"
+    )
+    short = (
+        "64,65g11 2 35442⏎a/t49⏎66g12 3 26⏎/t17⏎"
+        "67,68g14 3,4 259771 19 3⏎a/t52⏎13J5o83⏎"
+        "69g16 3 882 14 12⏎/t20⏎70g15 2 663 11⏎/tb136⏎n1 5⏎"
+    )
+    arrival = (US_PLAN, AXIS_PLAN, "plan flight 4 group 2 M5", "route 2", "start with 1 1 10 1 1 1", "alt 64-68 M5")
+    tables = [new("ploesti-raid", *arrival) for _ in range(2)]
+    for table, keys in zip(tables, (shot_by_shot, short), strict=True):
+        Keyboard(table.game).type(keys)
+        assert sum(" fires " in entry_text(entry) for each in table.game.view().log() for entry in each.entries) == 14
+    assert (tables[1].json()["turn"], tables[1].json()["aircraft"]) == (2, tables[0].json()["aircraft"])
+    assert len(short) <= 140

@@ -377,3 +377,21 @@ def test_a_held_order_stays_held_through_a_restart_until_he_says(dogfight, host,
     wait_until(lambda: ann.title() and "accepts Ann: 11 leave the table" in party.screen())
     party.type("=u")
     shows(ann, ".request.news", "undone by the referee")
+
+
+def test_a_whole_turn_of_six_bombers_with_table_dice_takes_at_most_60_taps(new, host, visit):
+    party = host(new("ploesti-refineries", "player 11-16 Ann", "alt 11-16 L2", "alt 71 L4"))
+    ann = visit(party, "Ann")
+    gunnery, bombs = "191" * 6, "111111"
+    orders = (
+        ("Change height", "Climb 2"),
+        ("Shoot", "Several guns", "Tail", "Belly", "Fire the", "71 Ju", "3 hexes", *gunnery),
+        ("Drop their bombs", "81", *bombs),
+        ("Leave the table",),
+    )
+    taps = sum(tap(ann, "Order all 6", *order, "Ask the referee") for order in orders)
+    wait_until(lambda: ann.title() and "3 more" in party.screen())
+    party.type("====")
+    assert all({"bombs-gone", "exited"} <= party.table.flags(number) for number in range(11, 17))
+    assert (party.table[71]["hits"], party.table[16]["altitude"]) == (6, "L4")
+    assert taps <= 60
