@@ -44,3 +44,17 @@ def test_a_group_leaves_the_raid_by_the_gap_each_at_its_own_height(new, host):
 
 def test_pilots_take_no_orders_together(orks):
     assert not orks().seat("aircraft:1").state["together"]
+
+
+def test_a_doubt_about_heights_is_judged_again_when_the_shot_is_accepted(dogfight):
+    party = dogfight()
+    bruno = party.seat("player:Bruno")
+    bruno.ask(67, "shoot", "11", "1", dice="1 2 3")
+    party.do("alt 67 H1")
+    party.type("=")
+    reason = "67 is 2 levels above 11, and the range is only 1. Ask again if that is right."
+    assert bruno.wait_for("declined")["reason"] == reason
+    bruno.ask(67, "height", "-2")
+    bruno.ask(67, "shoot", "11", "1", "!", dice="1 2 3")
+    party.type("==")
+    bruno.wait_for("done")

@@ -115,6 +115,9 @@ def walk(view: View, order: Order) -> Walked:
     if isinstance(step, Form) and answers:
         return Walked(_filled(step, answers, order.was), trail)
     for answer in answers:
+        if isinstance(step, Command) and answer == dialogue.ALL_THE_SAME:
+            # The doubt that he set aside has gone since.
+            continue
         if not isinstance(step, Question):
             raise Refusal("The game has moved on, and that is no longer offered.")
         given = _chosen(view, step, answer)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from time import monotonic
 
 from tracker.engine.command import Command
+from tracker.engine.questions import Question
 from tracker.journal.game import Game
 from tracker.journal.pending import PendingAction
 from tracker.journal.view import View, Viewer
@@ -74,6 +75,8 @@ class Room:
     def check(self, phone: Phone, order: Order, walked: Walked | None = None) -> CheckedOrder:
         view = self.view_of(phone)
         command, trail = walked or orders.walk(view, order)
+        if isinstance(command, Question) and command.is_confirmation:
+            raise Refusal(f"{command.title} Ask again if that is right.")
         if not isinstance(command, Command):
             raise Refusal("The game has moved on, and that needs another answer now.")
         rivals = {number for each in self.seating.seated for number in each.seat.stands} - view.viewer.stands
