@@ -175,6 +175,8 @@ OPENING = "shoot 67 25 range 3 2 5 9"
         ("67g25 3 259⏎n;⏎", [OPENING, "next"]),
         ("67g25 3 259⏎nn;2 123⏎", [OPENING, "next", "next"]),
         ("67g25 3 259⏎u25/3t12⏎", []),
+        ("67g25 3 259⏎25/t12⏎25/r5⏎", [OPENING, "shoot 25 67 tail range 3 1 2", "shoot 25 67 right-waist range 3 5"]),
+        ("67g25 3 259⏎n/3t12⏎", [OPENING, "next"]),
         ("25a67⏎h2⏎/3t12⏎", ["hits 25 2 by 67", "shoot 25 67 tail range 3 1 2"]),
         ("67,68g25 3,4 123123⏎a/t12⏎", ["shoot 67-68 25 range 3,4 1 2 3 1 2 3", "shoot 25 68 tail range 4 1 2"]),
     ],

@@ -33,6 +33,8 @@ class Hand(NamedTuple):
     kept_for: str = ""
     """What the aircraft was kept in hand for, when the go passed to another."""
     has_parked: bool = False
+    has_just_acted: bool = False
+    """It is only still in hand from the last entry, which was a move or a shot."""
     recent: Callable[[], Iterable[tuple[int, Any]]] = tuple
     """The commands of this turn and the last, latest first, each after its turn."""
 

@@ -121,7 +121,8 @@ class Desk(ModeStack):
         named = selector.attacker_now(state.turn)
         attacker = int(named) if named.isdecimal() else named or None
         hand = Hand(self.game.rules, state, stands, None, selector.unknown, attacker, selector.kept_for)
-        return hand._replace(has_parked=bool(view.parked), recent=view.recent_commands)
+        has_parked = bool(view.parked)
+        return hand._replace(has_parked=has_parked, has_just_acted=selector.has_just_acted, recent=view.recent_commands)
 
     def begin_number(self, digit: str) -> None:
         self.selector.type_digit(digit, self.state.aircraft, has_paused=True)

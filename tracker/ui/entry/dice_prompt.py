@@ -139,6 +139,7 @@ class DicePrompt(DeskMode, LineMode):
         done = self.action.finish()
         desk.shows_whole_action, desk.has_just_rolled = True, bool(self.action.answers)
         desk.follow_play(whose_go)
+        desk.selector.has_just_acted = self.action.command.uses_a_go
         if isinstance(self.action.command, Add) and self.action.command.stands:
             desk.selector.choose(min(self.action.command.stands))
         screen_of(desk).after(desk, self.action.command)

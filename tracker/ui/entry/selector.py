@@ -20,6 +20,8 @@ class Selector:
         """Who is attacking the aircraft in hand: a stand number, or "other"."""
         self.kept_for = ""
         """What the aircraft was kept in hand for, when the go passed to another."""
+        self.has_just_acted = False
+        """The last entry was a move or a shot, and no aircraft has been picked since."""
         self._attacked: tuple[int | None, int] = (None, 0)
 
     @property
@@ -31,7 +33,7 @@ class Selector:
 
     def choose(self, number: int | None, several: tuple[int, ...] = ()) -> None:
         self.number, self.several, self.unknown, self.digits = number, several, "", ""
-        self.kept_for = ""
+        self.kept_for, self.has_just_acted = "", False
 
     def type_digit(self, digit: str, numbers: Collection[int], *, has_paused: bool) -> None:
         """After a pause, a digit that cannot lengthen the number begins a new one."""
@@ -44,7 +46,7 @@ class Selector:
 
     def retype(self, digits: str, numbers: Collection[int]) -> None:
         self.digits = self.unknown = digits[:_LONGEST]
-        self.kept_for = ""
+        self.kept_for, self.has_just_acted = "", False
         self.several = ()
         # One that is cut short is another list.
         if len(digits) < _LONGEST and (named := _named(digits, numbers)):

@@ -119,7 +119,7 @@ class Recall(NamedTuple):
     def begun(self, hand: Hand) -> tuple[Hand, Shoot]:
         """Who fires, and the shot with its target and, if that is known, its range."""
         lately, named = _fired_lately(hand), hand.selection
-        if self.targets is _attackers and lately and lately[0].shooter in hand.stands:
+        if self.targets is _attackers and hand.has_just_acted and lately and lately[0].shooter in hand.stands:
             # The attacker is still in hand, so it is his target that fires back.
             hand = hand._replace(stands=(lately[0].target,))
         if not (targets := self.targets(hand, lately)):
