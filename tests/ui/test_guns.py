@@ -46,7 +46,7 @@ def test_with_app_dice_that_is_the_whole_entry(new):
         ("67g25 368g26 4⏎", "none of its guns"),
         ("25g67 2t26g68 3t⏎", "not a target and a range"),
         ("25g67 2t59+1⏎", "not a target and a range"),
-        ("67g25 3 2599⏎", "Nothing asked for '9'"),
+        ("67g25 3 259⏎", "The app is rolling"),
         ("11-13g67 3,4t⏎", "one for each of the 3, not 2"),
         ("25/", "25 has not been fired at in this turn or the last"),
         ("25;", "25 has not fired"),
@@ -216,3 +216,15 @@ def test_a_raids_turn_of_14_shots_and_four_critical_hits_takes_at_most_140_keys(
         assert sum(" fires " in entry_text(entry) for each in table.game.view().log() for entry in each.entries) == 14
     assert (tables[1].json()["turn"], tables[1].json()["aircraft"]) == (2, tables[0].json()["aircraft"])
     assert len(short) <= 140
+
+
+@pytest.mark.parametrize("keys", ["61,62g31 3 4⏎a", "64g32 3 1⏎"])
+def test_a_stray_number_is_no_die_while_the_app_rolls(new, keys):
+    board = Keyboard(new("ploesti-high", dice="app").game).type(keys)
+    assert (board.commands, "The app is rolling" in said(board)) == ([], True)
+
+
+def test_a_volleys_dice_are_shown_before_it_is_confirmed_and_too_many_say_where_it_ends(new):
+    board = Keyboard(new("ploesti-high", "hits 21 23").game).type("77,78g21 3 459 678⏎")
+    assert "shoot 77-78 21 range 3 with 459 678?" in said(board)
+    assert "It ends with: 78 holds its front gun's fire, as 21 is lost" in said(board.type("a"))

@@ -195,9 +195,11 @@ class Typed:
         is_by_itself = run == "10" and not self._is_in_a_run
         return 2 if is_by_itself or not self._tens or self._tens.popleft() else 1
 
-    def refuse_leftovers(self) -> None:
+    def refuse_leftovers(self, last_line: str = "") -> None:
+        """The action's `last_line` tells why it needed fewer than he thought."""
         if self.words:
-            raise Refusal(f"Nothing asked for {quoted(' '.join(self.words))}, so nothing was done.")
+            ending = f" It ends with: {last_line}." if last_line else ""
+            raise Refusal(f"Nothing asked for {quoted(' '.join(self.words))}, so nothing was done.{ending}")
 
 
 class Remembered:

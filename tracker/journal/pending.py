@@ -15,6 +15,7 @@ from tracker.journal.records import Draft
 from tracker.journal.view import EVERYONE, Unfinished, View, Viewer
 from tracker.model.errors import Refusal
 from tracker.model.log import Answer, Entry, Logged
+from tracker.views.log_lines import entry_text
 
 NOT_PREVIEWED = Entry("What this would change is not shown, because it would tell a secret", kind="correction")
 _COVER = (
@@ -118,7 +119,7 @@ class PendingAction:
         try:
             proposal = self._ledger.propose(self.command, remembered)
             with marking_secret_refusals(proposal.resolution.looked):
-                typed.refuse_leftovers()
+                typed.refuse_leftovers(self._last_line(proposal) if typed.words else "")
                 if whole:
                     self._require_whole(proposal)
         except SecretRefusal as refusal:
@@ -134,6 +135,13 @@ class PendingAction:
                 self._log_look(self._logged, "was taken up, and showed a secret")
             self._shown |= self._hidden(looked) - self._logged
             self._save(parked=False)
+
+    def _last_line(self, proposal: Proposal) -> str:
+        """Nothing, if it could give away one of the app's dice."""
+        done = proposal.resolution
+        if self.is_correction or not done.answers or any(each.by_app for each in done.answers):
+            return ""
+        return "".join(map(entry_text, self._ledger.view(self._viewer).visible(done.entries)[-1:]))
 
     def _reading_of(self, words: Sequence[str]) -> tuple[bool, ...]:
         """The one way to read d10s that are run together: all are asked for and, if need be, they end a handful."""

@@ -103,7 +103,7 @@ class Gunfire(Command):
         for at, aimed in enumerate(volley, 1):
             number, name, gun, distance = aimed
             if not rules.can_be_harmed(play[self.target]):
-                play.say(number, f"holds its {name} gun's fire")
+                play.say(number, f"holds its {name} gun's fire, as {self.target} is lost")
                 continue
             # A stray burst from an earlier aircraft may have silenced it.
             if number != volley[0].shooter and not self.anyway and (reason := _objection(play, aimed)):

@@ -72,7 +72,8 @@ class _Entry:
 
             run = partial(self._carry_out, command, is_confirmed=True)
             all_ = Item(ALL_KEY, f"Yes, all {count}", run, "any that cannot is left out, and named")
-            desk.open(Menu(desk, f"{command}?", [Item("n", "No", decline), all_]))
+            dice = f" with {' '.join(self._faces)}" if self._faces else ""
+            desk.open(Menu(desk, f"{command}{dice}?", [Item("n", "No", decline), all_]))
 
     def _ask(self, question: Question) -> None:
         desk, answer = self._desk, partial(self._answer, question)
@@ -103,6 +104,10 @@ class _Entry:
                 check(text)
             if question.faces_in:
                 self._faces = question.faces_in(text)
+                if self._faces and self._desk.game.dice == "app":
+                    # More likely a slip, such as a modifier without its sign, than a player's own die.
+                    stray = quoted(" ".join(self._faces))
+                    raise Refusal(f"The app is rolling, so {stray} cannot be dice. t switches to table dice.")
             self._answer(question, text)
 
         described = [] if question.shorthand else [each for each in question.options if each.detail]

@@ -71,7 +71,7 @@ class Bomb(Command):
 
         for bomber in self.bombers.passing(play, check):
             if play.has(self.target, "lost") and not self.anyway:
-                play.say(bomber.number, "keeps its bombs")
+                play.say(bomber.number, f"keeps its bombs, as {self.target} is destroyed")
             else:
                 self._drop(play, bomber.number, boxes.get(bomber.number))
 
