@@ -161,6 +161,9 @@ def test_the_final_scoreboard_is_ranked(board):
     ("keys", "command"),
     [
         ("1f2 123 111⏎", "shoot 1 2 1 2 3 1 1 1"),
+        ("1f2 t0⏎", "shoot 1 2 t0"),
+        ("1v+1⏎", "alt 1 up"),
+        ("1v+⏎1v+2⏎", "alt 1 up"),
         ("1g2r 123⏎", "shoot 1 2 rear 1 2 3"),
         ("1gr 2⏎123⏎", "shoot 1 2 rear 1 2 3"),
     ],

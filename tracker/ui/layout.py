@@ -126,7 +126,7 @@ def _idle_prompt(desk: Desk) -> Line:
     if selector.unknown and not selector.unknown.isdecimal():
         return [Span(f" {selector.unknown}", "bold"), Span(" ", "cursor"), Span(" go on, like 11-16 or 11,13", "dim")]
     if selector.several:
-        advice = [Span("   g, B, x, F, R, D and v act on them all; Esc drops them", "dim")]
+        advice = [Span(f"   {screen_of(desk).keys_for_several} act on them all; Esc drops them", "dim")]
         return [Span(f" {len(selector.several)} selected", "bold"), *advice]
     if selector.unknown:
         return [Span(f" {selector.unknown}", "bold"), Span(" ", "cursor"), Span(" no such aircraft yet", "dim")]

@@ -177,6 +177,7 @@ class WaaghScreen(GameScreen):
     }
     previews = (("g", _guns_page),)
     example = "2m moves pilot 2."
+    keys_for_several = "R, D and v"
 
     def prepare(self, desk: Desk, offer: Offer, begin: Callable[[Hand], None]) -> None:
         topic, was_kept = offer.order.topic if offer.order else "", bool(desk.selector.kept_for)

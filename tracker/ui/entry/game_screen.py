@@ -29,6 +29,7 @@ class GameScreen:
     """By key: a page that its prompt shows, given what has been typed so far and the width."""
     example = ""
     """An entry or two, for the help."""
+    keys_for_several = "g, B, x, F, R, D and v"
     essentials = "pAmfznuibq"
     """The help opens with the first six of these keys that are on the hint line now."""
 

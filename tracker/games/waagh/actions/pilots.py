@@ -12,6 +12,7 @@ from tracker.engine.questions import Hand, Option, Question, Step
 from tracker.games.waagh.planes import GROUND, Score, level, plane_in_play, release_from_ground, rules_of
 from tracker.model.errors import Refusal
 from tracker.model.state import Aircraft
+from tracker.model.text import quoted
 
 
 class SetScore(Command):
@@ -40,6 +41,9 @@ def _ask_level(step: str, hand: Hand) -> Step:
     stands = hand.selection
 
     def typed(text: str) -> Step:
+        text = text[0] if text in ("+1", "-1") else text
+        if text.startswith(("+", "-")) and text[1:]:
+            raise Refusal(f"Give the level itself, like 3, or + or - for one level, not {quoted(text)}.")
         return SetLevel.completing(pilots=stands)({"+": "up", "-": "down"}.get(text, text))
 
     examples = [("3", "a level"), ("+ -", "up, down")]

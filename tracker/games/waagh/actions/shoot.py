@@ -26,7 +26,7 @@ from tracker.model.text import match_name, quoted
 
 GUN_KEYS = {"front": "f", "rear": "F"}
 _SHORTHAND = re.compile(r"([^\d!]*)([0-9]{1,9})([^\d!]*)(!?)")
-_DICE_AFTER = re.compile(r"^(\D*[0-9]+\D*?) ([0-9][0-9 ]*)$")
+_DICE_AFTER = re.compile(r"^(\D*[0-9]+\D*?) ([=t]?[0-9][0-9 =t]*)$")
 
 
 class Shoot(Command):
