@@ -353,3 +353,7 @@ def test_a_rename_in_the_game_that_flew_on_leaves_one_person(new):
     assert "Scarlet's B-24 no. 11 shot down Avia B534 no. 61." in prose(raid, low)
     unrelated = new("ploesti-high", "player 67 Red", "hits 11 24 by 67", "rename Red to Crimson")
     assert scores(raid, unrelated) == {"Red": (1, 0), "Crimson": (1, 0)}
+
+
+def test_many_ground_stands_of_which_none_is_destroyed(new):
+    assert "Of 15 ground stands, none were destroyed." in prose(new("ploesti-refineries", "hits 81 1"))

@@ -154,7 +154,8 @@ class Narrative:
         state, destroyed = self.state, self.timeline.destroyed
         stands = [each for each in state.roster if each.sheet.is_ground]
         if len(stands) > MOST_NAMED:
-            yield f"Of {len(stands)} ground stands, {in_words(len(destroyed))} {was_or_were(len(destroyed))} destroyed."
+            count = in_words(len(destroyed)) if destroyed else "none"
+            yield f"Of {len(stands)} ground stands, {count} {was_or_were(len(destroyed))} destroyed."
             stands = [each for each in stands if each.sheet.role == "target"]
             destroyed = [each for each in destroyed if each.victim.sheet.role == "target"]
         if len(stands) > MOST_NAMED:
