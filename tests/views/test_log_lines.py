@@ -37,3 +37,7 @@ def test_eight_plans_are_one_line_until_they_are_revealed(new):
     table.do("start with 1 1 1")
     lines = [entry_text(entry) for entry in table.game.view().log()[1].entries]
     assert lines[1:] == ["The plan for 44th: turn 1 at M5", "The plan for 93rd: turn 1 at H2"]
+
+
+def test_a_line_that_gives_a_pilots_name_does_not_begin_with_it_too(new):
+    assert "1 joins: Goffs Grog" in Keyboard(new("waagh", "add 1 goffs Grog").game).screen()

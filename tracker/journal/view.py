@@ -135,7 +135,8 @@ class View:
 
     def named(self, entry: Entry) -> Entry:
         aircraft = self.state.aircraft.get(entry.number or 0)
-        return entry._replace(name=name) if aircraft and (name := self.display.name_in_log(aircraft)) else entry
+        name = self.display.name_in_log(aircraft) if aircraft else ""
+        return entry if not name or entry.text.endswith(f" {name}") else entry._replace(name=name)
 
     def _visible(self, entry: Entry, undone: bool) -> Entry:
         text = entry.text if self._hides(entry, undone) else entry.secret_text
