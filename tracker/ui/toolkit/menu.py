@@ -73,7 +73,7 @@ class Menu(Mode):
                 self.close()
             keys = [item.key for item in self._items if item.key]
             choices = f" It takes {listing(keys, 'or')}." if 0 < len(keys) <= 4 else ""
-            raise Refusal(f"{self._title.rstrip('?')}: '{key}' is not a choice, so nothing was done.{choices}")
+            raise Refusal(f"{self._title.rstrip('?.')}: '{key}' is not a choice, so nothing was done.{choices}")
 
     def _choose(self, item: Item) -> None:
         if not self._stays:
