@@ -58,3 +58,20 @@ def test_a_doubt_about_heights_is_judged_again_when_the_shot_is_accepted(dogfigh
     bruno.ask(67, "shoot", "11", "1", "!", dice="1 2 3")
     party.type("==")
     bruno.wait_for("done")
+
+
+def test_the_dice_of_a_gun_that_has_fallen_silent_do_not_pass_to_the_next(refineries):
+    party, _ = refineries
+    ann = party.seat("player:Ann")
+    ann.ask([11, 12], "shoot", "+", "t", "n", "=", "67", "3", dice="1 2 3 4 5 1")
+    party.do("crew 11 tail dead")
+    party.type("=")
+    assert party.commands[-1] == "shoot 11-12 67 tail,nose range 3 3 4 5 1"
+
+
+def test_the_die_of_a_bomber_that_is_left_out_does_not_pass_to_the_next(refineries):
+    party, _ = refineries
+    party.seat("player:Ann").ask([11, 12], "bomb", "81", dice="10 1")
+    party.do("exit 11")
+    party.type("=")
+    assert party.commands[-1] == "bomb 11-12 81 1"

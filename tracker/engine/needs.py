@@ -73,6 +73,8 @@ class Need(NamedTuple):
     """The options start with different letters, and that letter is answer enough."""
     rollers: tuple[int, ...] = ()
     """The aircraft whose players roll it whoever acts, as a target rolls its saves."""
+    part: str = ""
+    """Which of an action's several bursts or bomb loads it follows from."""
 
     @property
     def still_to_throw(self) -> int:

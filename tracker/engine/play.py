@@ -114,6 +114,8 @@ class Play:
         self.rows: tuple[Row, ...] = ()
         """The rows that are being applied, outermost first."""
         self.before_movement = False
+        self.part = ""
+        """The `part` of each need from here on."""
         self._rollers: tuple[int, ...] = ()
         self.depth = self.last_roll = 0
         self._nesting = self._steps = self._unfinished = self._closed_lines = 0
@@ -157,7 +159,7 @@ class Play:
     def ask(self, need: Need) -> Answer:
         if len(self.answers) >= limits.ANSWERS_IN_AN_ACTION:
             raise Refusal(f"This action needs more than the limit of {limits.ANSWERS_IN_AN_ACTION:,} dice.")
-        need = need._replace(rollers=self._rollers) if self._rollers else need
+        need = need._replace(rollers=self._rollers, part=self.part) if self._rollers or self.part else need
         given = self._supplier(need)
         if given is None:
             raise Unanswered(need)

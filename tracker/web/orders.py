@@ -6,16 +6,18 @@ All here works on a seat's own view, so it can tell no other seat's secret, and 
 import re
 from collections import deque
 from collections.abc import Set
+from itertools import dropwhile
 from typing import Any, NamedTuple, cast
 
 from tracker.engine import dialogue
 from tracker.engine.command import Command, Offer
-from tracker.engine.needs import Given, Need
+from tracker.engine.needs import Given, Need, Remembered
 from tracker.engine.procedure import procedure_of
 from tracker.engine.questions import Form, Hand, Option, Question, Step
 from tracker.engine.resolve import Resolution, resolve
 from tracker.journal.view import View
 from tracker.model.errors import Refusal
+from tracker.model.log import Answer
 from tracker.model.text import clean, quoted
 from tracker.web import limits
 
@@ -181,17 +183,31 @@ def is_his(need: Need, rivals: Set[int]) -> bool:
     return rivals.isdisjoint(need.rollers)
 
 
-def try_out(view: View, command: Command, dice: tuple[str, ...], rivals: Set[int]) -> Resolution:
+Thrown = dict[str, list[Answer]]
+"""His dice and choices, by the `part` of the action that they were for."""
+
+
+def try_out(view: View, command: Command, dice: tuple[str, ...], rivals: Set[int]) -> tuple[Resolution, Thrown]:
     """As far as his own dice and choices take it."""
-    words = deque(dice)
+    words, thrown = deque(dice), Thrown()
 
     def supply(need: Need) -> Given | None:
         if not (words and is_his(need, rivals)):
             return None
         require_face(need, words[0])
-        return Given(words.popleft())
+        given = Given(words.popleft())
+        thrown.setdefault(need.part, []).append(need.answered(given))
+        return given
 
     resolution = resolve(view.rules, view.state, command, supply)
     if words:
         raise Refusal("That is more dice than you roll for this.")
-    return resolution
+    return resolution, thrown
+
+
+def dice_that_stand(view: View, command: Command, thrown: Thrown) -> list[Answer]:
+    """In the game as it is now. Those of a gun that has fallen silent must not pass to the next."""
+    held = {part: Remembered(answers, lambda _need: None) for part, answers in thrown.items()}
+    tried = resolve(view.rules, view.state, command, lambda need: held[need.part](need) if need.part in held else None)
+    to_come = dropwhile(lambda part: not tried.need or part != tried.need.part, held)
+    return [*tried.answers, *(answer for part in to_come for answer in held[part].unused)]

@@ -8,10 +8,9 @@ from tracker.engine.command import Command
 from tracker.engine.resolve import Resolution
 from tracker.journal.game import Game
 from tracker.journal.records import Origin
-from tracker.model.log import Answer
 from tracker.model.text import spans
 from tracker.views.log_lines import entry_text
-from tracker.web.orders import Order
+from tracker.web.orders import Order, Thrown
 from tracker.web.seats import Phone, digest
 
 
@@ -25,13 +24,10 @@ class CheckedOrder:
     """What was chosen on the way, in words."""
     tried: Resolution
     """As far as his dice took it."""
+    thrown: Thrown
     turn: int
     leaves_the_rest: bool
     """He has stopped short of a die or a choice of his own, which is then the referee's."""
-
-    @property
-    def dice(self) -> list[Answer]:
-        return self.tried.answers
 
     @property
     def is_secret(self) -> bool:
@@ -52,8 +48,8 @@ class CheckedOrder:
         if self.is_secret:
             return " ".join(filter(None, (self.command.word(), spans(self.actors), "(secret)")))
         parts = [_within_a_sentence(label) for label in self.trail]
-        if self.dice:
-            parts.append(f"rolled {' '.join(each.value for each in self.dice)}")
+        if dice := self.tried.answers:
+            parts.append(f"rolled {' '.join(each.value for each in dice)}")
         return f"{spans(self.order.stands)} {', '.join(parts)}"
 
 

@@ -80,9 +80,9 @@ class Room:
         if not isinstance(command, Command):
             raise Refusal("The game has moved on, and that needs another answer now.")
         rivals = {number for each in self.seating.seated for number in each.seat.stands} - view.viewer.stands
-        tried = orders.try_out(view, command, order.dice, rivals)
+        tried, thrown = orders.try_out(view, command, order.dice, rivals)
         leaves_the_rest = self.game.dice == "table" and bool(tried.need and orders.is_his(tried.need, rivals))
-        return CheckedOrder(order, command, trail, tried, view.state.turn, leaves_the_rest)
+        return CheckedOrder(order, command, trail, tried, thrown, view.state.turn, leaves_the_rest)
 
     def require_dice_allowed(self, order: Order) -> None:
         if order.dice and self.game.dice == "app":
@@ -241,7 +241,8 @@ class Room:
             self._require_not_overtaken(request)
             if self.check(request.phone, was.order._replace(dice=())).command != was.command:
                 raise Refusal("The game has moved on, and that would now do something else.")
-            action = self.game.begin_request(was.command, viewer, request.origin, was.dice)
+            dice = orders.dice_that_stand(self.view_of(request.phone), was.command, was.thrown)
+            action = self.game.begin_request(was.command, viewer, request.origin, dice)
             action.advance()
         except Refusal as refusal:
             request.decline(refusal.plain)

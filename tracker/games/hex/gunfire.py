@@ -109,6 +109,7 @@ class Gunfire(Command):
             if number != volley[0].shooter and not self.anyway and (reason := _objection(play, aimed)):
                 play.say(number, f"is left out: {said_of(number, reason)}")
                 continue
+            play.part = f"{number}'s {name} gun"
             play.put(evolve(play[number], fired={**play[number].fired, name: play.state.turn}))
             fitted = rules.guns_of(play[number])
             which = f" its {name} gun" if name in fitted and len(fitted) > 1 else ""

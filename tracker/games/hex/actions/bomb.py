@@ -77,6 +77,7 @@ class Bomb(Command):
 
     def _drop(self, play: Play, bomber: int, boxes: int | None) -> None:
         book, cause = play.rules.book, Cause(bomber, what="bombs")
+        play.part = f"{bomber}'s bombs"
         play.say(bomber, f"bombs {play[self.target].title}" + (" and misses" if boxes == 0 else ""))
         conditions.add(play, bomber, book.bombing_gives)
         if play.has(self.target, "lost"):
