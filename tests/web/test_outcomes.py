@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.table import AXIS_PLAN, US_PLAN
 from tracker.web import room
 
 
@@ -95,6 +96,13 @@ def test_a_plan_is_not_overwritten_unseen_by_another_phone_of_its_side(new, host
     assert news(first) == []
     assert second.ask(None, "Axis", *his, was=mine)["status"] == "done"
     assert news(first) == [("The Axis plan", "done", "flight 2 has changed it since, from phone 2.")]
+
+
+def test_a_plan_cannot_be_changed_behind_a_start_that_has_shown_the_other(new, host):
+    party = host(new("ploesti-raid", US_PLAN, AXIS_PLAN, "route 1"))
+    axis, changed = party.seat("group:flight 1"), [each for group in "12312312" for each in (group, "M4")]
+    party.type("n1⏎.")
+    assert "too late to change that" in axis.ask(None, "Axis", *changed)["reason"]
 
 
 def test_a_phone_is_told_no_command_to_type(new, host):

@@ -38,6 +38,7 @@ class Waiting(NamedTuple):
     request: str
     """The id of the phone's request that it came from, if it did."""
     answers: tuple[Answer, ...]
+    has_read_secrets: bool
 
 
 class Fate(NamedTuple):
@@ -134,11 +135,12 @@ class Game:
 
     def waiting(self, viewer: Viewer = EVERYONE) -> list[Waiting]:
         """The unfinished actions, oldest first."""
-        view, read = self.view(viewer), [(each, self._ledger.read_draft(each)) for each in self._ledger.drafts]
-        return [
-            Waiting(draft.id, it.command, view.text_of(it), draft.parked, draft.turn, draft.request, (*draft.answers,))
-            for draft, it in read
-        ]
+        view, waiting = self.view(viewer), []
+        for draft in self._ledger.drafts:
+            it = self._ledger.read_draft(draft)
+            saved = (draft.parked, draft.turn, draft.request, tuple(draft.answers))
+            waiting.append(Waiting(draft.id, it.command, view.text_of(it), *saved, bool(it.secrets)))
+        return waiting
 
     def resume(self, waiting: Waiting, viewer: Viewer = EVERYONE) -> PendingAction:
         draft = next((each for each in self._ledger.drafts if each.id == waiting.id), None)

@@ -81,6 +81,9 @@ class Room:
             raise Refusal("The game has moved on, and that needs another answer now.")
         rivals = {number for each in self.seating.seated for number in each.seat.stands} - view.viewer.stands
         tried, thrown = orders.try_out(view, command, order.dice, rivals)
+        is_resealed = any(tried.state.secrets.get(key, was) != was for key, was in view.state.secrets.items())
+        if command.holds_secret and is_resealed and any(each.has_read_secrets for each in self.game.waiting()):
+            raise Refusal("It is too late to change that: the referee has begun to open the secrets.")
         leaves_the_rest = self.game.dice == "table" and bool(tried.need and orders.is_his(tried.need, rivals))
         return CheckedOrder(order, command, trail, tried, thrown, view.state.turn, leaves_the_rest)
 
