@@ -167,8 +167,22 @@ def test_leaving_waits_for_the_dice_of_the_bombing(bomb_run):
     party.type("@a⏎")
     assert statuses(ann) == ["unfinished", "waiting"]
     assert "accepts" not in party.screen()
+    assert "dice still to come" in ann.state["requests"][1]["reason"]
+    assert "waits for the dice of his earlier order" in party.type("=")
     party.type(".⇥")
     party.type("=")
+    assert statuses(ann) == ["done", "done"]
+
+
+def test_leaving_still_waits_for_those_dice_after_a_restart(bomb_run, restart):
+    party, ann = bomb_run
+    party.do("dice table")
+    party.type("@a⏎")
+    party = restart(party, [ann])
+    assert [(each["text"], each["status"]) for each in ann.state["requests"]] == [("11 · Bomb", "unfinished")]
+    ann.ask(11, "exit", id_="leaving11")
+    assert "waits for the dice" in party.type("=")
+    party.type(".⇥=")
     assert statuses(ann) == ["done", "done"]
 
 

@@ -74,6 +74,8 @@ def _log(view: View) -> list[Data]:
 def _request(request: Request) -> Data:
     text = request.text or "An earlier request"
     data = {"id": request.id, "text": text, "status": request.status, "reason": request.reason}
+    if request.status == "waiting" and any(each.status == "unfinished" for each in request.comes_after):
+        data["reason"] = "it follows an order with dice still to come."
     return data | ({"news": request.news} if request.is_unseen else {})
 
 

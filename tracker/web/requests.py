@@ -6,7 +6,7 @@ from attrs import define, field
 
 from tracker.engine.command import Command
 from tracker.engine.resolve import Resolution
-from tracker.journal.game import Game
+from tracker.journal.game import Game, Waiting
 from tracker.journal.records import Origin
 from tracker.model.text import spans
 from tracker.views.log_lines import entry_text
@@ -36,12 +36,12 @@ class CheckedOrder:
 
     @property
     def actors(self) -> list[int]:
-        return [number for stands in self.command.named("actor") for number in stands.numbers]
+        return actors_of(self.command)
 
-    def rests_on(self, earlier: "CheckedOrder") -> bool:
+    def rests_on(self, earlier: "CheckedOrder | Waiting") -> bool:
         """Whether it was given on the understanding that the earlier one is carried out."""
         one_moves = (self.command.moves_aircraft or earlier.command.moves_aircraft) and not self.command.holds_secret
-        return one_moves and self.turn == earlier.turn and not set(self.actors).isdisjoint(earlier.actors)
+        return one_moves and self.turn == earlier.turn and not set(self.actors).isdisjoint(actors_of(earlier.command))
 
     @property
     def public_text(self) -> str:
@@ -51,6 +51,10 @@ class CheckedOrder:
         if dice := self.tried.answers:
             parts.append(f"rolled {' '.join(each.value for each in dice)}")
         return f"{spans(self.order.stands)} {', '.join(parts)}"
+
+
+def actors_of(command: Command) -> list[int]:
+    return [number for stands in command.named("actor") for number in stands.numbers]
 
 
 def _within_a_sentence(label: str) -> str:
@@ -96,6 +100,17 @@ class Request:
     def comes_after(self) -> list["Request"]:
         """Those that it rests on, and that are not done yet."""
         return [each for each in self.rests_on if each.is_under_way]
+
+    @property
+    def why_not_yet(self) -> str:
+        """For the whole table, of one that is held or comes after another."""
+        assert self.checked is not None
+        subject = f"{self.phone.name}'s '{self.checked.public_text}'"
+        if self.status == "held":
+            return f"{subject} is held until he says to go ahead."
+        if (first := self.comes_after[0]).status == "waiting" and first.checked:
+            return f"{subject} comes after '{first.checked.public_text}'."
+        return f"{subject} waits for the dice of his earlier order."
 
     @property
     def news(self) -> str:

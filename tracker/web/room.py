@@ -15,7 +15,7 @@ from tracker.views.log_lines import entry_text
 from tracker.web import limits, orders
 from tracker.web.orders import Malformed, Order, Walked
 from tracker.web.referee import Referee
-from tracker.web.requests import CheckedOrder, Request
+from tracker.web.requests import CheckedOrder, Request, actors_of
 from tracker.web.rolls import Rolls
 from tracker.web.seats import Phone, Seat, Seating
 
@@ -32,6 +32,8 @@ class Room:
         self._rewrites_followed = 0
         self.head_withdrawn_at = float("-inf")
         """When the first in the queue last left it without a key of the referee's."""
+        for begun in game.waiting():
+            self._recall(begun.request, f"{spans(actors_of(begun.command))} · {begun.command.word().title()}")
 
     def view_of(self, phone: Phone) -> View:
         return self.game.view(self.seating.viewer_of(phone))
@@ -134,7 +136,9 @@ class Room:
 
     def earlier_than(self, phone: Phone, order: CheckedOrder) -> list[Request]:
         """The seat's requests that the order would rest on."""
-        return [each for each in self.requests_of(phone) if each.checked and order.rests_on(each.checked)]
+        begun = {each.request: each for each in self.game.waiting()}
+        known = ((each, each.checked or begun.get(each.saved_id)) for each in self.requests_of(phone))
+        return [request for request, earlier in known if earlier and order.rests_on(earlier)]
 
     def _remember(self, request: Request) -> None:
         finished = [each for each in self.requests_of(request.phone) if not each.is_open]
@@ -146,11 +150,16 @@ class Room:
         """Bring back the requests, forgotten or from before a restart, whose actions have been undone or corrected."""
         if self._rewrites_followed == self.game.rewrites:
             return
-        self._rewrites_followed, known = self.game.rewrites, {each.saved_id for each in self.requests}
+        self._rewrites_followed = self.game.rewrites
         for saved_id, first in self.game.rewritten_requests().items():
-            if saved_id not in known and (phone := self.seating.author_of(saved_id)):
-                text = "".join(map(entry_text, first.entries[:1]))
-                self._remember(Request(saved_id.removesuffix(phone.mark), saved_id, phone, text, status="done"))
+            self._recall(saved_id, "".join(map(entry_text, first.entries[:1])))
+
+    def _recall(self, saved_id: str, text: str) -> None:
+        """Take up a request that only the game file knows of."""
+        if (phone := self.seating.author_of(saved_id)) and all(each.saved_id != saved_id for each in self.requests):
+            request = Request(saved_id.removesuffix(phone.mark), saved_id, phone, text, status="unfinished")
+            request.follow(self.game)
+            self._remember(request)
 
     def note_seen(self, phone: Phone, id_: object, news: object) -> None:
         for request in self.requests:
@@ -237,9 +246,8 @@ class Room:
         was = request.checked
         assert was is not None
         assert request.status == "waiting"
-        for earlier in request.comes_after:
-            assert earlier.checked is not None
-            raise Refusal(f"{request.phone.name}'s '{was.public_text}' comes after '{earlier.checked.public_text}'.")
+        if request.comes_after:
+            raise Refusal(request.why_not_yet)
         try:
             self._require_not_overtaken(request)
             if self.check(request.phone, was.order._replace(dice=())).command != was.command:

@@ -177,7 +177,8 @@ class Host:
     def accept_next(self) -> None:
         self.require_steady_queue()
         if not self.room.queue:
-            self._desk.say("No request is waiting.", "warn")
+            stuck = (each.why_not_yet for each in self.room.undecided if each.status == "held" or each.comes_after)
+            self._desk.say(next(stuck, "No request is waiting."), "warn")
             return
         self.accept(self.room.queue[0])
 
