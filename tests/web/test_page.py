@@ -362,6 +362,17 @@ def test_the_target_rolls_its_save_on_its_own_phone(orks, visit):
     assert party.commands[-1] == "shoot 1 2 6 6 6 6 1 1 6"
 
 
+def test_a_roll_that_the_referee_takes_over_leaves_the_phone(orks, visit):
+    party = orks()
+    snaggle = visit(party, "Snaggle")
+    party.seat("aircraft:1").ask(1, "front", "2", dice="6 6 6 6 1 1")
+    party.type("=")
+    tap(snaggle, "Roll")
+    shows(snaggle, "dialog", "ramshackle save")
+    party.type(".")
+    snaggle.wait_for_selector("dialog", state="hidden")
+
+
 def test_a_held_order_stays_held_through_a_restart_until_he_says(dogfight, host, visit):
     party = dogfight()
     ann = visit(party, "Ann")

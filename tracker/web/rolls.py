@@ -88,7 +88,7 @@ class Rolls:
     def find(self, phone: Phone, id_: object) -> Roll:
         roll = next((each for each in self.asked if each.id == id_ and phone in each.phones), None)
         if roll is None:
-            raise Refusal("That is no longer asked of you. The log has what came of it.")
+            raise Refusal("That is no longer asked of you.")
         return roll
 
     def answer(self, roll: Roll, words: Sequence[str]) -> None:

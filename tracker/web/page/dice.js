@@ -2,11 +2,13 @@
 
 import { button, el, present, times } from "./dom.js";
 import { call } from "./link.js";
-import { awaiting, closePanel, draw, entry, nextScreen, openPanel } from "./panel.js";
+import { awaiting, closePanel, draw, entry, idlePanel, nextScreen, openPanel } from "./panel.js";
 import { lines } from "./sheets.js";
 
 const MOST_FACES_AS_KEYS = 20;
 const NONE = "none";
+/** The roll that was last opened. A call's answer can name it before the state does. */
+let opened = {};
 
 /** `asked` has the `lines` so far, and `dice` or a `choice`. `accept` is given the answers. */
 export function ask(above, asked, accept, leave) {
@@ -67,5 +69,13 @@ export function beginRoll(roll) {
   const send = (dice) => awaiting(() => call("roll", { id: roll.id, dice }), ({ rolls }) => (rolls.length ? beginRoll(rolls[0]) : closePanel()));
   const shown = (dice) => el("p.slots", dice.map((each) => el(roll.dice ? "span.die" : "b", each)));
   const confirm = (dice) => nextScreen(() => draw(above, wordsOf(roll)[0], shown(dice), button("primary", () => send(dice), "Send")));
-  openPanel(() => ask(above, roll, confirm, () => send([])));
+  opened = { id: roll.id, wasListed: opened.listed?.includes(roll.id), screen: () => ask(above, roll, confirm, () => send([])) };
+  openPanel(opened.screen);
+}
+
+/** Closes a roll that someone else has answered, or that has gone to another phone. */
+export function followRolls(rolls) {
+  opened.listed = rolls.map(({ id }) => id);
+  if (opened.listed.includes(opened.id)) opened.wasListed = true;
+  else if (opened.wasListed && idlePanel() === opened.screen) closePanel();
 }

@@ -33,6 +33,8 @@ export const openPanel = (screen) => setScreens([screen]);
 export const nextScreen = (screen) => setScreens([...screens, screen]);
 export const closePanel = () => setScreens([]);
 const back = (count = 1) => setScreens(screens.slice(0, -count));
+/** The first screen of a panel that has no call on its way. */
+export const idlePanel = () => !awaited && screens[0];
 
 /** Makes one call at a time, and forgets its answer if he has stepped back meanwhile. */
 export async function awaiting(makeCall, then) {

@@ -1,7 +1,7 @@
 // A request stays in the outbox until the laptop has settled it, and is sent again, with the same id, whenever the
 // laptop does not know of it: after a lost call, or a restart. It names its game, so no other carries it out.
 
-import { beginRoll, wordsOf } from "./dice.js";
+import { beginRoll, followRolls, wordsOf } from "./dice.js";
 import { button, byId, el, kept, patch } from "./dom.js";
 import { call } from "./link.js";
 import { closePanel, draw, openPanel } from "./panel.js";
@@ -98,6 +98,7 @@ export function showRequests(latest) {
     }
   }
   reportSeen(known);
+  followRolls(state.rolls ?? []);
   turnedAway = turnedAway.filter(({ id }) => !known.some((each) => each.id === id));
   const all = [...turnedAway, ...known, ...unsent].filter((each) => STATUSES[each.status]);
   const news = all.filter((each) => each.news && !isDismissed(each));
