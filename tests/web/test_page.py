@@ -276,6 +276,19 @@ def test_declined_requests_share_one_low_row_until_they_are_read(dogfight, visit
     wait_until(lambda: ann.title() and not any(each.is_unseen for each in party.desk.phones.room.requests))
 
 
+def test_a_long_correction_keeps_to_a_low_row_and_is_read_in_the_panel(new, host, visit):
+    party = host(new("ploesti-high", "player 11-16 Ann", dice="app", seed=1))
+    ann = visit(party, "Ann")
+    tap(ann, "Order all", "Shoot", "Tail", "67 Me", "9 hexes", "Ask the referee")
+    shows(ann, ".request", "Waiting")
+    party.type("=")
+    party.do(f"amend {party.table.game.latest_step} shoot 11-16 67 tail range 10")
+    shows(ann, ".request.news", "corrected")
+    assert ann.locator("#requests").bounding_box()["height"] < 90
+    tap(ann, "Read")
+    shows(ann, "dialog", "16 fires its tail gun at 67, range 10")
+
+
 def test_a_projector_draws_every_tile_on_one_grid_with_each_group_named_above_it(dogfight, visit):
     wall = visit(dogfight(), size=(1280, 720))
     tiles = [each.bounding_box() for each in wall.locator(".tile").all()]

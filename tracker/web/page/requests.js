@@ -10,6 +10,7 @@ const RETRY_MS = 2000;
 const DONE_SHOWN_MS = 10000;
 const MOST_DISMISSED = 300;
 const MOST_SEEN_IN_A_CALL = 40;
+const MOST_READ_IN_A_ROW = 70;
 const STATUSES = {
   sending: ["…", "Sending"],
   waiting: ["…", "Waiting for the referee"],
@@ -131,7 +132,8 @@ function newsRow(news) {
     dismiss(...news);
   };
   const list = () => draw("", "What became of your orders", news.map((each) => row(each)), button("primary", readAll, "OK"));
-  return row(news.at(-1), news.length > 1 ? button("quiet", () => openPanel(list), `See all ${news.length}`) : button("quiet", readAll, "OK"));
+  const more = news.length > 1 ? `See all ${news.length}` : news[0].reason.length > MOST_READ_IN_A_ROW && "Read";
+  return row(news.at(-1), more ? button("quiet", () => openPanel(list), more) : button("quiet", readAll, "OK"));
 }
 
 function openRow(request) {
