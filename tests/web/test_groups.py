@@ -75,3 +75,12 @@ def test_the_die_of_a_bomber_that_is_left_out_does_not_pass_to_the_next(refineri
     party.do("exit 11")
     party.type("=")
     assert party.commands[-1] == "bomb 11-12 81 1"
+
+
+def test_a_shot_of_a_bomber_that_has_left_is_declined_without_naming_another_gun(dogfight):
+    party = dogfight()
+    ann = party.seat("player:Ann")
+    ann.ask(11, "shoot", "t", "67", "3", dice="1 2")
+    party.do("exit 11")
+    party.type("=")
+    assert ann.wait_for("declined")["reason"] == "No gun of 11 can fire: left the table."

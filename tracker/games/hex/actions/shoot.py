@@ -199,6 +199,10 @@ def _which_guns(
     """One gun takes one answer. Several are `chosen` one by one."""
     guns, shooters, so_far = gun_states(hand), hand.as_typed, chosen or ()
     keys, ready = gun_letters(guns), tuple(name for name, gun in guns.items() if gun.can_fire)
+    if not (ready or hand.is_referee):
+        raise Refusal(
+            f"No gun of {shooters} can fire: {listing(dict.fromkeys(each.why_not for each in guns.values()))}."
+        )
 
     def options() -> list[Option]:
         listed = [Option("=", f"Fire the {listing(chosen)}", then(chosen), recap="")] if chosen else []
