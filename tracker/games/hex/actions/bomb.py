@@ -15,6 +15,7 @@ from tracker.model import limits
 from tracker.model.errors import Refusal
 from tracker.model.state import Aircraft, State
 from tracker.model.text import counted, listing, quoted
+from tracker.views.card import Card
 
 
 def _ground_stands(hand: Hand) -> list[Aircraft]:
@@ -121,14 +122,14 @@ class Bomb(Command):
 
     @classmethod
     def _on(cls, hand: Hand, target: Aircraft) -> Option:
-        bomber = hand.as_typed
+        bomber, harm = hand.as_typed, f"{Card(hand.rules, hand.state, target).hits_text} boxes"
         if hand.rules.book.bombing_table:
-            return stand_option(target, cls(bomber, target.number), target.name or target.label)
+            return stand_option(target, cls(bomber, target.number), harm)
         title, examples = f"Boxes that {bomber}'s bombs cross on {target.title}", [("4", "boxes"), ("0", "a miss")]
         if not bomber.is_one:
             examples = [("4", "boxes for each"), ("4,0,2", "each its own")]
         typed, miss = cls.completing(bombers=bomber, target=target.number), cls(bomber, target.number, (0,))
-        return stand_option(target, Question(title, (), typed, examples, probe=miss), target.name or target.label)
+        return stand_option(target, Question(title, (), typed, examples, probe=miss), harm)
 
 
 def _why_not_bombing(rules: Rules, state: State, aircraft: Aircraft) -> str:
