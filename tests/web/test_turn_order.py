@@ -1,5 +1,7 @@
 """WAAGH! goes cards, moves, then shots, and a phone gets round none of that unseen."""
 
+import re
+
 import pytest
 
 MISS = "1 1 1 1 1 1"
@@ -38,7 +40,7 @@ def test_a_shot_out_of_turn_waits_for_the_referee_even_from_a_trusted_phone(orks
     party.do(*before)
     assert remark in phone.walk(*shot, dice=MISS)["ready"]["warnings"][0]
     assert phone.ask(*shot, dice=MISS)["status"] == "waiting"
-    assert f"OUT OF TURN ({remark})" in party.screen()
+    assert re.search(rf"OUT OF TURN {shooter} fire the front gun.*\({remark}\)", party.screen(140, 45))
     party.type("=")
     phone.wait_for("done")
 

@@ -227,6 +227,6 @@ def wording(room: Room, item: Phone | Request) -> Line:
         taken = [Span(" (who has a phone already)", "warn")] if room.seating.is_taken(item) else []
         return [Span(f"Phone {item.number} asks to be "), Span(item.name, "bold"), *taken]
     assert item.checked
+    name, order = Span(f"{item.phone.name}: ", "bold"), Span(item.checked.public_text)
     remark = room.out_of_turn(item.checked)
-    warning = [Span(f"OUT OF TURN ({remark}) ", "warn")] if remark else []
-    return [Span(f"{item.phone.name}: ", "bold"), *warning, Span(item.checked.public_text)]
+    return [name, Span("OUT OF TURN ", "warn"), order, Span(f" ({remark})", "warn")] if remark else [name, order]
