@@ -97,7 +97,7 @@ class Room:
         # One that is unfinished has its dice, and asking again would be a second try at them.
         for begun in (each.command for each in self.game.waiting()):
             if begun.spends & command.spends:
-                raise Refusal("The last one is still to finish.")
+                raise Refusal("The last order like that is still to finish: it has dice to come.")
         still_open = [each for each in self.requests if each.is_open]
         if not command.holds_secret and any(each.checked and each.checked.command == command for each in still_open):
             raise Refusal("That has been asked for already, and is waiting.")

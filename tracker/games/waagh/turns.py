@@ -61,7 +61,7 @@ def _roll_for_events(play: Play, numbers: list[int]) -> list[int]:
     drawing = []
     for at, number in enumerate(numbers):
         others = ", ".join(map(str, numbers[at + 1 :]))
-        detail = f"then {others} on the same line" if others else ""
+        detail = f"then {others}" if others else ""
         shortcut = None if at else NO_SIXES
         face = roll(play, number, D6, "event die", read=sum, can_end=True, detail=detail, shortcut=shortcut)
         if not face:
