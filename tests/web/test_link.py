@@ -8,7 +8,7 @@ from tests.keyboard import Keyboard
 from tests.web.party import Handset, wait_until
 from tracker.model.errors import Refusal
 from tracker.ui.toolkit.text import style_of
-from tracker.web import link, server
+from tracker.web import addresses, link, server
 from tracker.web.link import Link
 
 
@@ -21,7 +21,7 @@ def adapters(monkeypatch):
         ipv6 = SimpleNamespace(ip=("fe80::1", 0, 2))
         return [SimpleNamespace(nice_name=name, ips=[ipv6, SimpleNamespace(ip=ip)]) for name, ip in listed.items()]
 
-    monkeypatch.setattr(link.ifaddr, "get_adapters", get_adapters)
+    monkeypatch.setattr(addresses.ifaddr, "get_adapters", get_adapters)
     monkeypatch.setattr(link, "_listen", lambda _host, port: listen("127.0.0.1", port))
     monkeypatch.delenv("HITBOX_HOST")
     return listed
@@ -40,7 +40,7 @@ def adapters(monkeypatch):
 )
 def test_the_likeliest_address_comes_first(adapters, listed, likeliest):
     adapters.update(listed)
-    assert link.addresses()[0].host == likeliest
+    assert addresses.addresses()[0].host == likeliest
 
 
 def test_the_referee_steps_through_the_addresses_and_his_choice_is_kept(adapters, new, host):

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable
 from time import monotonic
 
-from tracker.web.link import Address
+from tracker.web.addresses import Address
 
 BODY_BYTES = 2_048
 HEADER_LINE_BYTES = 8_190

@@ -12,8 +12,9 @@ from tracker.ui.entry.desk import Desk
 from tracker.ui.entry.dice_prompt import PARK_KEY, DicePrompt
 from tracker.ui.entry.slips import PAUSE_SECONDS, Until
 from tracker.ui.toolkit.text import Line, Span, spread, width_of
+from tracker.web.addresses import Address
 from tracker.web.api import PageState
-from tracker.web.link import Address, Link
+from tracker.web.link import Link
 from tracker.web.requests import Request
 from tracker.web.room import Room
 from tracker.web.seats import Phone
