@@ -1,3 +1,5 @@
+import errno
+import re
 import socket
 from types import SimpleNamespace
 
@@ -14,15 +16,20 @@ from tracker.web.link import Link
 
 @pytest.fixture
 def adapters(monkeypatch):
-    """Made-up adapters. Whichever is chosen, the socket is bound on 127.0.0.1."""
-    listed, listen = {}, link._listen
+    """Made-up adapters. Any is really bound on 127.0.0.1, except that an unplugged one is refused, as on Windows."""
+    listed, create_server = {}, socket.create_server
+
+    def bind(address, **options):
+        if any(ip == address[0] and "unplugged" in name for name, ip in listed.items()):
+            raise OSError(errno.EADDRNOTAVAIL, "The requested address is not valid in its context")
+        return create_server(("127.0.0.1", address[1]), **options)
 
     def get_adapters():
         ipv6 = SimpleNamespace(ip=("fe80::1", 0, 2))
         return [SimpleNamespace(nice_name=name, ips=[ipv6, SimpleNamespace(ip=ip)]) for name, ip in listed.items()]
 
     monkeypatch.setattr(addresses.ifaddr, "get_adapters", get_adapters)
-    monkeypatch.setattr(link, "_listen", lambda _host, port: listen("127.0.0.1", port))
+    monkeypatch.setattr(socket, "create_server", bind)
     monkeypatch.delenv("HITBOX_HOST")
     return listed
 
@@ -34,6 +41,8 @@ def adapters(monkeypatch):
         ({"utun3": "100.64.0.9", "en5": "169.254.3.3", "en0": "172.20.10.2"}, "172.20.10.2"),
         ({"VirtualBox Host-Only Ethernet Adapter": "192.168.56.1", "Intel(R) Wi-Fi 6": "10.1.1.5"}, "10.1.1.5"),
         ({"Hyper-V Virtual Ethernet Adapter": "192.168.80.1", "Realtek PCIe GbE": "192.168.1.4"}, "192.168.1.4"),
+        ({"bridge100": "192.168.64.1", "en1": "10.0.1.9"}, "10.0.1.9"),
+        ({"en0": "192.0.0.2", "en5": "10.0.1.9"}, "10.0.1.9"),
         ({"lo": "127.0.0.1"}, "127.0.0.1"),
         ({}, "127.0.0.1"),
     ],
@@ -50,6 +59,33 @@ def test_the_referee_steps_through_the_addresses_and_his_choice_is_kept(adapters
     assert "http://10.0.0.7:" in party.type("→")
     assert Handset(party.link).state["turn"] == 1
     assert "http://10.0.0.7:" in party.type("oy@")
+
+
+def test_stepping_passes_over_unplugged_adapters_and_comes_round_to_the_wifi(adapters, new, host):
+    adapters.update({"Wi-Fi": "192.168.1.4", "VirtualBox": "192.168.56.1", "Ethernet, unplugged": "169.254.7.7"})
+    party = host(new("ploesti-high"), address=None)
+    party.type("@")
+    shown = [re.search(r"http://([\d.]+)", party.type(keys))[1] for keys in ("→", "→", "→", "oy@")]
+    assert shown == ["192.168.56.1", "127.0.0.1", "192.168.1.4", "192.168.1.4"]
+
+
+def test_the_phones_start_when_the_likeliest_address_cannot_be_bound(adapters, new, host):
+    adapters.update({"Wi-Fi, unplugged": "169.254.7.7"})
+    assert "127.0.0.1 reaches only this computer" in host(new("ploesti-high"), address=None).type("@")
+
+
+def test_a_hotspot_with_only_ipv6_is_named_and_is_not_preferred_afterwards(adapters, new, host):
+    adapters.update({"en0": "192.0.0.2", "bridge100": "192.168.64.1"})
+    party = host(new("ploesti-high"), address=None)
+    party.type("@")
+    assert "No phone can reach 192.0.0.2: this network has only IPv6" in party.screen(140, 45)
+    party.type("→→→")
+    adapters["en1"] = "192.168.1.4"
+    assert "http://192.168.1.4:" in party.type("oy@")
+
+
+def test_the_help_says_to_turn_mobile_data_off(dogfight):
+    assert "turn the phone's mobile data off" in dogfight().type("@?")
 
 
 def test_a_lost_network_gets_one_sentence_and_the_game_goes_on(adapters, new, host, monkeypatch):
@@ -71,7 +107,12 @@ def test_a_port_in_use_gets_one_sentence_and_the_game_goes_on(new, host, monkeyp
         assert party.table[25]["hits"] == 2
         monkeypatch.setitem(link.USUAL_PORTS, "play", port)
         warnings = []
-        Link("play", "127.0.0.1", None, warnings.append).socket.close()
+        links = set()
+        for _ in range(2):
+            spare = Link("play", "127.0.0.1", None, warnings.append)
+            spare.socket.close()
+            links.add(str(spare))
+        assert len(links) == 1
         assert warnings == [f"Port {port} is in use, so the link has another, and phones must scan it again."]
 
 

@@ -100,8 +100,8 @@ def serve(file: Path, host: str | None, port: int | None, new_link: bool) -> Non
         link.change_key()
     # Scripts read the link from the first line, whether or not they keep the two streams apart.
     click.echo(link)
-    if link.address.is_local and not link.is_fixed:
-        warnings.append("This computer is on no network, so only its own browser can open that link.")
+    if link.address.doubt and not link.is_fixed:
+        warnings.append(f"{link.address.doubt} Join the other screen's network, or name an address with --host.")
     for text in warnings:
         warn(text)
     if sys.stdout.isatty():

@@ -3,6 +3,7 @@
 import errno
 import os
 import socket
+from contextlib import suppress
 
 from tracker.model.errors import Refusal, Warn, cause_of
 from tracker.model.text import quoted
@@ -22,32 +23,51 @@ class Link:
         self.is_fixed = bool(host)
         """The user named the address."""
         self._preferred = str(kept.get("host", ""))
+        self._spare_port: int = kept["spare"] if kept.get("spare") in range(1024, 65536) else 0
+        """Taken when the usual one was in use, and again next time, so that the link outlasts a restart."""
         known = [Address(host)] if host else addresses()
-        self.bind(next((each for each in known if each.host == self._preferred and not each.is_local), known[0]))
+        self._bind_first(sorted(known, key=lambda each: each.host != self._preferred or _is_hopeless(each)))
+        self._keep()
 
-    def bind(self, address: Address, *, prefer: bool = False) -> None:
-        """Listen on that address. If that is refused, the link stays as it was."""
+    def _bind_first(self, candidates: list[Address]) -> None:
+        """Windows lists addresses that cannot be bound. If all are refused, the link stays as it was."""
+        *others, last = candidates
+        for address in others:
+            with suppress(_NotHere):
+                return self._bind(address)
+        return self._bind(last)
+
+    def _bind(self, address: Address) -> None:
         port = USUAL_PORTS[self._use] if self._wanted_port is None else self._wanted_port
         try:
             self.socket = _listen(address.host, port)
         except _PortInUse:
             if self._wanted_port is not None:
                 raise
-            self.socket = _listen(address.host, 0)
-            self._warn(f"Port {port} is in use, so the link has another, and phones must scan it again.")
+            try:
+                self.socket = _listen(address.host, self._spare_port)
+            except _PortInUse:
+                self.socket = _listen(address.host, 0)
+            if self._spare_port != self.socket.getsockname()[1]:
+                self._spare_port = self.socket.getsockname()[1]
+                self._warn(f"Port {port} is in use, so the link has another, and phones must scan it again.")
         self.address, self.port = address, self.socket.getsockname()[1]
-        if prefer:
-            self._preferred = address.host
-        self._keep()
 
-    def next_address(self) -> Address:
+    def other_addresses(self) -> list[Address]:
+        """From the next one round to the one before."""
         if self.is_fixed:
             raise Refusal(f"The address is fixed at {self.address.host}, by --host or HITBOX_HOST.")
         known = addresses()
-        hosts = [each.host for each in known]
-        if hosts == [self.address.host]:
-            raise Refusal("This computer has no other address: join a Wi-Fi network, or a phone's hotspot.")
-        return known[(hosts.index(self.address.host) + 1) % len(known)] if self.address.host in hosts else known[0]
+        at = next((at for at, each in enumerate(known) if each.host == self.address.host), None)
+        if others := known if at is None else known[at + 1 :] + known[:at]:
+            return others
+        raise Refusal("This computer has no other address: join a Wi-Fi network, or a phone's hotspot.")
+
+    def move_to(self, candidates: list[Address]) -> None:
+        """The first that can be bound, which is then preferred."""
+        self._bind_first(candidates)
+        self._preferred = self.address.host
+        self._keep()
 
     def is_lost(self) -> bool:
         """Whether its adapter has lost the address."""
@@ -60,7 +80,7 @@ class Link:
         self._keep()
 
     def _keep(self) -> None:
-        key_store.save(self._use, {"key": self.key, "host": self._preferred}, self._warn)
+        key_store.save(self._use, {"key": self.key, "host": self._preferred, "spare": self._spare_port}, self._warn)
 
     @property
     def authority(self) -> str:
@@ -73,7 +93,16 @@ class Link:
         return f"http://{self.authority}/{self.key}/"
 
 
+def _is_hopeless(address: Address) -> bool:
+    """So that having been chosen last time does not put it first."""
+    return address.is_local or address.is_translated or address.is_self_assigned
+
+
 class _PortInUse(Refusal):
+    pass
+
+
+class _NotHere(Refusal):
     pass
 
 
@@ -90,4 +119,4 @@ def _listen(host: str, port: int) -> socket.socket:
             raise _PortInUse(f"This computer does not allow port {port}: give another with --port.") from None
         if isinstance(error, OSError) and number != errno.EADDRNOTAVAIL and not isinstance(error, socket.gaierror):
             raise Refusal(f"Cannot listen on {host}: {cause_of(error)}.") from None
-        raise Refusal(f"{quoted(host)} is not an address of this computer.") from None
+        raise _NotHere(f"{quoted(host)} is not an address of this computer.") from None

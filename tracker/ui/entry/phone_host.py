@@ -54,8 +54,8 @@ class Host:
         self._task, listening = asyncio.create_task(self.server.run()), self.link.socket
         self._task.add_done_callback(lambda _task: listening.close())
 
-    def move_to(self, address: Address) -> None:
-        self.link.bind(address, prefer=True)
+    def move_to(self, candidates: list[Address]) -> None:
+        self.link.move_to(candidates)
         self._task.cancel()
         self._serve(self.server.showing)
 

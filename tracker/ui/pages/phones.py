@@ -52,9 +52,11 @@ _KEYS = (
 )
 _REMEDIES = (
     ("1", "The phones must be on the same Wi-Fi as this computer, with no VPN."),
-    ("2", "Try the other addresses: one may be a VPN's or a virtual machine's."),
-    ("3", "Let Python through the firewall. Windows asks once, and blocks it on a network that is marked Public."),
-    ("4", "Guest Wi-Fi often keeps devices apart. Put this computer and the phones on one phone's hotspot instead."),
+    ("2", "If that Wi-Fi has no internet, turn the phone's mobile data off. Android would use that instead."),
+    ("3", "Try the other addresses: one may be a VPN's or a virtual machine's."),
+    ("4", "Let Python through the firewall. Windows asks once, and blocks it on a network that is marked Public."),
+    ("5", "Guest Wi-Fi often keeps devices apart. Put this computer and the phones on one phone's hotspot instead."),
+    ("6", "A hotspot with only IPv6 will not do. Try another phone's, or any router, even one with no internet."),
 )
 
 
@@ -163,7 +165,7 @@ class PhonesPage(DeskMode):
         self.desk.say(f"Phone {phone.number} no longer has {phone.name}'s seat. It can still watch.")
 
     def _next_address(self) -> None:
-        move = partial(self._host.move_to, self._host.link.next_address())
+        move = partial(self._host.move_to, self._host.link.other_addresses())
         if self._host.server.streams:
             confirm(self.desk, "Phones are using this address. Move?", "Move: every phone joins again", move)
         else:
@@ -184,9 +186,11 @@ class PhonesPage(DeskMode):
 
     def _beside(self, width: int, height: int) -> list[Line]:
         host, address, items = self._host, self._host.link.address, self._items()
-        if address.is_local:
-            remedy = "" if host.link.is_fixed else " Join a Wi-Fi network, and press →."
-            where = [Span(f"{address.host} reaches only this computer.{remedy}", "warn")]
+        if address.doubt:
+            remedy = (
+                "" if host.link.is_fixed else " → tries the next address: first join the phones' Wi-Fi, if need be."
+            )
+            where = [Span(address.doubt + remedy, "warn")]
         else:
             where = [Span("Scan with a phone on this network: "), Span(address.adapter or address.host, "accent")]
         top = wrap(where, width)
