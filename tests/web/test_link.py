@@ -1,6 +1,7 @@
 import errno
 import re
 import socket
+import sys
 from types import SimpleNamespace
 
 import pytest
@@ -96,6 +97,46 @@ def test_a_lost_network_gets_one_sentence_and_the_game_goes_on(adapters, new, ho
     wait_until(lambda: "The network at 192.168.1.4 is gone" in party.screen())
     assert "is gone" not in party.type("25h2⏎")
     assert party.table[25]["hits"] == 2
+    assert "phones cut off" in party.screen()
+    adapters.update({"wlan0": "192.168.1.4"})
+    wait_until(lambda: "Phones can reach the game again" in party.screen())
+
+
+def fail_to_accept(party):
+    """As asyncio's proactor does when a client resets first: it reports the error, and closes the listening socket."""
+    listening = party.desk.phones.link.socket
+    error = OSError(errno.EINVAL, "The specified network name is no longer available")
+    party.loop.call_exception_handler({"message": "Accept failed on a socket", "exception": error})
+    if sys.platform != "win32":
+        party.loop.remove_reader(listening)
+    listening.close()
+
+
+@pytest.fixture
+def listening(dogfight, monkeypatch):
+    monkeypatch.setattr(server, "LISTENING_SECONDS", 0.01)
+    party = dogfight()
+    return party, party.seat("player:Ann")
+
+
+def test_a_listening_socket_that_windows_closes_is_opened_again_on_the_same_link(listening, caplog):
+    party, ann = listening
+    for _ in range(2):
+        party.between_keys(lambda: fail_to_accept(party))
+        wait_until(lambda: party.between_keys(party.desk.phones.link.socket.fileno) != -1)
+        assert ann.stands == [11]
+    assert caplog.text == ""
+
+
+def test_a_port_that_cannot_be_had_back_is_said_in_place_of_the_code_until_it_can(listening):
+    party, ann = listening
+    port = party.desk.phones.link.port
+    with party.between_keys(lambda: fail_to_accept(party) or socket.create_server(("127.0.0.1", port))):
+        wait_until(lambda: "phones cut off" in party.screen())
+        page = party.type("@")
+        assert (f"Hitbox has lost port {port}" in page, "▄" in page) == (True, False)
+    wait_until(lambda: "▄" in party.screen())
+    assert ann.stands == [11]
 
 
 def test_a_port_in_use_gets_one_sentence_and_the_game_goes_on(new, host, monkeypatch):

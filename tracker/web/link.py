@@ -53,6 +53,10 @@ class Link:
                 self._warn(f"Port {port} is in use, so the link has another, and phones must scan it again.")
         self.address, self.port = address, self.socket.getsockname()[1]
 
+    def listen_again(self) -> None:
+        """At the same address and port, which the phones keep trying."""
+        self.socket = _listen(self.address.host, self.port)
+
     def other_addresses(self) -> list[Address]:
         """From the next one round to the one before."""
         if self.is_fixed:

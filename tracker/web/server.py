@@ -5,9 +5,11 @@ import json
 import logging
 import socket
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from hmac import compare_digest
 from importlib.resources import files
+from typing import Any
 
 from aiohttp import web
 
@@ -27,7 +29,7 @@ AFTER_PAINT_SECONDS = 0.012
 """The laptop's own screen goes first, and a burst of keys is sent as one change."""
 BEAT_SECONDS = 4.0
 """The page takes three missed beats for a lost connection."""
-RETRY_SECONDS, NETWORK_SECONDS, POLL_SECONDS = 0.2, 5.0, 0.1
+RETRY_SECONDS, LISTENING_SECONDS, NETWORK_SECONDS, POLL_SECONDS = 0.2, 1.0, 5.0, 0.1
 COOKIE, COOKIE_SECONDS = "hitbox-phone", 365 * 24 * 3600
 HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
@@ -45,6 +47,12 @@ _TYPES = {"html": "text/html", "css": "text/css", "js": "text/javascript", "svg"
 # aiohttp would print a traceback for each malformed request.
 _SILENT = logging.Logger("hitbox.web")
 _SILENT.addHandler(logging.NullHandler())
+
+
+def _unless_a_connection_broke(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
+    """asyncio would print a traceback for that too."""
+    if not isinstance(context.get("exception"), OSError):
+        loop.default_exception_handler(context)
 
 
 @cache
@@ -119,7 +127,8 @@ class Server:
     def __init__(self, link: Link, showing: PageState, warn: Warn, redraw: Callable[[], None] = lambda: None) -> None:
         """`redraw` is called when something has happened that the laptop shows."""
         self.link, self.showing, self._warn, self._redraw = link, showing, warn, redraw
-        self._socket, self.streams = link.socket, list[Stream]()
+        self.socket, self.streams = link.socket, list[Stream]()
+        self._problems: dict[str, str] = {}
         self.before_reading: Callable[[], None] = lambda: None
         """Brings the game up to date, so that a script reads what it has just written."""
         self._calls = RateLimiter(limits.BURST, limits.PER_SECOND)
@@ -140,12 +149,44 @@ class Server:
 
     async def run(self) -> None:
         """Serve until cancelled."""
-        listener = await asyncio.get_running_loop().create_server(self._connections, sock=self._socket, backlog=256)
+        asyncio.get_running_loop().set_exception_handler(_unless_a_connection_broke)
         try:
-            await asyncio.gather(self._publish(), self._watch_the_network())
+            await asyncio.gather(self._listen(), self._publish(), self._watch_the_network())
         finally:
-            listener.close()
             self.cut_off()
+
+    @property
+    def problem(self) -> str:
+        """Why no phone can reach the game just now."""
+        return next(filter(None, self._problems.values()), "")
+
+    def _note_problem(self, subject: str, text: str) -> None:
+        if text != self._problems.get(subject, ""):
+            self._problems[subject] = text
+            self._warn(text or self.problem or "Phones can reach the game again.")
+
+    async def _listen(self) -> None:
+        """On Windows, asyncio closes the listening socket when a phone hangs up before it has been accepted."""
+        while True:
+            try:
+                if self.socket.fileno() == -1:
+                    self.link.listen_again()
+                    self.socket = self.link.socket
+                self._note_problem("socket", "")
+                await self._accept_until_closed()
+            except Refusal:
+                self._note_problem("socket", f"Hitbox has lost port {self.link.port}, so no phone can reach the game.")
+                await asyncio.sleep(LISTENING_SECONDS)
+
+    async def _accept_until_closed(self) -> None:
+        listener = await asyncio.get_running_loop().create_server(self._connections, sock=self.socket, backlog=256)
+        try:
+            while self.socket.fileno() != -1:
+                await asyncio.sleep(LISTENING_SECONDS)
+        except asyncio.CancelledError:
+            if self.socket.fileno() != -1:
+                listener.close()
+            raise
 
     def cut_off(self) -> None:
         self._connections.abort_all()
@@ -187,15 +228,14 @@ class Server:
         return b"id: %s\ndata: %s\n\n" % (token.encode(), self.showing.page(phone_id))
 
     async def _watch_the_network(self) -> None:
-        was_lost = False
         while True:
             await asyncio.sleep(NETWORK_SECONDS)
             self._calls.tidy()
             self._loads.tidy()
-            is_lost = await asyncio.to_thread(self.link.is_lost)
-            if is_lost and not was_lost:
-                self._warn(f"The network at {self.link.address.host} is gone, so no phone can reach the game for now.")
-            was_lost = is_lost
+            # The adapters cannot be listed while one is coming or going.
+            with suppress(OSError):
+                gone = f"The network at {self.link.address.host} is gone, so no phone can reach the game for now."
+                self._note_problem("network", gone if await asyncio.to_thread(self.link.is_lost) else "")
 
     def _report(self, error: Exception) -> None:
         self._warn(clean(f"A fault in Hitbox's phones ({type(error).__name__}: {error}). What was saved is safe."))

@@ -50,9 +50,9 @@ class Host:
         return PageState(self._desk.game, self._desk.hazard_odds, self.room)
 
     def _serve(self, showing: PageState) -> None:
-        self.server = Server(self.link, showing, self._warn, self._redraw)
-        self._task, listening = asyncio.create_task(self.server.run()), self.link.socket
-        self._task.add_done_callback(lambda _task: listening.close())
+        self.server = server = Server(self.link, showing, self._warn, self._redraw)
+        self._task = asyncio.create_task(server.run())
+        self._task.add_done_callback(lambda _task: server.socket.close())
 
     def move_to(self, candidates: list[Address]) -> None:
         self.link.move_to(candidates)
@@ -80,6 +80,8 @@ class Host:
         return any(each.phone_id == phone.id for each in self.server.streams)
 
     def badge(self) -> Line:
+        if self.server.problem:
+            return [Span(" @", "key"), Span(" phones cut off ", "bad")]
         seated = self.room.seating.seated
         here = f"{sum(map(self.is_here, seated))} of {counted(len(seated), 'phone')} here" if seated else "phones on"
         return [Span(" @", "key"), Span(f" {here} ", "dim")]

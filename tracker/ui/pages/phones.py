@@ -178,7 +178,7 @@ class PhonesPage(DeskMode):
 
     def page(self, width: int, height: int) -> Page:
         link = self._host.link
-        code = code_lines(str(link), height)
+        code = [] if self._host.server.problem else code_lines(str(link), height)
         margin = width_of(code[0]) + 1 if code else 0
         beside = self._beside(width - margin, height)
         lines = [[*fit(left, margin), *right] for left, right in zip_longest(code, beside, fillvalue=Line())]
@@ -186,7 +186,10 @@ class PhonesPage(DeskMode):
 
     def _beside(self, width: int, height: int) -> list[Line]:
         host, address, items = self._host, self._host.link.address, self._items()
-        if address.doubt:
+        if problem := host.server.problem:
+            remedy = "It keeps trying. → tries the next address, and o and then @ start afresh."
+            where = [Span(problem, "bad"), Span(f" {remedy}")]
+        elif address.doubt:
             remedy = (
                 "" if host.link.is_fixed else " → tries the next address: first join the phones' Wi-Fi, if need be."
             )
