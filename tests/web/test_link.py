@@ -2,6 +2,7 @@ import errno
 import re
 import socket
 import sys
+import webbrowser
 from types import SimpleNamespace
 
 import pytest
@@ -181,24 +182,32 @@ def test_damaged_files_in_the_data_folder_only_cost_the_seats(dogfight, host, ho
     assert "seats" in ann.state
 
 
-def scanned(lines, theme):
-    """As a camera sees the screen: each cell is two squares, in the colours that are painted."""
-    rows = []
+def scanned(lines, theme, gap):
+    """As a camera sees the screen. A cell is 7 by 14 pixels, and no letter reaches into the `gap` at its top."""
+    rows, half = [], (14 - gap) // 2
     for line in lines:
         cells = [(letter, style_of(theme, span.style)) for span in line for letter in span.text]
-        for inked in ("▀█", "▄█"):
+        for inked, height in (("", gap), ("▀█", half), ("▄█", 14 - gap - half)):
             colours = (style.color if letter in inked else style.bgcolor for letter, style in cells)
-            rows += [bytes(each.get_truecolor().green for each in colours for _ in range(4)).ljust(320)[:320]] * 4
-    return [each.text for each in zxingcpp.read_barcodes(memoryview(b"".join(rows)).cast("B", (len(rows), 320)))]
+            rows += [bytes(each.get_truecolor().green for each in colours for _ in range(7)).ljust(560)[:560]] * height
+    return [each.text for each in zxingcpp.read_barcodes(memoryview(b"".join(rows)).cast("B", (len(rows), 560)))]
 
 
-@pytest.mark.parametrize("theme", ["dark", "light"])
-def test_the_longest_links_code_scans_at_80x24_even_above_a_message(adapters, new, host, theme):
+@pytest.mark.parametrize(("theme", "gap"), [("dark", 0), ("light", 0), ("dark", 2), ("light", 3)])
+def test_the_longest_links_code_scans_at_80x24_even_above_a_message(adapters, new, host, theme, gap):
     adapters.update({"wlan0": "192.168.100.100"})
     party = host(new("ploesti-high"), address=None)
     for keys in ("@", "t"):
         assert party.link in party.type(keys)
-        assert scanned(party.between_keys(lambda: party.desk.draw(80, 24)), theme) == [party.link]
+        assert scanned(party.between_keys(lambda: party.desk.draw(80, 24)), theme, gap) == [party.link]
+
+
+@pytest.mark.parametrize(("has_browser", "said"), [(True, "open in your browser"), (False, "/code in a browser")])
+def test_b_opens_the_code_as_a_page(dogfight, monkeypatch, has_browser, said):
+    party, opened = dogfight(), []
+    monkeypatch.setattr(webbrowser, "open", lambda page: opened.append(page) or has_browser)
+    assert said in party.type("@b")
+    assert opened == [f"{party.link}code"]
 
 
 def test_the_keys_say_so_where_there_are_no_phones(new):

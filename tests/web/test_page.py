@@ -1,7 +1,9 @@
 import re
+from base64 import b64encode
 from pathlib import Path
 
 import pytest
+import zxingcpp
 
 from tests.table import AXIS_PLAN
 from tests.web.browsers import NO_BROWSER, chromium, find_browser, new_page, seated_page, tap
@@ -419,3 +421,28 @@ def test_a_whole_turn_of_six_bombers_with_table_dice_takes_at_most_60_taps(new, 
     assert all({"bombs-gone", "exited"} <= party.table.flags(number) for number in range(11, 17))
     assert (party.table[71]["hits"], party.table[16]["altitude"]) == (6, "L4")
     assert taps <= 60
+
+
+GREYS = """async png => {
+    const image = await createImageBitmap(new Blob([Uint8Array.from(atob(png), (letter) => letter.charCodeAt())]));
+    const pen = new OffscreenCanvas(image.width, image.height).getContext("2d");
+    pen.drawImage(image, 0, 0);
+    return pen.getImageData(0, 0, image.width, image.height).data.filter((_, at) => at % 4 === 1).join();
+}"""
+
+
+def test_the_code_as_a_page_scans_on_a_dark_screen(dogfight, visit):
+    party = dogfight()
+    page = visit(party, size=(600, 400), color_scheme="dark")
+    page.goto(f"{party.link}code")
+    greys = bytes(map(int, page.evaluate(GREYS, b64encode(page.screenshot()).decode()).split(",")))
+    assert [each.text for each in zxingcpp.read_barcodes(memoryview(greys).cast("B", (400, 600)))] == [party.link]
+
+
+def test_an_old_link_gives_a_page_that_fits_a_phone(dogfight, visit):
+    party = dogfight()
+    page = visit(party)
+    party.type("@cy⏎")
+    page.reload()
+    shows(page, "p", "Scan the code on the referee's laptop")
+    assert page.evaluate("[innerWidth, getComputedStyle(document.body).fontSize]") == [360, "20px"]

@@ -23,6 +23,7 @@ from tracker.web.calls import CALLS, answer_call
 from tracker.web.limits import ConnectionLimiter, HttpError, RateLimiter
 from tracker.web.link import Link
 from tracker.web.orders import Malformed
+from tracker.web.plain_pages import STYLE_SOURCE, code_page, refusal_page
 from tracker.web.seats import TOKEN_LENGTH, digest
 
 AFTER_PAINT_SECONDS = 0.012
@@ -32,8 +33,8 @@ BEAT_SECONDS = 4.0
 RETRY_SECONDS, LISTENING_SECONDS, NETWORK_SECONDS, POLL_SECONDS = 0.2, 1.0, 5.0, 0.1
 COOKIE, COOKIE_SECONDS = "hitbox-phone", 365 * 24 * 3600
 HEADERS = {
-    "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
-    "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
+    "Content-Security-Policy": f"default-src 'none'; script-src 'self'; style-src 'self' {STYLE_SOURCE}; "
+    "img-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
     "require-trusted-types-for 'script'",
     "X-Content-Type-Options": "nosniff",
     # With no-referrer, a browser may leave the Origin of the page's own calls blank.
@@ -266,6 +267,8 @@ class Server:
                 return await self._load(request, name, digest(token) if token else "")
             raise HttpError(405, "Hitbox does not take that method.")
         except HttpError as barred:
+            if "text/html" in request.headers.get("Accept", ""):
+                return _response(refusal_page(str(barred)), "text/html", barred.status)
             return _response(str(barred).encode(), "text/plain", barred.status)
         except Refusal as refusal:
             return _response(refusal.plain.encode(errors="replace"), "text/plain", 409)
@@ -283,6 +286,8 @@ class Server:
             response = _response(*found)
             response.enable_compression()
             return response
+        if name == "code":
+            return _response(code_page(str(self.link)), "text/html")
         self.before_reading()
         self.showing.refresh()
         if name == "state.json":

@@ -1,5 +1,6 @@
 """The phones' page on the laptop: the code to scan, who is there, and what they ask."""
 
+import webbrowser
 from collections.abc import Callable
 from functools import lru_cache, partial
 from itertools import zip_longest
@@ -21,11 +22,12 @@ from tracker.web.seats import Phone
 LEAST_MARGIN, FULL_MARGIN = 2, 4
 _CELLS = {
     (False, False): Span(" ", "code"),
-    (True, False): Span("▀", "code"),
     (False, True): Span("▄", "code"),
-    # Its ground is dark too, for the terminals that leave a gap between lines.
-    (True, True): Span("█", "code-solid"),
+    (True, False): Span("▄", "code-dark"),
+    (True, True): Span(" ", "code-dark"),
 }
+"""By whether the upper and lower squares are dark. The upper is always the background, which also fills the gap that
+macOS Terminal leaves above each line."""
 
 
 @lru_cache(maxsize=4)
@@ -47,9 +49,11 @@ _KEYS = (
     ("t", "Trust the player, so that his requests need no key; or stop."),
     ("x", "Unseat his phone."),
     ("→", "Try this computer's next address."),
+    ("b", "Show the code in a browser, if this one will not scan, or to print it."),
     ("c", "Change the link. Every phone scans again, and keeps its seat."),
     ("o", "Turn the phones off."),
 )
+_NOBODY = "Nobody is here yet. If the code will not scan, b shows it in a browser. If the link will not open, press ?"
 _REMEDIES = (
     ("1", "The phones must be on the same Wi-Fi as this computer, with no VPN."),
     ("2", "If that Wi-Fi has no internet, turn the phone's mobile data off. Android would use that instead."),
@@ -109,6 +113,7 @@ class PhonesPage(DeskMode):
             "t": self._trust,
             "x": self._unseat,
             "right": self._next_address,
+            "b": self._open_in_a_browser,
             "c": partial(confirm, desk, "Change the link?", "Change it: every phone scans again", host.change_link),
             "o": partial(confirm, desk, "Turn the phones off?", "Turn them off", self._turn_off),
             "?": partial(desk.open, Reader(desk, "Phones", _help, key="?")),
@@ -171,6 +176,15 @@ class PhonesPage(DeskMode):
         else:
             move()
 
+    def _open_in_a_browser(self) -> None:
+        page = f"{self._host.link}code"
+
+        def work() -> Callable[[], None]:
+            said = "The code is open in your browser." if webbrowser.open(page) else f"Open {page} in a browser."
+            return partial(self.desk.say, said)
+
+        self.desk.background(work)
+
     def _turn_off(self) -> None:
         self._host.turn_off()
         self.close()
@@ -201,7 +215,7 @@ class PhonesPage(DeskMode):
             return [
                 *top,
                 [],
-                *wrap([Span("Nobody is here yet. If a phone cannot open the link, press ?", "dim")], width),
+                *wrap([Span(_NOBODY, "dim")], width),
             ]
         marked = self._chosen() if items else None
         lines, keep, queue = list[Line](), 0, host.room.queue

@@ -163,7 +163,7 @@ def style_of(theme: str, names: str) -> Style:
         "bar": Style(bgcolor=colours["bar"]),
         "chosen": Style(bgcolor=colours["chosen"], bold=True),
         "code": Style(color="#000000", bgcolor="#ffffff"),
-        "code-solid": Style(color="#000000", bgcolor="#000000"),
+        "code-dark": Style(color="#ffffff", bgcolor="#000000"),
         "alarm": Style(color=colours["paper"], bgcolor=colours["bad"], bold=True),
     }
     base = Style(color=colours["ink"], bgcolor=colours["paper"])
