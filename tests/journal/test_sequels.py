@@ -6,8 +6,9 @@ from hashlib import sha256
 import pytest
 
 from tests.table import AXIS_PLAN, US_PLAN
+from tracker.journal.following import PlayFollower
 from tracker.journal.game import Game
-from tracker.journal.sequels import Link, Sequels, earlier_game, in_order
+from tracker.journal.sequels import Link, earlier_game, in_order
 from tracker.model.errors import Refusal
 
 
@@ -30,7 +31,9 @@ def test_two_copies_of_one_set_up_file_are_not_confused(new, raids):
     assert [earlier_game(path, monday.parent.glob("*.jsonl")) for path in low] == raids
     assert earlier_game(low[0], [tuesday]) is None
     assert in_order([low[0], tuesday, monday]) == [monday, low[0], tuesday]
-    assert Sequels(monday).latest(low) == low[0]
+    follower = PlayFollower(Game(monday), list)
+    follower.poll()
+    assert follower.shown.game.store.path == low[0]
 
 
 def test_the_earlier_game_is_found_after_a_correction_and_a_change_of_line_endings(new, raids):

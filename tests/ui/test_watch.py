@@ -5,7 +5,9 @@ import re
 
 import pytest
 
+from tests.keyboard import Keyboard
 from tests.table import AXIS_PLAN, US_PLAN
+from tracker.journal import following
 from tracker.journal.game import Game
 from tracker.ui import watch
 from tracker.ui.toolkit.text import fit
@@ -14,7 +16,8 @@ from tracker.ui.toolkit.text import fit
 class Audience:
     def __init__(self, table, monkeypatch):
         self._now = 0
-        monkeypatch.setattr(watch, "monotonic", lambda: self._now)
+        for module in (watch, following):
+            monkeypatch.setattr(module, "monotonic", lambda: self._now)
         self.watcher = watch.Watcher(Game(table.path), "dark", secrets=False)
 
     def sees(self, after=0, size=(80, 24)):
@@ -81,6 +84,33 @@ def test_it_follows_the_raid_on_to_its_own_low_level_game_and_back(new, monkeypa
     later = low.path.stat().st_mtime + 10
     os.utime(raid.path, (later, later))
     assert "Ploesti raid" in audience.sees(after=5)
+
+
+@pytest.mark.parametrize("is_deleted", [False, True])
+def test_it_follows_a_game_that_goes_on_in_another_folder_and_then_its_sequel(new, monkeypatch, tmp_path, is_deleted):
+    raid, moved = new("ploesti-raid", US_PLAN, AXIS_PLAN, "route 1", "start with 1 1 1"), tmp_path / "usb" / "on.jsonl"
+    audience, left = Audience(raid, monkeypatch), raid.path
+    audience.sees()
+    moved.parent.mkdir()
+    Keyboard(raid.game).type(f"W{moved}⏎")
+    if is_deleted:
+        left.unlink()
+    raid.do("exit 11 M5", "mark 12 burning")
+    assert "12: burning" in audience.sees(after=5)
+    new("ploesti-low", after=moved)
+    assert "Ploesti, low level" in audience.sees(after=5)
+
+
+def test_a_backup_that_is_played_on_the_side_is_not_followed(new, monkeypatch):
+    table = new("ploesti-high")
+    audience, backup = Audience(table, monkeypatch), table.path.with_name("backup.jsonl")
+    backup.write_bytes(table.path.read_bytes())
+    audience.sees(after=5)
+    table.do("mark 11 burning")
+    with Game(backup, write=True) as game:
+        game.run("mark 12 burning")
+        game.run("mark 13 burning")
+    assert "11: burning" in audience.sees(after=5)
 
 
 def test_each_pilot_has_a_line_in_a_game_with_a_scoreboard(new, monkeypatch):

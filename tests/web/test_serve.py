@@ -7,7 +7,8 @@ from contextlib import closing, contextmanager
 
 import pytest
 
-from tests.web.party import Handset, merged, next_event
+from tests.table import AXIS_PLAN, US_PLAN
+from tests.web.party import Handset, merged, next_event, wait_until
 
 HITBOX = (sys.executable, "-m", "tracker")
 LOCAL = ("--host", "127.0.0.1", "--port")
@@ -39,6 +40,16 @@ def test_serve_follows_the_file_and_only_reads(new):
         table.game.close()
         table.path.unlink()
         assert "cannot be read" in browser.state["notice"]
+
+
+def test_serves_page_goes_on_to_the_sequel_and_its_json_stays_that_of_the_named_file(new):
+    raid = new("ploesti-raid", US_PLAN, AXIS_PLAN, "route 1", "start with 1 1 1", "exit 11 M5")
+    with serving(raid.path) as browser:
+        new("ploesti-low", after=raid.path)
+        wait_until(lambda: browser.state["title"] == "Ploesti, low level")
+        assert browser.fetch("GET", "state.json")[1] == hitbox("show", raid.path, "--json").stdout
+        raid.do("hits 12 2")
+        assert browser.fetch("GET", "state.json")[1] == hitbox("show", raid.path, "--json").stdout
 
 
 def test_serve_says_that_its_port_is_in_use(new):

@@ -91,8 +91,10 @@ def serve(file: Path, host: str | None, port: int | None, new_link: bool) -> Non
     """Follow a game in any browser on the network, read-only."""
     import asyncio
 
+    from tracker.journal.following import PlayFollower
+    from tracker.ui.preferences import recent_paths
     from tracker.web.link import Link
-    from tracker.web.server import serve_read_only
+    from tracker.web.read_only import serve_read_only
 
     game, warnings = open_game(file), list[str]()
     link = Link("serve", host, port, warnings.append)
@@ -107,7 +109,7 @@ def serve(file: Path, host: str | None, port: int | None, new_link: bool) -> Non
     if sys.stdout.isatty():
         click.echo("Open it in a browser. The traffic is not encrypted. Ctrl+C stops it.")
     with suppress(KeyboardInterrupt):
-        asyncio.run(serve_read_only(game, link, warn))
+        asyncio.run(serve_read_only(PlayFollower(game, recent_paths), link, warn))
 
 
 @click.command()

@@ -13,9 +13,8 @@ from tracker.journal.ledger import Ledger
 from tracker.journal.pending import NOT_PREVIEWED, PendingAction
 from tracker.journal.records import NEW_DRAFT, Origin
 from tracker.journal.view import EVERYONE, View, Viewer
-from tracker.model.errors import Refusal, cause_of
+from tracker.model.errors import Refusal
 from tracker.model.log import Answer, Entry, Logged
-from tracker.model.text import clean
 
 META_COMMANDS = {
     "undo": ("undo", "Take back the last action"),
@@ -209,31 +208,3 @@ class Game:
         except SecretRefusal:
             return [NOT_PREVIEWED]
         return action.entries()
-
-
-class Follower:
-    """Reads a game that another program is writing."""
-
-    def __init__(self, game: Game) -> None:
-        self.game, self.problem = game, ""
-        self._seen: object = None
-
-    def poll(self) -> bool:
-        """Whether there is something new to show."""
-        path = self.game.store.path
-        try:
-            found = path.stat()
-            stamp: object = (found.st_size, found.st_mtime_ns)
-        except OSError as error:
-            stamp = cause_of(error)
-        if stamp == self._seen:
-            return False
-        self._seen, self.problem = stamp, ""
-        try:
-            self.game.catch_up()
-        except Refusal:
-            try:
-                self.game = Game(path)
-            except Refusal as refusal:
-                self.problem = clean(str(refusal))
-        return True

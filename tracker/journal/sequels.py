@@ -70,24 +70,3 @@ def in_order(paths: Sequence[Path]) -> list[Path]:
     """As given, except that no sequel comes before its earlier game."""
     ordered = (each for path in paths for each in (earlier_game(path, paths), path) if each)
     return list(dict.fromkeys(ordered))
-
-
-class Sequels:
-    """Those of one game, for a screen that follows play from file to file."""
-
-    def __init__(self, first: Path) -> None:
-        self._first = first
-        self._is_sequel: dict[tuple[Path, int], bool] = {}
-        """By a file's path and the time of its last change."""
-
-    def latest(self, candidates: Iterable[Path]) -> Path:
-        """Of the first game and its sequels, the one that was played last."""
-        changed: dict[Path, int] = {}
-        for path in (self._first, *candidates):
-            with suppress(OSError):
-                stamp = path.stat().st_mtime_ns
-                if (path, stamp) not in self._is_sequel:
-                    self._is_sequel[path, stamp] = bool(earlier_game(path, [self._first]))
-                if path == self._first or self._is_sequel[path, stamp]:
-                    changed[path] = stamp
-        return max(changed, key=lambda path: (changed[path], path != self._first), default=self._first)

@@ -59,6 +59,10 @@ def recent_games() -> list[tuple[Path, float]]:
     return saved_games()[:MOST_RECENT]
 
 
+def recent_paths() -> list[Path]:
+    return [path for path, _ in recent_games()]
+
+
 def saved_games() -> list[tuple[Path, float]]:
     """With the time of each one's last change, latest first."""
     found = {}

@@ -1,7 +1,6 @@
 """The players' screen, which only reads: everyone's restrictions, then hits and losses, and the latest rolls."""
 
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 from itertools import groupby, zip_longest
 from time import monotonic
 from typing import NamedTuple
@@ -11,10 +10,9 @@ from rich.segment import Segment
 from rich.style import Style
 from textual.renderables.digits import Digits
 
-from tracker.journal.game import Follower, Game
-from tracker.journal.sequels import Sequels
+from tracker.journal.following import PlayFollower
+from tracker.journal.game import Game
 from tracker.journal.view import View, viewer_for
-from tracker.model.errors import Refusal
 from tracker.model.grouping import grouped
 from tracker.model.text import spans
 from tracker.ui import preferences
@@ -24,38 +22,21 @@ from tracker.ui.toolkit.text import Line, Span, cut, fit, flow, frame, wrap
 from tracker.views.card import Card, by_player
 
 PAGE_SECONDS = 8
-SEARCH_SECONDS = 1
 _LONGEST_NAME, _LEAST_COLUMN = 12, 66
 _TURNING = {" ": 1, "right": 1, "down": 1, "pagedown": 1, "left": -1, "up": -1, "pageup": -1}
 
 
 class Watcher(Scene):
     def __init__(self, game: Game, theme: str, *, secrets: bool) -> None:
-        self.theme, self._follower, self._secrets, self._first = theme, Follower(game), secrets, game.store.path
-        self._sequels, self._searched_at = Sequels(self._first), float("-inf")
+        self.theme, self._follower, self._secrets = theme, PlayFollower(game, preferences.recent_paths), secrets
         self._page, self._pages, self._turned_at, self._is_held = 0, 1, monotonic(), False
 
     def poll(self) -> bool:
         """Whether there is something new to draw."""
-        now = monotonic()
-        if now - self._searched_at >= SEARCH_SECONDS:
-            self._searched_at = now
-            self._follow_sequel()
-        is_due = self._pages > 1 and not self._is_held and now - self._turned_at >= PAGE_SECONDS
+        is_due = self._pages > 1 and not self._is_held and monotonic() - self._turned_at >= PAGE_SECONDS
         if is_due:
             self._turn(1)
         return self._follower.poll() or is_due
-
-    def _follow_sequel(self) -> None:
-        """A game that flies on from the first is looked for beside it, and among the screen's recent games."""
-        game = self._follower.game
-        if game.store.path == self._first and not game.rules.sequel_aircraft(game.view().state):
-            return
-        recent = (path for path, _ in preferences.recent_games())
-        latest = self._sequels.latest([*self._first.parent.glob("*.jsonl"), *recent])
-        if latest != game.store.path:
-            with suppress(Refusal):
-                self._follower, self._page = Follower(Game(latest)), 0
 
     def _turn(self, step: int) -> None:
         self._page, self._turned_at = (self._page + step) % self._pages, monotonic()
@@ -70,11 +51,11 @@ class Watcher(Scene):
             self._turn(_TURNING[key])
 
     def recover(self, problem: str) -> None:
-        self._follower.problem = problem
+        self._follower.shown.problem = problem
 
     def draw(self, width: int, height: int) -> list[Line]:
         width, height = max(width, 30), max(height, 14)
-        view = self._follower.game.view(viewer_for(self._secrets))
+        view = self._follower.shown.game.view(viewer_for(self._secrets))
         banner = self._banner(view) + score.board(view, width, 3)
         body = height - len(banner)
         most = body - max(body // 4, 5)
@@ -95,7 +76,7 @@ class Watcher(Scene):
         rules, state = view.rules, view.state
         pieces = Digits(str(state.turn)).render(Style())
         large = "".join(piece.text for piece in pieces if isinstance(piece, Segment)).splitlines()
-        problem = self._follower.problem
+        problem = self._follower.shown.problem
         reminder = Span(problem, "bad") if problem else Span(view.reminder, "warn")
         beside = (Span(rules.book.title, "title"), Span(view.display.headline(state), "bold"), reminder)
         labels = ("      ", " TURN ", "      ")

@@ -15,7 +15,6 @@ from tracker.journal.view import View
 from tracker.model.grouping import grouped
 from tracker.model.log import Entry, Logged
 from tracker.model.text import sentence_case, spans, two_places
-from tracker.reports.summary import state_json
 from tracker.views.card import Card
 from tracker.views.hazard_odds import HazardOdds
 from tracker.views.log_lines import condensed, lead_in, outcome_text, with_turns
@@ -119,12 +118,6 @@ class PageState:
         if name not in self._parts:
             self._parts[name] = dumps(make())
         return self._parts[name]
-
-    def state_json(self) -> bytes:
-        """The game, byte for byte as `show --json` prints it."""
-        if "json" not in self._parts:
-            self._parts["json"] = json.dumps(state_json(self.game.view())).encode() + b"\n"
-        return self._parts["json"]
 
     def page(self, phone_id: str) -> bytes:
         """A phone's state, as a list of parts that the page merges."""

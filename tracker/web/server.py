@@ -13,10 +13,10 @@ from typing import Any
 
 from aiohttp import web
 
-from tracker.journal.game import Follower, Game
+from tracker.journal.game import Game
 from tracker.model.errors import Refusal, Warn
 from tracker.model.text import clean
-from tracker.views.hazard_odds import HazardOdds
+from tracker.reports.summary import state_json
 from tracker.web import key_store, limits
 from tracker.web.api import PageState, dumps
 from tracker.web.calls import CALLS, answer_call
@@ -30,7 +30,7 @@ AFTER_PAINT_SECONDS = 0.012
 """The laptop's own screen goes first, and a burst of keys is sent as one change."""
 BEAT_SECONDS = 4.0
 """The page takes three missed beats for a lost connection."""
-RETRY_SECONDS, LISTENING_SECONDS, NETWORK_SECONDS, POLL_SECONDS = 0.2, 1.0, 5.0, 0.1
+RETRY_SECONDS, LISTENING_SECONDS, NETWORK_SECONDS = 0.2, 1.0, 5.0
 COOKIE, COOKIE_SECONDS = "hitbox-phone", 365 * 24 * 3600
 HEADERS = {
     "Content-Security-Policy": f"default-src 'none'; script-src 'self'; style-src 'self' {STYLE_SOURCE}; "
@@ -130,8 +130,8 @@ class Server:
         self.link, self.showing, self._warn, self._redraw = link, showing, warn, redraw
         self.socket, self.streams = link.socket, list[Stream]()
         self._problems: dict[str, str] = {}
-        self.before_reading: Callable[[], None] = lambda: None
-        """Brings the game up to date, so that a script reads what it has just written."""
+        self.game_for_scripts: Callable[[], Game] = lambda: self.showing.game
+        """That of state.json, brought up to date, so that a script reads what it has just written."""
         self._calls = RateLimiter(limits.BURST, limits.PER_SECOND)
         self._loads = RateLimiter(limits.LOADS_BURST, limits.LOADS_PER_SECOND)
         self._has_changed = asyncio.Event()
@@ -288,10 +288,11 @@ class Server:
             return response
         if name == "code":
             return _response(code_page(str(self.link)), "text/html")
-        self.before_reading()
-        self.showing.refresh()
+        game = self.game_for_scripts()
         if name == "state.json":
-            return _response(self.showing.state_json())
+            # Byte for byte as `show --json` prints it.
+            return _response(json.dumps(state_json(game.view())).encode() + b"\n")
+        self.showing.refresh()
         if name != "events" or request.transport is None:
             raise HttpError(404, "There is no such page.")
         self._make_room_for_stream(phone_id)
@@ -337,38 +338,3 @@ class Server:
             self.changed()
             self._redraw()
         return response
-
-
-async def serve_read_only(game: Game, link: Link, warn: Warn) -> None:
-    """`hitbox serve`: a page with no seats, which follows the game's file."""
-    loop, follower = asyncio.get_running_loop(), Follower(game)
-
-    def keep(done: "asyncio.Future[Callable[[], None]]") -> None:
-        done.result()()
-        server.changed()
-
-    def in_background(work: Callable[[], Callable[[], None]]) -> None:
-        loop.run_in_executor(None, work).add_done_callback(keep)
-
-    def follow() -> None:
-        if not follower.poll():
-            return
-        if follower.game is not server.showing.game:
-            server.showing = show(follower.game)
-        if follower.problem and not server.showing.notice:
-            warn(follower.problem)
-        # The problem itself names a path on this computer.
-        server.showing.notice = "The game's file cannot be read, so this may be old." if follower.problem else ""
-        server.changed()
-
-    async def keep_following() -> None:
-        while True:
-            follow()
-            await asyncio.sleep(POLL_SECONDS)
-
-    def show(game: Game) -> PageState:
-        return PageState(game, HazardOdds(in_background), None)
-
-    server = Server(link, show(game), warn)
-    server.before_reading = follow
-    await asyncio.gather(server.run(), keep_following())

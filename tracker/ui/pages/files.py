@@ -93,7 +93,7 @@ def sheets(desk: Desk) -> None:
 
 def write_up(desk: Desk) -> None:
     path = desk.game.store.path
-    nearby = [*path.parent.glob("*.jsonl"), *(recent for recent, _ in preferences.recent_games())]
+    nearby = [*path.parent.glob("*.jsonl"), *preferences.recent_paths()]
     earlier = earlier_game(path, nearby)
     both = Field("With the earlier game", help_=clean(f"This one flew on from {earlier}."), options=("yes", "no"))
     kind = Field("Format", help_="html has the charts, and md is for a forum.", options=("html", "md", "json"))

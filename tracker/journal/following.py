@@ -1,0 +1,92 @@
+"""Reading a game that another program is writing, and going on with play when it moves to another file."""
+
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from pathlib import Path
+from time import monotonic
+
+from tracker.journal.game import Game
+from tracker.journal.sequels import Link, earlier_game, identity_of
+from tracker.model.errors import Refusal, cause_of
+from tracker.model.text import clean
+
+SEARCH_SECONDS = 1
+
+
+class FileFollower:
+    def __init__(self, game: Game) -> None:
+        self.game, self.problem = game, ""
+        self._seen: object = None
+        self._identity = ""
+
+    def poll(self) -> bool:
+        """Whether there is something new to show."""
+        path = self.game.store.path
+        try:
+            found = path.stat()
+            stamp: object = (found.st_size, found.st_mtime_ns)
+        except OSError as error:
+            stamp = cause_of(error)
+        if stamp == self._seen:
+            return False
+        self._seen, self.problem = stamp, ""
+        try:
+            self.game.catch_up()
+        except Refusal:
+            try:
+                self.game = Game(path)
+            except Refusal as refusal:
+                self.problem = clean(str(refusal))
+                return True
+        with suppress(OSError):
+            self._identity = identity_of(path)
+        return True
+
+    def goes_on_in(self, other: Path) -> bool:
+        """Whether that file has all of this game and more, or has taken the place of this one's."""
+        path = self.game.store.path
+        if not self.problem and other.stat().st_size <= path.stat().st_size:
+            return False
+        return Link(self._identity).leads_to(other) and Link(self._identity, self.game.store.end).leads_to(other)
+
+
+class PlayFollower:
+    """Of the named game, its sequels, and the files that they were moved to, it shows the one played last."""
+
+    def __init__(self, game: Game, recent_games: Callable[[], Iterable[Path]]) -> None:
+        """Files are looked for beside the named one, and among the `recent_games`."""
+        self.named = self.shown = FileFollower(game)
+        self._recent_games, self._searched_at = recent_games, float("-inf")
+        self._first = game.store.path.resolve()
+        self._chain = {self._first}
+        self._judged: dict[Path, int] = {}
+        """The other files, each with the time of its last change."""
+
+    def poll(self) -> bool:
+        """Whether there is something new to show."""
+        shown, is_new = self.shown, self.shown.poll()
+        if monotonic() - self._searched_at >= SEARCH_SECONDS:
+            self._searched_at, latest = monotonic(), self._latest()
+            if latest and latest != shown.game.store.path.resolve():
+                with suppress(Refusal):
+                    self.shown = self.named if latest == self._first else FileFollower(Game(latest))
+                    self.shown.poll()
+        return is_new or self.shown is not shown
+
+    def _latest(self) -> Path | None:
+        changed: dict[Path, int] = {}
+        for path in {*self._chain, *self._first.parent.glob("*.jsonl"), *self._recent_games()}:
+            with suppress(OSError):
+                stamp = path.stat().st_mtime_ns
+                if path not in self._chain and self._judged.get(path) != stamp:
+                    self._judge(path, stamp)
+                if path in self._chain:
+                    changed[path] = stamp
+        return max(changed, key=lambda path: (changed[path], path != self._first), default=None)
+
+    def _judge(self, path: Path, stamp: int) -> None:
+        self._judged[path] = stamp
+        if earlier_game(path, self._chain) or self.shown.goes_on_in(path):
+            self._chain.add(path)
+            # One of the others may follow from it.
+            self._judged = {}
