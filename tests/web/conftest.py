@@ -5,12 +5,14 @@ from tracker.ui.entry import slips
 
 
 @pytest.fixture
-def host(monkeypatch):
+def host(monkeypatch, home):
     """Turns the phones on for a table. The referee's pauses are the keyboard's, not the clock's."""
     parties = []
     monkeypatch.setattr(slips, "monotonic", lambda: max((each.keyboard._now for each in parties), default=0))
 
-    def start(table, **options):
+    def start(table, *, is_same_evening=False, **options):
+        if not is_same_evening:
+            (home / "phones" / "evening.json").unlink(missing_ok=True)
         parties.append(Party(table, **options))
         return parties[-1]
 
@@ -26,7 +28,7 @@ def restart(host):
     def start(party, phones, *commands):
         party.stop()
         party.table.reopened().do(*commands)
-        party = host(party.table.reopened())
+        party = host(party.table.reopened(), is_same_evening=True)
         for phone in phones:
             phone.link = party.link
         return party

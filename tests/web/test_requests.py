@@ -174,13 +174,6 @@ def test_nothing_is_shown_as_done_until_it_is_on_disk(dogfight, monkeypatch):
     ann.wait_for("done")
 
 
-def test_another_game_has_its_own_seats(dogfight, new):
-    party = dogfight()
-    ann, other = party.seat("player:Ann"), new("ploesti-raid", "player 11 Ann")
-    party.between_keys(lambda: party.desk.take_up(other.game))
-    assert (ann.state["title"], "me" in ann.state) == (other.game.rules.book.title, False)
-
-
 def test_a_request_is_never_carried_out_in_a_copy_of_its_game(dogfight, tmp_path):
     party = dogfight()
     first, copy = party.table.path, shutil.copy(party.table.path, tmp_path / "copy.jsonl")
@@ -191,13 +184,12 @@ def test_a_request_is_never_carried_out_in_a_copy_of_its_game(dogfight, tmp_path
     party.open_game(party.table.reopened())
     assert ann.ask(11, "height", "+", id_=ann.last_id, game=game) == OTHER_GAME
     assert ann.call("join", seat="player:Ann", game=game) == "The laptop has another game open now."
-    ann.call("join", seat="player:Ann", game=ann.game)
-    party.type("=@↑t⏎")
+    party.type("@↑t⏎")
     assert ann.ask(11, "height", "+", id_=ann.last_id, game=game) == OTHER_GAME
     assert party.table[11]["altitude"] == "M5"
     party.table.path = first
     party.open_game(party.table.reopened())
-    assert ann.ask(11, "height", "+", id_=ann.last_id, game=game)["status"] == "waiting"
+    assert ann.ask(11, "height", "+", id_=ann.last_id, game=game)["status"] == "done"
 
 
 def test_a_set_up_file_that_is_copied_over_a_game_begins_another(dogfight, restart):

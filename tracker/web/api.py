@@ -132,7 +132,7 @@ class PageState:
             seats = ([key, seat.name, spans(seat.stands)] for key, seat in room.seating.seats.items())
             parts.append(self._part("seats", lambda: {"seats": list(seats)}))
             taken = sorted({each.seat.key for each in room.seating.seated if each.seat.stands})
-            parts.append(dumps({"taken": taken, "turnedAway": room.seating.turned_away.get(phone_id, "")}))
+            parts.append(dumps({"taken": taken, "turnedAway": room.seating.why_turned_away(phone_id)}))
         return b"[%s]" % b",".join(parts)
 
     def _table(self) -> Data:

@@ -38,6 +38,6 @@ def save(name: str, kept: dict[str, Any], warn: Warn) -> None:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         write_whole(folder / f"{name}.json", json.dumps(kept).encode(), overwrite=True)
     except OSError as error:
-        warn(f"The phones will be forgotten when Hitbox closes, as {folder} cannot be made: {cause_of(error)}.")
+        warn(f"The phones will be forgotten when this game closes, as {folder} cannot be made: {cause_of(error)}.")
     except Refusal as refusal:
-        warn(f"The phones will be forgotten when Hitbox closes. {refusal}")
+        warn(f"The phones will be forgotten when this game closes. {refusal}")

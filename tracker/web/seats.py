@@ -1,10 +1,11 @@
 """The seats that a game has, the phones that hold them, and the record that keeps both through a restart."""
 
 from collections import Counter
+from collections.abc import Iterable
 from hashlib import sha256
 from pathlib import Path
-from time import monotonic
-from typing import Any, Literal, get_args
+from time import monotonic, time
+from typing import Any, Literal, cast, get_args
 
 from attrs import define, evolve, field, frozen
 
@@ -14,9 +15,11 @@ from tracker.model.errors import Refusal, Warn
 from tracker.model.state import State
 from tracker.model.structure import structure, unstructure
 from tracker.model.text import listing, name_key, spans
-from tracker.web import key_store, limits
+from tracker.web import evening, key_store, limits
+from tracker.web.evening import Attendee
 
 TOKEN_LENGTH, GAME_TOKEN_LENGTH = 26, 12
+_SEEN_SAVED_SECONDS = 3600
 FORMAT = 2
 """Of the record of a game's seats. Format 1 states no number."""
 Kind = Literal["player", "aircraft", "side", "group"]
@@ -42,6 +45,16 @@ class Seat:
     def key(self) -> str:
         """What a phone sends to ask for it."""
         return f"{self.kind}:{self.members[0] if self.kind == 'aircraft' else self.name}"
+
+    @property
+    def is_only_a_name(self) -> bool:
+        """It was brought from another game, and this one has not had a seat of that name yet."""
+        return not (self.player_id or self.members)
+
+    def namesake(self, seats: Iterable["Seat"]) -> "Seat":
+        """Itself, unless exactly one of those has its kind and name."""
+        found = [each for each in seats if (each.kind, name_key(each.name)) == (self.kind, name_key(self.name))]
+        return found[0] if len(found) == 1 else self
 
     def updated(self, state: State) -> "Seat":
         if self.kind == "player":
@@ -73,6 +86,8 @@ class Seat:
         """What its phones are told when it has no aircraft to command."""
         if self.stands:
             return ""
+        if self.is_only_a_name:
+            return f"This game has no seat for {self.name}. If the referee makes one, it is yours. Or pick another."
         given = [each for each in state.roster if each.number in self.members and each.player_id]
         players = listing(dict.fromkeys(map(state.player_of, given)))
         handover = f"{spans(each.number for each in given)} went to {players}. " if given else ""
@@ -113,6 +128,8 @@ class Phone:
     is_seated: bool = False
     is_trusted: bool = False
     asked_at: float = field(factory=monotonic)
+    seen_at: int = 0
+    """By the clock, to within an hour."""
 
     @property
     def name(self) -> str:
@@ -155,19 +172,45 @@ class Seating:
             kept = {"phones": []}
         listed = kept["phones"] if "format" in kept else [_upgraded(each, game.view()) for each in kept["phones"]]
         phones = structure(tuple[Phone, ...], listed, []) or ()
-        self._phones = {each.id: each for each in phones if each.seat.kind != "aircraft" or each.seat.members}
+        self._phones = {each.id: each for each in phones}
         # A file with fewer changes than were seen is an earlier copy, put back to be played again.
         is_same = key_store.is_key(kept.get("token"), GAME_TOKEN_LENGTH) and kept.get("changes") in range(
             game.changes + 1
         )
         self.game_token: str = kept["token"] if is_same else key_store.new_key(GAME_TOKEN_LENGTH)
         """What a phone's calls name this game by. It is random, so it tells nothing of the game."""
-        self.turned_away: dict[str, str] = {}
-        """Why each phone lost its seat, or was not given one."""
-        self._last_number = max((each.number for each in phones), default=0)
+        self._turned_away: dict[str, Attendee] = {}
+        attendees = evening.load()
+        self._last_number = max([0, *(each.number for each in phones), *(each.number for each in attendees)])
+        for attendee in attendees:
+            self._bring_in(attendee)
         self._seats, self._changes_seen = dict[str, Seat](), -1
         self._labels_seen: object = None
         self.follow_game()
+
+    def _bring_in(self, attendee: Attendee) -> None:
+        """A seat that it already has in this game stands. On trust and unseating, the referee's latest word does."""
+        id_, number, known = attendee.id, attendee.number, self._phones.get(attendee.id)
+        if attendee.turned_away:
+            self._turned_away[id_] = attendee
+            self._phones.pop(id_, None)
+        elif known:
+            known.seen_at, known.is_trusted = attendee.seen_at, attendee.is_trusted
+        elif attendee.kind in get_args(Kind):
+            if any(each.number == number for each in self._phones.values()):
+                self._last_number = number = self._last_number + 1
+            seat = Seat(cast(Kind, attendee.kind), attendee.name)
+            standing = attendee.is_seated, attendee.is_trusted
+            self._phones[id_] = Phone(id_, number, seat, *standing, seen_at=attendee.seen_at)
+
+    def why_turned_away(self, id_: str) -> str:
+        """Why a phone lost its seat, or was not given one."""
+        return self._turned_away[id_].turned_away if id_ in self._turned_away else ""
+
+    def note_here(self, id_: str) -> None:
+        if (phone := self.phones.get(id_)) and time() - phone.seen_at > _SEEN_SAVED_SECONDS:
+            phone.seen_at = int(time())
+            self.save()
 
     @property
     def seats(self) -> dict[str, Seat]:
@@ -203,8 +246,9 @@ class Seating:
         if labels != self._labels_seen:
             self._labels_seen, self._seats = labels, _seats_of(state)
             for phone in self._phones.values():
-                phone.seat = phone.seat.updated(state)
-            if self.seated:
+                seat = phone.seat
+                phone.seat = seat.namesake(self._seats.values()) if seat.is_only_a_name else seat.updated(state)
+            if self._phones:
                 self.save()
 
     @property
@@ -236,8 +280,9 @@ class Seating:
         if old:
             self.remove(old)
         self._last_number += 1
-        self._phones[id_] = Phone(id_, self._last_number, seat)
-        self.turned_away.pop(id_, None)
+        self._phones[id_] = Phone(id_, self._last_number, seat, seen_at=int(time()))
+        self._turned_away.pop(id_, None)
+        self.save()
 
     def admit(self, phone: Phone) -> None:
         phone.is_seated = True
@@ -250,13 +295,17 @@ class Seating:
     def remove(self, phone: Phone, why: str = "") -> None:
         del self._phones[phone.id]
         if why:
-            self.turned_away[phone.id] = why
-        if phone.is_seated:
-            self.save()
+            self._turned_away[phone.id] = Attendee(phone.id, int(time()), turned_away=why)
+        self.save()
 
     def save(self) -> None:
         self.follow_game()
         self._write(self._path, self.game_token)
+        here = (
+            Attendee(each.id, each.seen_at, each.number, each.seat.kind, each.name, each.is_seated, each.is_trusted)
+            for each in self._phones.values()
+        )
+        evening.save([*here, *self._turned_away.values()], self._warn)
 
     def _write(self, path: Path, token: str) -> None:
         game = {"format": FORMAT, "game": self._game.identity, "token": token, "changes": self._game.changes}

@@ -313,7 +313,8 @@ class Server:
     def _note_presence(self, phone_id: str) -> None:
         """A page has opened or closed. Who is here decides who is asked for a roll."""
         self._redraw()
-        if self._is_seated(phone_id):
+        if self.showing.room and self._is_seated(phone_id):
+            self.showing.room.seating.note_here(phone_id)
             self.changed()
 
     async def _call(self, request: web.BaseRequest, name: str, token: str) -> web.StreamResponse:

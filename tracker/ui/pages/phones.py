@@ -236,9 +236,8 @@ class PhonesPage(DeskMode):
             return wording(self._host.room, item)
         presence = Span(" ● here", "good") if self._host.is_here(item) else Span(" ○ away", "dim")
         trust = Span(" trusted" if item.is_trusted else "", "accent")
-        return spread(
-            [Span(item.name, "bold")], [trust, Span(f" phone {item.number}", "dim"), presence], min(width, 50) - 3
-        )
+        name = [Span(item.name, "bold"), Span("" if item.seat.stands else " no aircraft", "warn")]
+        return spread(name, [trust, Span(f" phone {item.number}", "dim"), presence], min(width, 50) - 3)
 
     def hints(self) -> Hints:
         if self._host.room.queue:
