@@ -49,3 +49,28 @@ def seated_page(page, party, name):
     party.type("=")
     page.wait_for_selector(".seat")
     return page
+
+
+def shows(page, selector, text):
+    page.locator(selector, has_text=text).first.wait_for()
+
+
+ILLEGIBLE = """() => {
+    const faults = [], texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
+    while (texts.nextNode()) {
+        const node = texts.currentNode, element = node.parentElement, range = document.createRange();
+        range.selectNode(node);
+        if (!node.data.trim() || !range.getClientRects().length) continue;
+        const size = parseFloat(getComputedStyle(element).fontSize), box = range.getBoundingClientRect();
+        if (size < (element.matches(".stand") ? 24 : 16)) faults.push(`${size}px: ${node.data}`);
+        // A line's box is taller than its letters.
+        const slack = size / 5;
+        for (const around of [element.closest(".plate, #projector > div > :last-child, #banner"), document.body]) {
+            const room = around?.getBoundingClientRect() ?? box;
+            const over = [room.left - box.left, box.right - room.right, room.top - box.top, box.bottom - room.bottom];
+            if (Math.max(...over) > slack) faults.push(`cut off: ${node.data}`);
+        }
+    }
+    return faults;
+}"""
+"""Lists a projector's text that is too small, or runs out of its tile, its pane or the screen."""

@@ -1,5 +1,6 @@
 import pytest
 
+from tests.web.browsers import NO_BROWSER, chromium, find_browser, new_page, seated_page
 from tests.web.party import Party
 from tracker.ui.entry import slips
 
@@ -55,3 +56,32 @@ def orks(new, host):
         return host(new("waagh", *pilots, "start with 6 6 1 1", "next with 1 1", **options))
 
     return start
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not find_browser():
+        pytest.skip(NO_BROWSER)
+    with chromium() as launched:
+        yield launched
+
+
+@pytest.fixture
+def visit(browser):
+    """No page may raise an error, break its own policy, or be wider than its screen."""
+    pages, faults = [], []
+
+    def open_(party, name=None, **options):
+        pages.append(page := new_page(browser, **options))
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("console", lambda said: "Failed to load" in said.text or faults.append(said.text))
+        page.goto(party.link)
+        page.wait_for_selector(".banner")
+        return seated_page(page, party, name) if name else page
+
+    yield open_
+    widths = [(page.evaluate("document.documentElement.scrollWidth"), page.viewport_size["width"]) for page in pages]
+    for page in pages:
+        page.context.close()
+    assert faults == []
+    assert all(used == room for used, room in widths)

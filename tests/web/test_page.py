@@ -6,41 +6,8 @@ import pytest
 import zxingcpp
 
 from tests.table import AXIS_PLAN
-from tests.web.browsers import NO_BROWSER, chromium, find_browser, new_page, seated_page, tap
+from tests.web.browsers import ILLEGIBLE, new_page, seated_page, shows, tap
 from tests.web.party import wait_until
-
-pytestmark = pytest.mark.skipif(not find_browser(), reason=NO_BROWSER)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as launched:
-        yield launched
-
-
-@pytest.fixture
-def visit(browser):
-    """No page may raise an error, break its own policy, or be wider than its screen."""
-    pages, faults = [], []
-
-    def open_(party, name=None, **options):
-        pages.append(page := new_page(browser, **options))
-        page.on("pageerror", lambda error: faults.append(error))
-        page.on("console", lambda said: "Failed to load" in said.text or faults.append(said.text))
-        page.goto(party.link)
-        page.wait_for_selector(".banner")
-        return seated_page(page, party, name) if name else page
-
-    yield open_
-    widths = [(page.evaluate("document.documentElement.scrollWidth"), page.viewport_size["width"]) for page in pages]
-    for page in pages:
-        page.context.close()
-    assert faults == []
-    assert all(used == room for used, room in widths)
-
-
-def shows(page, selector, text):
-    page.locator(selector, has_text=text).first.wait_for()
 
 
 def test_a_raid_from_the_secret_plans_to_a_shot_with_a_projector_watching(new, host, visit):
@@ -72,14 +39,8 @@ def test_a_raid_from_the_secret_plans_to_a_shot_with_a_projector_watching(new, h
 
     party.do("mark 12 burning")
     shows(ann, ".member.bad", "50% fatal")
-    shows(wall, ".tile.bad", "Burning")
-    assert (
-        wall.evaluate(
-            "(() => { const t = document.getElementById('table'); return t.scrollHeight - t.clientHeight })()"
-        )
-        == 0
-    )
-    assert wall.locator(".group").last.bounding_box()["y"] > 720 * 0.8
+    shows(wall, ".trouble.bad", "Burning")
+    assert wall.evaluate(ILLEGIBLE) == []
 
 
 def test_one_phone_goes_offline_and_comes_back_while_the_others_play(orks, visit):
@@ -149,15 +110,10 @@ def test_a_waiting_request_outlasts_a_rename_and_a_restart(dogfight, host, visit
     wait_until(lambda: ann.title() and "Annie: 11 change height, climb" in party.screen())
 
 
-@pytest.mark.parametrize("is_seated_there", [False, True])
-def test_a_waiting_request_is_declined_when_another_game_is_opened(dogfight, new, visit, is_seated_there):
+@pytest.mark.parametrize("player", ["Ann", "Bea"])
+def test_a_waiting_request_is_declined_when_another_game_is_opened(dogfight, new, visit, player):
     party = dogfight()
-    first, other = party.table, new("ploesti-high", "player 11 Ann", "alt 11 M5", "note the other game")
-    party.open_game(other)
-    ann = visit(party, "Ann" if is_seated_there else None)
-    party.open_game(first.reopened())
-    wait_until(lambda: "the other game" not in ann.locator("#log").text_content())
-    seated_page(ann, party, "Ann")
+    ann, other = visit(party, "Ann"), new("ploesti-high", f"player 11 {player}", "alt 11 M5")
     tap(ann, "Orders", "Change height", "Climb", "Ask the referee")
     shows(ann, ".request", "Waiting")
     tap(ann, "Orders")
@@ -289,18 +245,6 @@ def test_a_long_correction_keeps_to_a_low_row_and_is_read_in_the_panel(new, host
     assert ann.locator("#requests").bounding_box()["height"] < 90
     tap(ann, "Read")
     shows(ann, "dialog", "16 fires its tail gun at 67, range 10")
-
-
-def test_a_projector_draws_every_tile_on_one_grid_with_each_group_named_above_it(dogfight, visit):
-    wall = visit(dogfight(), size=(1280, 720))
-    tiles = [each.bounding_box() for each in wall.locator(".tile").all()]
-    assert len(tiles) == 50
-    for at, tile in enumerate(tiles):
-        assert tile["width"] == pytest.approx(tiles[0]["width"], abs=1), at
-        assert any(abs(tile["x"] - top["x"]) < 1 for top in tiles[:6]), at
-        assert tile["y"] + tile["height"] <= 720
-    for group in wall.locator(".group").all():
-        assert group.locator("h2").bounding_box()["y"] < group.locator(".tile").first.bounding_box()["y"]
 
 
 def test_the_score_is_live_on_a_phone_and_the_projector_and_a_player_comes_back(new, host, visit):

@@ -193,10 +193,14 @@ def _heading(card: Card) -> Data:
 
 
 def _tile(card: Card, odds: str) -> Data:
-    # Hazards come first, because a crowded projector shows only the beginning.
+    # Hazards come first, because they are what is read at a glance.
     hazards = [card.troubles[name].text for name in card.hazards if name in card.troubles]
-    said = dict.fromkeys([*hazards, odds, *card.restrictions])
-    return _heading(card) | {"said": sentence_case(", ".join(filter(None, said))), "score": card.tally.get("score")}
+    said, trouble = (
+        sentence_case(", ".join(filter(None, dict.fromkeys([*hazards, odds, *each]))))
+        for each in (card.restrictions, card.limits if card.restrictions_tone in ("bad", "warn") else ())
+    )
+    fate = sentence_case(card.fate) or ("" if card.is_active else said)
+    return _heading(card) | {"said": said, "trouble": trouble, "fate": fate, "score": card.tally.get("score")}
 
 
 def _sheet(card: Card, odds: str, score: Score | None) -> Data:

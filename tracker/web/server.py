@@ -329,13 +329,15 @@ class Server:
             raise Malformed
         if self.showing.room is None:
             raise HttpError(405, "This view only watches.")
-        if name not in CALLS:
+        if name not in (*CALLS, "hello"):
             raise HttpError(404, "There is no such call.")
-        token = token or key_store.new_key(TOKEN_LENGTH)
-        response = _response(dumps(answer_call(self.showing.room, name, digest(token), body)))
-        if name == "join":
+        # 'hello' only hands out a token, and says whether one came back.
+        greeting, token = {"hasCookie": bool(token)}, token or key_store.new_key(TOKEN_LENGTH)
+        answer = greeting if name == "hello" else answer_call(self.showing.room, name, digest(token), body)
+        response = _response(dumps(answer))
+        if name in ("hello", "join"):
             response.set_cookie(COOKIE, token, max_age=COOKIE_SECONDS, httponly=True, samesite="Strict")
-        if name != "walk":
+        if name not in ("hello", "walk"):
             self.changed()
             self._redraw()
         return response

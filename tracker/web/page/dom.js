@@ -56,17 +56,17 @@ export function patch(parent, parts) {
 }
 
 /** A list that outlasts a reload, where the browser allows that. */
-export function kept(name) {
+export function kept(name, storage = "localStorage") {
   let items = [];
   try {
-    items = JSON.parse(localStorage.getItem(name)) ?? [];
+    items = JSON.parse(window[storage].getItem(name)) ?? [];
   } catch {}
   return {
     get: () => items,
     set(value) {
       items = value;
       try {
-        localStorage.setItem(name, JSON.stringify(value));
+        window[storage].setItem(name, JSON.stringify(value));
       } catch {}
     },
   };

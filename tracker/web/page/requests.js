@@ -18,8 +18,8 @@ const STATUSES = {
   unfinished: ["…", "Accepted, with dice still to come"],
   unsaved: ["!", "Accepted, but the laptop cannot save it yet"],
   done: ["✓", "Done"],
-  undone: ["↶", "Done, and then undone by the referee"],
-  declined: ["✕", "Declined"],
+  undone: ["←", "Done, and then undone by the referee"],
+  declined: ["×", "Declined"],
 };
 const OPEN = ["sending", "waiting", "held", "unfinished", "unsaved"];
 
@@ -123,7 +123,7 @@ function row(request, ...buttons) {
   return line(`${status}.${news ? "news" : ""}`, news && status === "done" ? "!" : sign, textOf(request), said, ...buttons);
 }
 
-const rollRow = (roll) => line("roll", "⚄", ...wordsOf(roll), button("primary", () => beginRoll(roll), roll.dice ? "Roll" : "Answer"));
+const rollRow = (roll) => line("roll", "?", ...wordsOf(roll), button("primary", () => beginRoll(roll), roll.dice ? "Roll" : "Answer"));
 
 /** News stays until it is read, so it shares one row. */
 function newsRow(news) {

@@ -26,7 +26,7 @@ export function roster(flying, canOrderSeveral, sheetOf, redraw) {
         `.member.${classesOf(aircraft)}`,
         able.length > 1 && able.includes(number) && Object.assign(tick, { ariaLabel: `Tick ${number}`, ariaPressed: ticked.has(number) }),
         summary,
-        orders && button("quiet", () => beginOrder([number], []), go ? "▶ Your go" : "Orders"),
+        orders && button("quiet", () => beginOrder([number], []), go ? "► Your go" : "Orders"),
       ),
       opened.has(number) && sheetOf(aircraft)[1](),
     ];

@@ -11,7 +11,7 @@ function boxes(crossed, count) {
   return el("span.boxes", label, times(count, (at) => el(at < crossed ? "i.crossed" : "i")));
 }
 
-function gauge(crossed, count) {
+export function gauge(crossed, count) {
   const fill = el("i");
   fill.style.width = `${Math.min(crossed / count, 1) * 100}%`;
   return el("span.gauge", { role: "img", ariaLabel: `${crossed} of ${count} crossed` }, fill);
@@ -19,10 +19,10 @@ function gauge(crossed, count) {
 
 export const classesOf = (aircraft) => [aircraft.tone, ...["out", "lost", "go"].filter((name) => aircraft[name])].join(".");
 
-function signOf(aircraft) {
+export function signOf(aircraft) {
   if (aircraft.wins) return "★";
-  if (aircraft.go) return "▶";
-  return aircraft.lost ? "✕" : (!aircraft.out && SIGNS[aircraft.tone]) || "";
+  if (aircraft.go) return "►";
+  return aircraft.lost ? "×" : (!aircraft.out && SIGNS[aircraft.tone]) || "";
 }
 
 export function tile(aircraft) {
@@ -85,7 +85,7 @@ export function sheet(aircraft, latest, giveOrders) {
       "header",
       el("b.stand", number),
       el("h3", name || label, el("small", [name && label, group].filter(Boolean).join(" · "))),
-      aircraft.orders && button("primary", giveOrders, aircraft.go ? "▶ Your go" : out ? "Come back" : "Orders"),
+      aircraft.orders && button("primary", giveOrders, aircraft.go ? "► Your go" : out ? "Come back" : "Orders"),
     ),
     troubles.length > 0 && el("ul.troubles", troubles.map(trouble)),
     (!out || "score" in aircraft.tally) && figures(aircraft),
