@@ -48,6 +48,7 @@ def home(tmp_path, monkeypatch):
     """No test touches the user's own games or settings, or opens a port to the network."""
     monkeypatch.setenv("HITBOX_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("HITBOX_HOST", "127.0.0.1")
+    monkeypatch.setenv("HITBOX_SIGNS", "full")
     monkeypatch.chdir(tmp_path)
     return tmp_path / "home"
 

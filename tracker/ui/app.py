@@ -21,6 +21,7 @@ from tracker.model.text import clean
 from tracker.ui import preferences
 from tracker.ui.toolkit.keyboard import keys_of, mend_parser
 from tracker.ui.toolkit.mode import Scene
+from tracker.ui.toolkit.signs import needs_plain_signs, with_plain_signs
 from tracker.ui.toolkit.text import Line, Span, fit, style_of, wrap
 
 
@@ -41,6 +42,7 @@ class Canvas(Screen[None]):
     def __init__(self, scene: Scene) -> None:
         super().__init__()
         self._scene, self._drawn_for = scene, (0, 0, "")
+        self._has_plain_signs = needs_plain_signs()
         self._lines: list[Line] = []
         self._strips: list[Strip] = []
 
@@ -69,7 +71,8 @@ class Canvas(Screen[None]):
         return changed
 
     def _strip(self, line: Line, width: int, theme: str) -> Strip:
-        runs = groupby(fit(line, width), key=attrgetter("style"))
+        line = fit(line, width)
+        runs = groupby(with_plain_signs(line) if self._has_plain_signs else line, key=attrgetter("style"))
         segments = [Segment("".join([span.text for span in run]), style_of(theme, style)) for style, run in runs]
         strip = Strip(segments, width)
         if self.app.no_color:
