@@ -1,4 +1,4 @@
-"""Rewrites docs/phones.png from the real page: python -m tests.web.picture"""
+"""Rewrites docs/phones.png and docs/projector.png from the real page: python -m tests.web.picture"""
 
 import os
 import re
@@ -37,6 +37,17 @@ def pictures(browser, party):
     yield ann.screenshot()
 
 
+def picture_the_projector(browser, party, table):
+    table.do("alt 11-80 M5", "next", "next", "hits 16 24 by 62", "hits 64 5 by 21", "hits 22 14", "engine 33 1 out")
+    table.do(*(f"hits {number} {number % 4 + 1}" for number in (12, 13, 24, 31, 42, 45, 53, 69, 72, 77)))
+    table.do("shoot 67 25 range 3 with 7 7 4 11")
+    party.open_game(table)
+    wall = new_page(browser, (1280, 720))
+    wall.goto(party.link)
+    wall.wait_for_selector(".trouble:has-text('fatal')")
+    wall.screenshot(path=DOCS / "projector.png")
+
+
 def main(folder):
     table = Table(folder / "raid.jsonl", "ploesti-raid")
     table.do(
@@ -52,8 +63,9 @@ def main(folder):
         page = browser.new_page()
         page.set_content(f"<!doctype html><style>{FRAMES}</style>{images}")
         page.locator("body").screenshot(path=DOCS / "phones.png", omit_background=True)
+        picture_the_projector(browser, party, Table(folder / "high.jsonl", "ploesti-high"))
     party.stop()
-    table.game.close()
+    party.table.game.close()
 
 
 if __name__ == "__main__":
