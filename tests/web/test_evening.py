@@ -62,6 +62,7 @@ def test_a_side_and_a_group_go_on_by_their_names(new, host):
     side, group = party.seat("side:Axis"), party.seat("group:93rd")
     party.open_game(new("ploesti-raid"))
     assert (side.stands, group.stands) == (list(range(61, 81)), list(range(21, 27)))
+    assert "The phones of Axis and 93rd keep those seats" in party.screen()
 
 
 @pytest.mark.parametrize(("hours", "is_known"), [(11, True), (13, False)])

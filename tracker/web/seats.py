@@ -187,6 +187,10 @@ class Seating:
         self._seats, self._changes_seen = dict[str, Seat](), -1
         self._labels_seen: object = None
         self.follow_game()
+        brought = (each for each in self.seated if each not in phones and each.seat.stands)
+        if sides := [each.name for each in brought if each.seat.kind in ("side", "group")]:
+            seats = listing(dict.fromkeys(sides))
+            warn(f"The phones of {seats} keep those seats, and see their secrets. If sides change, @ x unseats.")
 
     def _bring_in(self, attendee: Attendee) -> None:
         """A seat that it already has in this game stands. On trust and unseating, the referee's latest word does."""
