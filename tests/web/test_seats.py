@@ -9,7 +9,7 @@ import pytest
 from tests.table import US_PLAN
 from tests.web.party import Handset
 from tracker.web import key_store
-from tracker.web.seats import record_name
+from tracker.web.seating import record_name
 
 FIXTURES = Path(__file__).parents[1] / "fixtures" / "seats"
 THE_93RD = [21, 22, 23, 24, 25, 26]

@@ -23,7 +23,8 @@ from tracker.web import orders
 from tracker.web.requests import Request
 from tracker.web.rolls import Roll
 from tracker.web.room import Room
-from tracker.web.seats import Phone, Seat
+from tracker.web.seating import Phone
+from tracker.web.seats import Seat
 
 Data = dict[str, Any]
 LOG_ACTIONS, LOG_LINES, FINISHED_REQUESTS, LATEST_AWARDS, LINES_BEFORE_A_ROLL = 40, 150, 8, 3, 8

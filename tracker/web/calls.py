@@ -10,7 +10,7 @@ from tracker.web.api import LOG_LINES, Data, asked_json, log_line, rolls_json
 from tracker.web.orders import Malformed, Order
 from tracker.web.requests import CheckedOrder
 from tracker.web.room import Room
-from tracker.web.seats import Phone
+from tracker.web.seating import Phone
 
 
 def _seated(room: Room, phone_id: str) -> Phone:

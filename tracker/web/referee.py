@@ -5,7 +5,7 @@ from typing import Protocol
 
 from tracker.engine.command import Command
 from tracker.journal.pending import PendingAction
-from tracker.web.seats import Phone
+from tracker.web.seating import Phone
 
 
 class Referee(Protocol):

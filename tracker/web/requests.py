@@ -11,7 +11,7 @@ from tracker.journal.records import Origin
 from tracker.model.text import spans
 from tracker.views.log_lines import entry_text
 from tracker.web.orders import Order, Thrown
-from tracker.web.seats import Phone, digest
+from tracker.web.seating import Phone, digest
 
 
 @define(eq=False)

@@ -15,7 +15,7 @@ from tracker.journal.view import EVERYONE, Viewer
 from tracker.model.errors import Refusal
 from tracker.web import orders
 from tracker.web.referee import Referee
-from tracker.web.seats import Phone, Seating, digest
+from tracker.web.seating import Phone, Seating, digest
 
 
 class Roll(NamedTuple):

@@ -17,7 +17,8 @@ from tracker.web.orders import Malformed, Order, Walked
 from tracker.web.referee import Referee
 from tracker.web.requests import CheckedOrder, Request, actors_of
 from tracker.web.rolls import Rolls
-from tracker.web.seats import Phone, Seat, Seating
+from tracker.web.seating import Phone, Seating
+from tracker.web.seats import Seat
 
 _ID = re.compile(r"[a-z0-9]{8,24}")
 _FINISHED_KEPT = 40

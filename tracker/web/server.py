@@ -24,7 +24,7 @@ from tracker.web.limits import ConnectionLimiter, HttpError, RateLimiter
 from tracker.web.link import Link
 from tracker.web.orders import Malformed
 from tracker.web.plain_pages import STYLE_SOURCE, code_page, refusal_page
-from tracker.web.seats import TOKEN_LENGTH, digest
+from tracker.web.seating import TOKEN_LENGTH, digest
 
 AFTER_PAINT_SECONDS = 0.012
 """The laptop's own screen goes first, and a burst of keys is sent as one change."""

@@ -17,7 +17,7 @@ from tracker.web.api import PageState
 from tracker.web.link import Link
 from tracker.web.requests import Request
 from tracker.web.room import Room
-from tracker.web.seats import Phone
+from tracker.web.seating import Phone
 from tracker.web.server import Server
 
 REDO_SECONDS = 10.0

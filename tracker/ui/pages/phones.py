@@ -17,7 +17,7 @@ from tracker.ui.toolkit.mode import DIGITS, Hints, Page
 from tracker.ui.toolkit.reader import Reader
 from tracker.ui.toolkit.text import Line, Span, fit, restyled, spread, width_of, window, wrap
 from tracker.web.requests import Request
-from tracker.web.seats import Phone
+from tracker.web.seating import Phone
 
 LEAST_MARGIN, FULL_MARGIN = 2, 4
 _CELLS = {
