@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.web.browsers import ILLEGIBLE
 from tracker.web import server
 
 PHONE, PROJECTOR = (360, 720), (1280, 720)
@@ -71,17 +72,10 @@ def test_a_phone_takes_a_seat_shoots_steps_back_and_keeps_its_seat_through_a_rel
     sees("#table", "B-24", "phone-9-table")
 
 
-def test_a_projector_shows_a_raid_of_50_aircraft(dogfight, visit, sees):
+def test_a_projector_shows_50_aircraft_legibly_on_one_page(dogfight, visit, sees):
     party = dogfight()
     party.do("next", "hits 12 5 by 67", "hits 68 6 by 11", "engine 21 2 out", "mark 13 burning", "crew 31 tail dead")
     wall = visit(party, PROJECTOR)
     sees("body", "Burning", "projector")
-    unseen = {str(each["number"]) for each in party.table.json()["aircraft"]}
-    assert len(unseen) == 50
-
-    def has_shown_all():
-        """What does not fit is shown in turns."""
-        unseen.difference_update(wall.evaluate("document.body.innerText.match(/[0-9]+/g)"))
-        return not unseen
-
-    wall.wait(has_shown_all, "a showing of every aircraft")
+    assert wall.evaluate(f"({ILLEGIBLE})()") == []
+    assert wall.evaluate("document.querySelectorAll('.row:not([hidden]) .plate').length") == 50
