@@ -84,12 +84,41 @@ def test_a_game_that_was_moved_while_the_phones_were_off_keeps_them(raid, tmp_pa
 def test_back_in_the_first_game_its_seats_stand_with_the_referees_latest_word(raid, new):
     party, ann, bea = raid
     first = party.table
-    party.open_game(new("ploesti-high"))
-    ann.call("join", seat="side:Axis")
-    party.type("=@x⏎")
+    party.open_game(new("ploesti-high", "player 11 Ann"))
+    party.do("rename Ann to Zoë")
+    party.type("@t↓x⏎")
     party.open_game(first.reopened())
     assert standing(ann) == ("Ann", False, [11, 12])
     assert "taken this phone out of Bea's seat" in bea.state["turnedAway"]
+
+
+def test_an_earlier_game_gives_no_phone_back_a_seat_that_it_has_given_up(raid, new):
+    party, ann, bea = raid
+    first = party.table
+    party.open_game(new("ploesti-high"))
+    bea.call("leave")
+    ann.call("join", seat="side:Axis")
+    party.type("=")
+    party.open_game(first.reopened())
+    assert (ann.state["me"]["name"], "me" in bea.state) == ("Axis", False)
+
+
+def test_a_phone_that_got_its_seat_by_a_slip_waits_again_after_the_undo(raid, new):
+    party, _, bea = raid
+    party.open_game(new("ploesti-raid", "player 61 Red", AXIS_PLAN))
+    party.do("rename Red to Bea")
+    assert bea.stands == [61]
+    party.do("undo")
+    assert (standing(bea), bea.state["forms"]) == (("Bea", False, []), [])
+    party.do("player 21 Bea")
+    assert bea.stands == [21]
+
+
+def test_a_rename_puts_no_waiting_phone_into_a_seat_that_another_holds(raid, new):
+    party, ann, bea = raid
+    party.open_game(new("ploesti-raid", "player 61 Ann"))
+    party.do("rename Ann to Bea")
+    assert (ann.stands, bea.stands) == ([61], [])
 
 
 def test_a_phone_that_waits_or_was_turned_away_still_is_after_a_restart(dogfight, restart):
@@ -116,7 +145,8 @@ def test_a_damaged_record_of_the_evening_only_has_them_ask_again(raid, new, home
 
 def test_a_saved_evening_opens(new, host, home, monkeypatch):
     monkeypatch.setattr(evening, "time", lambda: 1_800_000_000)
-    shutil.copytree(Path(__file__).parents[1] / "fixtures" / "evening", home / "phones")
+    (home / "phones").mkdir(parents=True)
+    shutil.copy(Path(__file__).parents[1] / "fixtures" / "evening" / "evening.json", home / "phones")
     party = host(new("ploesti-high", "player 11 Ann"), is_same_evening=True)
     ann, refused = Handset(party.link), Handset(party.link)
     ann.cookie, refused.cookie = (f"hitbox-phone={letter * 26}" for letter in "ab")

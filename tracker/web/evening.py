@@ -10,12 +10,12 @@ from tracker.web import key_store
 
 EVENING_SECONDS = 12 * 3600
 """Next week's sides will have other players, so a phone that has been away for this long is not carried on."""
-_MOST_TURNED_AWAY = 100
+_MOST_WITHOUT_A_SEAT = 100
 
 
 @frozen
 class Attendee:
-    """One phone: who it was in the last game, or why it has no seat."""
+    """One phone: who it was in the last game or, with no `kind` of seat, why it has none."""
 
     id: str
     seen_at: int
@@ -24,6 +24,7 @@ class Attendee:
     name: str = ""
     is_seated: bool = False
     is_trusted: bool = False
+    claim: str = ""
     turned_away: str = ""
 
 
@@ -33,5 +34,5 @@ def load() -> list[Attendee]:
 
 
 def save(attendees: list[Attendee], warn: Warn) -> None:
-    forgotten = [each for each in attendees if each.turned_away][:-_MOST_TURNED_AWAY]
+    forgotten = [each for each in attendees if not each.kind][:-_MOST_WITHOUT_A_SEAT]
     key_store.save("evening", {"phones": unstructure([each for each in attendees if each not in forgotten])}, warn)

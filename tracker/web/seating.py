@@ -10,6 +10,7 @@ from attrs import define, field
 from tracker.journal.game import Game
 from tracker.journal.view import View, Viewer
 from tracker.model.errors import Refusal, Warn
+from tracker.model.state import State
 from tracker.model.structure import structure, unstructure
 from tracker.model.text import listing, name_key
 from tracker.web import evening, key_store, limits
@@ -38,10 +39,19 @@ class Phone:
     asked_at: float = field(factory=monotonic)
     seen_at: int = 0
     """By the clock, to within an hour."""
+    claim: str = ""
+    """New each time that it asks for a seat, and the same in every game that the seat is carried into."""
+    found_by: tuple[str, int] = ("", 0)
+    """The name that it was brought in under, and the action after which this game had a seat of that name."""
 
     @property
     def name(self) -> str:
         return self.seat.name
+
+    @property
+    def attendee(self) -> Attendee:
+        standing = self.is_seated, self.is_trusted, self.claim
+        return Attendee(self.id, self.seen_at, self.number, self.seat.kind, self.name, *standing)
 
     @property
     def mark(self) -> str:
@@ -87,7 +97,7 @@ class Seating:
         )
         self.game_token: str = kept["token"] if is_same else key_store.new_key(GAME_TOKEN_LENGTH)
         """What a phone's calls name this game by. It is random, so it tells nothing of the game."""
-        self._turned_away: dict[str, Attendee] = {}
+        self._seatless: dict[str, Attendee] = {}
         attendees = evening.load()
         self._last_number = max([0, *(each.number for each in phones), *(each.number for each in attendees)])
         for attendee in attendees:
@@ -101,23 +111,24 @@ class Seating:
             warn(f"The phones of {seats} keep those seats, and see their secrets. If sides change, @ x unseats.")
 
     def _bring_in(self, attendee: Attendee) -> None:
-        """A seat that it already has in this game stands. On trust and unseating, the referee's latest word does."""
+        """A seat that it already has in this game stands, unless it has lost it or asked for another since."""
         id_, number, known = attendee.id, attendee.number, self._phones.get(attendee.id)
-        if attendee.turned_away:
-            self._turned_away[id_] = attendee
-            self._phones.pop(id_, None)
-        elif known:
+        if known and attendee.kind and known.claim == attendee.claim:
             known.seen_at, known.is_trusted = attendee.seen_at, attendee.is_trusted
-        elif attendee.kind in get_args(Kind):
+            return
+        self._phones.pop(id_, None)
+        if attendee.kind not in get_args(Kind):
+            self._seatless[id_] = attendee
+        else:
             if any(each.number == number for each in self._phones.values()):
                 self._last_number = number = self._last_number + 1
             seat = Seat(cast(Kind, attendee.kind), attendee.name)
             standing = attendee.is_seated, attendee.is_trusted
-            self._phones[id_] = Phone(id_, number, seat, *standing, seen_at=attendee.seen_at)
+            self._phones[id_] = Phone(id_, number, seat, *standing, seen_at=attendee.seen_at, claim=attendee.claim)
 
     def why_turned_away(self, id_: str) -> str:
         """Why a phone lost its seat, or was not given one."""
-        return self._turned_away[id_].turned_away if id_ in self._turned_away else ""
+        return self._seatless[id_].turned_away if id_ in self._seatless else ""
 
     def note_here(self, id_: str) -> None:
         if (phone := self.phones.get(id_)) and time() - phone.seen_at > _SEEN_SAVED_SECONDS:
@@ -156,12 +167,25 @@ class Seating:
         self._changes_seen, state = game.changes, game.view().state
         labels = state.players, [(each.title, each.player_id, each.side, each.group) for each in state.roster]
         if labels != self._labels_seen:
-            self._labels_seen, self._seats = labels, seats_of(state)
-            for phone in self._phones.values():
-                seat = phone.seat
-                phone.seat = seat.namesake(self._seats.values()) if seat.is_only_a_name else seat.updated(state)
+            is_opening, self._labels_seen, self._seats = self._labels_seen is None, labels, seats_of(state)
+            self._move_phones(state, is_opening=is_opening)
             if self._phones:
                 self.save()
+
+    def _move_phones(self, state: State, *, is_opening: bool) -> None:
+        """One that has only a name gets the seat of that name. A slip must not give it another's, nor for good."""
+        step = self._game.latest_step
+        for phone in self._phones.values():
+            name, found_at = phone.found_by
+            if step < found_at:
+                phone.seat, phone.found_by = Seat(phone.seat.kind, name), ("", 0)
+            elif not phone.seat.is_only_a_name:
+                phone.seat = phone.seat.updated(state)
+        held = [] if is_opening else [each.seat for each in self._phones.values() if each.is_seated]
+        free = [seat for seat in self._seats.values() if seat not in held]
+        for phone in self._phones.values():
+            if phone.seat.is_only_a_name and (seat := phone.seat.namesake(free)):
+                phone.found_by, phone.seat = (phone.name, step), seat
 
     @property
     def seated(self) -> list[Phone]:
@@ -192,8 +216,8 @@ class Seating:
         if old:
             self.remove(old)
         self._last_number += 1
-        self._phones[id_] = Phone(id_, self._last_number, seat, seen_at=int(time()))
-        self._turned_away.pop(id_, None)
+        self._phones[id_] = Phone(id_, self._last_number, seat, seen_at=int(time()), claim=key_store.new_key(8))
+        self._seatless.pop(id_, None)
         self.save()
 
     def admit(self, phone: Phone) -> None:
@@ -206,18 +230,13 @@ class Seating:
 
     def remove(self, phone: Phone, why: str = "") -> None:
         del self._phones[phone.id]
-        if why:
-            self._turned_away[phone.id] = Attendee(phone.id, int(time()), turned_away=why)
+        self._seatless[phone.id] = Attendee(phone.id, int(time()), turned_away=why)
         self.save()
 
     def save(self) -> None:
         self.follow_game()
         self._write(self._path, self.game_token)
-        here = (
-            Attendee(each.id, each.seen_at, each.number, each.seat.kind, each.name, each.is_seated, each.is_trusted)
-            for each in self._phones.values()
-        )
-        evening.save([*here, *self._turned_away.values()], self._warn)
+        evening.save([*(each.attendee for each in self._phones.values()), *self._seatless.values()], self._warn)
 
     def _write(self, path: Path, token: str) -> None:
         game = {"format": FORMAT, "game": self._game.identity, "token": token, "changes": self._game.changes}

@@ -38,10 +38,10 @@ class Seat:
         """It was brought from another game, and this one has not had a seat of that name yet."""
         return not (self.player_id or self.members)
 
-    def namesake(self, seats: Iterable["Seat"]) -> "Seat":
-        """Itself, unless exactly one of those has its kind and name."""
+    def namesake(self, seats: Iterable["Seat"]) -> "Seat | None":
+        """The only one of those with its kind and name."""
         found = [each for each in seats if (each.kind, name_key(each.name)) == (self.kind, name_key(self.name))]
-        return found[0] if len(found) == 1 else self
+        return found[0] if len(found) == 1 else None
 
     def updated(self, state: State) -> "Seat":
         if self.kind == "player":
