@@ -31,7 +31,7 @@ def test_two_copies_of_one_set_up_file_are_not_confused(new, raids):
     assert [earlier_game(path, monday.parent.glob("*.jsonl")) for path in low] == raids
     assert earlier_game(low[0], [tuesday]) is None
     assert in_order([low[0], tuesday, monday]) == [monday, low[0], tuesday]
-    follower = PlayFollower(Game(monday), list)
+    follower = PlayFollower(Game(monday), list, list)
     follower.poll()
     assert follower.shown.game.store.path == low[0]
 

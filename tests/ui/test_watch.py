@@ -102,11 +102,10 @@ def test_it_follows_a_game_that_goes_on_in_another_folder_and_then_its_sequel(ne
 
 
 def test_a_backup_that_is_played_on_the_side_is_not_followed(new, monkeypatch):
-    table = new("ploesti-high")
+    table = new("ploesti-high", "mark 11 burning")
     audience, backup = Audience(table, monkeypatch), table.path.with_name("backup.jsonl")
     backup.write_bytes(table.path.read_bytes())
     audience.sees(after=5)
-    table.do("mark 11 burning")
     with Game(backup, write=True) as game:
         game.run("mark 12 burning")
         game.run("mark 13 burning")

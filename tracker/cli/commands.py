@@ -92,7 +92,7 @@ def serve(file: Path, host: str | None, port: int | None, new_link: bool) -> Non
     import asyncio
 
     from tracker.journal.following import PlayFollower
-    from tracker.ui.preferences import recent_paths
+    from tracker.ui.preferences import moved_paths, recent_paths
     from tracker.web.link import Link
     from tracker.web.read_only import serve_read_only
 
@@ -109,7 +109,7 @@ def serve(file: Path, host: str | None, port: int | None, new_link: bool) -> Non
     if sys.stdout.isatty():
         click.echo("Open it in a browser. The traffic is not encrypted. Ctrl+C stops it.")
     with suppress(KeyboardInterrupt):
-        asyncio.run(serve_read_only(PlayFollower(game, recent_paths), link, warn))
+        asyncio.run(serve_read_only(PlayFollower(game, recent_paths, moved_paths), link, warn))
 
 
 @click.command()

@@ -11,6 +11,7 @@ from tracker.model.errors import Refusal, cause_of
 from tracker.model.text import clean
 
 SEARCH_SECONDS = 1
+Paths = Callable[[], Iterable[Path]]
 
 
 class FileFollower:
@@ -43,24 +44,21 @@ class FileFollower:
         return True
 
     def goes_on_in(self, other: Path) -> bool:
-        """Whether that file has all of this game and more, or has taken the place of this one's."""
-        path = self.game.store.path
-        if not self.problem and other.stat().st_size <= path.stat().st_size:
-            return False
-        return Link(self._identity).leads_to(other) and Link(self._identity, self.game.store.end).leads_to(other)
+        """Whether that file has all of this game."""
+        return Link(self._identity, self.game.store.end).leads_to(other)
 
 
 class PlayFollower:
     """Of the named game, its sequels, and the files that they were moved to, it shows the one played last."""
 
-    def __init__(self, game: Game, recent_games: Callable[[], Iterable[Path]]) -> None:
-        """Files are looked for beside the named one, and among the `recent_games`."""
+    def __init__(self, game: Game, recent_games: Paths, moved_games: Paths) -> None:
+        """A sequel is beside it or among the `recent_games`. A copy counts only if it is one of the `moved_games`."""
         self.named = self.shown = FileFollower(game)
-        self._recent_games, self._searched_at = recent_games, float("-inf")
+        self._recent_games, self._moved_games, self._searched_at = recent_games, moved_games, float("-inf")
         self._first = game.store.path.resolve()
         self._chain = {self._first}
-        self._judged: dict[Path, int] = {}
-        """The other files, each with the time of its last change."""
+        self._judged: dict[Path, tuple[int, bool]] = {}
+        """The other files, each with the time of its last change, and whether a game was moved there."""
 
     def poll(self) -> bool:
         """Whether there is something new to show."""
@@ -74,19 +72,16 @@ class PlayFollower:
         return is_new or self.shown is not shown
 
     def _latest(self) -> Path | None:
-        changed: dict[Path, int] = {}
-        for path in {*self._chain, *self._first.parent.glob("*.jsonl"), *self._recent_games()}:
+        changed, moved = dict[Path, int](), set(self._moved_games())
+        for path in {*self._chain, *self._first.parent.glob("*.jsonl"), *self._recent_games(), *moved}:
             with suppress(OSError):
                 stamp = path.stat().st_mtime_ns
-                if path not in self._chain and self._judged.get(path) != stamp:
-                    self._judge(path, stamp)
+                if path not in self._chain and self._judged.get(path) != (stamp, path in moved):
+                    self._judged[path] = stamp, path in moved
+                    if earlier_game(path, self._chain) or (path in moved and self.shown.goes_on_in(path)):
+                        self._chain.add(path)
+                        # One of the others may follow from it.
+                        self._judged = {}
                 if path in self._chain:
                     changed[path] = stamp
         return max(changed, key=lambda path: (changed[path], path != self._first), default=None)
-
-    def _judge(self, path: Path, stamp: int) -> None:
-        self._judged[path] = stamp
-        if earlier_game(path, self._chain) or self.shown.goes_on_in(path):
-            self._chain.add(path)
-            # One of the others may follow from it.
-            self._judged = {}

@@ -20,6 +20,8 @@ class Preferences:
     recent: tuple[str, ...] = ()
     letters: dict[str, str] = field(factory=dict)
     """The key of each scenario on the first screen, by the name of its file."""
+    moved: tuple[str, ...] = ()
+    """The files that games have lately gone on in, which nothing in them tells from a mere copy."""
 
     @property
     def theme(self) -> str:
@@ -42,6 +44,16 @@ def note_opened(game: Path) -> None:
     preferences, path = load(), str(game.resolve())
     if preferences.recent[:1] != (path,):
         save(evolve(preferences, recent=tuple(dict.fromkeys((path, *preferences.recent)))[:MOST_RECENT]))
+
+
+def note_moved(game: Path) -> None:
+    note_opened(game)
+    preferences = load()
+    save(evolve(preferences, moved=(str(game.resolve()), *preferences.moved)[:MOST_RECENT]))
+
+
+def moved_paths() -> list[Path]:
+    return list(map(Path, load().moved))
 
 
 def letters_of(files: list[Path], keys: str) -> dict[Path, str]:

@@ -28,7 +28,8 @@ _TURNING = {" ": 1, "right": 1, "down": 1, "pagedown": 1, "left": -1, "up": -1, 
 
 class Watcher(Scene):
     def __init__(self, game: Game, theme: str, *, secrets: bool) -> None:
-        self.theme, self._follower, self._secrets = theme, PlayFollower(game, preferences.recent_paths), secrets
+        self.theme, self._secrets = theme, secrets
+        self._follower = PlayFollower(game, preferences.recent_paths, preferences.moved_paths)
         self._page, self._pages, self._turned_at, self._is_held = 0, 1, monotonic(), False
 
     def poll(self) -> bool:

@@ -148,7 +148,7 @@ def save_elsewhere(desk: Desk) -> None:
 
     def move(text: str) -> None:
         store.move_to(destination(text, store.path.name))
-        preferences.note_opened(store.path)
+        preferences.note_moved(store.path)
         desk.say(f"The whole game is in {store.path}, and goes on there. {store.warning}".rstrip())
 
     was_deleted = os.access(store.path.parent, os.W_OK) and not os.path.lexists(store.path)
