@@ -185,7 +185,7 @@ class Seating:
         free = [seat for seat in self._seats.values() if seat not in held]
         for phone in self._phones.values():
             if phone.seat.is_only_a_name and (seat := phone.seat.namesake(free)):
-                phone.found_by, phone.seat = (phone.name, step), seat
+                phone.found_by, phone.seat = (phone.name, 0 if is_opening else step), seat
 
     @property
     def seated(self) -> list[Phone]:
