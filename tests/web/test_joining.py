@@ -79,6 +79,16 @@ def test_giving_up_a_seat_offline_says_that_he_still_has_it_and_not_later(dogfig
     assert "No connection" not in ann.inner_text("#mine")
 
 
+def test_no_connection_is_no_longer_said_once_there_is_one(dogfight, visit):
+    ann = visit(dogfight(), "Ann")
+    ann.on("dialog", lambda question: question.accept())
+    ann.context.set_offline(True)
+    tap(ann, "Give up the seat")
+    shows(ann, "#mine .problem", "No connection")
+    ann.context.set_offline(False)
+    ann.wait_for_selector("#mine .problem", state="hidden")
+
+
 def test_a_watcher_is_still_watching_after_a_reload_and_a_new_game(dogfight, visit, new):
     party = dogfight()
     page = visit(party)

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 import zxingcpp
 
-from tests.table import AXIS_PLAN
+from tests.table import AXIS_PLAN, US_PLAN
 from tests.web.browsers import ILLEGIBLE, new_page, seated_page, shows, tap
 from tests.web.party import wait_until
 
@@ -390,3 +390,12 @@ def test_an_old_link_gives_a_page_that_fits_a_phone(dogfight, visit):
     page.reload()
     shows(page, "p", "Scan the code on the referee's laptop")
     assert page.evaluate("[innerWidth, getComputedStyle(document.body).fontSize]") == [360, "20px"]
+
+
+def test_a_plans_form_closes_when_the_raid_starts(new, host, visit):
+    party = host(new("ploesti-raid", "player 44th Ann", US_PLAN, AXIS_PLAN, "route 1"))
+    ann = visit(party, "Ann")
+    tap(ann, "Change")
+    shows(ann, "dialog", "The US plan")
+    party.do("start with 1 1 1")
+    ann.wait_for_selector("dialog", state="hidden")

@@ -24,7 +24,8 @@ function draw(latest = state) {
   if (standing !== standingOf(latest)) chosen.set([]);
   const isOnlyWatching = wide.matches && !(isNews || latest.me || latest.asking || latest.turnedAway);
   tab = standing === standingOf(latest) ? wanted : (!isNews && tab) || (isOnlyWatching ? "table" : "mine");
-  if (!latest.me || latest.emptySeat || latest.game !== state?.game) closePanel();
+  const isFormOver = state?.forms?.length > 0 && !latest.forms?.length;
+  if (!latest.me || latest.emptySeat || latest.game !== state?.game || isFormOver) closePanel();
   state = latest;
   const tabs = tabsNow();
   if (!tabs[tab]) tab = "table";
@@ -121,7 +122,7 @@ function together(sheets) {
 }
 
 function markStale(reason, isBrief) {
-  if (!reason && document.body.classList.contains("stale")) forgetProblem();
+  if (!reason && !byId("stale").hidden) forgetProblem();
   document.body.classList.toggle("stale", Boolean(reason) && !isBrief);
   Object.assign(byId("stale"), { hidden: !reason, textContent: reason });
   // The bar takes some of a projector's room.
