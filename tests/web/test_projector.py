@@ -2,7 +2,9 @@
 
 import pytest
 
+from tests.table import AXIS_PLAN, US_PLAN
 from tests.web.browsers import ILLEGIBLE, shows
+from tests.web.party import Handset
 
 SCREEN = (1280, 720)
 FIFTY = [*(group * 10 + at for group in range(1, 6) for at in range(1, 7)), *range(61, 81)]
@@ -44,12 +46,31 @@ def test_fifty_aircraft_are_on_one_page_with_the_score_the_last_roll_and_who_is_
     shows(wall, ".headline", "Axis 19 flying, 1 lost")
 
 
+def test_the_last_roll_keeps_its_dice_in_view_and_a_finished_raid_its_one_page(new, host, visit):
+    table = new("ploesti-raid", US_PLAN, AXIS_PLAN, "route 1", "dice app", "start", *["next"] * 3, seed=1)
+    table.do("name 61 The Longest Name That Ever Flew", *(f"exit {number} M5" for number in FIFTY[:30:2]))
+    table.do("name 12 The Longest Name That Ever Flew", "hits 12 23", "dice table", "crit 12 with 19")
+    wall = visit(host(table), size=SCREEN)
+    assert (on_show(wall, ".page"), wall.evaluate(ILLEGIBLE)) == ([], [])
+    assert on_show(wall, "#last-roll .stand, #last-roll .die") == ["12", "19"]
+
+
+def test_a_dead_pilot_is_trouble_and_a_noted_card_is_none(dogfight, orks):
+    def troubles(party):
+        return [each["trouble"] for _, tiles in Handset(party.link).state["table"] for each in tiles if each["trouble"]]
+
+    bombers, pilots = dogfight(), orks()
+    bombers.do("crew 11 pilot dead", "engine 12 1 out")
+    pilots.do("card 1 3")
+    assert (troubles(bombers), troubles(pilots)) == (["Pilot down", "1 engine out, speed 4"], [])
+
+
 def test_a_long_line_shrinks_no_tile_and_is_shown_whole_in_turns(new, host, visit):
     party, words = host(new("ploesti-high", *BATTLE)), [f"word{at}" for at in range(65)]
     wall = visit(party, size=SCREEN)
     before = wall.locator(".plate").first.bounding_box()
     party.do(f"note {' '.join(words)}")
-    assert set(" ".join(every_page(wall, "#latest li", 2)).split()) >= set(words)
+    assert set(" ".join(every_page(wall, "#latest li", 3)).split()) >= set(words)
     assert wall.locator(".plate").first.bounding_box() == before
 
 

@@ -456,6 +456,15 @@ class Card:
         return [text for text in self.restrictions if text not in self.asides]
 
     @property
+    def harm(self) -> list[str]:
+        """What is wrong with it, for those who look on: the limits that are bad news, and engines and men lost."""
+        harmless = [*self.notes, *(each.text for each in self.troubles.values() if each.tone == "good")]
+        engines = [f"{counted(len(self.engines_out), 'engine')} out"] if self.engines_out else []
+        men = [seat for seat in self._empty_seats if all(gun.seat != seat for gun in self.guns)]
+        limits = [text for text in self.limits if text not in harmless]
+        return [*engines, *limits, *([f"{listing(men)} down"] if men else [])]
+
+    @property
     def other_limits(self) -> list[str]:
         """What holds besides its speed, `moves` and `silent_guns`, with advice."""
         troubles = [each.with_advice for name, each in self.troubles.items() if not (self.moves and name in _MOVES)]

@@ -198,7 +198,7 @@ def _tile(card: Card, odds: str) -> Data:
     hazards = [card.troubles[name].text for name in card.hazards if name in card.troubles]
     said, trouble = (
         sentence_case(", ".join(filter(None, dict.fromkeys([*hazards, odds, *each]))))
-        for each in (card.restrictions, card.limits if card.restrictions_tone in ("bad", "warn") else ())
+        for each in (card.restrictions, card.harm)
     )
     fate = sentence_case(card.fate) or ("" if card.is_active else said)
     return _heading(card) | {"said": said, "trouble": trouble, "fate": fate, "score": card.tally.get("score")}

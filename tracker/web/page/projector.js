@@ -9,7 +9,7 @@ const ZOOMS = [2, 1.7, 1.45, 1.2, 1];
 /** A heading or a tile takes one column, and a tile with a name takes two. */
 const COLUMN_EMS = 7.2;
 /** No piece of text is longer than its pane can show at once. */
-const MOST_LETTERS = { stands: 40, trouble: 140, line: 130, roll: 50 };
+const MOST_LETTERS = { stands: 40, trouble: 140, line: 180 };
 /** So many dice stay on one line. */
 const HANDFUL = 6;
 let shown, timer;
@@ -18,14 +18,14 @@ let tick = 0;
 const piecesOf = (text, most) => text.match(new RegExp(`\\S.{0,${most}}(?=\\s|$)|\\S{1,${most}}`, "gu")) ?? [];
 const troubleOf = ({ out, trouble, hits, boxes }) => !out && (trouble || (boxes > 0 && hits * 2 >= boxes && "Half its boxes gone, or more"));
 
-function tile(aircraft, who) {
+function tile(aircraft, who, isWide) {
   const { number, height, hits, boxes, out, score, fate } = aircraft;
   const toned = troubleOf(aircraft) && aircraft.tone !== "bad" ? { ...aircraft, tone: "warn" } : aircraft;
   return el(
     `.plate.${classesOf(toned)}`,
     el("p.top", el("b.stand", number), el("b.sign", signOf(toned)), el("span.height", out ? "" : height)),
     (who || score !== null) && el("p.named", el("span", who), score !== null && el("b.score", score, el("small", " pts"))),
-    out ? el("p.fate", fate) : boxes > 0 && el("p.hits", gauge(hits, boxes), `${hits}/${boxes}`),
+    out ? el("p.fate", isWide ? fate : fate.match(/[^ ,]*/)[0]) : boxes > 0 && el("p.hits", gauge(hits, boxes), `${hits}/${boxes}`),
   );
 }
 
@@ -39,7 +39,7 @@ function rowsOf([heading, members], across, hasNames) {
   return Array.from({ length: Math.ceil(members.length / size) }, (_, at) => {
     const row = members.slice(at * size, (at + 1) * size);
     const idle = () => el(`.plate.idle.${classesOf(row[0])}`, el("b.stand", row.map((each) => each.number).join(" ")), el("p.fate", row[0].fate));
-    return el(".row", heading && title(), isIdle ? idle() : row.map((each) => tile(each, who(each))));
+    return el(".row", heading && title(), isIdle ? idle() : row.map((each) => tile(each, who(each), hasNames)));
   });
 }
 
@@ -78,20 +78,24 @@ function troubles(table) {
   return entries.length ? entries : [el("p.dim", "Nobody")];
 }
 
-function lastRoll(log) {
+/** Whose it is and the dice stay in view. The words are in the latest lines too, so they give way. */
+function drawLastRoll(pane, log) {
   const roll = log.flatMap((action) => [...action.lines].reverse()).find((line) => line.faces);
-  if (!roll) return [el("p.dim", "None yet")];
-  const { number, lead, purpose, faces, total, text } = roll;
-  const words = (said) => piecesOf(said ?? "", MOST_LETTERS.roll).map((piece) => el("p", piece));
-  const dice = el("p.dice", faces.map((face) => el("span.die", face)));
-  const whose = [number && el("b.stand", number), words(`${lead ?? ""}${purpose}`)];
-  return present([whose, faces.length > HANDFUL ? [...dice.children] : dice, words(total), words(text)]);
+  if (!roll) return pane.replaceChildren(el("p.dim", "None lately"));
+  const { number, lead = "", purpose, faces, total, text = "" } = roll;
+  const gist = text.split(" → ")[0];
+  for (const [before, after] of [[lead + purpose, text], [purpose, text], [purpose, gist], [purpose], []]) {
+    const dice = el("p.dice", faces.map((face) => el("span.die", face)));
+    const parts = [number && el("b.stand", number), before && el("p", before), faces.length > HANDFUL ? [...dice.children] : dice];
+    pane.replaceChildren(...present([parts, total && el("p", total), after && el("p", after)]));
+    if (fits(pane)) return;
+  }
 }
 
 function latest([action]) {
   const split = (line) => {
     const [first, ...rest] = piecesOf(line.text ?? "", MOST_LETTERS.line);
-    return [{ ...line, text: first }, ...rest.map((text) => ({ depth: 1, kind: line.kind, text }))];
+    return [{ ...line, text: first }, ...rest.map((text) => ({ depth: line.depth, kind: line.kind, text }))];
   };
   return action ? [...lines(action.lines.flatMap(split)).children] : [el("li.dim", "Nothing has happened yet.")];
 }
@@ -125,7 +129,7 @@ export function drawProjector(state) {
   const action = JSON.stringify(state.log[0]);
   if (!shown || shown.action !== action) shown = { action, since: tick };
   byId("troubles").replaceChildren(...troubles(state.table));
-  byId("last-roll").replaceChildren(...lastRoll(state.log));
+  drawLastRoll(byId("last-roll"), state.log);
   byId("latest").replaceChildren(...latest(state.log));
   drawTiles(byId("plates"), state.table);
   showPages();
