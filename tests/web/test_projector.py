@@ -62,7 +62,7 @@ def test_a_dead_pilot_is_trouble_and_a_noted_card_is_none(dogfight, orks):
     bombers, pilots = dogfight(), orks()
     bombers.do("crew 11 pilot dead", "engine 12 1 out")
     pilots.do("card 1 3")
-    assert (troubles(bombers), troubles(pilots)) == (["Pilot down", "1 engine out, speed 4"], [])
+    assert (troubles(bombers), troubles(pilots)) == (["Pilot down", "One engine out, speed 4"], [])
 
 
 def test_a_long_line_shrinks_no_tile_and_is_shown_whole_in_turns(new, host, visit):
