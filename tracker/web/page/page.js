@@ -17,13 +17,18 @@ const scrolled = {};
 const chosen = kept("hitbox-tab", "sessionStorage");
 let state, tab;
 
-function draw(latest = state) {
+function tabFor(latest) {
   const [wanted, standing] = chosen.get();
-  const isNews = state && standingOf(latest) !== standingOf(state);
-  if (isNews) scrollTo(0, 0);
-  if (standing !== standingOf(latest)) chosen.set([]);
-  const isOnlyWatching = wide.matches && !(isNews || latest.me || latest.asking || latest.turnedAway);
-  tab = standing === standingOf(latest) ? wanted : (!isNews && tab) || (isOnlyWatching ? "table" : "mine");
+  if (standing === standingOf(latest)) return wanted;
+  chosen.set([]);
+  if (!state) return wide.matches && !(latest.me || latest.asking || latest.turnedAway) ? "table" : "mine";
+  if (standingOf(latest) === standingOf(state)) return tab;
+  scrollTo(0, 0);
+  return "mine";
+}
+
+function draw(latest = state) {
+  tab = tabFor(latest);
   const isFormOver = state?.forms?.length > 0 && !latest.forms?.length;
   if (!latest.me || latest.emptySeat || latest.game !== state?.game || isFormOver) closePanel();
   state = latest;
