@@ -233,7 +233,7 @@ class Server:
             await asyncio.sleep(NETWORK_SECONDS)
             self._calls.tidy()
             self._loads.tidy()
-            # The adapters cannot be listed while one is coming or going.
+            # A failure to list the adapters must not stop the server.
             with suppress(OSError):
                 gone = f"The network at {self.link.address.host} is gone, so no phone can reach the game for now."
                 self._note_problem("network", gone if await asyncio.to_thread(self.link.is_lost) else "")
