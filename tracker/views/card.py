@@ -9,9 +9,9 @@ from tracker.engine.status import FIRED, JAMMED
 from tracker.model.altitude import HIGHEST
 from tracker.model.grouping import grouped
 from tracker.model.state import Aircraft, Condition, State
-from tracker.model.text import counted, in_words, listing
+from tracker.model.text import counted, listing
 from tracker.rulebook.schema import ConditionRule, fitted_guns
-from tracker.views.display import display_of
+from tracker.views.display import display_of, so_many
 
 _MOVES = {"no-turn": "turn", "no-climb": "climb", "no-dive": "dive"}
 """Each move, under the condition that bars it."""
@@ -460,8 +460,7 @@ class Card:
         """What is wrong with it, for those who look on: the limits that are bad news, and engines and men lost."""
         harmless = [*self.notes, *(each.text for each in self.troubles.values() if each.tone == "good")]
         # In words, since it follows a stand number.
-        stopped = len(self.engines_out)
-        engines = [f"{in_words(stopped)} {'engine' if stopped == 1 else 'engines'} out"] if stopped else []
+        engines = [f"{so_many(len(self.engines_out), 'engine')} out"] if self.engines_out else []
         men = [seat for seat in self._empty_seats if all(gun.seat != seat for gun in self.guns)]
         limits = [text for text in self.limits if text not in harmless]
         return [*engines, *limits, *([f"{listing(men)} down"] if men else [])]
