@@ -19,6 +19,7 @@ class FileFollower:
         self.game, self.problem = game, ""
         self._seen: object = None
         self._identity = ""
+        """Kept, because a file that the game has been moved from may be deleted."""
 
     def poll(self) -> bool:
         """Whether there is something new to show."""
@@ -35,12 +36,12 @@ class FileFollower:
             self.game.catch_up()
         except Refusal:
             try:
-                self.game = Game(path)
+                self.game, self._identity = Game(path), ""
             except Refusal as refusal:
                 self.problem = clean(str(refusal))
                 return True
         with suppress(OSError):
-            self._identity = identity_of(path)
+            self._identity = self._identity or identity_of(path)
         return True
 
     def goes_on_in(self, other: Path) -> bool:
