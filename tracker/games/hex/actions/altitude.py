@@ -47,8 +47,8 @@ def _ask(step: str, hand: Hand, *, whole_group: bool = False) -> Step:
         other = Option("to", "Another height", Question("To what height?", options, typed), recap="")
         options = [*(by(sign * levels) for levels in range(1, _STEPS_OFFERED + 1) for sign in (1, -1)), other]
     examples = [("M5", "band and level"), ("+ -", "up, down"), ("+2", "two levels"), ("none", "unknown")]
-    who = first.group if whole_group and first.group else stands
-    verb = "are" if who is stands and aircraft[1:] else "is"
+    group = first.group if whole_group else ""
+    who, verb = group or stands, "are" if len(aircraft) > 1 and not group else "is"
     title = f"Altitude of {who}" if first.altitude else f"How high {verb} {who}?"
     return Question(title, options, typed, examples, probe=typed("none"))
 
