@@ -105,7 +105,7 @@ def test_the_clock_and_the_verdict(raid):
     raid.do("hits 11 24", "mark 12 aborting", "exit 12 wide", "exit 13 M5", "exit 61 wide")
     assert (
         display_of(raid.game.rules).headline(raid.game._ledger.state)
-        == "US 2 lost, 1 to spare, 1 through · Axis 0 lost"
+        == "US 1 lost, 1 aborted, 1 to spare, 1 through · Axis 0 lost"
     )
     assert "wins" not in raid.do("exit 14 M1")
     assert "The Axis wins" in raid.do("mark 15 aborting")

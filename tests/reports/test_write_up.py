@@ -14,7 +14,9 @@ from tests.table import AXIS_PLAN, GAMES, US_PLAN, play_at_random
 from tracker.cli import hitbox
 from tracker.journal.game import Game
 from tracker.model.errors import Refusal
-from tracker.reports.export import WRITE_UP_ENDINGS
+from tracker.reports.charts import Charts
+from tracker.reports.export import ENDINGS, WRITE_UP_ENDINGS
+from tracker.reports.log import EVERYTHING
 from tracker.reports.narrative import loss_list
 from tracker.reports.write_up import WriteUp
 from tracker.views.timeline import Casualty
@@ -177,7 +179,7 @@ def test_two_games_add_up_whatever_the_spelling_and_count_no_kill_twice(new):
     low.do("hits 67 6 by 11")
     assert scores(raid, low) == {"Mary Ann": (2, 0), "RED": (0, 2)}
     assert [each["game"] for each in data(raid, low)["games"]] == ["ploesti-raid", "ploesti-low"]
-    assert "Mary Ann: 2 kills (2 games)" in prose(raid, low)
+    assert "Mary Ann: 2 kills, 1 of 1 through (2 games)" in prose(raid, low)
 
 
 @pytest.mark.parametrize("ending", WRITE_UP_ENDINGS)
@@ -207,6 +209,15 @@ def test_a_saved_game_is_told_as_the_second_release_told_it(path):
     view = Game(path).view()
     told = json.loads(WRITE_UP_ENDINGS[".json"](WriteUp([(path, view)])))
     then = json.loads(path.with_suffix(".report.json").read_text("utf-8"))
+    # That release gave no standing to a pilot without a player, counted a bomber under each thing that it did, and
+    # quoted the whole of an event card.
+    for loss in then["games"][0]["losses"]:
+        loss["text"] = re.sub(": “(Flame-out): .*”", r", after drawing the event card “\1”", loss["text"])
+    if told["games"][0]["game"] == "waagh":
+        assert len(told["players"]) == len(view.state.aircraft)
+        told["players"] = told["games"][0]["players"] = []
+    for game in (told["games"][0], then["games"][0]):
+        game["summary"] = [each for each in game["summary"] if "bombed" not in each]
     assert without_additions(told, then) == then
     assert len(told["games"][0]["losses"]) == len(view.state.losses)
     assert view.rules.book.title in Page(WRITE_UP_ENDINGS[".html"](WriteUp([(path, view)]))).text
@@ -334,7 +345,7 @@ def test_laps_and_a_win_stay_with_whoever_was_flying(new):
     table = new("waagh", *ORKS, "lap 1", "player 1 Green", "end", "player 1 Pink")
     text = prose(table)
     assert ("Green's Grog (1) won with four points." in text, "Red's Grog (1) went ahead" in text) == (True, True)
-    assert ("Red: 1 lap, 1 point in all" in text, "Green: 3 points" in text) == (True, True)
+    assert ("Red: 1 point, 1 lap" in text, "Green: 3 points" in text) == (True, True)
     assert [each["name"] for each in data(table)["players"] if each["wins"]] == ["Green"]
 
 
@@ -357,3 +368,87 @@ def test_a_rename_in_the_game_that_flew_on_leaves_one_person(new):
 
 def test_many_ground_stands_of_which_none_is_destroyed(new):
     assert "Of 15 ground stands, none were destroyed." in prose(new("ploesti-refineries", "hits 81 1"))
+
+
+def test_a_season_ranks_the_winner_of_every_race_first_and_says_why(new):
+    # Blue shoots Red down in each race, and Red wins it on laps: 4 laps and 2 repair points, to 1 VP and 3.
+    race = (*ORKS, "next with 1 1", "crit 1 by 2 with 6 6 6", *["lap 1"] * 4, "end")
+    season = [new("waagh", *race) for _ in range(4)]
+    told = [(each["name"], each["wins"], each["points"], each["kills"]) for each in data(*season)["players"]]
+    assert told == [("Red", 4, 24, 0), ("Blue", 0, 16, 4)]
+    assert all("Standings go by games won, then points" in source(ending, *season) for ending in (".md", ".html"))
+    assert "Red: 24 points, 4 losses, 16 laps (4 games, 4 won)" in prose(*season)
+
+
+def test_pilots_with_no_player_have_standings(new):
+    race = ("add 1 goffs Grog", "add 2 evil-sunz", "start with 6 6 1 1", "lap 2", "end")
+    told = [
+        (each["name"], each["wins"], each["points"])
+        for each in data(new("waagh", *race), new("waagh", *race))["players"]
+    ]
+    assert told == [("2 Evil Sunz", 2, 8), ("Grog", 0, 6)]
+
+
+def test_a_fire_from_the_raid_has_burned_from_the_start(new):
+    raid = new("ploesti-raid", *RAID, "mark 12 burning", "exit 12 M5")
+    assert "no. 12 went down, burning from the start." in prose(new("ploesti-low", "next with 9", after=raid.path))
+
+
+def test_other_escapes_have_their_own_turns(new):
+    table = new("ploesti-high", "mark 11 burning", "mark 12 burning", "mark 13 burning")
+    table.do("next with 1 5 5", "next with 1 5", "next with 1")
+    assert "no. 13 had an escape in turn 4" in prose(table)
+    assert "Two others had the same escape, in turns 2 and 3." in prose(table)
+
+
+def test_no_bomber_is_counted_twice(new):
+    table = new("ploesti-low", "add 91 target", "bomb 11-14 91 0", "exit 11-12", "hits 13 24", "exit 15", "hits 16 24")
+    deeds = "two bombed and got away; one bombed and went down; one bombed and stayed on the table; one got away"
+    assert f"Of 30 bombers, {deeds}; one went down." in prose(table)
+
+
+def test_aborts_that_decide_a_raid_are_named(new):
+    table = new("ploesti-raid", *RAID, "hits 11 24", "exit 12-13 wide", "player 14 Ann", "exit 14 wide")
+    assert "The aborts were nos. 12-14." in prose(table)
+    assert "The game was decided in turn 1, as Ann's B-24 no. 14 aborted." in prose(table)
+    assert "AXIS WINS: US 1 lost, 3 aborted, 0 through" in table.game.view().display.title(table.game.view().state)
+
+
+def test_games_of_one_day_have_their_own_headings(new):
+    raids = [new("ploesti-raid", *RAID, f"exit {number} M5") for number in (11, 12)]
+    low = [new("ploesti-low", after=each.path) for each in reversed(raids)]
+    assert re.findall("^## (Game.*)", source(".md", *raids, *low), re.MULTILINE) == [
+        "Game 1: Ploesti raid",
+        "Game 2: Ploesti raid",
+        "Game 3: Ploesti, low level (after game 2)",
+        "Game 4: Ploesti, low level (after game 1)",
+    ]
+
+
+def test_a_crash_from_an_event_card_names_the_card(new):
+    table = new("waagh", *ORKS, "next with 1 1", "event 1 with 1 4 3 2 6 6")
+    assert "Red's Grog (1) crashed, after drawing the event card “Flame-out”." in prose(table)
+
+
+def test_hits_that_were_cleared_by_hand_leave_the_charts(new):
+    table = new(
+        "ploesti-high", "hits 11 5", "hits 12 2", "next", "hits 11 -5", "hits 13 24", "clear 13 lost", "hits 13 -24"
+    )
+    view = table.game.view()
+    charts = Charts(view, view.timeline, view.log())
+    assert [(each.title, each.bars) for each in charts.by_turn()] == [("Boxes crossed", {"1": 2, "2": 0})]
+    assert [number for number, moments in charts.fates.items() if moments] == [12]
+
+
+def test_points_that_were_taken_back_by_hand_leave_the_honours(new):
+    table = new("waagh", *ORKS, "next with 1 1", "crit 1 by 2 with 6 6 6", "next with 1 1", "score 2 vp 0")
+    assert (scores(table), "with no kill credited" in prose(table)) == ({"Blue": (0, 0), "Red": (0, 1)}, True)
+    table.do("score 1 repairs 3", "lap 1", "next with 1 1 1", "player 1 Green", "score 1 laps 0")
+    assert ("ahead" in prose(table), "lap" in prose(table), data(table)["games"][0]["losses"]) == (False, False, [])
+
+
+@pytest.mark.parametrize("correction", ["strike 1", "amend 1 note Well played"])
+def test_a_withdrawn_note_is_quoted_nowhere(new, correction):
+    table = new("ploesti-high", "note Red cheats", correction)
+    pages = [render(table.game.view(), EVERYTHING) for render in ENDINGS.values()]
+    assert not any("cheats" in page for page in (*pages, *(source(ending, table) for ending in WRITE_UP_ENDINGS)))

@@ -108,6 +108,8 @@ class Command(Step):
     """Those whose chances come first, and are given even when they are nil."""
     free_text: ClassVar[bool] = False
     """It ends in the user's own words, where "with" is just a word."""
+    is_prose: ClassVar[bool] = False
+    """Those words are a remark for the log, so a correction that withdraws them does not quote them."""
     once_a_turn: ClassVar[bool] = False
     """Asking for it again takes up the answers that were given to it earlier in the turn."""
     ends_turn: ClassVar[bool] = False

@@ -37,6 +37,11 @@ class Rules:
     """A type of aircraft with no boxes is a fault in its rules file."""
     unread: ClassVar[tuple[str, ...]] = ()
     """The words of a scenario that its own procedure takes the place of."""
+    card_table: ClassVar[str] = ""
+    """The table of its event cards, whose rows read "Name: what it says"."""
+    score_for_a_kill: ClassVar[str] = ""
+    score_for_a_loss: ClassVar[str] = ""
+    """The parts of its `scores` that a kill adds to and a loss takes from."""
 
     def __init__(self, book: Rulebook, switches: dict[str, str]) -> None:
         self.book, self.switches = book, switches

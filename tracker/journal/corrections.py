@@ -266,7 +266,7 @@ def correct(
                 replay.carry(action)
         if not replay.need:
             own_dice.refuse_leftovers()
-    state, entries = replay.divergence.state, [_heading(old, new, order), *replay.remarks]
+    state, entries = replay.divergence.state, [_heading(old, history.command_of(old), new, order), *replay.remarks]
     if not replay.need:
         # A later handover hides these from the table, but the kills in between have changed hands.
         hidden = sorted(other_players.keys() - _other_players(present, state).keys())
@@ -296,14 +296,16 @@ def _moved(answers: list[Answer], was: Command, now: Command) -> list[Answer]:
     return [answer._replace(number=renamed.get(answer.number or 0, answer.number)) for answer in answers]
 
 
-def _heading(old: ActionRecord, new: ActionRecord | None, order: Correction) -> Entry:
+def _heading(old: ActionRecord, command: Command, new: ActionRecord | None, order: Correction) -> Entry:
     def spelled(action: ActionRecord) -> str:
         dice = " ".join(answer.value for answer in action.answers)
         return f"'{action.command} with {dice}'" if dice else f"'{action.command}'"
 
     about = f"Correction: #{old.id} of turn {old.turn}"
     fate = "is struck out" if isinstance(order, Strike) else "is changed"
-    full = f"{about}, {spelled(old)}, " + (f"is now {spelled(new)}" if new else fate)
+    # Words that the referee has withdrawn are not to be read again in the log.
+    was = f"'{command.word()} …'" if command.is_prose and command.word() != old.command else spelled(old)
+    full = f"{about}, {was}, " + (f"is now {spelled(new)}" if new else fate)
     if holds_secret(old) or (new and holds_secret(new)):
         cover = f"{about}, which held a secret, {fate}"
         return Entry(cover, kind="correction", secret=NEVER_REVEALED, secret_text=full)

@@ -231,6 +231,16 @@ class View:
             state = fold(state, [action.patch], self.rules.own)
             yield [int(number) for number in action.patch.get("aircraft", ())], self._filtered(state)
 
+    def turns_and_settlement(self) -> tuple[dict[int, State], tuple[int, State] | None]:
+        """The state at the end of each turn, and that since which the winners have stood, with their actions' ids."""
+        turns, winners, settled, score = dict[int, tuple[int, State]](), list[object](), None, self.score
+        for action, (_, state) in zip([0, *(each.id for each in self._history.actions)], self.states(), strict=True):
+            turns[state.turn] = action, state
+            on_points = score.winners if score and action >= score.settled_at else []
+            if (now := self.rules.winners(state) or [*on_points]) != winners:
+                winners, settled = now, (action, state) if now else None
+        return dict(turns.values()), settled
+
     @cached_property
     def events(self) -> list[Event]:
         """What the game began with, and then the events of each action that stands. None holds a secret."""

@@ -4,6 +4,7 @@ cattrs does this job, but importing it and generating its converters would spend
 """
 
 from collections.abc import Callable
+from fractions import Fraction
 from functools import cache
 from types import NoneType, UnionType
 from typing import Any, Literal, NamedTuple, TypeVar, Union, cast, get_args, get_origin
@@ -61,6 +62,8 @@ def unstructure(value: Any) -> Any:
         return [unstructure(item) for item in value]
     if isinstance(value, dict):
         return {key: unstructure(item) for key, item in value.items()}
+    if isinstance(value, Fraction):
+        return str(value)
     if attrs.has(type(value)):
         held = ((key, getattr(value, spec.name), spec) for key, spec in fields_of(value.__class__).items())
         return {key: unstructure(item) for key, item, spec in held if item != _default(spec)}
@@ -109,6 +112,8 @@ def reader_for(kind: Any) -> Reader:
         return lambda data, *at: data if isinstance(data, str) and data in parts else _wrong(kind, data, *at)
     if kind is str:
         return lambda data, *at: clean(data) if isinstance(data, str) else _wrong(kind, data, *at)
+    if kind is Fraction:
+        return lambda data, *at: Fraction(data) if isinstance(data, str) else _wrong(kind, data, *at)
     if attrs.has(kind):
         return _class_reader(kind)
     return lambda data, *at: data if type(data) is kind else _wrong(kind, data, *at)

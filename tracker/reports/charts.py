@@ -16,7 +16,7 @@ from tracker.model.log import Entry, Logged
 from tracker.model.state import Aircraft, Crewman
 from tracker.reports.log import EVERYTHING, Selection, chosen_aircraft, is_chosen
 from tracker.views.card import Card
-from tracker.views.timeline import Timeline, net_changes, on_one_side
+from tracker.views.timeline import Casualty, Deeds, Timeline, net_changes
 
 MOST_COLUMNS = 30
 START = 0
@@ -47,6 +47,7 @@ class Charts:
         self._first = next(view.states())[1]
         conditions = view.rules.book.conditions.items()
         self._notable = {name: rule for name, rule in conditions if rule.symbol and name != "removed"}
+        self._casualties = {(each.victim.number, each.action): each for each in timeline.casualties}
         self.last_turn = max(view.state.turn, 1)
         self.aircraft = chosen_aircraft(view, selection, ever=True)
         self.fates = {each.number: list(self._fate(each)) for each in self.aircraft}
@@ -58,6 +59,9 @@ class Charts:
         if start and self._is_chosen(number, 0):
             yield from self._brought(start)
         hits, is_damaged, is_lost = (start.hits, bool(self._damage(start)), False) if start else (0, False, False)
+        crossed = Counter[int]()
+        for hit in Deeds(self._timeline, number).hits:
+            crossed[hit.event.action] += hit.scoring
         for action, run in groupby(self._timeline.play[number], key=lambda event: event.action):
             events = list(run)
             if events[0].code is Code.REENTRY:
@@ -67,11 +71,11 @@ class Charts:
                 continue
             net, stops_an_engine = net_changes(events), any(each.code is Code.ENGINE_OUT for each in events)
             harm = ""
-            if not hits and net[Code.HIT, ""] > 0:
+            if not hits and crossed[action]:
                 harm = "first hit"
             elif not (is_damaged or stops_an_engine):
                 harm = self._damage(_with_only(aircraft, net))
-            hits += net[Code.HIT, ""]
+            hits += crossed[action]
             is_damaged = is_damaged or stops_an_engine or bool(harm)
             is_lost = is_lost + net[Code.BEGUN, "lost"] > 0
             if self._is_chosen(number, action):
@@ -100,20 +104,19 @@ class Charts:
                 yield Moment(turn, f"engine {event.amount} out", "e")
             elif event.code is Code.ENGINE_RUNNING:
                 yield Moment(turn, f"engine {event.amount} running", "›")
-            elif event.code is Code.LOSS:
-                yield self._loss(aircraft, event, is_lost)
+            elif event.code is Code.LOSS and (casualty := self._casualties.get((aircraft.number, event.action))):
+                yield self._loss(casualty)
             elif event.code is Code.BEGUN and rule and event.name not in untold:
                 yield Moment(turn, rule.text or event.name, rule.symbol, "good" if rule.tone == "good" else "")
-            elif event.code is Code.ENDED and rule and rule.ended != "" and not is_lost:
+            elif event.code is Code.ENDED and rule and rule.ended != "" and not is_lost and event.name != "lost":
                 yield Moment(turn, rule.ended or f"{rule.text or event.name}: over", "›")
 
-    def _loss(self, victim: Aircraft, loss: Event, is_lost: bool) -> Moment:
+    def _loss(self, loss: Casualty) -> Moment:
         word = "crashed"
-        if is_lost:
-            word = "destroyed" if victim.sheet.is_ground else self._rules.book.conditions["lost"].text or "lost"
-        if loss.by is not None:
-            is_friendly = on_one_side(victim, self._timeline.state.aircraft.get(loss.by))
-            word += f" ({'friendly fire from' if is_friendly else 'credited to'} {loss.by})"
+        if not loss.is_crash:
+            word = "destroyed" if loss.victim.sheet.is_ground else self._rules.book.conditions["lost"].text or "lost"
+        if loss.victor:
+            word += f" ({'friendly fire from' if loss.is_friendly else 'credited to'} {loss.victor.number})"
         return Moment(loss.turn, word, "✗", "lost")
 
     def by_turn(self) -> list[Bars]:
@@ -121,11 +124,12 @@ class Charts:
         book, timeline = self._rules.book, self._timeline
         downed = Counter(each.turn for each in timeline.losses if self._is_chosen(each.victim.number, each.action))
         boxes, criticals = Counter[int](), Counter[int]()
-        for aircraft in self.aircraft:
-            for event in timeline.play[aircraft.number]:
-                if self._is_chosen(aircraft.number, event.action) and not aircraft.sheet.is_ground:
-                    boxes[event.turn] += event.amount if event.code is Code.HIT else 0
-                    criticals[event.turn] += event.code is Code.TABLE and event.name == book.critical_table
+        for number in (each.number for each in self.aircraft if not each.sheet.is_ground):
+            for hit in Deeds(timeline, number).hits:
+                boxes[hit.event.turn] += hit.scoring * self._is_chosen(number, hit.event.action)
+            for event in timeline.play[number]:
+                if event.code is Code.TABLE and event.name == book.critical_table:
+                    criticals[event.turn] += self._is_chosen(number, event.action)
         purpose = book.tables[book.critical_table].purpose or book.critical_table
         charts = [
             Bars("Aircraft downed, by turn", _binned(downed, self.last_turn), tone="losses"),
@@ -185,4 +189,4 @@ def _bin_width(last: int) -> int:
 def _binned(counts: Counter[int], last: int) -> dict[str, int]:
     """Labelled by where each bin starts."""
     width = _bin_width(last)
-    return {str(low): max(sum(counts[at] for at in range(low, low + width)), 0) for low in range(1, last + 1, width)}
+    return {str(low): sum(counts[at] for at in range(low, low + width)) for low in range(1, last + 1, width)}

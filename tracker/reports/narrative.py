@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
-from typing import NamedTuple
 
 from attrs import evolve
 
@@ -11,14 +10,11 @@ from tracker.journal.view import View
 from tracker.model.events import Code
 from tracker.model.grouping import grouped
 from tracker.model.log import Logged
-from tracker.model.state import Aircraft, State
+from tracker.model.standing import ranked
+from tracker.model.state import State
 from tracker.model.text import (
-    Exact,
-    counted,
     in_words,
     listing,
-    name_key,
-    points_text,
     sentence_case,
     spans,
     two_places,
@@ -27,6 +23,7 @@ from tracker.rulebook.attacks import FLAK
 from tracker.views.display import TurningPoint, called, opening, so_many, was_or_were
 from tracker.views.players import players
 from tracker.views.score import Score
+from tracker.views.standings import standings_of
 from tracker.views.timeline import GUNFIRE, Casualty, Timeline
 
 MOST_NAMED = 12
@@ -37,44 +34,6 @@ FEWEST_FOR_A_PATTERN = 4
 """With fewer losses, the first and the worst turn are plain from the list of them."""
 
 
-class PlayerRecord(NamedTuple):
-    name: str
-    games: int = 0
-    wins: int = 0
-    kills: int = 0
-    losses: int = 0
-    targets: int = 0
-    """Ground stands destroyed, which are not kills."""
-    points: Exact = 0
-    """In a scenario that gives them."""
-    besides: tuple[str, ...] = ()
-
-    @classmethod
-    def total(cls, records: Sequence["PlayerRecord"]) -> "PlayerRecord":
-        figures = (sum(getattr(each, name) for each in records) for name in cls._fields[1:-1])
-        return cls._make((records[0].name, *figures, ()))
-
-    @property
-    def rank(self) -> tuple[Exact, int, int, int, int, str]:
-        return -self.points, -self.kills, -self.targets, -self.wins, self.losses, name_key(self.name)
-
-    @property
-    def text(self) -> str:
-        figures = [points_text(self.points)] if self.points else []
-        if self.kills:
-            figures.append(counted(self.kills, "kill"))
-        if self.losses:
-            figures.append(counted(self.losses, "loss", "losses"))
-        if self.targets:
-            figures.append(f"{counted(self.targets, 'ground target')} destroyed")
-        return ", ".join([*figures, *self.besides]) or "no kills or losses"
-
-    @property
-    def total_text(self) -> str:
-        wins = f", {self.wins} won" if self.wins else ""
-        return f"{self.text} ({counted(self.games, 'game')}{wins})"
-
-
 class Narrative:
     def __init__(self, view: View, names: dict[str, str]) -> None:
         """`names` are its players' as they are to be told, by id."""
@@ -83,10 +42,8 @@ class Narrative:
         self.timeline = timeline = Timeline(view.rules, self.state, view.events)
         self.losses, self._narrator = timeline.losses, view.display.narrator(timeline)
         self.score = Score(timeline, view.score.ended_at) if view.score else None
-        self._turns, self._settled = _turns_and_settlement(view, self.log)
-        final = self.state
-        if self._settled:
-            final = evolve(final, aircraft={each: timeline.as_flown(each, self._settled[0]) for each in final.aircraft})
+        self._turns, self._settled = view.turns_and_settlement()
+        final = timeline.as_settled(self._settled)
         verdict, has_been_played = self._narrator.result(final), not timeline.is_untouched
         if self.score and self.score.verdict:
             verdict = f"{self.score.verdict}."
@@ -98,7 +55,8 @@ class Narrative:
             self.summary = [*self._narrator.account(final), *self.summary, self._toll(), *self._on_the_ground()]
             self.summary += self._points()
         self.turning_points = self._turning_points() if has_been_played else []
-        self.records = self._records(final)
+        self.standings = standings_of(self._narrator, self.score, final)
+        self.records = ranked(self.standings.values(), by_wins=False)
         self.notes = [(each.turn, each.text) for each in view.events if each.code is Code.NOTE]
 
     def _result(self, verdict: str, has_been_played: bool) -> str:
@@ -171,22 +129,6 @@ class Narrative:
             names = listing([opening(state, unhit[0]), *(called(state, each) for each in unhit[1:])])
             yield f"{names} {was_or_were(len(unhit))} not hit."
 
-    def _records(self, final: State) -> list[PlayerRecord]:
-        """Best first. `final` has the players who were flying when the winners were settled."""
-        timeline, narrator = self.timeline, self._narrator
-        involved = (each for loss in timeline.casualties for each in (loss.victim, loss.victor))
-        points, winning = self.score.by_player_id if self.score else {}, narrator.winning(final)
-        winning += filter(self.score.is_winning, final.roster) if self.score else ()
-        wins, kills = _by_player_id(winning), _by_player_id(each.scorer for each in self.losses)
-        losses = _by_player_id(each.victim for each in self.losses)
-        targets = _by_player_id(each.scorer for each in timeline.destroyed)
-        found = []
-        for id_ in _by_player_id([*timeline.lineup, *involved]) + wins:
-            figures = (1, min(wins[id_], 1), kills[id_], losses[id_], targets[id_], points.get(id_, 0))
-            record = PlayerRecord(final.players[id_], *figures, tuple(narrator.honours(final, id_)))
-            found.append((-narrator.points(final, id_), record.rank, record))
-        return [record for _, _, record in sorted(found)]
-
     def _turning_points(self) -> list[str]:
         """In the order that they happened."""
         decision = list(self._decision())
@@ -208,11 +150,18 @@ class Narrative:
         if not self._settled or self._rules.is_over(self._settled[1]):
             return
         action, state = self._settled
-        fallen = [each for each in self.losses if each.action == action]
-        turn, how = state.turn, ""
-        if len(fallen) == 1:
-            turn, how = fallen[0].turn, f", as {called(self.state, fallen[0].victim)} went down"
-        yield TurningPoint(turn, f"The game was decided in turn {turn}{how}.")
+        # One action holds both the rolls that end a turn and those that begin the next.
+        fallen = [each.turn for each in self.losses if each.action == action]
+        turn = fallen[0] if len(fallen) == 1 else state.turn
+        how = self._narrator.deciding_blow(self._under_todays_names(state, action), action)
+        yield TurningPoint(turn, f"The game was decided in turn {turn}{how and f', as {how}'}.")
+
+    def _under_todays_names(self, state: State, action: int) -> State:
+        aircraft = {
+            number: evolve(each, name=self.state.aircraft[number].name, player_id=self.timeline.owner(number, action))
+            for number, each in state.aircraft.items()
+        }
+        return evolve(state, players=self.state.players, aircraft=aircraft)
 
     def _best_escape(self) -> Iterator[TurningPoint]:
         """The longest spell of a hazard that ended and left the aircraft flying."""
@@ -229,11 +178,12 @@ class Narrative:
             return
         best, end = min(escapes, key=lambda each: (each[0].begun.turn - each[1].turn, each[1].action, each[0].number))
         rule = self._rules.book.conditions[end.name]
-        others = len({spell.number for spell, _ in escapes if spell.begun.name == end.name} - {best.number})
+        others = [each for spell, each in escapes if each.name == end.name and spell.number != best.number]
         name = opening(self.state, timeline.as_flown(best.number, end.action))
         since = f"since turn {best.since}" if best.since is not None else "from the start"
         ending = f"“{end.text}”" if end.text else rule.ended or "clear of it"
-        also = f" So did {so_many(others, 'other')}." if others else ""
+        count = sentence_case(so_many(len({each.number for each in others}), "other"))
+        also = f" {count} had the same escape, in {_turns(each.turn for each in others)}." if others else ""
         story = f"{rule.text or end.name} {since}, and then {ending}"
         yield TurningPoint(end.turn, f"{name} had an escape in turn {end.turn}: {story}.{also}")
 
@@ -253,19 +203,9 @@ class Narrative:
         yield f"No survivor was harder hit than {name}, with {listing(harm)}."
 
 
-def _by_player_id(aircraft: Iterable[Aircraft | None]) -> Counter[str]:
-    return Counter(each.player_id for each in aircraft if each and each.player_id)
-
-
-def _turns_and_settlement(view: View, log: list[Logged]) -> tuple[dict[int, State], tuple[int, State] | None]:
-    """The state at the end of each turn, and the one since which the winners have stood, each with its action's id."""
-    turns, winners, settled = dict[int, tuple[int, State]](), list[object](), None
-    for action, (_, state) in zip([0, *(each.id for each in log)], view.states(), strict=True):
-        turns[state.turn] = action, state
-        on_points = view.score.winners if view.score and action >= view.score.settled_at else []
-        if (now := view.rules.winners(state) or [*on_points]) != winners:
-            winners, settled = now, (action, state) if now else None
-    return dict(turns.values()), settled
+def _turns(turns: Iterable[int]) -> str:
+    ordered = sorted(set(turns))
+    return f"{'turns' if ordered[1:] else 'turn'} {listing(ordered)}"
 
 
 def _date(log: list[Logged]) -> str:
@@ -320,13 +260,17 @@ def _clause(state: State, loss: Casualty, *, starts: bool = False) -> str:
         return f"{subject(victor)} shot down {name(victim)}" if victor else f"{subject(victim)} was shot down"
     if not loss.cause:
         return f"{subject(victim)} fell to {name(victor)}" if victor else f"{subject(victim)} {went}"
-    since = f" since turn {loss.since}" if loss.since and loss.since < loss.turn else ""
+    since = (
+        f" since turn {loss.since}" if loss.since and loss.since < loss.turn else " from the start" * loss.is_brought
+    )
     credit = f", after {'flak from' if victor.sheet.is_ground else 'an attack by'} {name(victor)}" if victor else ""
     return f"{subject(victim)} {went}, {loss.cause}{since}{credit}"
 
 
 def _detail(loss: Casualty) -> str:
     row = f": “{loss.row}”" if loss.row else ""
+    if loss.card:
+        row = f", after drawing the event card “{loss.card}”"
     if loss.victor:
         return _own_side(loss) + row
     if loss.cause == GUNFIRE:
@@ -380,9 +324,9 @@ def _of_one_pilot(state: State, crashes: list[Casualty]) -> str:
         return _dated_sentence(state, crashes[0])
     parts = []
     for group in _grouped(crashes, lambda each: (each.cause, _credit(each))):
-        first, turns = group[0], sorted({each.turn for each in group})
+        first = group[0]
         how = "shot down " if first.cause == GUNFIRE else first.cause and f"{first.cause}, "
-        when, credit = f"in {'turn' if len(turns) == 1 else 'turns'} {listing(turns)}", _credited(state, first)
+        when, credit = f"in {_turns(each.turn for each in group)}", _credited(state, first)
         parts.append(f"{how}{credit} {when}" if first.victor else f"{how}{when}, {credit}")
     times = "twice" if len(crashes) == 2 else f"{in_words(len(crashes))} times"
     return f"{opening(state, crashes[0].victim)} crashed {times}: {'; '.join(parts)}."

@@ -8,10 +8,11 @@ from typing import Any, NamedTuple
 from tracker.journal.sequels import earlier_game
 from tracker.journal.view import View
 from tracker.model.grouping import grouped
+from tracker.model.standing import ORDER, Standing, ranked
 from tracker.model.state import Aircraft, State
 from tracker.model.text import name_key, two_places
 from tracker.reports.log import escaped, turn_heading
-from tracker.reports.narrative import Narrative, PlayerRecord, loss_list, loss_sentence, top_scorers
+from tracker.reports.narrative import Narrative, loss_list, loss_sentence, top_scorers
 from tracker.views.display import so_many
 from tracker.views.timeline import Casualty
 
@@ -23,7 +24,7 @@ class Section(NamedTuple):
     heading: str
     paragraph: Sequence[str] = ()
     items: Sequence[str] = ()
-    records: Sequence[PlayerRecord] = ()
+    records: Sequence[Standing] = ()
 
 
 class WriteUp:
@@ -31,7 +32,10 @@ class WriteUp:
         """No game comes before the one that it flew on from."""
         names = _names_today(games)
         self.games = [Narrative(view, names[path]) for path, view in games]
-        self.standings = _standings(self.games)
+        self.standings, self.order = _standings(self.games), ORDER
+        places = {path: at for at, (path, _) in enumerate(games, 1)}
+        self._follows = [places.get(earlier_game(path, places) or Path()) for path in places]
+        """For each game, the place of the one that it flew on from."""
         self.is_series = len(self.games) > 1
 
     @property
@@ -47,12 +51,16 @@ class WriteUp:
         return f"{dates[0]} to {dates[-1]}" if len(dates) > 1 else "".join(dates)
 
     def heading(self, game: Narrative) -> str:
-        """Of one in a series."""
-        return f"{game.title} ({game.date})" if game.date and game.date != self.dates else game.title
+        """Of one in a series. Its number tells it from another of the same day."""
+        at = self.games.index(game)
+        follows = self._follows[at : at + 1]
+        remarks = [game.date * (game.date != self.dates), *(f"after game {each}" for each in follows if each)]
+        heading = f"Game {at + 1}: {game.title}"
+        return f"{heading} ({', '.join(filter(None, remarks))})" if any(remarks) else heading
 
     def sections(self, game: Narrative) -> list[Section]:
         """In a series, the standings take the place of each game's honours."""
-        has_points = any(each.points for each in game.records)
+        has_points = bool(game.score) and any(each.points for each in game.records)
         is_shown = not self.is_series and bool(game.losses or game.turning_points or game.is_finished or has_points)
         sections = [
             Section("Turning points", game.turning_points),
@@ -74,10 +82,10 @@ def _names_today(games: Sequence[tuple[Path, View]]) -> dict[Path, dict[str, str
     return names
 
 
-def _standings(games: Sequence[Narrative]) -> list[PlayerRecord]:
+def _standings(games: Sequence[Narrative]) -> list[Standing]:
     """Summed for players of the same name, which is all that games that are not sequels have in common."""
     by_name = grouped((name_key(each.name), each) for game in games for each in game.records)
-    return sorted(map(PlayerRecord.total, by_name.values()), key=lambda each: each.rank)
+    return ranked((sum(later, first) for first, *later in by_name.values()), by_wins=len(games) > 1)
 
 
 def as_markdown(whole: WriteUp) -> str:
@@ -95,7 +103,7 @@ def as_markdown(whole: WriteUp) -> str:
             ]
     if whole.is_series and whole.standings:
         lines = (f"- **{escaped(each.name)}**: {each.total_text}" for each in whole.standings)
-        blocks += ["## Standings", "\n".join(lines)]
+        blocks += ["## Standings", ORDER, "\n".join(lines)]
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 
@@ -119,8 +127,8 @@ def _loss_json(state: State, loss: Casualty) -> dict[str, Any]:
     }
 
 
-def _record_json(record: PlayerRecord) -> dict[str, Any]:
-    figures = {key: value for key, value in record._asdict().items() if key != "besides"}
+def _record_json(record: Standing) -> dict[str, Any]:
+    figures = {key: getattr(record, key) for key in ("name", "games", "wins", "kills", "losses", "targets")}
     return figures | {"points": two_places(record.points)}
 
 

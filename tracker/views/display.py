@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from tracker.engine.rules import Rules
+from tracker.model.standing import Honours
 from tracker.model.state import Aircraft, State
 from tracker.model.text import in_words
 from tracker.rulebook.games import part_of
@@ -46,13 +47,22 @@ class Narrator:
         """From the game as it stood at the end of each turn, by the id of that turn's last action."""
         return []
 
-    def points(self, state: State, player_id: str) -> int:
-        """A player's, in a game that keeps a score. They rank him before his kills do."""
+    def deciding_blow(self, state: State, action: int) -> str:
+        """Ends the sentence "The game was decided as …", for the action that settled the winners."""
+        fallen = [each.victim for each in self.timeline.losses if each.action == action]
+        return f"{called(state, fallen[0])} went down" if len(fallen) == 1 else ""
+
+    def entrant(self, aircraft: Aircraft) -> str:
+        """Whose standing it counts for: its player's id, or nothing."""
+        return aircraft.player_id
+
+    def points(self, state: State, entrant: str) -> int:
+        """In a game that keeps a score of its own."""
         return 0
 
-    def honours(self, state: State, player_id: str) -> list[str]:
-        """What a player has to his name besides kills, in a few words each."""
-        return []
+    def honours(self, state: State, entrant: str) -> Honours:
+        """What he has to his name besides kills."""
+        return {}
 
 
 def so_many(count: int, noun: str, plural: str = "") -> str:

@@ -10,13 +10,11 @@ from itertools import groupby
 from operator import attrgetter
 from typing import NamedTuple
 
-from attrs import define
-
 from tracker.model.events import Code, Event
 from tracker.model.state import Aircraft
 from tracker.model.text import Exact, counted, listing, points_text, spelt_as, two_places
 from tracker.rulebook.scenario import Deed
-from tracker.views.timeline import Casualty, Timeline, on_one_side
+from tracker.views.timeline import Casualty, Deeds, Hit, Timeline, on_one_side
 
 Totals = dict[str, Exact]
 
@@ -33,51 +31,6 @@ class Award(NamedTuple):
     times: Exact
     """The boxes, or the share of a kill."""
     points: Exact
-
-
-@define
-class _Hit:
-    event: Event
-    crossed: int
-    """Its boxes that are still crossed."""
-    scoring: int
-    """Those that the referee has not taken back."""
-
-
-class _Deeds:
-    """What has been done to one stand, without what was taken back by hand."""
-
-    def __init__(self, timeline: Timeline, events: Iterable[Event]) -> None:
-        self.hits: list[_Hit] = []
-        self.exit: Event | None = None
-        self.attacks_before: dict[int, list[Event]] = {}
-        """By the action of each loss: the hits and critical hits of that turn."""
-        book, standing, criticals = timeline.rules.book, list[_Hit](), list[Event]()
-        for event in events:
-            if event.code is Code.HIT and event.amount > 0:
-                standing.append(_Hit(event, event.amount, event.amount))
-                self.hits.append(standing[-1])
-            elif event.code is Code.HIT:
-                _clear(standing, -event.amount, is_by_hand=not (event.text or event.condition))
-            elif event.code is Code.TABLE and event.name == book.critical_table:
-                criticals.append(event)
-            elif event.code is Code.LOSS:
-                attacks = [*(hit.event for hit in standing if hit.scoring), *criticals]
-                self.attacks_before[event.action] = [each for each in attacks if each.turn == event.turn]
-            elif event.code is Code.REENTRY:
-                standing, criticals = [], []
-            elif event.code is Code.EXIT:
-                self.exit = event
-            elif event.code is Code.ENDED and event.name == book.exit_gives:
-                self.exit = None
-
-
-def _clear(standing: list[_Hit], boxes: int, *, is_by_hand: bool) -> None:
-    """The latest boxes go first. A repair that the rules make leaves their points where they are."""
-    for hit in reversed(standing):
-        cleared = min(boxes, hit.crossed)
-        hit.crossed, boxes = hit.crossed - cleared, boxes - cleared
-        hit.scoring -= cleared if is_by_hand else 0
 
 
 class Account(NamedTuple):
@@ -111,7 +64,7 @@ class Score:
     # The awards
 
     def _account(self, number: int, events: list[Event]) -> Account:
-        deeds = _Deeds(self.timeline, events)
+        deeds = Deeds(self.timeline, number)
         awards = list(self._for_hits_and_exit(number, deeds))
         for loss in (each for each in self.timeline.casualties if each.victim.number == number):
             awards += self._for_loss(loss, deeds.attacks_before.get(loss.action, []))
@@ -130,11 +83,11 @@ class Score:
         attacker = self._state.aircraft.get(number or 0)
         return attacker is not None and number != victim and not on_one_side(self._state.aircraft[victim], attacker)
 
-    def _is_unclaimed(self, hit: _Hit) -> bool:
+    def _is_unclaimed(self, hit: Hit) -> bool:
         event = hit.event
         return event.by is None and event.cause in ("gunfire", "flak") and self._worth("hit", event.guards.split()) > 0
 
-    def _for_hits_and_exit(self, number: int, deeds: _Deeds) -> Iterator[Award]:
+    def _for_hits_and_exit(self, number: int, deeds: Deeds) -> Iterator[Award]:
         for hit in deeds.hits:
             if hit.event.by and self._is_enemy(hit.event.by, number):
                 yield from self._award("hit", hit.event, hit.event.by, hit.scoring)

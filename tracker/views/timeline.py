@@ -40,7 +40,7 @@ class Casualty(NamedTuple):
     cause: str
     victor: Aircraft | None
     since: int | None = None
-    """The turn in which the condition that ended it began."""
+    """The turn in which the condition that ended it began, unless it `is_brought`."""
     row: str = ""
     """The printed row that did it, if one did."""
     is_crash: bool = False
@@ -50,6 +50,10 @@ class Casualty(NamedTuple):
     """The action that earned the victor his credit: this one, or the one that began the condition."""
     guards: str = ""
     """Those of its event."""
+    card: str = ""
+    """The name of the event card that he drew, if that did it. There is then no `row`."""
+    is_brought: bool = False
+    """It came to this game with the condition that ended it."""
 
     @property
     def is_friendly(self) -> bool:
@@ -71,6 +75,8 @@ class Timeline:
         self.spells: list[Spell] = []
         self.casualties: list[Casualty] = []
         """Ground stands too, but no loss that was withdrawn."""
+        self.score_steps: dict[tuple[int, str], list[Event]] = {}
+        """By stand and part of a game's own score: its changes by one, without those taken back by hand."""
         self._owners = grouped((each.number, each) for each in events if each.code is Code.OWNER and each.number)
         self._latest_spells: dict[tuple[int, str], Spell] = {}
         self._joined: dict[int, int] = {}
@@ -96,6 +102,30 @@ class Timeline:
             self.casualties.append(self._casualty(number, event))
         elif event.code is Code.LOSS_WITHDRAWN:
             self.casualties.remove([each for each in self.casualties if each.victim.number == number][-1])
+        elif event.code is Code.SCORE:
+            self._follow_score(number, event)
+
+    def _follow_score(self, number: int, event: Event) -> None:
+        """Play moves each part of a score one way only, so a step back is the referee's, and cancels the latest."""
+        steps = self.score_steps.setdefault((number, event.name), [])
+        step = event._replace(amount=1 if event.amount > 0 else -1)
+        for _ in range(abs(event.amount)):
+            if steps and steps[-1].amount != step.amount:
+                self._take_back(number, steps.pop())
+            else:
+                steps.append(step)
+
+    def _take_back(self, number: int, step: Event) -> None:
+        """The credit for a kill goes with its point, and a crash with its cost."""
+        for at, each in enumerate(self.casualties):
+            if each.action != step.action:
+                continue
+            if step.name == self.rules.score_for_a_kill and each.victor and each.victor.number == number:
+                self.casualties[at] = each._replace(victor=None)
+                return
+            if step.name == self.rules.score_for_a_loss and each.victim.number == number:
+                del self.casualties[at]
+                return
 
     def _casualty(self, number: int, loss: Event) -> Casualty:
         spell = self._latest_spells.get((number, loss.condition))
@@ -105,17 +135,24 @@ class Timeline:
         victor = self.as_flown(loss.by, attack.action) if loss.by and loss.by in self.state.aircraft else None
         is_flak = victor and victor.sheet.is_ground and loss.cause in (GUNFIRE, "")
         needs_no_row = (spell and loss.cause) or 0 < victim.sheet.boxes == victim.hits
+        is_a_card = any(
+            (each.code, each.name, each.text, each.action)
+            == (Code.TABLE, self.rules.card_table, loss.text, loss.action)
+            for each in self.play[number]
+        )
         return Casualty(
             loss.turn,
             victim,
             FLAK if is_flak else loss.cause,
             victor,
             since=spell.since if spell else None,
-            row="" if needs_no_row else loss.text,
+            row="" if needs_no_row or is_a_card else loss.text,
             is_crash=not self.spell(number, "lost"),
             action=loss.action,
             attack=attack.action,
             guards=loss.guards,
+            card=loss.text.partition(": ")[0] if is_a_card else "",
+            is_brought=bool(spell and not spell.since),
         )
 
     @property
@@ -141,6 +178,12 @@ class Timeline:
     def as_flown(self, number: int, action: int) -> Aircraft:
         """The aircraft as it stands, but with the player that it had then."""
         return evolve(self.state.aircraft[number], player_id=self.owner(number, action))
+
+    def as_settled(self, settled: tuple[int, State] | None) -> State:
+        """The game as it stands, with the players who were flying at the action that settled its winners."""
+        if settled is None:
+            return self.state
+        return evolve(self.state, aircraft={each: self.as_flown(each, settled[0]) for each in self.state.aircraft})
 
     def as_flown_when(self, number: int, *conditions: str) -> Aircraft:
         """With the player that it had when it first came by one of these, or with today's if it has none of them."""
@@ -188,6 +231,51 @@ class Timeline:
         changes = net_changes(events)
         del changes[Code.BEGUN, "removed"]
         return bool(aircraft.fired) or any(changes.values()) or any(each.code is Code.TABLE for each in events)
+
+
+@define
+class Hit:
+    event: Event
+    crossed: int
+    """Its boxes that are still crossed."""
+    scoring: int
+    """Those that the referee has not taken back."""
+
+
+class Deeds:
+    """What has been done to one stand, without what was taken back by hand."""
+
+    def __init__(self, timeline: Timeline, number: int) -> None:
+        self.hits: list[Hit] = []
+        self.exit: Event | None = None
+        self.attacks_before: dict[int, list[Event]] = {}
+        """By the action of each loss: the hits and critical hits of that turn."""
+        book, standing, criticals = timeline.rules.book, list[Hit](), list[Event]()
+        for event in timeline.play[number]:
+            if event.code is Code.HIT and event.amount > 0:
+                standing.append(Hit(event, event.amount, event.amount))
+                self.hits.append(standing[-1])
+            elif event.code is Code.HIT:
+                _clear(standing, -event.amount, is_by_hand=not (event.text or event.condition))
+            elif event.code is Code.TABLE and event.name == book.critical_table:
+                criticals.append(event)
+            elif event.code is Code.LOSS:
+                attacks = [*(hit.event for hit in standing if hit.scoring), *criticals]
+                self.attacks_before[event.action] = [each for each in attacks if each.turn == event.turn]
+            elif event.code is Code.REENTRY:
+                standing, criticals = [], []
+            elif event.code is Code.EXIT:
+                self.exit = event
+            elif event.code is Code.ENDED and event.name == book.exit_gives:
+                self.exit = None
+
+
+def _clear(standing: list[Hit], boxes: int, *, is_by_hand: bool) -> None:
+    """The latest boxes go first. A repair that the rules make leaves their points where they are."""
+    for hit in reversed(standing):
+        cleared = min(boxes, hit.crossed)
+        hit.crossed, boxes = hit.crossed - cleared, boxes - cleared
+        hit.scoring -= cleared if is_by_hand else 0
 
 
 def net_changes(events: Sequence[Event]) -> Counter[tuple[Code, str]]:

@@ -32,7 +32,7 @@ class Note(Command):
     usage = "note TEXT"
     summary = "A line in the log"
     offers = (Offer("o", "Write a note in the log"),)
-    free_text = is_aside = True
+    free_text = is_prose = is_aside = True
     text: Annotated[str, Text("A note", limits.TEXT_LENGTH)]
 
     def run(self, play: Play) -> None:

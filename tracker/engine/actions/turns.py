@@ -26,7 +26,7 @@ class End(Command):
     usage = "end [TEXT]"
     summary = "End the game, in your own words if you wish"
     offers = (Offer("X", "End the game", when=under_way),)
-    free_text = True
+    free_text = is_prose = True
     text: Annotated[str, Text("The result", limits.TEXT_LENGTH)] = ""
 
     def run(self, play: Play) -> None:

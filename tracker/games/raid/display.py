@@ -9,10 +9,12 @@ from tracker.games.raid.actions import plans
 from tracker.games.raid.rules import RaidRules
 from tracker.games.raid.scenario import ROUTE, Scenario, posting, progress
 from tracker.model.altitude import altitude_name
+from tracker.model.grouping import grouped
+from tracker.model.standing import Honours
 from tracker.model.state import Aircraft, State
 from tracker.model.structure import unstructure
 from tracker.model.text import in_words, listing, spans
-from tracker.views.display import Blank, Narrator, TurningPoint, so_many, was_or_were
+from tracker.views.display import Blank, Narrator, TurningPoint, called, so_many, was_or_were
 
 
 class RaidNarrator(Narrator):
@@ -30,7 +32,7 @@ class RaidNarrator(Narrator):
 
     def account(self, state: State) -> list[str]:
         bombers = [each for each in state.roster if each.sheet.role == "bomber"]
-        counts = Counter(self._fate(state, each) for each in bombers)
+        counts = Counter(_fate(self.rules, state, each) for each in bombers)
         wordings = {
             "through": "got through",
             "lost": "{was} lost",
@@ -45,12 +47,22 @@ class RaidNarrator(Narrator):
             for fate, wording in wordings.items()
             if counts[fate]
         ]
-        return [f"Of {so_many(len(bombers), 'bomber')}, {listing(parts)}."] if bombers else []
+        told = [f"Of {so_many(len(bombers), 'bomber')}, {listing(parts)}."] if bombers else []
+        if aborted := [each for each in bombers if _fate(self.rules, state, each) == "aborted"]:
+            told.append(f"{'The aborts were' if aborted[1:] else 'The abort was'} {_named(state, aborted)}.")
+        return told
 
-    def _fate(self, state: State, bomber: Aircraft) -> str:
-        truths = self.rules.truths(state, bomber)
-        fates = {"through": "through", "lost": "lost", "aborting": "aborted", "exited": "aborted", "removed": "removed"}
-        return next((fate for name, fate in fates.items() if name in truths), "running")
+    def deciding_blow(self, state: State, action: int) -> str:
+        """Only a bomber's fate decides a raid."""
+        begun = (each for each in self.timeline.spells if each.begun.action == action and each.begun.name in _FATES)
+        bombers = [state.aircraft[number] for number in dict.fromkeys(each.number for each in begun)]
+        fates = grouped((_fate(self.rules, state, each), each) for each in bombers if _is_us(each))
+        blows = {"through": "got through"}
+        if self.rules.winners(state) != ["us"]:
+            blows = {"lost": "went down", "aborted": "aborted", "removed": "left the game"}
+        return listing(
+            [f"{_named(state, fates[fate])} {blow}" for fate, blow in blows.items() if fate in fates] or [""]
+        )
 
     def turning_points(self, turns: Mapping[int, State]) -> list[TurningPoint]:
         states = list(turns.values())
@@ -62,12 +74,26 @@ class RaidNarrator(Narrator):
         if turn and spares[0][1] > 0:
             yield TurningPoint(turn, f"By the end of turn {turn} the US had no bomber to spare.")
 
-    def honours(self, state: State, player_id: str) -> list[str]:
+    def honours(self, state: State, entrant: str) -> Honours:
         """A bomber counts for whoever was flying it when its run ended."""
         flown = (self.timeline.as_flown_when(number, "through", "exited", "lost") for number in state.aircraft)
-        bombers = [each for each in flown if each.player_id == player_id and each.sheet.role == "bomber"]
+        bombers = [each for each in flown if each.player_id == entrant and each.sheet.role == "bomber"]
         through = sum("through" in each.conditions for each in bombers)
-        return [f"{through} of {len(bombers)} through"] if through else []
+        return {"through": (through, len(bombers))} if bombers else {}
+
+
+_FATES = {"through": "through", "lost": "lost", "aborting": "aborted", "exited": "aborted", "removed": "removed"}
+"""By the condition that settles it. The first that holds counts."""
+
+
+def _fate(rules: RaidRules, state: State, bomber: Aircraft) -> str:
+    truths = rules.truths(state, bomber)
+    return next((fate for name, fate in _FATES.items() if name in truths), "running")
+
+
+def _named(state: State, bombers: list[Aircraft]) -> str:
+    stands = spans(each.number for each in bombers).split(", ")
+    return called(state, bombers[0]) if len(bombers) == 1 else f"nos. {listing(stands)}"
 
 
 def _is_us(aircraft: Aircraft) -> bool:
@@ -99,10 +125,12 @@ class RaidDisplay(HexDisplay):
         clock, winners = self.rules.clock(state), self.rules.winners(state)
         fighters = [each for each in state.aircraft.values() if each.sheet.role == "fighter"]
         axis = f"Axis {sum('lost' in each.conditions for each in fighters if each.side != 'US')} lost"
+        fates = Counter(_fate(self.rules, state, each) for each in state.aircraft.values() if _is_us(each))
+        out = f"US {fates['lost']} lost" + "".join(f", {fates[it]} {it}" for it in ("aborted", "removed") if fates[it])
         if not (winners or self.rules.is_over(state)):
-            return f"US {clock.out} lost, {max(clock.spare, 0)} to spare, {clock.through} through · {axis}"
+            return f"{out}, {max(clock.spare, 0)} to spare, {clock.through} through · {axis}"
         outcome = f"{winners[0].upper()} WINS" if winners else "GAME OVER"
-        return f"{outcome}: US {clock.out} lost, {clock.through} through · {axis}"
+        return f"{outcome}: {out}, {clock.through} through · {axis}"
 
     def reminder(self, state: State) -> str:
         if state.turn:

@@ -1,17 +1,17 @@
 """WAAGH!'s phases, scoreboard, planes and quick reference: in words, in JSON and in a write-up."""
 
 from collections.abc import Mapping, Sequence
-from itertools import pairwise
 from typing import Any
 
 from tracker.games.waagh import planes, turns
 from tracker.games.waagh.actions.move import describe_levels, speed_text
-from tracker.games.waagh.planes import card_key, level, pilot, sky
+from tracker.games.waagh.planes import Score, card_key, level, pilot, sky
 from tracker.games.waagh.rules import WaaghRules
-from tracker.model.events import Code
+from tracker.model.events import Event
 from tracker.model.grouping import grouped
+from tracker.model.standing import Honours
 from tracker.model.state import Aircraft, State
-from tracker.model.text import counted, listing, spans
+from tracker.model.text import listing, spans
 from tracker.views.display import Blank, Display, Narrator, TurningPoint, called, opening, so_many
 
 
@@ -42,27 +42,35 @@ class WaaghNarrator(Narrator):
         )
         return [f"The {'other scores were' if winners else 'score stood at'} {scores}."] if others else []
 
-    def _leader(self, state: State) -> int | None:
-        best = max(map(self._points, state.roster), default=0)
-        leaders = [each.number for each in state.roster if self._points(each) == best]
-        return leaders[0] if len(leaders) == 1 < len(state.aircraft) else None
+    def _steps(self, number: int, *parts: str) -> list[Event]:
+        return [step for part in parts for step in self.timeline.score_steps.get((number, part), ())]
+
+    def _leader(self, state: State, action: int) -> int | None:
+        """After that action, without any points that were later taken back."""
+        scores = {
+            number: sum(step.amount for step in self._steps(number, *Score._fields) if step.action <= action)
+            for number in state.aircraft
+        }
+        leaders = [number for number, score in scores.items() if score == max(scores.values())]
+        return leaders[0] if len(leaders) == 1 < len(scores) else None
 
     def _last_score(self, up_to: int) -> int:
         """The id of the last action, up to that one, that changed anyone's score."""
-        scores = (each.action for each in self.timeline.events if each.code is Code.SCORE and each.action <= up_to)
-        return max(scores, default=up_to)
+        steps = (step for each in self.timeline.score_steps.values() for step in each)
+        return max((step.action for step in steps if step.action <= up_to), default=up_to)
 
     def turning_points(self, turns: Mapping[int, State]) -> list[TurningPoint]:
         points, last = [], self.timeline.state
+        leaders = [self._leader(state, action) for action, state in turns.items()]
         taken = [
-            (after.turn, leader, opening(last, self.timeline.as_flown(leader, self._last_score(action))))
-            for (_, before), (action, after) in pairwise(turns.items())
-            if (leader := self._leader(after)) and leader != self._leader(before)
+            (state.turn, leader, opening(last, self.timeline.as_flown(leader, self._last_score(action))))
+            for (action, state), before, leader in zip(turns.items(), [None, *leaders], leaders, strict=False)
+            if leader and leader != before and state.turn
         ]
         if taken and taken[0][1] != taken[-1][1]:
             turn, _, name = taken[0]
             points.append(TurningPoint(turn, f"{name} was the first to lead, in turn {turn}."))
-        if taken and self._leader(last):
+        if taken and leaders[-1]:
             turn, _, name = taken[-1]
             when = f"only in turn {turn}" if turn == last.turn else f"in turn {turn}, and stayed there"
             points.append(TurningPoint(turn, f"{name} went ahead {when}."))
@@ -72,23 +80,25 @@ class WaaghNarrator(Narrator):
                 points.append(TurningPoint(turn, f"{name} was scrapped in turn {turn}."))
         return points
 
-    def _scored(self, player_id: str, *parts: str) -> int:
+    def entrant(self, aircraft: Aircraft) -> str:
+        """A pilot who has no player stands for himself."""
+        return aircraft.player_id or f"pilot {aircraft.number}"
+
+    def _scored(self, entrant: str, *parts: str) -> int:
         timeline = self.timeline
+        steps = ((number, step) for number in timeline.play for step in self._steps(number, *parts))
         return sum(
-            event.amount
-            for number, events in timeline.play.items()
-            for event in events
-            if event.code is Code.SCORE and event.name in parts and timeline.owner(number, event.action) == player_id
+            step.amount for number, step in steps if self.entrant(timeline.as_flown(number, step.action)) == entrant
         )
 
-    def points(self, state: State, player_id: str) -> int:
+    def points(self, state: State, entrant: str) -> int:
         """What he scored, and the repair points left on the planes that he finished with."""
-        repairs = sum(self.rules.score(each).repairs for each in state.flown_by(player_id))
-        return self._scored(player_id, "vp", "laps") + repairs
+        repairs = sum(self.rules.score(each).repairs for each in state.roster if self.entrant(each) == entrant)
+        return self._scored(entrant, "vp", "laps") + repairs
 
-    def honours(self, state: State, player_id: str) -> list[str]:
-        laps, points = self._scored(player_id, "laps"), counted(self.points(state, player_id), "point")
-        return [counted(laps, "lap"), f"{points} in all"] if laps else [points]
+    def honours(self, state: State, entrant: str) -> Honours:
+        laps = self._scored(entrant, "laps")
+        return {"lap": (laps, 0)} if laps else {}
 
 
 CARDS_NOTED = 12

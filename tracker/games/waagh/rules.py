@@ -21,6 +21,7 @@ class WaaghRules(PlaneRules):
     first_turn = 0
     own = OwnClasses(Sky, Pilot)
     needs_sheets = False
+    card_table, score_for_a_kill, score_for_a_loss = "events", "vp", "repairs"
     unread = ("altitude", "enters", "figures", "points", "victory", "each_turn")
 
     @classmethod
