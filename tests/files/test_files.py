@@ -141,7 +141,7 @@ def test_hitboxs_own_files_are_read_without_the_slow_decoder():
     script = """
 import sys
 from tracker.rulebook.library import find_rules, read_document
-from tracker.ui import preferences
+from tracker.files import preferences
 from tracker.web import key_store
 read_document(find_rules("ploesti-raid"), [])
 preferences.save(preferences.Preferences(is_light=True))

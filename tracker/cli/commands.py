@@ -91,8 +91,8 @@ def serve(file: Path, host: str | None, port: int | None, new_link: bool) -> Non
     """Follow a game in any browser on the network, read-only."""
     import asyncio
 
+    from tracker.files.preferences import moved_paths, recent_paths
     from tracker.journal.following import PlayFollower
-    from tracker.ui.preferences import moved_paths, recent_paths
     from tracker.web.link import Link
     from tracker.web.read_only import serve_read_only
 

@@ -16,9 +16,9 @@ from textual.geometry import Region
 from textual.screen import Screen
 from textual.strip import Strip
 
+from tracker.files import preferences
 from tracker.journal.game import Game
 from tracker.model.text import clean
-from tracker.ui import preferences
 from tracker.ui.toolkit.keyboard import keys_of, mend_parser
 from tracker.ui.toolkit.mode import Scene
 from tracker.ui.toolkit.signs import needs_plain_signs, with_plain_signs

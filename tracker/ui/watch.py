@@ -10,12 +10,12 @@ from rich.segment import Segment
 from rich.style import Style
 from textual.renderables.digits import Digits
 
+from tracker.files import preferences
 from tracker.journal.following import PlayFollower
 from tracker.journal.game import Game
 from tracker.journal.view import View, viewer_for
 from tracker.model.grouping import grouped
 from tracker.model.text import spans
-from tracker.ui import preferences
 from tracker.ui.panes import log, score
 from tracker.ui.toolkit.mode import Scene
 from tracker.ui.toolkit.text import Line, Span, cut, fit, flow, frame, wrap

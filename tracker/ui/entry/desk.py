@@ -4,11 +4,11 @@ from collections.abc import Callable
 from typing import NamedTuple, Protocol
 
 from tracker.engine.questions import Hand
+from tracker.files import preferences
 from tracker.journal.game import Game
 from tracker.journal.view import View, Viewer, viewer_for
 from tracker.model.errors import Refusal
 from tracker.model.state import State
-from tracker.ui import preferences
 from tracker.ui.entry.selector import Selector
 from tracker.ui.entry.slips import Slips
 from tracker.ui.toolkit.mode import Mode, ModeStack

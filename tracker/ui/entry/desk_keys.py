@@ -3,9 +3,9 @@
 from attrs import evolve
 
 from tracker.engine.grammar import Words
+from tracker.files import preferences
 from tracker.model.errors import Refusal
 from tracker.model.text import quoted
-from tracker.ui import preferences
 from tracker.ui.entry.desk import Desk
 from tracker.ui.entry.dice_prompt import enter
 from tracker.ui.toolkit.menu import confirm

@@ -6,13 +6,13 @@ from functools import cache, partial
 from tracker.engine.actions.roster import Add
 from tracker.engine.command import Command
 from tracker.engine.needs import HALVED, NONE, ROLL_FOR_ME, Need, RunTogether
+from tracker.files import preferences
 from tracker.journal.game import Game, Waiting
 from tracker.journal.pending import PendingAction
 from tracker.journal.view import View
 from tracker.model.errors import Refusal
 from tracker.model.log import Entry
 from tracker.model.text import counted, listing, whole_number
-from tracker.ui import preferences
 from tracker.ui.entry.desk import Desk, DeskMode
 from tracker.ui.entry.game_screen import screen_of
 from tracker.ui.panes.log import entry_lines

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from tracker.files import preferences
 from tracker.files.paths import destination, unused_path
 from tracker.journal.game import Game
 from tracker.journal.sequels import comes_after, earlier_game
@@ -13,7 +14,6 @@ from tracker.model.errors import Refusal
 from tracker.model.text import clean, whole_number
 from tracker.reports.export import ENDINGS, export_log, export_sheets, export_write_up
 from tracker.reports.log import Selection, chosen_aircraft
-from tracker.ui import preferences
 from tracker.ui.entry.desk import Desk
 from tracker.ui.toolkit.form import Field, Form
 from tracker.ui.toolkit.menu import Item, Menu

@@ -5,11 +5,11 @@ from functools import partial
 from pathlib import Path
 from string import ascii_letters
 
+from tracker.files import preferences
 from tracker.files.paths import config_folder, typed_path
 from tracker.model.text import clean
 from tracker.rulebook import library
 from tracker.rulebook.games import GAMES
-from tracker.ui import preferences
 from tracker.ui.entry.desk import Desk
 from tracker.ui.pages.files import require_saved
 from tracker.ui.pages.new_game import new_game, resume
