@@ -1,11 +1,16 @@
 import re
+import shlex
 from pathlib import Path
 
+from click.testing import CliRunner
+
 from tests.manual import DOCS, rulings_page
+from tracker.cli import hitbox
 from tracker.importer import import_tables
 from tracker.model.state import Gun, Sheet
 from tracker.model.structure import fields_of
 from tracker.rulebook.attacks import Attack, Firing, Stage, Trigger
+from tracker.rulebook.campaign import CampaignRules, FateModifier
 from tracker.rulebook.handout import Handout
 from tracker.rulebook.scenario import Points, TurnRoll, Unit, Victory
 from tracker.rulebook.schema import (
@@ -27,6 +32,23 @@ CLUB_PAGE = (DOCS / "club-tables.md").read_text("utf-8")
 
 
 SCENARIO_PAGE = (DOCS / "scenarios.md").read_text("utf-8")
+
+
+CAMPAIGN_EXAMPLES = dict(re.findall(r"```(\w+)\n(.*?)```", (DOCS / "campaigns.md").read_text("utf-8"), re.DOTALL))
+
+
+def test_the_campaign_pages_examples(new):
+    new("blue-sky", "add 1 spitfire").game.close()
+    Path("game-0.jsonl").rename("first.jsonl")
+    for line in CAMPAIGN_EXAMPLES["sh"].splitlines():
+        assert CliRunner().invoke(hitbox, shlex.split(line)[1:]).exit_code == 0
+    assert "Malta 1942: two missions" in Path("malta.html").read_text("utf-8")
+    Path("crews.csv").write_text(CAMPAIGN_EXAMPLES["csv"])
+    names = [each["name"] for each in new("ploesti-high", crews=Path("crews.csv")).json()["airmen"]]
+    assert names == ["Ames", "Bell", "Cole", "Dunn", "Eddy"]
+    Path("club.toml").write_text(CAMPAIGN_EXAMPLES["toml"])
+    club = new("club.toml", "add 1 ju-87", "airman 1 pilot A; 1 gunner B", "mark 1 exploded", "end", "debrief with 3 4")
+    assert [(each["state"], each["misses"]) for each in club.json()["airmen"]] == [("captured", 0), ("resting", 2)]
 
 
 def examples(heading):
@@ -90,13 +112,14 @@ def test_the_club_page_lists_the_whole_vocabulary():
             Track,
             EveryRoll,
             *(Gun, Attack, Stage, Trigger, Firing),
-            Handout,
+            *(Handout, CampaignRules, FateModifier),
         )
         for key in fields_of(kind)
     }
     in_code_marks = set(
         re.findall(r"altitude=ceiling|[\w-]+", " ".join(re.findall(r"`([^`\n]+)`", CLUB_PAGE + SCENARIO_PAGE)))
     )
+    in_code_marks |= set(re.findall(r"\w+", CAMPAIGN_EXAMPLES["toml"]))
     assert {*keys, *COUNTS, *AIRCRAFT_TRUTHS, *MOMENT_TRUTHS} - in_code_marks == set()
 
 

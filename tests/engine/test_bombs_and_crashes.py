@@ -105,7 +105,7 @@ def test_refusals(low, new):
 def test_a_crash_is_told_and_can_be_taken_back(low):
     low.do("crash 25 controlled with 1 1 1")
     view = low.game.view()
-    assert loss_list(view.state, Narrative(view, {}).losses) == ["Turn 1: B-24 no. 25 went down, crash-landing."]
+    assert loss_list(view.state, Narrative(view, {}, {}).losses) == ["Turn 1: B-24 no. 25 went down, crash-landing."]
     low.do("clear 25 lost")
     assert view.rules.truths(view.state, low.game.view().state.aircraft[25]) == view.rules.truths(
         view.state, view.state.aircraft[26]

@@ -130,12 +130,12 @@ def test_whole_raids_reach_both_verdicts(new):
 
 def test_on_to_the_target(new, raid):
     with pytest.raises(Refusal, match="No bomber"):
-        new("ploesti-low", after=raid.path)
+        new("ploesti-low", from_raid=raid.path)
     raid.do(
         "name 11 Sandman", "hits 11 5", "crit 11 with 6", "crit 11 with 6", "crit 11 with 12 1", "crit 11 with 8 16"
     )
     raid.do("crit 11 with 17 9", "exit 11 M5", "exit 12 wide")
-    low = new("ploesti-low", "add unit flight 3", after=raid.path)
+    low = new("ploesti-low", "add unit flight 3", from_raid=raid.path)
     assert [each["number"] for each in low.json()["aircraft"]] == [11, 67, 68]
     assert (low[11]["name"], low[11]["altitude"]) == ("Sandman", None)
     carried = {"hits": 5, "engines_out": [3], "marks": {"elevator": 2}, "belly": ("panicked", 0)}
@@ -146,7 +146,7 @@ def test_on_to_the_target(new, raid):
 
 def test_kill_credit_goes_on_to_the_target(new, raid):
     raid.do("hits 61 5 by 11", "exit 11 M5")
-    low = new("ploesti-low", "add unit flight 1", "hits 62 5 by 11", after=raid.path)
+    low = new("ploesti-low", "add unit flight 1", "hits 62 5 by 11", from_raid=raid.path)
     assert (low[11]["kills"], low.flags(61)) == ([61, 62], set())
 
 

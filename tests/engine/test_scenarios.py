@@ -142,7 +142,7 @@ def test_a_fresh_aircraft_keeps_its_stand_player_and_record(sweep):
     assert "Axis 2 flying, 1 lost" in view.display.headline(view.state)
     told = [each.text for each in Charts(view, view.timeline, view.log()).fates[61]]
     assert told[told.index("a fresh aircraft") :][:2] == ["a fresh aircraft", "first hit"]
-    assert "escape" not in " ".join(Narrative(view, view.state.players).turning_points)
+    assert "escape" not in " ".join(Narrative(view, view.state.players, {}).turning_points)
 
 
 def test_a_player_can_ask_to_come_back_only_where_the_scenario_says_so(sweep):
@@ -231,7 +231,7 @@ def test_over_the_refineries(new):
     assert table.json()["points"]["sides"] == {"US": 12 + 10 + 2, "Axis": 0}
     table.do("hits 14 23", "flak 14 by 86,91 straight with 11", "hits 86 4 by 15", "hits 67 6 by 15", "end")
     assert (table.json()["points"]["sides"], table.json()["winners"]) == ({"US": 24 - 2 + 4, "Axis": 6}, ["us"])
-    assert "“Columbia Aquila” (81) was finished off" in " ".join(Narrative(table.game.view(), {}).summary)
+    assert "“Columbia Aquila” (81) was finished off" in " ".join(Narrative(table.game.view(), {}, {}).summary)
     assert all(table.game.view().cards[each].is_stand_in for each in range(81, 96))
 
 
@@ -240,8 +240,8 @@ def test_the_refineries_follow_a_raid_with_its_bombers_and_its_axis_players(new)
     raid.do("start with 1 1 1")
     raid.do("hits 11 3", "exit 11-12 M5", "rename Otto to Udo")
     raid.do("sheet me-109 boxes 9")
-    low = new("ploesti-refineries", after=raid.path, warn=pytest.fail)
+    low = new("ploesti-refineries", from_raid=raid.path, warn=pytest.fail)
     assert low[67]["boxes"] == 9
     assert [each["number"] for each in low.json()["aircraft"]] == [11, 12, *range(61, 96)]
     assert (low[11]["hits"], [low[each]["player"] for each in (11, 61, 67, 70)]) == (3, ["Hap", "", "Udo", "Udo"])
-    assert len(new("ploesti-low", after=raid.path).json()["aircraft"]) == 2
+    assert len(new("ploesti-low", from_raid=raid.path).json()["aircraft"]) == 2

@@ -9,8 +9,9 @@ import pytest
 from tests.keyboard import Keyboard
 from tests.table import enter
 from tracker.journal import records
+from tracker.journal.chain import earlier_game
 from tracker.journal.game import Game
-from tracker.journal.sequels import earlier_game
+from tracker.journal.sequels import Shelf
 from tracker.journal.view import REFEREE
 from tracker.model.errors import Refusal
 from tracker.reports.summary import state_json
@@ -132,7 +133,9 @@ def test_a_clubs_rules_file_of_that_time_starts_the_game_that_it_did(old, new, f
 
 def test_format_3s_sequel_and_parked_actions_are_as_they_were_left(old):
     folder = FIXTURES / "format-3"
-    assert earlier_game(folder / "ploesti-low.jsonl", FIXTURES.glob("*/*.jsonl")) == folder / "ploesti-raid.jsonl"
+    assert (
+        earlier_game(folder / "ploesti-low.jsonl", Shelf(FIXTURES.glob("*/*.jsonl"))) == folder / "ploesti-raid.jsonl"
+    )
     assert [each.command for each in old("format-3/waagh").view().parked] == ["move 1 (secret)"]
     low = old("format-3/ploesti-low")
     dice = Random(f"4/{low.changes}")

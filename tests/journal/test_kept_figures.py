@@ -76,7 +76,7 @@ def test_a_gun_goes_with_its_seat_only_where_the_seat_goes(new):
 
 def test_a_sequels_rules_file_wins_over_the_figures_of_the_earlier_game(new):
     raid = new("ploesti-raid", "sheet b-24 speed 6", US_PLAN, AXIS_PLAN, "route 1", "start with 1 1 1", "exit 11 M5")
-    assert figures(new(ours(extends="ploesti-low"), "add 1 b-24", after=raid.path), 1) == (30, 6)
+    assert figures(new(ours(extends="ploesti-low"), "add 1 b-24", from_raid=raid.path), 1) == (30, 6)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])

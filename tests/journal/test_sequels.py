@@ -6,9 +6,10 @@ from hashlib import sha256
 import pytest
 
 from tests.table import AXIS_PLAN, US_PLAN
+from tracker.journal.chain import earlier_game, in_order
 from tracker.journal.following import PlayFollower
 from tracker.journal.game import Game
-from tracker.journal.sequels import Link, earlier_game, in_order
+from tracker.journal.sequels import Link, Shelf
 from tracker.model.errors import Refusal
 
 
@@ -27,9 +28,9 @@ def raids(new):
 
 def test_two_copies_of_one_set_up_file_are_not_confused(new, raids):
     monday, tuesday = raids
-    low = [new("ploesti-low", after=path).path for path in raids]
-    assert [earlier_game(path, monday.parent.glob("*.jsonl")) for path in low] == raids
-    assert earlier_game(low[0], [tuesday]) is None
+    low = [new("ploesti-low", from_raid=path).path for path in raids]
+    assert [earlier_game(path, Shelf(monday.parent.glob("*.jsonl"))) for path in low] == raids
+    assert earlier_game(low[0], Shelf([tuesday])) is None
     assert in_order([low[0], tuesday, monday]) == [monday, low[0], tuesday]
     follower = PlayFollower(Game(monday), list, list)
     follower.poll()
@@ -38,20 +39,20 @@ def test_two_copies_of_one_set_up_file_are_not_confused(new, raids):
 
 def test_the_earlier_game_is_found_after_a_correction_and_a_change_of_line_endings(new, raids):
     monday, _ = raids
-    low = new("ploesti-low", after=monday).path
+    low = new("ploesti-low", from_raid=monday).path
     with Game(monday, write=True) as game:
         game.run("amend 5 exit 12 M5")
     monday.write_bytes(monday.read_bytes().replace(b"\n", b"\r\n\r\n"))
-    assert earlier_game(low, raids) == monday
+    assert earlier_game(low, Shelf(raids)) == monday
 
 
 @pytest.mark.parametrize("gained", [codecs.BOM_UTF8, b"\r\n", codecs.BOM_UTF8 + b"\n"])
 def test_games_stay_linked_when_either_gains_a_byte_order_mark_or_a_blank_first_line(new, raids, gained):
     monday, _ = raids
-    low = new("ploesti-low", after=monday).path
+    low = new("ploesti-low", from_raid=monday).path
     for path in (monday, low):
         path.write_bytes(gained + path.read_bytes())
-        assert earlier_game(low, raids) == monday
+        assert earlier_game(low, Shelf(raids)) == monday
 
 
 def test_an_earlier_releases_link_to_a_game_with_a_byte_order_mark_still_holds(raids):
@@ -63,10 +64,10 @@ def test_an_earlier_releases_link_to_a_game_with_a_byte_order_mark_still_holds(r
 @pytest.mark.parametrize("game", ["waagh", "ploesti-low"])
 def test_a_game_with_no_sequel_says_so_in_its_own_terms(new, game):
     with pytest.raises(Refusal, match="No aircraft go on from a game of WAAGH") as refusal:
-        new(game, after=new("waagh").path)
+        new(game, from_raid=new("waagh").path)
     assert "raid" not in str(refusal.value)
 
 
 def test_a_game_that_starts_with_its_own_aircraft_is_no_sequel(new, raids):
     with pytest.raises(Refusal, match="cannot follow"):
-        new("waagh", after=raids[0])
+        new("waagh", from_raid=raids[0])

@@ -180,7 +180,7 @@ def test_no_delimiter_makes_a_formula_of_a_note(new, text, delimiter):
 def test_damage_from_an_earlier_game_is_reported_and_so_is_a_fire_going_out(new):
     raid = new("ploesti-raid", US_PLAN, AXIS_PLAN, "route 1", "start with 1 1 5", "hits 11 5", "mark 12 burning")
     raid.do("crew 13 tail dead", "exit 11-14 M5")
-    text = " ".join(as_read(new("ploesti-low", "next with 1", after=raid.path), ".html").split())
+    text = " ".join(as_read(new("ploesti-low", "next with 1", from_raid=raid.path), ".html").split())
     assert "At the start: 5/24 hits" in text
     assert "At the start: burning; T2 no longer burning" in text
     assert "Nothing to report: 14." in text

@@ -174,7 +174,7 @@ def test_thirty_losses_are_all_told_and_still_short(new):
 
 def test_two_games_add_up_whatever_the_spelling_and_count_no_kill_twice(new):
     raid = new("ploesti-raid", *RAID, "player 11 Mary Ann", "player 61 RED", "hits 61 5 by 11", "exit 11 M5")
-    low = new("ploesti-low", "player 11 mary  ann", "add 67 me-109", "player 67 red", after=raid.path)
+    low = new("ploesti-low", "player 11 mary  ann", "add 67 me-109", "player 67 red", from_raid=raid.path)
     assert set(scores(low).values()) == {(0, 0)}
     low.do("hits 67 6 by 11")
     assert scores(raid, low) == {"Mary Ann": (2, 0), "RED": (0, 2)}
@@ -271,7 +271,7 @@ def test_a_clubs_own_hazard_is_told_in_its_own_words(new):
 
 def test_a_raid_is_told_before_its_low_level_game(new):
     raid = new("ploesti-raid", *RAID, "exit 11 M5")
-    paths = [new("waagh").path, new("ploesti-low", after=raid.path).path, raid.path, new("blue-sky").path]
+    paths = [new("waagh").path, new("ploesti-low", from_raid=raid.path).path, raid.path, new("blue-sky").path]
     CliRunner().invoke(hitbox, ["report", *map(str, paths), "out.json"])
     games = [each["game"] for each in json.loads(Path("out.json").read_text("utf-8"))["games"]]
     assert games == ["waagh", "ploesti-raid", "ploesti-low", "blue-sky"]
@@ -329,7 +329,9 @@ def test_an_escape_and_a_survivor_are_told_with_whoever_was_flying_then(new):
 
 def test_a_fire_from_an_earlier_game_did_not_begin_in_this_one(new):
     raid = new("ploesti-raid", *RAID, "mark 12 burning", "exit 12 M5")
-    assert "in turn 2: burning from the start, and then" in prose(new("ploesti-low", "next with 1", after=raid.path))
+    assert "in turn 2: burning from the start, and then" in prose(
+        new("ploesti-low", "next with 1", from_raid=raid.path)
+    )
 
 
 def test_honours_stay_with_whoever_earned_them(new):
@@ -358,7 +360,7 @@ def test_a_season_sums_every_figure(new):
 
 def test_a_rename_in_the_game_that_flew_on_leaves_one_person(new):
     raid = new("ploesti-raid", *RAID, "player 11 Red", "hits 61 5 by 11", "exit 11 M5")
-    low = new("ploesti-low", "rename Red to Scarlet", "add 67 me-109", "player 67 Red", after=raid.path)
+    low = new("ploesti-low", "rename Red to Scarlet", "add 67 me-109", "player 67 Red", from_raid=raid.path)
     low.do("hits 67 6 by 11")
     assert scores(raid, low) == {"Scarlet": (2, 0), "Red": (0, 1)}
     assert "Scarlet's B-24 no. 11 shot down Avia B534 no. 61." in prose(raid, low)
@@ -391,7 +393,7 @@ def test_pilots_with_no_player_have_standings(new):
 
 def test_a_fire_from_the_raid_has_burned_from_the_start(new):
     raid = new("ploesti-raid", *RAID, "mark 12 burning", "exit 12 M5")
-    assert "no. 12 went down, burning from the start." in prose(new("ploesti-low", "next with 9", after=raid.path))
+    assert "no. 12 went down, burning from the start." in prose(new("ploesti-low", "next with 9", from_raid=raid.path))
 
 
 def test_other_escapes_have_their_own_turns(new):
@@ -416,7 +418,7 @@ def test_aborts_that_decide_a_raid_are_named(new):
 
 def test_games_of_one_day_have_their_own_headings(new):
     raids = [new("ploesti-raid", *RAID, f"exit {number} M5") for number in (11, 12)]
-    low = [new("ploesti-low", after=each.path) for each in reversed(raids)]
+    low = [new("ploesti-low", from_raid=each.path) for each in reversed(raids)]
     assert re.findall("^## (Game.*)", source(".md", *raids, *low), re.MULTILINE) == [
         "Game 1: Ploesti raid",
         "Game 2: Ploesti raid",

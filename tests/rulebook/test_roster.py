@@ -185,10 +185,10 @@ def test_types_that_people_write(written, meant):
 
 
 def test_each_guess_is_said_once():
-    Path("r.csv").write_bytes("no,type,name,Pilot\n1,B-24D,Ploieşti\n2,B-24D,#N/A\n3,B24,#N/A\n".encode("cp1250"))
+    Path("r.csv").write_bytes("no,type,name,Owner\n1,B-24D,Ploieşti\n2,B-24D,#N/A\n3,B24,#N/A\n".encode("cp1250"))
     heard = []
     assert [row.name for row in read_roster(Path("r.csv"), TYPES, warn=heard.append)] == ["Ploieºti", "", ""]
-    for wanted, said in zip(["--encoding", "'Pilot' was not", "Read 'B-24D' as b-24.", "rows 3-4"], heard, strict=True):
+    for wanted, said in zip(["--encoding", "'Owner' was not", "Read 'B-24D' as b-24.", "rows 3-4"], heard, strict=True):
         assert wanted in said
 
 

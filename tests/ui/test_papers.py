@@ -27,7 +27,7 @@ def test_a_game_that_begins_at_turn_1_has_its_mission_read_until_something_happe
 
 
 def test_the_mission_comes_with_the_damage_brought_from_a_raid(new):
-    low = new("ploesti-low", after=new("ploesti-raid", *RAID, "mark 11 burning", "exit 11 M5").path)
+    low = new("ploesti-low", from_raid=new("ploesti-raid", *RAID, "mark 11 burning", "exit 11 M5").path)
     screen = Keyboard(low.game).type("b").screen(140, 45)
     assert ("rooftop height" in screen, "11: burning" in screen) == (True, True)
 
@@ -52,7 +52,7 @@ def test_a_low_level_game_is_told_with_its_raid(new):
     raid = new("ploesti-raid", *RAID)
     Path("an-early-copy.jsonl").write_bytes(raid.path.read_bytes())
     raid.do("hits 12 24", "exit 11 M5")
-    low = new("ploesti-low", after=raid.path)
+    low = new("ploesti-low", from_raid=raid.path)
     Keyboard(low.game).type("O↑j⏎⏎")
     games = json.loads(Path(f"{low.path.stem}-write-up.json").read_text("utf-8"))["games"]
     assert [(each["game"], len(each["losses"])) for each in games] == [("ploesti-raid", 1), ("ploesti-low", 0)]

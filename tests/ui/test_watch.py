@@ -77,9 +77,9 @@ def test_it_follows_the_raid_on_to_its_own_low_level_game_and_back(new, monkeypa
         table.do("exit 11 M5")
     audience = Audience(raid, monkeypatch)
     raid.path.with_name("junk.jsonl").write_bytes(b"[\xff")
-    new("ploesti-low", after=other.path)
+    new("ploesti-low", from_raid=other.path)
     assert "Ploesti raid" in audience.sees(after=5)
-    low = new("ploesti-low", "mark 11 burning", after=raid.path)
+    low = new("ploesti-low", "mark 11 burning", from_raid=raid.path)
     assert all(text in audience.sees(after=5) for text in ("Ploesti, low level", "11: burning"))
     later = low.path.stat().st_mtime + 10
     os.utime(raid.path, (later, later))
@@ -97,7 +97,7 @@ def test_it_follows_a_game_that_goes_on_in_another_folder_and_then_its_sequel(ne
         left.unlink()
     raid.do("exit 11 M5", "mark 12 burning")
     assert "12: burning" in audience.sees(after=5)
-    new("ploesti-low", after=moved)
+    new("ploesti-low", from_raid=moved)
     assert "Ploesti, low level" in audience.sees(after=5)
 
 

@@ -27,7 +27,7 @@ def raid(new, host):
 def test_after_flying_on_each_phone_has_its_own_aircraft_and_its_trust_or_is_told_why_not(raid, new):
     party, ann, bea = raid
     party.do("rename Ann to Zoë")
-    party.open_game(new("ploesti-low", after=party.table.path))
+    party.open_game(new("ploesti-low", from_raid=party.table.path))
     assert standing(ann) == ("Zoë", True, [11])
     assert ann.ask(11, "height", "L2")["status"] == "done"
     assert "This game has no seat for Bea" in bea.state["emptySeat"]

@@ -45,7 +45,7 @@ def test_serve_follows_the_file_and_only_reads(new):
 def test_serves_page_goes_on_to_the_sequel_and_its_json_stays_that_of_the_named_file(new):
     raid = new("ploesti-raid", US_PLAN, AXIS_PLAN, "route 1", "start with 1 1 1", "exit 11 M5")
     with serving(raid.path) as browser:
-        new("ploesti-low", after=raid.path)
+        new("ploesti-low", from_raid=raid.path)
         wait_until(lambda: browser.state["title"] == "Ploesti, low level")
         assert browser.fetch("GET", "state.json")[1] == hitbox("show", raid.path, "--json").stdout
         raid.do("hits 12 2")

@@ -41,6 +41,14 @@ def open_game(file: Path, *, write: bool = False) -> "Game":
     return game
 
 
+def _warn_of_drift(game: "Game", *others: "Game") -> None:
+    if game.view().state.campaign.games:
+        from tracker.journal.chain import Chain
+
+        if drift := next((each for each in Chain(game, others).drifts() if not each.is_declined), None):
+            warn(f"{drift.text} {drift.remedy}")
+
+
 def _pairs(given: tuple[str, ...], form: str) -> dict[str, str]:
     if malformed := [each for each in given if "=" not in each]:
         raise Refusal(f"Write {form}, not {quoted(malformed[0])}.")
@@ -120,8 +128,10 @@ def show(file: Path, as_json: bool, secrets: bool) -> None:
     """Print the state of a game."""
     from tracker.reports.summary import state_json, state_text
 
-    view = open_game(file).view(viewer_for(secrets))
+    game = open_game(file)
+    view = game.view(viewer_for(secrets))
     click.echo(json.dumps(state_json(view)) if as_json else state_text(view))
+    _warn_of_drift(game)
 
 
 @click.command()
@@ -145,14 +155,16 @@ def export(
 
 @click.command()
 @click.argument("paths", type=PATH, nargs=-1, required=True, metavar="FILE... OUT")
+@click.option("--alone", is_flag=True, help="Tell a campaign's mission without those before it.")
 @force_flag
-def report(paths: tuple[Path, ...], force: bool) -> None:
+def report(paths: tuple[Path, ...], alone: bool, force: bool) -> None:
     """Write up one game or several, as .md, .html or .json, by OUT's ending.
 
-    Several games are told in the order given, with standings by player.
+    A campaign's mission is told with all those before it. Other games are told in the order given, with standings.
     """
-    from tracker.journal.sequels import in_order
+    from tracker.journal.chain import Chain, in_order
     from tracker.reports.export import export_write_up
+    from tracker.reports.write_up import WriteUp
 
     *files, out = paths
     if not files:
@@ -162,8 +174,19 @@ def report(paths: tuple[Path, ...], force: bool) -> None:
         if file.resolve() in once:
             warn(f"{file} is given twice, and is told once.")
         once.setdefault(file.resolve(), file)
-    games = [(file, open_game(file).view()) for file in in_order(list(once.values()))]
-    export_write_up(games, out, overwrite=force)
+    games = {file: open_game(file) for file in in_order(list(once.values()))}
+    last = max(games, key=lambda file: len(games[file].view().state.campaign.games))
+    chain = Chain(games[last], games.values())
+    is_a_campaign = chain.campaign.mission > 1 and not alone
+    if is_a_campaign and {last, *(path for _, path in chain.earlier)}.issuperset(games):
+        whole = WriteUp.of_campaign(chain)
+    else:
+        if is_a_campaign:
+            warn(f"These are not all of one campaign, so they are told as given. For the campaign, give {last} alone.")
+        whole = WriteUp([(file, game.view()) for file, game in games.items()])
+    export_write_up(whole, out, overwrite=force)
+    for caveat in whole.campaign.caveats if whole.campaign else ():
+        warn(caveat)
     click.echo(clean(f"Wrote {out}."))
 
 
@@ -286,7 +309,10 @@ def check(rules: str, as_json: bool) -> None:
 @click.option("--player", "players", multiple=True, metavar="ROLE=NAME", help="Tonight's name for one of its players.")
 @click.option("--roster", type=PATH, metavar="SHEET", help="Take the aircraft from a CSV, TSV or xlsx file.")
 @click.option("--like", "likes", multiple=True, metavar="NEW=TYPE", help="Make one of the roster's types from another.")
-@click.option("--from", "after", type=PATH, metavar="RAID", help="Start with the bombers that got through a raid.")
+@click.option("--crews", type=PATH, metavar="SHEET", help="Take the airmen's names from a spreadsheet.")
+@click.option("--after", type=PATH, metavar="EARLIER", help="Be the next mission of that game's squadron.")
+@click.option("--campaign", default="", metavar="NAME", help="With --after, the campaign's name from now on.")
+@click.option("--from", "from_raid", type=PATH, metavar="RAID", help="Start with the bombers that got through a raid.")
 @encoding_option
 def new(
     game: str,
@@ -297,7 +323,10 @@ def new(
     players: tuple[str, ...],
     roster: Path | None,
     likes: tuple[str, ...],
+    crews: Path | None,
     after: Path | None,
+    campaign: str,
+    from_raid: Path | None,
     encoding: str,
 ) -> None:
     """Create a game file.
@@ -307,6 +336,7 @@ def new(
     """
     from tracker.files import paths
     from tracker.journal.creation import create_game
+    from tracker.journal.game import Game
     from tracker.rulebook.roster import UnknownTypes
 
     if paths.IS_WINDOWS:
@@ -321,13 +351,18 @@ def new(
             players=_pairs(players, "--player as ROLE=NAME"),
             roster=roster,
             likes=_pairs(likes, "--like as NEW=TYPE"),
+            crews=crews,
+            from_raid=from_raid,
             after=after,
+            campaign=campaign,
             encoding=encoding,
             warn=warn,
         )
     except UnknownTypes as unknown:
         remedy = f'To make a new type from a similar one, add for each: --like "{unknown.written[0]}=SIMILAR-TYPE"'
         raise Refusal(f"{unknown}\n{remedy}") from None
+    if after:
+        _warn_of_drift(Game(file), Game(after))
     click.echo(clean(f"Created {file}. Open it with: hitbox play {as_argument(file)}"))
 
 
@@ -335,7 +370,7 @@ def new(
 @game_file
 @click.argument("commands", nargs=-1, metavar="[COMMAND]...")
 @secrets_flag
-@click.option("--dry-run", is_flag=True, help="Print what one amend or strike would change, and save nothing.")
+@click.option("--dry-run", is_flag=True, help="Print what one correction would change, and save nothing.")
 @encoding_option
 def do(file: Path, commands: tuple[str, ...], secrets: bool, dry_run: bool, encoding: str) -> None:
     """Run game commands and print their log lines.
@@ -347,7 +382,7 @@ def do(file: Path, commands: tuple[str, ...], secrets: bool, dry_run: bool, enco
     from tracker.views.log_lines import entry_text, indent
 
     if dry_run and len(commands) != 1:
-        raise Refusal("--dry-run takes one command, an amend or a strike.")
+        raise Refusal("--dry-run takes one command, an amend or a strike, or a carry.")
     with open_game(file, write=not dry_run) as game:
         for command in commands_given(commands, encoding, warn):
             if dry_run:

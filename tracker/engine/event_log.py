@@ -43,13 +43,15 @@ def _events_of_a_change(rules: Rules, before: State, change: Change) -> Iterator
     for code, name, amount in _differences(rules, was, now):
         yield event._replace(code=code, name=name, amount=amount, guards=guards if code is Code.HIT else "")
     yield from (event._replace(code=Code.ENDED, name=name) for name in had if name not in held)
-    yield from (event._replace(code=Code.BEGUN, name=name) for name in held if name not in had)
+    for name in (name for name in held if name not in had):
+        yield event._replace(code=Code.BEGUN, name=name, airman=rules.gunner(state, event.by, event.gun))
     if rules.book.exit_gives in held.keys() - had.keys():
         yield event._replace(code=Code.EXIT, guards=guards)
     yield from (event._replace(code=Code.LOSS_WITHDRAWN) for _ in was.losses[len(now.losses) :])
     for loss in now.losses[len(was.losses) :]:
         row = _fatal_row(rules, rows, has_a_cause=bool(loss.cause))
-        yield event._replace(code=Code.LOSS, turn=loss.turn, by=loss.by, cause=loss.cause, text=row, guards=guards)
+        lost = event._replace(code=Code.LOSS, turn=loss.turn, by=loss.by, cause=loss.cause, text=row, guards=guards)
+        yield lost._replace(airman=rules.gunner(state, loss.by, event.gun))
 
 
 def _differences(rules: Rules, was: Aircraft, now: Aircraft) -> Iterator[tuple[Code, str, int]]:

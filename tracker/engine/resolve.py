@@ -33,7 +33,7 @@ class Resolution(NamedTuple):
 def find_command(rules: Rules, word: str) -> type[Command]:
     kind = procedure_of(rules).commands.get(word.lower())
     if kind is None:
-        known = [*procedure_of(rules).commands, "undo", "redo", "amend", "strike", "dice"]
+        known = [*procedure_of(rules).commands, "undo", "redo", "amend", "strike", "carry", "dice"]
         raise Refusal(f"There is no command {quoted(word)} in this game. {suggestion(word, known)}")
     return kind
 

@@ -13,10 +13,11 @@ from tracker.model.altitude import altitude_name
 from tracker.model.dice import read_dice
 from tracker.model.errors import Refusal
 from tracker.model.patches import OwnClasses
-from tracker.model.state import Aircraft, Crewman, Gun, Sheet, State
+from tracker.model.state import PILOT_SEATS, Aircraft, Crewman, Gun, Sheet, State
 from tracker.model.structure import Fault, strictly, structure
 from tracker.model.text import clean, listing, match_name, quoted, whole_number
 from tracker.rulebook.attacks import Attack
+from tracker.rulebook.campaign import CampaignRules
 from tracker.rulebook.games import part_of
 from tracker.rulebook.schema import Rulebook, Switch, find_hazards
 from tracker.rulebook.tables import VERBS
@@ -28,6 +29,13 @@ def _attacks_for_format_1() -> dict[str, Attack]:
     from tracker.rulebook.library import shared
 
     return shared("attacks", Attack)
+
+
+@cache
+def stand_in_campaign() -> CampaignRules:
+    from tracker.rulebook.library import shipped_campaign
+
+    return shipped_campaign()
 
 
 class Rules:
@@ -139,6 +147,27 @@ class Rules:
         """A gun that rolls as many dice as a rating has them counted out."""
         guns = self.book.guns_of(aircraft).items()
         return {name: _with_rated_dice(gun, aircraft) if gun.rating and gun.dice else gun for name, gun in guns}
+
+    def gunner(self, state: State, number: int | None, gun: str) -> str:
+        """The id of the man whose gun that is, or else of whoever flies the aircraft. Nothing, if it has no crew."""
+        aircraft = state.aircraft.get(number or 0)
+        if aircraft is None or not aircraft.crew:
+            return ""
+        seat = self.book.guns_of(aircraft).get(gun, Gun()).seat if gun else ""
+        pilots = sorted(
+            (man for man in aircraft.crew if man.seat in PILOT_SEATS), key=lambda man: aircraft.state_of(man) != "ok"
+        )
+        men = (*(man for man in aircraft.crew if man.seat == seat), *pilots, *aircraft.crew)
+        return state.airman_id(aircraft, men[0])
+
+    @property
+    def campaign(self) -> CampaignRules:
+        """A game whose rules have none, such as one that is older than campaigns, goes by the stand-ins."""
+        return self.book.campaign or stand_in_campaign()
+
+    @property
+    def has_stand_in_campaign(self) -> bool:
+        return self.campaign == stand_in_campaign()
 
     def attack_named(self, name: str) -> Attack | None:
         return (self.book.attacks or _attacks_for_format_1()).get(name)

@@ -9,6 +9,7 @@ from tracker.engine.resolve import read_command
 from tracker.engine.rules import Rules
 from tracker.model import limits
 from tracker.model.errors import Refusal
+from tracker.model.state import State
 from tracker.model.text import bounded, clean
 
 
@@ -44,7 +45,18 @@ class Amend(Command):
         return " ".join(filter(None, (f"amend {self.action}", command, dice)))
 
 
-Correction = Amend | Strike
+class Carry(Command):
+    usage = "carry [none] [then NEW ANSWERS]"
+    summary = "Carry a correction of the game before into this one; with none, leave this one as it is"
+    is_declined: bool = False
+    first: State | None = None
+    """What the game is to begin with. It comes from another file, so `Game` fills it in."""
+
+    def __str__(self) -> str:
+        return "carry none" if self.is_declined else "carry"
+
+
+Correction = Amend | Strike | Carry
 
 
 class Unreadable(Command):
@@ -65,6 +77,11 @@ def read_line(rules: Rules, text: str, groups_at: Callable[[int | None], Groups]
     """Any command, with the answers typed after it. `groups_at` is given the action that is corrected, if any."""
     text = clean(bounded(text, limits.COMMAND_LENGTH, "A command")).strip()
     verb, *rest = text.split(maxsplit=1) or [""]
+    if verb.lower() == "carry":
+        words = Words("".join(rest), Carry.usage, stop=("with", "then"))
+        carry = Carry(bool(words.take("none")))
+        words.end()
+        return carry, words.answers("with") + words.answers("then")
     if verb.lower() not in ("amend", "strike"):
         return read_command(rules, text, groups_at(None))[:2]
     usage = Strike.usage if verb.lower() == "strike" else Amend.usage

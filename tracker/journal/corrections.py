@@ -12,7 +12,8 @@ from tracker.engine.play import SecretRefusal, marking_secret_refusals
 from tracker.engine.procedure import procedure_of
 from tracker.engine.resolve import Resolution, resolve
 from tracker.engine.rules import Rules
-from tracker.journal.amendments import Amend, Correction, Strike, Unreadable
+from tracker.engine.squadron import squadron_of
+from tracker.journal.amendments import Amend, Carry, Correction, Strike, Unreadable
 from tracker.journal.history import History
 from tracker.journal.records import ActionRecord, Origin
 from tracker.journal.view import NEVER_REVEALED
@@ -25,8 +26,9 @@ from tracker.model.text import points_text, two_places
 from tracker.views.card import Card
 from tracker.views.display import display_of
 from tracker.views.score import Score
+from tracker.views.squadron import phrase_changes, squadron_changes, start_changes
 
-_NOT_READ_BY_NAME = {"owed", "sheets"}
+_NOT_READ_BY_NAME = {"owed", "sheets", "campaign", "flown"}
 """Parts of the state that a command which names its aircraft never reads."""
 _MANY_AIRCRAFT = 32
 """When more than this differ, playing an action again is quicker than asking whether each of them bears on it."""
@@ -80,6 +82,11 @@ class Divergence:
             for number, was in self._aircraft.items()
         )
 
+    def begin_with(self, first: State) -> None:
+        """The corrected game began otherwise."""
+        was, self._state = self._state, first
+        self._compare(was, was.aircraft.keys() | first.aircraft.keys())
+
     def pass_over(self, action: ActionRecord) -> None:
         """The action is the same in both games."""
         self._unapplied.append(action.patch)
@@ -95,6 +102,10 @@ class Divergence:
             number: each for number in numbers if (each := self._aircraft.pop(number, before.aircraft.get(number)))
         }
         was = fold(evolve(before, aircraft=earlier, **self._fields), [original], self._rules.own)
+        self._compare(was, numbers)
+
+    def _compare(self, was: State, numbers: Iterable[int]) -> None:
+        outcome = self._state
         for number in numbers:
             if was.aircraft.get(number) != outcome.aircraft.get(number):
                 self._aircraft[number] = was.aircraft.get(number)
@@ -133,7 +144,13 @@ class Replay:
     def strike(self, action: ActionRecord) -> None:
         self.divergence.follow(action.patch, {}, self.divergence.state)
 
-    def carry(self, action: ActionRecord) -> None:
+    def carry_all(self, actions: Iterable[ActionRecord]) -> None:
+        """Until one of them stops at a need."""
+        for action in actions:
+            if not self.need:
+                self._carry(action)
+
+    def _carry(self, action: ActionRecord) -> None:
         """A later action: as it was if nothing that it depends on differs, and otherwise played again or dropped."""
         command = self.command_of(action) if self.divergence and not action.is_correction else None
         if command is None or not self.divergence.touches(action, command):
@@ -247,6 +264,8 @@ def correct(
     history: History, present: State, order: Correction, supplier: Supplier, random: Random
 ) -> tuple[Resolution, list[ActionRecord]]:
     """A correction's resolution, whose answers are only the new ones, and the actions that come out differently."""
+    if isinstance(order, Carry):
+        return _carry(history, present, order, Replay(history, 0, present, Typed((), random, app_dice=False), supplier))
     old, new, start = history.find(order.action), None, history.place_of(order.action)
     if old is None:
         raise Refusal(f"There is no action {order.action} standing in the log.")
@@ -261,9 +280,7 @@ def correct(
         else:
             replay.strike(old)
         other_players = _other_players(then, replay.divergence.state)
-        for action in history.timeline[start + 1 :]:
-            if not replay.need:
-                replay.carry(action)
+        replay.carry_all(history.timeline[start + 1 :])
         if not replay.need:
             own_dice.refuse_leftovers()
     state, entries = replay.divergence.state, [_heading(old, history.command_of(old), new, order), *replay.remarks]
@@ -271,14 +288,46 @@ def correct(
         # A later handover hides these from the table, but the kills in between have changed hands.
         hidden = sorted(other_players.keys() - _other_players(present, state).keys())
         entries += [Entry(f"after #{old.id}, {other_players[each]}", each, 1, "correction") for each in hidden]
-        differences = _differences(history.rules, evolve(present, secrets={}), evolve(state, secrets={}))
-        if history.rules.book.is_scored:
-            changed = {each.id: each for each in replay.changed}
-            standing = (changed.get(each.id, each) for each in history.timeline if new or each is not old)
-            corrected = history.score_after([each for each in standing if not each.is_dropped], state)
-            differences += _moved_points(history.score(present), corrected)
-        entries += differences or [Entry("Nothing on the table differs now", depth=1, kind="correction")]
+        entries += _outcome(
+            history, history, present, replay, [each for each in history.timeline if new or each is not old]
+        )
     return Resolution(state, entries, replay.new_answers, replay.need, replay.looked), replay.changed
+
+
+def _carry(history: History, present: State, order: Carry, replay: Replay) -> tuple[Resolution, list[ActionRecord]]:
+    """A correction of what the game began with."""
+    assert order.first, "Game gives a carry its first state"
+    earlier, changes = order.first.campaign.games[-1], start_changes(history.first, order.first)
+    if not changes and earlier.left_at == history.first.campaign.games[-1].left_at:
+        raise Refusal(f"There is nothing new to carry on from {earlier.name}.")
+    fate = "is not carried on" if order.is_declined else "is carried on"
+    entries = [Entry(f"Correction: what has changed in mission {earlier.mission} {fate}", kind="correction")]
+    entries += [Entry(f"At the start, {text}", depth=1, kind="correction") for text in changes]
+    replay.divergence.begin_with(order.first)
+    with marking_secret_refusals(replay.looked):
+        replay.carry_all(history.timeline)
+    entries += replay.remarks
+    if not replay.need:
+        entries += _outcome(history, history.beginning_with(order.first), present, replay, history.timeline)
+    return Resolution(replay.divergence.state, entries, replay.new_answers, replay.need, replay.looked), replay.changed
+
+
+def _outcome(
+    history: History, corrected: History, present: State, replay: Replay, kept: list[ActionRecord]
+) -> list[Entry]:
+    """How the game stands otherwise now. `corrected` has its first state, and `kept` the actions not struck out."""
+    rules, state = history.rules, replay.divergence.state
+    differences = _differences(rules, evolve(present, secrets={}), evolve(state, secrets={}))
+    if rules.book.is_scored:
+        changed = {each.id: each for each in replay.changed}
+        standing = [each for action in kept if not (each := changed.get(action.id, action)).is_dropped]
+        differences += _moved_points(history.score(present), corrected.score_after(standing, state))
+    differences = differences or [Entry("Nothing on the table differs now", depth=1, kind="correction")]
+    if present.debriefing.is_done and state.debriefing.is_done:
+        # Without this game's kills, which are told above as they change hands.
+        changes = squadron_changes(present, squadron_of(rules, present, {}), state, squadron_of(rules, state, {}))
+        differences += [Entry(f"After the debrief, {text}", depth=1, kind="correction") for text in changes]
+    return differences
 
 
 def _amend(replay: Replay, old: ActionRecord, order: Amend) -> ActionRecord | None:
@@ -296,7 +345,7 @@ def _moved(answers: list[Answer], was: Command, now: Command) -> list[Answer]:
     return [answer._replace(number=renamed.get(answer.number or 0, answer.number)) for answer in answers]
 
 
-def _heading(old: ActionRecord, command: Command, new: ActionRecord | None, order: Correction) -> Entry:
+def _heading(old: ActionRecord, command: Command, new: ActionRecord | None, order: Amend | Strike) -> Entry:
     def spelled(action: ActionRecord) -> str:
         dice = " ".join(answer.value for answer in action.answers)
         return f"'{action.command} with {dice}'" if dice else f"'{action.command}'"
@@ -339,6 +388,7 @@ def _differences(rules: Rules, before: State, after: State) -> list[Entry]:
             *card.summary,
             *["undamaged"] * (not card.damage and not card.restrictions),
             *credit,
+            *(f"with {man.title}" for man in aircraft.crew if man.name),
         ]
 
     numbers = sorted(before.aircraft.keys() | after.aircraft.keys())
@@ -351,12 +401,7 @@ def _differences(rules: Rules, before: State, after: State) -> list[Entry]:
         Entry(f"now {text}", each, 1, "correction") for each, text in sorted(_other_players(before, after).items())
     ]
     for number in [None, *(each for each in numbers if before.aircraft.get(each) != after.aircraft.get(each))]:
-        was, now = phrases(before, number), phrases(after, number)
-        gone, new = [each for each in was if each not in now], [each for each in now if each not in was]
-        if gone or new:
-            text = f"no longer {', '.join(gone)}"
-            if new:
-                text = f"now {', '.join(new)}" + (f" (was {', '.join(gone)})" if gone else "")
+        if text := phrase_changes(phrases(before, number), phrases(after, number)):
             entries.append(Entry(text, number, 1, "correction"))
     return entries
 

@@ -6,24 +6,27 @@ from pathlib import Path
 
 from attrs import evolve
 
-from tracker.engine.actions.roster import join, join_from_roster
+from tracker.engine.actions.roster import join_from_roster
 from tracker.engine.play import Play
 from tracker.engine.procedure import procedure_of
-from tracker.engine.rules import Rules, choose_switches, read_rules, rules_class
+from tracker.engine.rules import Rules, choose_switches, read_rules, rules_class, stand_in_campaign
 from tracker.files.disk import write_whole
 from tracker.journal.game import Game
+from tracker.journal.kept_figures import changed, differences
 from tracker.journal.records import FORMAT, now, seal
-from tracker.journal.sequels import Link, identity_of
 from tracker.journal.starting_sheets import Sheets
 from tracker.journal.store import DamagedFile
+from tracker.journal.succession import Earlier, with_the_flight, with_the_squadron
 from tracker.journal.view import View
 from tracker.model import limits
+from tracker.model.campaign import Campaign
 from tracker.model.errors import Refusal, Warn, unheard
 from tracker.model.grouping import grouped
 from tracker.model.patches import patch_between
-from tracker.model.state import Aircraft, Condition, Sheet, State
+from tracker.model.state import Aircraft, Sheet, Squadron, State
 from tracker.model.structure import unstructure
-from tracker.model.text import bounded, clean, match_name, name_key
+from tracker.model.text import bounded, clean, match_name, name_key, spans
+from tracker.rulebook.crew_lists import read_crews
 from tracker.rulebook.library import find_rules, own_aircraft
 from tracker.rulebook.own_types import LONGEST_LABEL, made_like, type_key
 from tracker.rulebook.roster import UnknownTypes, read_roster
@@ -40,45 +43,100 @@ def create_game(
     rulings: Mapping[str, str] | None = None,
     players: Mapping[str, str] | None = None,
     roster: Path | None = None,
+    crews: Path | None = None,
     likes: Mapping[str, str] | None = None,
+    from_raid: Path | None = None,
     after: Path | None = None,
+    campaign: str = "",
     encoding: str = "",
     warn: Warn = unheard,
 ) -> None:
     """`players` has tonight's name for each of the roster's. `likes` has a similar type for each that it makes up.
 
-    `encoding` is the roster's. `warn` hears what was guessed in reading that, and which kept figures are used.
+    A game flies on `from_raid`, or is the next mission `after` another, in the `campaign` of that name.
+    `encoding` is the spreadsheets'. `warn` hears what was guessed in reading them, and which kept figures are used.
     """
-    source = find_rules(game)
-    book = read_rules(source)
+    if from_raid and after:
+        raise Refusal("A game either flies on from a raid or is a next mission: give --from or --after, not both.")
+    if campaign and not after:
+        raise Refusal("A campaign is named when its next mission begins: --campaign goes with --after.")
+    source, earlier_path = find_rules(game), from_raid or after
+    earlier = Game(earlier_path).as_earlier() if earlier_path else None
+    book = _with_its_campaign(read_rules(source), earlier)
     rules = rules_class(book)(book, choose_switches(book, rulings or {}))
     header = {"app": "hitbox", "format": FORMAT, "game": clean(source.stem), "at": now(), "dice": dice, "seed": seed}
     # So that no two games have the same first line, by which a game is known.
     header["id"] = os.urandom(8).hex()
-    sheets, earlier = Sheets(book, own_aircraft(source), source.name), Game(after) if after else None
-    view = earlier.view() if earlier else None
-    rows = _sheet_roster(rules, sheets, roster, likes or {}, encoding, warn) if roster else own_roster(book, view)
-    state = patch_between(State(), _first_state(rules, _recast(rows, players or {}), view, sheets))
+    sheets, remarks = Sheets(book, own_aircraft(source), source.name), list[str]()
+    if roster:
+        rows = _sheet_roster(rules, sheets, roster, likes or {}, encoding, remarks.append)
+    else:
+        rows = own_roster(book, earlier.view if earlier and from_raid else None)
+    start = _Start(rules, sheets, earlier.view if earlier else None, remarks.append)
+    if earlier and after:
+        rows = start.take_the_squadron(earlier.squadron, rows)
+    elif earlier:
+        start.play.state = with_the_flight(start.play.state, earlier, rules)
+    start.join(_recast(rows, players or {}))
+    for sheet in filter(None, (roster, crews)):
+        start.name_crews(sheet, encoding, is_roster=sheet is roster)
+    state = start.play.state
+    if earlier and after:
+        state = with_the_squadron(
+            start.as_set_up(bounded(clean(campaign).strip(), limits.NAME_LENGTH, "A name")), earlier
+        )
     if earlier:
-        header |= Link(identity_of(earlier.store.path), earlier.store.end)._asdict()
-    write_whole(path, seal({**header, "switches": rules.switches, "rules": unstructure(book), "state": state}, 0)[0])
-    for remark in sheets.remarks():
+        header |= {"after": earlier.identity, "left_at": earlier.end}
+    header |= {"switches": rules.switches, "rules": unstructure(book), "state": patch_between(State(), state)}
+    write_whole(path, seal(header, 0)[0])
+    for remark in (*remarks, *sheets.remarks()):
         warn(remark)
 
 
-def own_roster(book: Rulebook, earlier: View | None) -> list[RosterRow]:
-    """The rules file's. In a sequel it is only the other sides, and a stand keeps the player that it had."""
+def _with_its_campaign(book: Rulebook, earlier: Earlier | None) -> Rulebook:
+    """A club's own campaign rules go on from game to game, until one has others."""
+    if earlier and book.campaign in (None, stand_in_campaign()) and not earlier.view.rules.has_stand_in_campaign:
+        return evolve(book, campaign=earlier.view.rules.campaign)
+    return book
+
+
+def own_roster(book: Rulebook, raid: View | None = None) -> list[RosterRow]:
+    """The rules file's. After a raid it is only the other sides, and a stand keeps the player that it had."""
     rows = [row for name, unit in book.roster.items() for row in unit.rows(name)]
-    if not earlier:
+    if not raid:
         return rows
-    state, opposing = earlier.state, []
-    carried = {each.side.casefold() for each in earlier.rules.sequel_aircraft(state) or ()}
+    state, opposing = raid.state, []
+    carried = {each.side.casefold() for each in raid.rules.sequel_aircraft(state) or ()}
     for row in rows if book.sequel_roster else ():
         if (row.side or book.side_of(row.type)).casefold() not in carried:
             was = state.aircraft.get(row.number)
             player = state.player_of(was) if was and was.type == row.type else ""
             opposing.append(row._replace(player=player or row.player))
     return opposing
+
+
+def next_roster(book: Rulebook, rows: list[RosterRow], earlier: View) -> list[RosterRow]:
+    """A next mission's. An aircraft of the squadron keeps its player, and with no roster all of them fly."""
+    carried = {(each.number, each.type): each for each in reversed(earlier.squadron.aircraft)}
+    if not rows:
+        fit = (each for each in earlier.squadron.aircraft if _can_fly_in(book, each))
+        by_stand = {each.number: each for each in reversed([*fit])}
+        rows = [RosterRow("", each.number, each.type, group=each.group) for _, each in sorted(by_stand.items())]
+
+    def of_the_squadron(row: RosterRow, aircraft: Aircraft) -> RosterRow:
+        # Tonight's spreadsheet knows who has come. A rules file's players are only parts to be cast.
+        player = (row.where and row.player) or earlier.state.player_of(aircraft) or row.player
+        side = row.side or (book.side_of(row.type) if book.roster else "") or aircraft.side
+        return row._replace(player=player, side=side, crew_names=None)
+
+    return [of_the_squadron(row, each) if (each := carried.get((row.number, row.type))) else row for row in rows]
+
+
+def _can_fly_in(book: Rulebook, aircraft: Aircraft) -> bool:
+    """A type that the game does not know comes with the aircraft, if both games have record sheets."""
+    if aircraft.type in book.aircraft:
+        return bool(book.aircraft[aircraft.type].boxes) == bool(aircraft.sheet.boxes)
+    return rules_class(book).needs_sheets and bool(aircraft.sheet.boxes) and book.is_free_for_a_type(aircraft.type)
 
 
 def _sheet_roster(
@@ -116,52 +174,77 @@ def _recast(rows: list[RosterRow], players: Mapping[str, str]) -> list[RosterRow
     return [row._replace(player=names.get(name_key(row.player)) or row.player) for row in rows]
 
 
-def _first_state(rules: Rules, rows: list[RosterRow], earlier: View | None, sheets: Sheets) -> State:
-    play = Play(procedure_of(rules), State(turn=rules.first_turn, sheets=sheets.of_types(earlier)), lambda _need: None)
-    if earlier:
-        play.update(players=earlier.state.players)
-        for bomber in _survivors(earlier.rules, earlier.state, rules):
-            join(play, bomber)
-    for row in rows:
+class _Start:
+    """A game's first state, in the making."""
+
+    def __init__(self, rules: Rules, sheets: Sheets, earlier: View | None, warn: Warn) -> None:
+        self._rules, self._sheets, self._earlier, self._warn = rules, sheets, earlier, warn
+        players = earlier.state.players if earlier else {}
+        first = State(turn=rules.first_turn, sheets=sheets.of_types(earlier), players=players)
+        self.play, self._squadron = Play(procedure_of(rules), first, lambda _need: None), Squadron()
+        self._takes_all = False
+
+    def take_the_squadron(self, squadron: Squadron, rows: list[RosterRow]) -> list[RosterRow]:
+        """The rows of a next mission."""
+        assert self._earlier, "a squadron comes from an earlier game"
+        self._squadron, self._takes_all, state = squadron, not rows, self.play.state
+        rows, known = next_roster(self._rules.book, rows, self._earlier), self._rules.types(state)
+        types = self._earlier.rules.types(self._earlier.state)
+        unknown = {row.type for row in rows} - known.keys()
+        brought = {each.type: types.get(each.type, each.sheet) for each in squadron.aircraft if each.type in unknown}
+        self.play.update(sheets=state.sheets | brought)
+        return rows
+
+    def join(self, rows: list[RosterRow]) -> None:
+        turns = self._rules.book.victory.turns
+        for row in rows:
+            try:
+                if 0 < turns < row.enters:
+                    raise Refusal(f"It enters in turn {row.enters}, and the game ends after turn {turns}.")
+                join_from_roster(self.play, row, self._sheet_of(row))
+            except Refusal as refusal:
+                if not self._takes_all:
+                    raise Refusal(f"{row.where}: {refusal}" if row.where else str(refusal)) from None
+                self._warn(f"{row.number} stays at base: {refusal}")
+
+    def _sheet_of(self, row: RosterRow) -> Sheet:
+        """An aircraft of the squadron keeps the figures that are its own."""
+        sheet = self._sheets.of_stand(row, self._rules.sheet_of(self.play.state, row.type))
+        carried = self._squadron.fitting(Aircraft(number=row.number, type=row.type, sheet=sheet))
+        if not (carried and self._earlier):
+            return sheet
+        own = differences(self._earlier.rules.types(self._earlier.state).get(row.type, carried.sheet), carried.sheet)
+        return changed(sheet, own) if own else sheet
+
+    def name_crews(self, path: Path, encoding: str, *, is_roster: bool) -> None:
+        """The men of an aircraft that is carried on are who they were."""
+        state = self.play.state
+        seats = {each.number: each.sheet.crew for each in state.roster}
         try:
-            if 0 < rules.book.victory.turns < row.enters:
-                raise Refusal(
-                    f"It enters in turn {row.enters}, and the game ends after turn {rules.book.victory.turns}."
-                )
-            join_from_roster(play, row, sheets.of_stand(row, rules.sheet_of(play.state, row.type)))
+            crews = read_crews(path, seats, encoding, self._warn, is_roster=is_roster)
         except Refusal as refusal:
-            raise Refusal(f"{row.where}: {refusal}" if row.where else str(refusal)) from None
-    return play.state
+            if not is_roster:
+                raise
+            # A roster is good without its names.
+            self._warn(f"No airmen's names were read. {refusal}")
+            return
+        carried = [each.number for each in state.roster if each.id or self._squadron.fitting(each)]
+        if kept := crews.keys() & carried:
+            self._warn(f"The crews of {spans(kept)} are carried on as they are, so their names were not taken.")
+        for aircraft in (state.aircraft[number] for number in crews.keys() - kept):
+            crew = (evolve(man, name=crews[aircraft.number].get(man.seat, man.name)) for man in aircraft.crew)
+            self.play.put(evolve(aircraft, crew=tuple(crew)))
 
-
-def _survivors(earlier: Rules, state: State, sequel: Rules) -> list[Aircraft]:
-    """The aircraft that a sequel starts with. They keep the damage that it knows, to mean what it says."""
-    book, through = sequel.book, earlier.sequel_aircraft(state)
-    if through is None:
-        raise Refusal(f"No aircraft go on from a game of {earlier.book.title}, so no game can start from it.")
-    if not sequel.first_turn:
-        raise Refusal(f"{book.title} cannot follow {earlier.book.title}: it starts with aircraft of its own.")
-    if not through:
-        raise Refusal("No bomber has got through in that game, so there is none to carry on.")
-    kept = {name for name, rule in book.conditions.items() if not rule.out_of_play}
-    return [
-        evolve(
-            aircraft,
-            altitude=None,
-            ceiling=None,
-            marks={name: count for name, count in aircraft.marks.items() if name in book.marks},
-            conditions={
-                name: Condition(0) for name, held in aircraft.conditions.items() if name in kept and held.until is None
-            },
-            blame={},
-            fired={},
-            earlier_kills=tuple(state.kills_of(aircraft)),
-            losses=(),
-            reentries=0,
-            own=None,
-        )
-        for aircraft in through
-    ]
+    def as_set_up(self, campaign: str) -> State:
+        """With a note of what this game says for itself, which a correction to the earlier one must leave alone."""
+        state, fitting = self.play.state, self._squadron.fitting
+        names = {str(each.number): each.name for each in state.roster if each.name and not each.sheet.is_ground}
+        recast = [each.number for each in state.roster if (it := fitting(each)) and it.player_id != each.player_id]
+        if left := [
+            each.number for each in self._squadron.aircraft if not any(fitting(it) is each for it in state.roster)
+        ]:
+            self._warn(f"This game has no stand of their type for {spans(left)}, so they stay at base.")
+        return evolve(state, campaign=Campaign(name=campaign, stand_names=names, recast=tuple(recast)))
 
 
 def recover(damaged: Path, copy: Path) -> int:

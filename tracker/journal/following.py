@@ -6,7 +6,7 @@ from pathlib import Path
 from time import monotonic
 
 from tracker.journal.game import Game
-from tracker.journal.sequels import Link, earlier_game, identity_of
+from tracker.journal.sequels import Link, comes_after, identity_of
 from tracker.model.errors import Refusal, cause_of
 from tracker.model.text import clean
 
@@ -72,6 +72,10 @@ class PlayFollower:
                     self.shown.poll()
         return is_new or self.shown is not shown
 
+    def _follows_on(self, path: Path) -> bool:
+        link = comes_after(path)
+        return link is not None and any(map(link.leads_to, self._chain))
+
     def _latest(self) -> Path | None:
         changed, moved = dict[Path, int](), set(self._moved_games())
         for path in {*self._chain, *self._first.parent.glob("*.jsonl"), *self._recent_games(), *moved}:
@@ -79,7 +83,7 @@ class PlayFollower:
                 stamp = path.stat().st_mtime_ns
                 if path not in self._chain and self._judged.get(path) != (stamp, path in moved):
                     self._judged[path] = stamp, path in moved
-                    if earlier_game(path, self._chain) or (path in moved and self.shown.goes_on_in(path)):
+                    if self._follows_on(path) or (path in moved and self.shown.goes_on_in(path)):
                         self._chain.add(path)
                         # One of the others may follow from it.
                         self._judged = {}

@@ -2,19 +2,22 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from tracker.engine.command import Command
 from tracker.engine.grammar import Words
 from tracker.engine.play import SecretRefusal
 from tracker.engine.procedure import procedure_of
-from tracker.journal.amendments import Amend, Strike, read_line
+from tracker.journal.amendments import Amend, Carry, Strike, read_line
 from tracker.journal.ledger import Ledger
 from tracker.journal.pending import NOT_PREVIEWED, PendingAction
 from tracker.journal.records import NEW_DRAFT, Origin
 from tracker.journal.view import EVERYONE, View, Viewer
 from tracker.model.errors import Refusal
 from tracker.model.log import Answer, Entry, Logged
+
+if TYPE_CHECKING:
+    from tracker.journal.succession import Earlier
 
 META_COMMANDS = {
     "undo": ("undo", "Take back the last action"),
@@ -92,7 +95,30 @@ class Game:
         return read_line(self.rules, text, self._ledger.groups_at)
 
     def begin(self, command: Command, viewer: Viewer = EVERYONE, *, asks: bool = False) -> PendingAction:
-        return PendingAction(self._ledger, command, viewer, NEW_DRAFT._replace(asks=asks))
+        return PendingAction(self._ledger, self._completed(command), viewer, NEW_DRAFT._replace(asks=asks))
+
+    def as_earlier(self) -> "Earlier":
+        """As a game that follows it takes it."""
+        from tracker.journal.sequels import identity_of
+        from tracker.journal.succession import Earlier
+
+        return Earlier(self.view(), self.store.path, identity_of(self.store.path), self.store.end)
+
+    def _completed(self, command: Command) -> Command:
+        """A `carry` is given what the earlier game hands on now."""
+        if not isinstance(command, Carry):
+            return command
+        from tracker.journal.sequels import Link, Shelf, nearby
+        from tracker.journal.succession import carried_again, left_as_it_is
+
+        view = self.view()
+        if not (games := view.state.campaign.games):
+            raise Refusal("This game has taken nothing from an earlier one, so there is nothing to carry on.")
+        path = Shelf(nearby(self.store.path)).find(Link.to(games[-1]))
+        if path is None:
+            raise Refusal(f"The game before this one, {games[-1].name}, is not in its folder or among your games.")
+        earlier = Game(path).as_earlier()
+        return command.replace(first=(left_as_it_is if command.is_declined else carried_again)(view, earlier))
 
     def begin_request(self, command: Command, viewer: Viewer, origin: Origin, dice: Sequence[Answer]) -> PendingAction:
         """A player's action, with the dice that he has rolled. Left unfinished, it waits for the referee."""
@@ -145,7 +171,7 @@ class Game:
         draft = next((each for each in self._ledger.drafts if each.id == waiting.id), None)
         if draft is None:
             raise Refusal(f"'{waiting.text}' is no longer waiting.")
-        return PendingAction(self._ledger, waiting.command, viewer, draft)
+        return PendingAction(self._ledger, self._completed(waiting.command), viewer, draft)
 
     def next_undo(self, viewer: Viewer = EVERYONE) -> str:
         """The command that an undo would take back, if any."""
@@ -164,7 +190,8 @@ class Game:
         """Each usage with its summary."""
         actions = {kind.usage: kind.summary for kind in procedure_of(self.rules).commands.values()}
         metas = dict(each for verb, each in META_COMMANDS.items() if verb != "keep" or self._has_sheets)
-        return actions | metas | {kind.usage: kind.summary for kind in (Amend, Strike)}
+        corrections = (Amend, Strike, Carry) if self.view().state.campaign.games else (Amend, Strike)
+        return actions | metas | {kind.usage: kind.summary for kind in corrections}
 
     def run_meta_command(self, text: str, viewer: Viewer = EVERYONE) -> str | None:
         """What it did, in words. None if the text is no meta command."""
@@ -202,7 +229,7 @@ class Game:
         command, answers = self.read(text)
         action = self.begin(command, viewer)
         if not action.is_correction:
-            raise Refusal("--dry-run takes one command, an amend or a strike.")
+            raise Refusal("--dry-run takes one command, an amend or a strike, or a carry.")
         try:
             action.advance(answers, whole=True)
         except SecretRefusal:

@@ -11,11 +11,12 @@ from tracker.engine.event_log import events_of
 from tracker.engine.grammar import Groups
 from tracker.engine.play import Change
 from tracker.engine.rules import Rules
+from tracker.engine.squadron import Kills, squadron_of
 from tracker.journal.amendments import read_saved
 from tracker.journal.records import ActionRecord, Draft, JsonLine, answers_in
 from tracker.model.events import Code, Event
 from tracker.model.patches import fold
-from tracker.model.state import State
+from tracker.model.state import Squadron, State
 
 if TYPE_CHECKING:
     from tracker.views.score import Score
@@ -27,6 +28,8 @@ class UndoStep(NamedTuple):
     start: int
     removed: list[ActionRecord]
     added: list[ActionRecord]
+    firsts: tuple[State, State] | None = None
+    """What the game began with before and after, if the step changed that."""
 
 
 class _Scored(NamedTuple):
@@ -105,6 +108,7 @@ class History:
         self._requests: dict[str, ActionRecord] = {}
         self._requests_read = 0
         self._scored: _Scored | None = None
+        self._squadron: tuple[int, State, Squadron] | None = None
 
     @property
     def last_id(self) -> int:
@@ -140,6 +144,12 @@ class History:
             self._scored = kept = _Scored(self.changes, state, actions, self.score_after(actions, state, kept))
         return kept.score
 
+    def beginning_with(self, first: State) -> "History":
+        """A copy, to try a correction of what the game began with."""
+        tried = self.frozen()
+        tried._begin_with(first)  # noqa: SLF001
+        return tried
+
     def score_after(self, actions: list[ActionRecord], state: State, kept: "_Scored | None" = None) -> "Score":
         """It goes on from a `kept` score if it can, so that an action costs no more late in a game than early."""
         from tracker.views.score import Score
@@ -153,6 +163,13 @@ class History:
                 kept.score.timeline.extend(state, events)
                 return Score(kept.score.timeline, ended_at, kept.score)
         return Score(Timeline(self.rules, state, self.first_events + _events_of(actions)), ended_at)
+
+    def squadron(self, state: State, kills: Callable[[], Kills]) -> Squadron:
+        """It is kept until the actions or the state change, since every phone asks for it."""
+        kept = self._squadron
+        if not (kept and kept[0] == self.changes and kept[1] is state):
+            self._squadron = kept = self.changes, state, squadron_of(self.rules, state, kills())
+        return kept[2]
 
     def command_of(self, action: ActionRecord) -> Command:
         """A saved action's command, with the stands that it meant."""
@@ -174,12 +191,22 @@ class History:
         added = [action]
         self._splice(UndoStep(len(self.timeline), [], added), added)
 
-    def correct(self, changed: list[ActionRecord], struck: int | None, correction: ActionRecord) -> None:
+    def correct(
+        self, changed: list[ActionRecord], struck: int | None, correction: ActionRecord, first: State | None = None
+    ) -> None:
+        """With `first`, the game began otherwise."""
         self.corrections += 1
         by_id = {action.id: action for action in changed}
         start = self.place_of(min([*by_id, struck or correction.id]))
         tail = [by_id.get(action.id, action) for action in self.timeline[start:] if action.id != struck]
-        self._splice(UndoStep(start, self.timeline[start:], [*tail, correction]), [*changed, correction])
+        step = UndoStep(start, self.timeline[start:], [*tail, correction], (self.first, first) if first else None)
+        self._begin_with(first)
+        self._splice(step, [*changed, correction])
+
+    def _begin_with(self, first: State | None) -> None:
+        if first:
+            self.first, self._scored = first, None
+            vars(self).pop("first_events", None)
 
     def _splice(self, step: UndoStep, new: list[ActionRecord]) -> None:
         self.done.append(step)
@@ -196,6 +223,7 @@ class History:
     def undo(self) -> None:
         self._displaced_redos = []
         self.undone.append(step := self.done.pop())
+        self._begin_with(step.firsts and step.firsts[0])
         self._replace(step.start, step.removed)
         self.drafts.settle(None)
 
@@ -207,6 +235,7 @@ class History:
 
     def redo(self) -> None:
         self.done.append(step := self.undone.pop())
+        self._begin_with(step.firsts and step.firsts[1])
         self._replace(step.start, step.added)
         self.drafts.settle(None)
 

@@ -11,13 +11,13 @@ from tracker.engine.needs import Remembered, Supplier
 from tracker.engine.play import SecretRefusal
 from tracker.engine.resolve import Resolution, resolve
 from tracker.engine.rules import saved_rules
-from tracker.journal.amendments import Correction, Strike, read_saved
+from tracker.journal.amendments import Carry, Correction, Strike, read_saved
 from tracker.journal.history import History, Look
 from tracker.journal.records import FORMAT, NEW_DRAFT, ActionRecord, Draft, JsonLine, NewerFile, now, require_known
 from tracker.journal.store import Store
 from tracker.journal.view import Unfinished, View, Viewer
 from tracker.model.errors import Refusal, cause_of
-from tracker.model.patches import fold
+from tracker.model.patches import fold, patch_between
 from tracker.model.state import State
 from tracker.model.structure import UnknownName
 
@@ -107,7 +107,9 @@ class Ledger:
                 self.history.add(ActionRecord(record))
             case "correction":
                 action = ActionRecord(record["action"])
-                self.history.correct([ActionRecord(each) for each in record["changed"]], record["struck"], action)
+                first = fold(State(), [record["state"]], self.rules.own) if "state" in record else None
+                changed = [ActionRecord(each) for each in record["changed"]]
+                self.history.correct(changed, record["struck"], action, first)
             case "undo":
                 self.history.undo()
             case "retract":
@@ -194,7 +196,9 @@ class Ledger:
         if is_correction:
             struck = command.action if isinstance(command, Strike) else None
             changed = [each.record for each in proposal.changed]
-            self.write({"is": "correction", "struck": struck, "changed": changed, "action": action.record})
+            first = command.first if isinstance(command, Carry) else None
+            start = {"state": patch_between(State(), first)} if first else {}
+            self.write({"is": "correction", "struck": struck, **start, "changed": changed, "action": action.record})
         else:
             self.write(action.record)
         self.state = done.state

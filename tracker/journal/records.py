@@ -70,7 +70,7 @@ NEW_DRAFT = Draft(0, "", 0, [])
 _FIELDS = {
     "header": "app format game id at dice seed after left_at switches rules state",
     "action": "id at turn command groups author request player draft answers spare events log patch dropped",
-    "correction": "struck changed action",
+    "correction": "struck state changed action",
     "draft": " ".join(Draft._fields),
     "look": "at text",
     "dice": "dice",

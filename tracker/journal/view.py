@@ -14,13 +14,15 @@ from tracker.journal.records import ActionRecord
 from tracker.model.events import Event
 from tracker.model.log import Entry, Logged
 from tracker.model.patches import fold
-from tracker.model.state import State
+from tracker.model.standing import Standing
+from tracker.model.state import Squadron, State
 from tracker.model.text import spans
 from tracker.views.card import Card, cards_of
 from tracker.views.display import Display, display_of
 
 if TYPE_CHECKING:
     from tracker.views.score import Score
+    from tracker.views.squadron import Career
     from tracker.views.timeline import Timeline
 
 
@@ -260,6 +262,38 @@ class View:
         from tracker.views.timeline import Timeline
 
         return Timeline(self.rules, self.state, self.events)
+
+    @property
+    def first(self) -> State:
+        """What the game began with."""
+        return self._filtered(self._history.first)
+
+    @property
+    def standings(self) -> dict[str, Standing]:
+        """Of this game alone."""
+        from tracker.views.standings import standings_of
+
+        final = self.timeline.as_settled(self.turns_and_settlement()[1])
+        return standings_of(self.display.narrator(self.timeline), self.score, final)
+
+    @property
+    def squadron(self) -> Squadron:
+        """With this game's kills and, once it is debriefed, as it will go on."""
+        return self._history.squadron(self._whole, lambda: self.timeline.kills_by_airman())
+
+    @cached_property
+    def careers(self) -> "list[Career]":
+        from tracker.views.squadron import careers_of
+
+        return careers_of(self.state, self.squadron)
+
+    @property
+    def notable_careers(self) -> "list[Career]":
+        """Of the men who have a name or, in a campaign, a kill. A game with neither folds no events for them."""
+        state = self.state
+        is_named = any(man.name for aircraft in (*state.aircraft.values(), *state.flown) for man in aircraft.crew)
+        has_careers = is_named or state.campaign.mission > 1 or any(each.man.name for each in state.base.men)
+        return [each for each in self.careers if each.man.is_notable] if has_careers else []
 
     def frozen(self) -> "View":
         """A view that later play does not change, for work in another thread."""

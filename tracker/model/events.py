@@ -44,6 +44,8 @@ class Code(StrEnum):
     EXIT = "exit"
     NOTE = "note"
     """`text` is the referee's own."""
+    CLAIM = "claim"
+    """The referee gave `airman` a kill of `text`, or took one away if `amount` is negative."""
 
 
 class Event(NamedTuple):
@@ -64,5 +66,7 @@ class Event(NamedTuple):
     """The printed row that did it."""
     guards: str = ""
     """Of a hit, loss or exit in a game with points: those of the scoring's guards that held, with spaces between."""
+    airman: str = ""
+    """Of a loss or a condition begun: the id of the man in `by` who did it."""
     action: int = 0
     """The id of its action, or 0 for what the game began with. It is not saved with the event."""

@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 from attrs import field, frozen
 
+from tracker.model.campaign import Campaign, Debriefing, Duty, Feat
 from tracker.model.errors import Refusal
 from tracker.model.grouping import grouped
 from tracker.model.text import listing, name_key, quoted
@@ -71,6 +72,29 @@ class Crewman:
     panicked: bool = False
     came_from: str = ""
     ratings: dict[str, int] = field(factory=dict, hash=False)
+    name: str = ""
+    id: str = ""
+    """Empty while it follows from where he joined: see `State.airman_id`."""
+    missions: int = 0
+    record: tuple[Feat, ...] = field(default=(), hash=False)
+    """With `missions`, his career before this game. Its own kills are folded from its events."""
+
+    @property
+    def title(self) -> str:
+        return f"{self.seat} {self.name}".rstrip()
+
+    @property
+    def kills(self) -> int:
+        return sum(each.kind == "kill" for each in self.record)
+
+    @property
+    def is_ace(self) -> bool:
+        return any(each.kind == "ace" for each in self.record)
+
+    @property
+    def is_notable(self) -> bool:
+        """There is something to know him by."""
+        return bool(self.name or self.kills)
 
 
 @frozen
@@ -146,6 +170,8 @@ class Aircraft:
     """From the game that it flew on from. Their stand numbers are that game's."""
     own: Any = None
     """What only its game keeps, as that game's attrs class."""
+    id: str = ""
+    """Of its place in the squadron, which a replacement takes over. Empty until it has been carried on or moved."""
 
     @property
     def engines_running(self) -> int:
@@ -176,6 +202,37 @@ class Aircraft:
         return "panicked" if man.panicked else "ok"
 
 
+@frozen(slots=False, repr=False)
+class Airman:
+    """A man as the squadron has him, whether or not he flies."""
+
+    man: Crewman
+    post: str
+    """The id of his aircraft."""
+    duty: Duty = "fit"
+    misses: int = 0
+    """The missions that he has still to sit out."""
+    is_spare: bool = False
+    """He has no claim on his seat there."""
+
+
+@frozen(slots=False, repr=False)
+class Squadron:
+    aircraft: tuple[Aircraft, ...] = ()
+    """Without their crews."""
+    men: tuple[Airman, ...] = ()
+
+    def airman(self, id_: str) -> Airman | None:
+        return next((each for each in self.men if each.man.id == id_), None)
+
+    def aircraft_with(self, id_: str) -> Aircraft | None:
+        return next((each for each in self.aircraft if each.id == id_), None)
+
+    def fitting(self, stand: Aircraft) -> Aircraft | None:
+        """The one with the same stand and type."""
+        return next((each for each in self.aircraft if (each.number, each.type) == (stand.number, stand.type)), None)
+
+
 @frozen(kw_only=True)
 class State:
     turn: int = 0
@@ -191,6 +248,12 @@ class State:
     own: Any = None
     secrets: dict[str, Any] = field(factory=dict)
     """What the players may not see yet. A secret is revealed by taking its key out."""
+    campaign: Campaign = field(factory=Campaign)
+    base: Squadron = field(factory=Squadron)
+    """The men and aircraft of the campaign that are not in this game."""
+    flown: tuple[Aircraft, ...] = ()
+    """Those that flew this mission and have no stand now: replaced wrecks, and a raid's that did not fly on."""
+    debriefing: Debriefing = field(factory=Debriefing)
 
     @property
     def roster(self) -> list[Aircraft]:
@@ -211,6 +274,15 @@ class State:
     def losses(self) -> list[Loss]:
         """Of aircraft. A ground stand's is only on the stand itself."""
         return [loss for aircraft in self.roster if not aircraft.sheet.is_ground for loss in aircraft.losses]
+
+    def aircraft_id(self, aircraft: Aircraft) -> str:
+        """Unless it has brought one, it is the game of the campaign in which it joined, and its stand."""
+        return aircraft.id or f"{len(self.campaign.games) + 1}.{aircraft.number}"
+
+    def airman_id(self, aircraft: Aircraft, man: Crewman) -> str:
+        """Unless he has brought one, it is the game, the stand and the seat in which he joined."""
+        fresh = f".{aircraft.reentries}" if aircraft.reentries else ""
+        return man.id or f"{len(self.campaign.games) + 1}.{aircraft.number}{fresh}.{man.came_from or man.seat}"
 
     def player_of(self, aircraft: Aircraft) -> str:
         """His name, or nothing."""

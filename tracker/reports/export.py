@@ -1,6 +1,6 @@
 """Writing the log, the handouts or a write-up to a file. Each can be a self-contained web page."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -15,6 +15,7 @@ from tracker.reports.log import Selection, chosen_aircraft, chosen_log, turn_hea
 from tracker.views.card import by_player
 from tracker.views.log_lines import by_turn, entry_text
 from tracker.views.score import score_line
+from tracker.views.squadron import careers_for
 
 if TYPE_CHECKING:
     import jinja2
@@ -75,6 +76,8 @@ def sheets_page(view: View, paper: str, player: str | None = None) -> str:
         handouts=handouts,
         holders=handouts.holders(view, player),
         mission=handouts.mission_of(view.rules, view.state),
+        careers=view.notable_careers,
+        careers_for=careers_for,
         is_under_way=not view.timeline.is_untouched,
         with_tables=player is None,
         paper=paper.lower(),
@@ -114,13 +117,13 @@ def export_sheets(
     write_whole(out, sheets_page(view, paper, player).encode(), overwrite=overwrite)
 
 
-def export_write_up(games: Sequence[tuple[Path, View]], out: Path, *, overwrite: bool = False) -> None:
+def export_write_up(whole: write_up.WriteUp, out: Path, *, overwrite: bool = False) -> None:
     render = WRITE_UP_ENDINGS.get(out.suffix.lower())
     if render is None:
         problem = f"must end in {listing(WRITE_UP_ENDINGS, 'or')}, not {quoted(out.suffix or out.name)}"
         raise Refusal(f"The last name is the write-up's, and {problem}.")
     require_free(out, overwrite)
-    write_whole(out, render(write_up.WriteUp(games)).encode(), overwrite=overwrite)
+    write_whole(out, render(whole).encode(), overwrite=overwrite)
 
 
 def require_free(out: Path, overwrite: bool) -> None:

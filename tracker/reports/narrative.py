@@ -1,7 +1,7 @@
 """One game's narrative: its result, who flew, its turning points, its losses and each player's honours."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 
 from attrs import evolve
@@ -19,6 +19,7 @@ from tracker.model.text import (
     spans,
     two_places,
 )
+from tracker.reports.campaign import crew_news
 from tracker.rulebook.attacks import FLAK
 from tracker.views.display import TurningPoint, called, opening, so_many, was_or_were
 from tracker.views.players import players
@@ -35,12 +36,14 @@ FEWEST_FOR_A_PATTERN = 4
 
 
 class Narrative:
-    def __init__(self, view: View, names: dict[str, str]) -> None:
-        """`names` are its players' as they are to be told, by id."""
+    def __init__(self, view: View, names: dict[str, str], airmen: Mapping[str, str]) -> None:
+        """`names` and `airmen` are its players' and its men's as they are to be told, by id."""
         self.view, self.title, self.log = view, view.rules.book.title, view.log()
         self._rules, self.state = view.rules, evolve(view.state, players=names)
-        self.timeline = timeline = Timeline(view.rules, self.state, view.events)
-        self.losses, self._narrator = timeline.losses, view.display.narrator(timeline)
+        is_renamed = names != view.state.players
+        self.timeline = timeline = Timeline(view.rules, self.state, view.events) if is_renamed else view.timeline
+        self.losses = [each._replace(gunner=airmen.get(each.airman, "")) for each in timeline.losses]
+        self._narrator, self.crew_news = view.display.narrator(timeline), crew_news(view, airmen)
         self.score = Score(timeline, view.score.ended_at) if view.score else None
         self._turns, self._settled = view.turns_and_settlement()
         final = timeline.as_settled(self._settled)
@@ -50,9 +53,9 @@ class Narrative:
         self.date = _date(self.log)
         self.is_finished = bool(verdict) or view.rules.is_over(final)
         self.result = self._result(verdict, has_been_played)
-        self.summary = list(self._forces())
+        self.summary, self.toll = list(self._forces()), self._toll() if has_been_played else ""
         if has_been_played:
-            self.summary = [*self._narrator.account(final), *self.summary, self._toll(), *self._on_the_ground()]
+            self.summary = [*self._narrator.account(final), *self.summary, self.toll, *self._on_the_ground()]
             self.summary += self._points()
         self.turning_points = self._turning_points() if has_been_played else []
         self.standings = standings_of(self._narrator, self.score, final)
@@ -272,7 +275,7 @@ def _detail(loss: Casualty) -> str:
     if loss.card:
         row = f", after drawing the event card “{loss.card}”"
     if loss.victor:
-        return _own_side(loss) + row
+        return (_own_side(loss) or (loss.gunner and f", a kill for {loss.gunner}")) + row
     if loss.cause == GUNFIRE:
         return f", with no kill credited{row}"
     if loss.cause or row:

@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
 
+from tracker.engine.rules import stand_in_campaign
 from tracker.model.text import counted, listing, points_text, sentence_case
 from tracker.rulebook.attacks import FLAK, Attack, Stage, Trigger
+from tracker.rulebook.campaign import CampaignRules
 from tracker.rulebook.schema import ROLES, Rulebook
 from tracker.rulebook.tables import Column, Effect, Guard, Modifier
 
@@ -60,11 +62,35 @@ def general_rulings(book: Rulebook, switches: dict[str, str]) -> list[Ruling]:
     scenario = {"Points": scoring(book), "Victory": victory(book), "Each turn": turn_rolls(book)}
     rulings += [Ruling(topic, " ".join(sentences)) for topic, sentences in scenario.items() if sentences]
     rulings += [Ruling(sentence_case(name.replace("-", " ")), text) for name, text in book.rulings.items()]
+    if book.campaign:
+        is_stand_in = book.campaign == stand_in_campaign()
+        rulings.append(Ruling("Campaigns" + " (stand-in rules)" * is_stand_in, _campaign_text(book.campaign)))
     for part in (book.aircraft, book.marks, book.parts, book.counters, book.ratings, book.conditions):
         rulings += [
             Ruling(sentence_case(name.replace("-", " ")), rule.ruling) for name, rule in part.items() if rule.ruling
         ]
     return rulings + _sheet_notes(book) + [_attack_note(book, *each) for each in book.attacks.items()]
+
+
+def _campaign_text(rules: CampaignRules) -> str:
+    modifiers = "".join(
+        f", {each.plus:+} {each.wording(name)}{each.unless and f' unless {each.unless}'}"
+        for name, each in rules.modifiers.items()
+    )
+    bands = "".join(
+        f"{band} {fate}, " for fate, band in (("killed", rules.killed), ("captured", rules.captured)) if band
+    )
+    told = [
+        f"At the debrief each living man of a lost aircraft rolls {rules.dice}{modifiers}: {bands}"
+        f"{'and otherwise ' * bool(bands)}he gets home and misses {counted(rules.rest_after_loss, 'mission')}.",
+        f"Each box of a wound costs {counted(rules.rest_per_wound, 'mission')} besides, and a new man stands in.",
+        f"A lost aircraft is replaced. Any other is mended, with up to {rules.repair_percent}% of its boxes cleared.",
+        "A kill is the man's whose gun fired, or else the pilot's.",
+    ]
+    if rules.ace_kills:
+        ratings = "".join(f", with {name} {value}" for name, value in rules.ace_ratings.items())
+        told.append(f"From the mission after he has {counted(rules.ace_kills, 'kill')} he is an ace{ratings}.")
+    return " ".join(told)
 
 
 def table_json(book: Rulebook, name: str) -> dict[str, Any]:

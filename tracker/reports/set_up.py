@@ -1,5 +1,6 @@
 """A game's set-up as a scenario: its rules, figures, roster and scoring, with no damage and no secrets."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -96,16 +97,24 @@ def _roster(view: View, types: dict[str, Sheet]) -> dict[str, Unit]:
     roster = {name: Unit(type=unit.type, numbers=NO_STANDS, ceiling=unit.ceiling) for name, unit in needed}
     groups, named = {unit.group or "" for unit, _ in parts}, set[str]()
     for unit, members in parts:
-        names = [each.name for each in members]
-        while names and not names[-1]:
-            names.pop()
-        unit = evolve(unit, numbers=spans(each.number for each in members), names=tuple(names))
+        crews = [{man.came_from or man.seat: man.name for man in each.crew} for each in members]
+        crew_names = {seat: names for seat in crews[0] if (names := _listed(each.get(seat, "") for each in crews))}
+        numbers, names = spans(each.number for each in members), _listed(each.name for each in members)
+        unit = evolve(unit, numbers=numbers, names=names, crew_names=crew_names)
         if unit.group and unit.group not in named:
             named.add(unit.group)
             roster[unit.group] = evolve(unit, group=None, ceiling=getattr(roster.get(unit.group), "ceiling", ""))
         else:
             roster[writer.unused_name(unit.group or members[0].label, {*roster, *groups})] = unit
     return roster
+
+
+def _listed(names: Iterable[str]) -> tuple[str, ...]:
+    """Without the empty ones at the end."""
+    listed = list(names)
+    while listed and not listed[-1]:
+        listed.pop()
+    return tuple(listed)
 
 
 def _unit(view: View, aircraft: Aircraft, stock: Sheet, start: _Start) -> Unit:

@@ -2,12 +2,14 @@
 
 from typing import Any
 
+from tracker.engine.squadron import is_debriefed
 from tracker.journal.view import View
 from tracker.model.state import Aircraft
 from tracker.model.text import two_places
 from tracker.views.card import Card
 from tracker.views.players import players
 from tracker.views.score import score_line
+from tracker.views.squadron import Career
 
 
 def state_json(view: View) -> dict[str, Any]:
@@ -21,7 +23,30 @@ def state_json(view: View) -> dict[str, Any]:
         "owed": rules.owing(state),
         "rulings": rules.switches,
         **view.display.game_json(state),
+        "campaign": {
+            "name": state.campaign.name,
+            "mission": state.campaign.mission,
+            "debriefed": is_debriefed(rules, state),
+        },
+        "airmen": [airman_json(view, each) for each in view.notable_careers if each.man.name],
         "aircraft": [_aircraft_json(view, view.cards[aircraft.number]) for aircraft in state.roster],
+    }
+
+
+def airman_json(view: View, career: Career) -> dict[str, Any]:
+    airman, man = career.airman, career.man
+    return {
+        "name": man.name,
+        "state": airman.duty,
+        "missions": man.missions,
+        "misses": airman.misses,
+        "kills": man.kills,
+        "ratings": {name: career.ratings.get(name, 0) for name in view.rules.book.ratings},
+        "id": man.id,
+        "aircraft": career.aircraft.number if career.aircraft and not airman.is_spare else None,
+        "seat": man.seat,
+        "player": career.player,
+        "ace": man.is_ace,
     }
 
 
@@ -58,7 +83,8 @@ def _aircraft_json(view: View, card: Card) -> dict[str, Any]:
     if view.rules.needs_sheets:
         shown |= {"hits": card.hits, "boxes": card.boxes, "speed": card.speed, "engines_out": list(card.engines_out)}
         shown["crew"] = [
-            {"seat": man.seat, "hits": man.hits, "state": man.state, "ratings": man.ratings} for man in card.crew
+            {"seat": man.seat, "hits": man.hits, "state": man.state, "ratings": man.ratings, "name": man.name}
+            for man in card.crew
         ]
     return shown | view.display.aircraft_json(view.state, card.aircraft)
 
@@ -70,4 +96,5 @@ def aircraft_line(view: View, aircraft: Aircraft) -> str:
 def state_text(view: View) -> str:
     lines = [view.display.title(view.state), score_line(view.score), view.reminder]
     lines += [aircraft_line(view, aircraft) for aircraft in view.rules.line_up(view.state)]
+    lines += [f"{each.name}: {each.summary}" for each in view.notable_careers]
     return "\n".join(filter(None, lines))

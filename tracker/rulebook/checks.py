@@ -16,8 +16,10 @@ from tracker.model.state import Gun, Sheet
 from tracker.model.structure import Fault, Where
 from tracker.model.text import listing, quoted, suggestion
 from tracker.rulebook.attacks import GUNNERY, KINDS, MEASURES, RESERVED, Attack, Stage, Trigger
+from tracker.rulebook.campaign import CampaignRules
 from tracker.rulebook.faults import Faults, bad_dice, out_of_range, unknown
 from tracker.rulebook.handout import LISTS, Passage
+from tracker.rulebook.library import shipped_campaign
 from tracker.rulebook.scenario_checks import ScenarioChecker, rating_faults
 from tracker.rulebook.schema import (
     AIRCRAFT_TRUTHS,
@@ -97,6 +99,8 @@ class _Checker:
                 yield from self._track(section, name, track)
         for name, rule in book.conditions.items():
             yield from self._condition(("conditions", name), rule)
+        if book.campaign:
+            yield from self._campaign(book.campaign)
         if book.bombing_table:
             yield from unknown(("bombing_table",), "table", book.bombing_table, book.tables)
         if crashes := book.crashes:
@@ -131,6 +135,25 @@ class _Checker:
         for name in ("lost", "removed"):
             if name not in book.conditions:
                 yield Fault(("conditions", name), "is needed by every game. Do not drop it.")
+
+    def _campaign(self, campaign: CampaignRules) -> Faults:
+        """The stand-ins name conditions and a rating that not every game has, which is no fault."""
+        where, shipped = ("campaign",), shipped_campaign()
+        yield from bad_dice((*where, "dice"), campaign.dice)
+        for name, modifier in campaign.modifiers.items():
+            at, usual = (*where, "modifiers", name), shipped.modifiers.get(name, Guard())
+            if (modifier.if_, modifier.unless) != (usual.if_, usual.unless):
+                yield from self._guard(at, modifier, lasting=True)
+            yield from out_of_range((*at, "plus"), modifier.plus, -limits.MODIFIER, limits.MODIFIER)
+        for key in ("killed", "captured"):
+            if band := getattr(campaign, key):
+                yield from _band_faults((*where, key), band)
+        if shared := read_band(campaign.killed, OPEN) & read_band(campaign.captured, OPEN):
+            yield Fault((*where, "captured"), f"overlaps 'killed' on {shared}. Give each number to one of them.")
+        for key in ("rest_after_loss", "rest_per_wound", "repair_percent", "ace_kills"):
+            yield from out_of_range((*where, key), getattr(campaign, key), 0, 100)
+        own = dict(campaign.ace_ratings.items() - shipped.ace_ratings.items())
+        yield from rating_faults(self.book, (*where, "ace_ratings"), own)
 
     def _switch(self, where: Where, switch: Switch) -> Faults:
         if bool(switch.values) == bool(switch.range):

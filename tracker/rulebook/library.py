@@ -14,6 +14,7 @@ from tracker.model.bands import read_band, union
 from tracker.model.errors import Refusal
 from tracker.model.structure import Fault, strictly
 from tracker.model.text import clean, quoted, suggestion
+from tracker.rulebook.campaign import CampaignRules
 from tracker.rulebook.handout import inherit
 from tracker.rulebook.schema import RULES_FORMAT, TRACK_STATES, drop_unmanned
 
@@ -139,6 +140,11 @@ def shared(section: str, kind: type[T]) -> dict[str, T]:
     """The aircraft or the attacks that all the hex games have."""
     entries = _parse(_shipped(DEFAULT_BASE))[section]
     return {name: strictly(kind, entry) for name, entry in entries.items()}
+
+
+def shipped_campaign() -> CampaignRules:
+    rules: CampaignRules = strictly(CampaignRules, _parse(_shipped(DEFAULT_BASE))["campaign"])
+    return rules
 
 
 def own_aircraft(path: Path) -> Document:

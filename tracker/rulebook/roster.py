@@ -16,9 +16,9 @@ from tracker.model.text import listing, match_name, quoted, spans, squashed, sug
 from tracker.rulebook.scenario import RosterRow
 from tracker.rulebook.schema import usual_rating
 
-_BLANKS = ("", "-", "–", "—", "n/a", "na", "null", "none", "nan")
+BLANKS = ("", "-", "–", "—", "n/a", "na", "null", "none", "nan")
 # As Excel and LibreOffice write them, in English, German and French.
-_ERROR = re.compile(r"#(?:N/A|NV|DIV/0!|(?:REF|VALUE|NUM|NULL|SPILL|CALC|BEZUG|WERT|VALEUR)!|(?:NAME|NOM)\?)|Err:5\d\d")
+ERROR = re.compile(r"#(?:N/A|NV|DIV/0!|(?:REF|VALUE|NUM|NULL|SPILL|CALC|BEZUG|WERT|VALEUR)!|(?:NAME|NOM)\?)|Err:5\d\d")
 _LABELS = ("name", "group", "player", "side")
 MOST_FAULTS_SHOWN = 20
 
@@ -55,13 +55,14 @@ def read_roster(
     remarks: list[str] = []
     source = read_source(path, encoding, remarks.append)
     grid, header = _find_header(list(delimited(source, path)) if isinstance(source, str) else source, path)
-    columns = _read_columns(grid.rows[header], f"{path}, row {header + 1}", remarks.append)
+    seats = {seat for sheet in types.values() for seat in sheet.crew}
+    columns = _read_columns(grid.rows[header], f"{path}, row {header + 1}", remarks.append, seats)
     columns |= _set_up_columns(grid, header, columns.values(), ratings, unread, remarks.append)
     gaps = [fault for (row, column), fault in grid.gaps.items() if row > header and column in columns.values()]
     if gaps:
         raise Refusal(gaps[0])
     reader = _Reader(path, types, ratings)
-    for at, cells in _body(grid, header):
+    for at, cells in body(grid, header):
         is_too_wide = not grid.sheet and any(cells[len(grid.rows[header]) :])
         reader.take(
             at, {key: cells[place] if place < len(cells) else "" for key, place in columns.items()}, is_too_wide
@@ -78,7 +79,7 @@ def read_roster(
     return list(reader.rows.values())
 
 
-def _body(grid: Grid, header: int) -> Iterator[tuple[int, list[str]]]:
+def body(grid: Grid, header: int) -> Iterator[tuple[int, list[str]]]:
     for at, cells in enumerate(grid.rows[header + 1 :], start=header + 2):
         is_rule = all(re.fullmatch(r"[-:= ]*|```\w*", cell) for cell in cells)
         is_comment = bool(cells) and not re.match(r"# \d", cells[0]) and cells[0].startswith("# ")
@@ -113,15 +114,12 @@ class _Reader:
             self._faults.setdefault(fault.kind, (f"{self._path}, row {at}: {fault}", []))[1].append(at)
 
     def _row(self, at: int, cells: dict[str, str]) -> RosterRow:
-        number = _whole_number(re.sub(r"^# ?(?=\d)", "", cells["number"]), "number", 1, limits.STAND_NUMBER)
-        if number is None:
-            raise _Fault("no number", "It has no number. Give it one, or delete the row.")
-        type_name = self._type(cells["type"])
+        number, type_name = stand_number(cells["number"]), self._type(cells["type"])
         name, group, player, side = (self._label(at, key, cells.get(key, "")) for key in _LABELS)
         boxes, speed = (_whole_number(cells.get(key, ""), key, *SHEET_RANGES[key]) for key in ("boxes", "speed"))
         row = RosterRow(f"{self._path}, row {at}", number, type_name, name, group, player, boxes, speed, side)
         set_up = {key: self._label(at, key, text) for key, text in cells.items() if key not in _HEADINGS}
-        given = {key: _plain(text) for key, text in set_up.items() if text.lower() not in _BLANKS}
+        given = {key: _plain(text) for key, text in set_up.items() if text.lower() not in BLANKS}
         enters = _whole_number(re.sub(r"(?i)^t(urn)? ?", "", given.get("enters", "")), "turn of entry", 1, limits.TURN)
         try:
             altitude = altitude_name(read_altitude(given["altitude"].replace(" ", ""))) if "altitude" in given else ""
@@ -152,7 +150,7 @@ class _Reader:
     def _label(self, at: int, key: str, text: str) -> str:
         if len(text) > limits.NAME_LENGTH:
             raise _Fault(key, f"A {key} can have at most {limits.NAME_LENGTH} characters, and this has {len(text):,}.")
-        if _ERROR.fullmatch(text):
+        if ERROR.fullmatch(text):
             self._rows_with_errors.append(at)
             return ""
         return text
@@ -172,12 +170,19 @@ class _Reader:
             yield f"A spreadsheet's error, such as #N/A, was read as an empty cell in {_rows(self._rows_with_errors)}."
 
 
+def stand_number(text: str) -> int:
+    number = _whole_number(re.sub(r"^# ?(?=\d)", "", text), "number", 1, limits.STAND_NUMBER)
+    if number is None:
+        raise _Fault("no number", "It has no number. Give it one, or delete the row.")
+    return number
+
+
 def _rows(numbers: list[int]) -> str:
     return f"row {numbers[0]}" if len(set(numbers)) == 1 else f"rows {spans(numbers)}"
 
 
 def _whole_number(text: str, column: str, low: int, high: int) -> int | None:
-    if text.lower() in _BLANKS:
+    if text.lower() in BLANKS:
         return None
     if re.fullmatch(r"[0-9](?:[.,][0-9]{1,9})?E\+0?[0-3]", text):
         text = f"{Decimal(text.replace(',', '.')).normalize():f}"
@@ -223,10 +228,8 @@ def _find_header(grids: list[Grid], path: Path) -> tuple[Grid, int]:
             raise Refusal(f"{path} has rosters on sheets {listing(grid.sheet for grid, _ in found)}. Keep only one.")
         if found:
             return found[0]
-    widest = max(
-        (row for grid in grids for row in grid.rows[:20]), key=lambda row: len(_column_places(row)), default=[]
-    )
-    if len(present := _column_places(widest).keys() & {"number", "type"}) == 1:
+    widest = max((row for grid in grids for row in grid.rows[:20]), key=lambda row: len(column_places(row)), default=[])
+    if len(present := column_places(widest).keys() & {"number", "type"}) == 1:
         missing, headings = ({"number", "type"} - present).pop(), listing(map(quoted, filter(None, widest[:12])))
         raise Refusal(f"{path} has no header row with a '{missing}' column. Its headings are {headings}.")
     raise Refusal(f"{path} has no header row with the columns 'number' and 'type'.")
@@ -234,17 +237,17 @@ def _find_header(grids: list[Grid], path: Path) -> tuple[Grid, int]:
 
 def _header_row(grid: Grid, loosest: int) -> int | None:
     return next(
-        (at for at, row in enumerate(grid.rows) if {"number", "type"} <= _column_places(row, loosest).keys()), None
+        (at for at, row in enumerate(grid.rows) if {"number", "type"} <= column_places(row, loosest).keys()), None
     )
 
 
-def _heading_key(heading: str) -> str:
+def heading_key(heading: str) -> str:
     return squashed(re.sub(r"\(.*\)", "", unicodedata.normalize("NFKC", heading[:80])).replace("#", "number"))
 
 
-def _column_places(headings: list[str], loosest: int = _LOOSE) -> dict[str, int]:
+def column_places(headings: list[str], loosest: int = _LOOSE) -> dict[str, int]:
     """Where each column is. Of two headings for one, the nearer to its own name wins."""
-    words = [_heading_key(heading) if heading else "" for heading in headings]
+    words = [heading_key(heading) if heading else "" for heading in headings]
     columns: dict[str, int] = {}
     for rank, at in sorted((_MEANINGS[word][1], at) for at, word in enumerate(words) if word in _MEANINGS):
         if rank <= loosest:
@@ -256,16 +259,16 @@ def _column_places(headings: list[str], loosest: int = _LOOSE) -> dict[str, int]
     return columns
 
 
-def _read_columns(headings: list[str], where: str, warn: Warn) -> dict[str, int]:
+def _read_columns(headings: list[str], where: str, warn: Warn, seats: Collection[str]) -> dict[str, int]:
     """Where each column is. Others are ignored, unless one looks like a misspelling whose values would be lost."""
     from difflib import get_close_matches
 
-    columns = _column_places(headings)
+    columns = column_places(headings)
     taken = {squashed(headings[at]): column for column, at in columns.items()}
     missing = _HEADINGS.keys() - columns.keys()
     for at, heading in enumerate(headings):
-        word = _heading_key(heading)
-        if at in columns.values() or not word:
+        word = heading_key(heading)
+        if at in columns.values() or not word or word in seats:
             continue
         if squashed(heading) in taken:
             raise Refusal(f"{where}: there are two '{taken[squashed(heading)]}' columns. Keep one.")
@@ -299,10 +302,10 @@ def _set_up_columns(
     A club's sheet may use such a heading for something else, like "15,000 ft" or "veteran". That column is left alone.
     """
     kinds = _SET_UP | {_RATING + name: (squashed(name), _NUMBER) for name in ratings}
-    rows, columns = [cells for _, cells in _body(grid, header)], dict[str, int]()
+    rows, columns = [cells for _, cells in body(grid, header)], dict[str, int]()
     for at, heading in enumerate(grid.rows[header]):
-        key = next((key for key, (words, _) in kinds.items() if _heading_key(heading) in words.split()), "")
-        values = [cells[at] for cells in rows if at < len(cells) and cells[at].lower() not in _BLANKS] if key else []
+        key = next((key for key, (words, _) in kinds.items() if heading_key(heading) in words.split()), "")
+        values = [cells[at] for cells in rows if at < len(cells) and cells[at].lower() not in BLANKS] if key else []
         if at in taken or not values:
             continue
         if key in unread or key in columns or (key == "ratings" and not ratings):

@@ -36,6 +36,7 @@ class RosterRow(NamedTuple):
     ratings: dict[str, int] | None = None
     crew_ratings: dict[str, dict[str, int]] | None = None
     figures: dict[str, Any] | None = None
+    crew_names: dict[str, str] | None = None
 
 
 @frozen(kw_only=True, slots=False, repr=False)
@@ -54,6 +55,8 @@ class Unit:
     ratings: dict[str, int] = field(factory=dict)
     crew_ratings: dict[str, dict[str, int]] = field(factory=dict)
     """By seat."""
+    crew_names: dict[str, tuple[str, ...]] = field(factory=dict)
+    """By seat, in the order of its stands."""
     figures: dict[str, Any] = field(factory=dict)
     """Keys of a type, which these aircraft have in place of their type's."""
 
@@ -80,8 +83,9 @@ class Unit:
                 ratings=self.ratings,
                 crew_ratings=self.crew_ratings,
                 figures=self.figures,
+                crew_names={seat: each[at] for seat, each in self.crew_names.items() if each[at:]},
             )
-            for number in self.stands
+            for at, number in enumerate(self.stands)
         ]
 
 

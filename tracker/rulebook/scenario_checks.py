@@ -55,7 +55,11 @@ class ScenarioChecker:
             if text := getattr(unit, key):
                 yield from bad_altitude((*where, key), text)
         labels = {"side": [unit.side], "player": [unit.player], "group": [unit.group_as(str(where[-1]))]}
-        for key, texts in (labels | {"names": list(unit.names)}).items():
+        labels |= {
+            "names": list(unit.names),
+            "crew_names": [name for each in unit.crew_names.values() for name in each],
+        }
+        for key, texts in labels.items():
             if any(len(text) > limits.NAME_LENGTH for text in texts):
                 yield Fault((*where, key), f"can have at most {limits.NAME_LENGTH} characters. Shorten it.")
         yield from out_of_range((*where, "enters"), unit.enters, 1, limits.TURN)
@@ -74,6 +78,10 @@ class ScenarioChecker:
                 yield from self._sheet((*where, "figures"), sheet)
         if sheet is None:
             return
+        for seat, names in unit.crew_names.items():
+            yield from unknown((*where, "crew_names"), "seat", seat, sheet.crew)
+            if len(names) > len(unit.stands):
+                yield Fault((*where, "crew_names", seat), f"has more names than its {len(unit.stands)} aircraft.")
         for seat, ratings in unit.crew_ratings.items():
             yield from unknown((*where, "crew_ratings"), "seat", seat, sheet.crew)
             yield from rating_faults(book, (*where, "crew_ratings", seat), ratings)

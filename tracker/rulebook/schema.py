@@ -13,6 +13,7 @@ from attrs import evolve, field, frozen
 from tracker.model.state import FRONT, Aircraft, Gun, Sheet
 from tracker.model.text import spelt_as
 from tracker.rulebook.attacks import FLAK, Attack, Firing
+from tracker.rulebook.campaign import CampaignRules
 from tracker.rulebook.handout import Figures, Handout
 from tracker.rulebook.scenario import Points, Side, TurnRoll, Unit, Victory
 from tracker.rulebook.tables import Effect, Guard, Table, Worded
@@ -191,6 +192,7 @@ class Rulebook:
     tables: dict[str, Table] = field(factory=dict)
     attacks: dict[str, Attack] = field(factory=dict)
     crashes: Crashes | None = None
+    campaign: CampaignRules | None = None
     handout: Handout = field(factory=Handout)
     settings: dict[str, Any] = field(factory=dict)
     """The procedure's own numbers, which it reads and checks itself."""

@@ -42,6 +42,8 @@ def _over(base_name: str, book: Rulebook) -> Document | None:
     start = {} if base_name == DEFAULT_BASE else {"extends": base_name}
     base, wanted = _read(start | {"keep_roster": False}), unstructure(book)
     wanted.pop("keep_roster", None)
+    if "campaign" in base:
+        wanted.setdefault("campaign", base["campaign"])
     if not book.ratings:
         wanted = _with_later_additions(wanted, base, base_name)
     # A value cannot be dropped, so one that the base has and the book has not is given its default.

@@ -2,6 +2,7 @@
 
 from functools import cache, lru_cache, partial
 
+from tracker.engine.actions.airmen import has_crews
 from tracker.engine.command import Offer, Section, under_way
 from tracker.engine.procedure import Procedure, procedure_of
 from tracker.engine.questions import Hand
@@ -13,11 +14,15 @@ from tracker.ui.toolkit.lazy_import import lazy_imports
 with lazy_imports("tracker.ui.entry"):
     from tracker.ui.entry import desk_keys, dice_prompt, questions
 with lazy_imports("tracker.ui.pages"):
-    from tracker.ui.pages import briefing, files, help, logbook, phones, scenario, start
+    from tracker.ui.pages import briefing, campaign, files, help, logbook, phones, scenario, start
 
 
 def _is_decided(hand: Hand) -> bool:
     return hand.rules.is_over(hand.state) or bool(hand.rules.winners(hand.state))
+
+
+def _is_over(hand: Hand) -> bool:
+    return hand.rules.is_over(hand.state)
 
 
 def _is_scored(hand: Hand) -> bool:
@@ -32,6 +37,7 @@ _PLAY: Keys = {
     Offer(".", "Take up a parked action", hint="resume", is_hinted=lambda hand: hand.has_parked): dice_prompt.take_up,
     Offer("a", "Name the attacker of the aircraft in hand", hint="attacker", when=under_way): desk_keys.attacker,
     Offer("=", "Accept the next request from a phone"): Desk.accept_request,
+    Offer("N", "The debrief, and then a next mission", hint="next mission", when=_is_over): campaign.go_on,
     Offer("t", "Switch between app and table dice"): desk_keys.switch_dice,
     Offer("*", "Select its whole group, for g, x, R, D or v", section=Section.SELECT): desk_keys.select_group,
     Offer("u", "Undo", hint="undo", section=Section.CORRECT): desk_keys.undo,
@@ -43,6 +49,8 @@ _ASK: Keys = {
     Offer("s", "Score: where each point came from", hint="score", when=_is_scored): briefing.show_score,
     Offer("H", "Heights: who is at what level"): briefing.show_heights,
     Offer("Y", "What its player's aircraft can do now"): briefing.show_player,
+    Offer("I", "The careers of its crew", when=has_crews): campaign.show_careers,
+    Offer("U", "The squadron: who is fit, what is damaged, and the campaign's missions"): campaign.show_squadron,
     Offer("l", "Full log: search, filter, correct the past", hint="log"): logbook.open_log,
 }
 _FILES: Keys = {

@@ -74,6 +74,9 @@ class Man(NamedTuple):
     came_from: str
     ratings: dict[str, int]
     """All of the game's, as they stand for him."""
+    name: str
+    title: str
+    """His seat, with his name if he has one."""
 
 
 class GunState(NamedTuple):
@@ -236,7 +239,16 @@ class Card:
     def crew(self) -> list[Man]:
         aircraft, boxes = self.aircraft, self.aircraft.sheet.crew_boxes
         return [
-            Man(man.seat, man.hits, boxes, aircraft.state_of(man), man.came_from, self._ratings(man.seat))
+            Man(
+                man.seat,
+                man.hits,
+                boxes,
+                aircraft.state_of(man),
+                man.came_from,
+                self._ratings(man.seat),
+                man.name,
+                man.title,
+            )
             for man in aircraft.crew
         ]
 
@@ -325,9 +337,9 @@ class Card:
         said += [mark.text for name in self.mark_counts for mark in self.marks if mark.name == name]
         for man in self.crew:
             if man.state != "ok":
-                said.append(f"{man.seat} {man.state}")
+                said.append(f"{man.title} {man.state}")
             if man.state != "dead" and man.hits:
-                said.append(f"{man.seat} wounded {man.hits}/{man.boxes}")
+                said.append(f"{man.title} wounded {man.hits}/{man.boxes}")
         return said + [each.text for each in (*self.parts, *self.counters) if each.crossed]
 
     # Its conditions

@@ -5,11 +5,14 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import pairwise
+from operator import itemgetter
 from typing import NamedTuple
 
 from attrs import define, evolve
 
 from tracker.engine.rules import Rules
+from tracker.engine.squadron import Kills
+from tracker.model.campaign import Feat
 from tracker.model.events import Code, Event
 from tracker.model.grouping import grouped
 from tracker.model.state import Aircraft, State
@@ -54,6 +57,10 @@ class Casualty(NamedTuple):
     """The name of the event card that he drew, if that did it. There is then no `row`."""
     is_brought: bool = False
     """It came to this game with the condition that ended it."""
+    airman: str = ""
+    """The id of the man in the victor who did it."""
+    gunner: str = ""
+    """His name, where a write-up has looked that up."""
 
     @property
     def is_friendly(self) -> bool:
@@ -153,6 +160,8 @@ class Timeline:
             guards=loss.guards,
             card=loss.text.partition(": ")[0] if is_a_card else "",
             is_brought=bool(spell and not spell.since),
+            # An event that is older than airmen has only the gun.
+            airman=attack.airman or self.rules.gunner(self.state, loss.by, attack.gun),
         )
 
     @property
@@ -164,6 +173,24 @@ class Timeline:
     def destroyed(self) -> list[Casualty]:
         """Of ground stands."""
         return [each for each in self.casualties if each.victim.sheet.is_ground]
+
+    @property
+    def claims(self) -> list[Event]:
+        """The kills that the referee added or took away."""
+        return [each for each in self.events if each.code is Code.CLAIM]
+
+    def kills_by_airman(self) -> Kills:
+        mission = self.state.campaign.mission
+        scored = [
+            (each.action, each.airman, Feat(mission, "kill", f"{each.victim.title}, in turn {each.turn}"))
+            for each in self.losses
+            if each.scorer
+        ]
+        claimed = [
+            (each.action, each.airman, Feat(mission, "kill", each.text) if each.amount > 0 else None)
+            for each in self.claims
+        ]
+        return grouped((airman, kill) for _, airman, kill in sorted([*scored, *claimed], key=itemgetter(0)))
 
     def spell(self, number: int, condition: str) -> Spell | None:
         """The one that has not ended."""

@@ -19,6 +19,7 @@ from tracker.views.card import Card
 from tracker.views.hazard_odds import HazardOdds
 from tracker.views.log_lines import condensed, lead_in, outcome_text, with_turns
 from tracker.views.score import Score
+from tracker.views.squadron import careers_for
 from tracker.web import orders
 from tracker.web.requests import Request
 from tracker.web.rolls import Roll
@@ -158,7 +159,9 @@ class PageState:
         his = [view.cards[each.number] for each in view.state.roster if each.number in view.viewer.stands]
         drawn = [_sheet(card, self._odds.of(card.aircraft), view.score) for card in his]
         offered = {"forms": orders.forms_of(view), "together": orders.takes_several(view)}
-        return {"sheets": drawn, **offered, "emptySeat": seat.why_empty(view.state)}
+        own = careers_for(view.notable_careers, view.state, [card.aircraft for card in his])
+        careers = [[each.name, each.summary, each.record] for each in own]
+        return {"sheets": drawn, "careers": careers, **offered, "emptySeat": seat.why_empty(view.state)}
 
     def _own(self, room: Room, phone: Phone) -> Data:
         requests = room.requests_of(phone)
@@ -223,7 +226,7 @@ def _sheet(card: Card, odds: str, score: Score | None) -> Data:
         "speed": [card.speed, card.full_speed],
         "moves": sentence_case(card.moves),
         "engines": [engine not in card.engines_out for engine in card.engines],
-        "crew": [[_words(man.seat), man.hits, man.boxes, man.state] for man in card.crew],
+        "crew": [[_words(man.seat), man.hits, man.boxes, man.state, man.name] for man in card.crew],
         "guns": [[_words(gun.name), gun.dice] for gun in guns if gun.can_fire],
         "silent": [[", ".join(map(_words, names)), why] for why, names in silent.items()],
         "troubles": troubles + [[text, "warn", ""] for text in card.pinned],

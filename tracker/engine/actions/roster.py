@@ -13,6 +13,7 @@ from tracker.engine.command import Command, Offer, Section, after_start
 from tracker.engine.grammar import Name, Stands, Targets, Text, Words
 from tracker.engine.play import Play
 from tracker.engine.questions import ALL_KEY, Form, FormLine, Hand, Option, Question, Series, Step, confirmation, yes
+from tracker.engine.squadron import manned
 from tracker.model import limits
 from tracker.model.altitude import read_altitude
 from tracker.model.bands import read_spans
@@ -49,7 +50,12 @@ def join_from_roster(play: Play, row: RosterRow, sheet: Sheet) -> None:
         player_id=player_called(play, row.player),
         altitude=read_altitude(row.altitude) if row.altitude and not sheet.is_ground else aircraft.altitude,
         ratings=row.ratings or {},
-        crew=tuple(evolve(man, ratings=(row.crew_ratings or {}).get(man.seat, {})) for man in aircraft.crew),
+        crew=tuple(
+            evolve(
+                man, ratings=(row.crew_ratings or {}).get(man.seat, {}), name=(row.crew_names or {}).get(man.seat, "")
+            )
+            for man in aircraft.crew
+        ),
     )
     if row.enters > max(state.turn, 1):
         # It runs out like any other timed condition, just before that turn's rolls.
@@ -94,11 +100,14 @@ class Add(Command):
         for row in rows:
             join_from_roster(play, row, rules.sheet_of(play.state, row.type))
         numbers = [row.number for row in rows]
+        from_base = [number for number in numbers if _bring_from_base(play, number)]
         what = f"{play[numbers[0]].label} {self.name}".strip()
         if len(numbers) == 1:
             play.say(numbers[0], f"joins: {what}")
         else:
             play.say(None, f"{spans(numbers)} join: {what}")
+        if from_base:
+            play.say(None, f"From the squadron's base, with crew and damage: {spans(from_base)}")
 
     @classmethod
     def choices(cls, hand: Hand, describe: Callable[[Sheet], str], then: Callable[[str], Step]) -> list[Option]:
@@ -116,6 +125,17 @@ class Add(Command):
     def typed(cls, state: State, type_name: str, text: str) -> Self:
         """The text is stand numbers, a name, or both."""
         return cls.completing(type=type_name)(text if text[:1].isdigit() else f"{free_stand(state)} {text}")
+
+
+def _bring_from_base(play: Play, number: int) -> bool:
+    """If the squadron has one of that stand and type there, that is the one that has joined."""
+    state, new = play.state, play[number]
+    carried = state.base.fitting(new)
+    if carried:
+        play.state = manned(state, [number], state.base)
+        labels = {name: getattr(new, name) or getattr(carried, name) for name in ("name", "player_id", "side", "group")}
+        play.put(evolve(play[number], **labels))
+    return carried is not None
 
 
 def free_stand(state: State) -> int:

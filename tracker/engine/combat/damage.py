@@ -90,7 +90,7 @@ def _random_man(play: Play, number: int, able: list[Crewman]) -> Crewman:
         man = crew[face - 1]
         if man in able:
             return man
-        play.annotate(f"{man.seat} is {play[number].state_of(man)}, roll again")
+        play.annotate(f"{man.title} is {play[number].state_of(man)}, roll again")
 
 
 def set_crewman(play: Play, number: int, man: Crewman, cause: Cause = NO_CAUSE) -> None:
@@ -100,7 +100,7 @@ def set_crewman(play: Play, number: int, man: Crewman, cause: Cause = NO_CAUSE) 
     wounds = f" ({man.hits}/{aircraft.sheet.crew_boxes})" if man.hits and state != "dead" else ""
     is_gunner = any(gun.seat == man.seat for gun in play.rules.guns_of(aircraft).values())
     guns = ", his guns silent" if state != "ok" and is_gunner else ""
-    play.report(number, f"{man.seat} {fate}{wounds}{guns}")
+    play.report(number, f"{man.title} {fate}{wounds}{guns}")
     crew = tuple(man if other.seat == man.seat else other for other in aircraft.crew)
     conditions.change(play, number, cause, crew=crew)
 

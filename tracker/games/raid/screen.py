@@ -14,20 +14,27 @@ from tracker.ui.entry.game_screen import Keys
 
 
 def _start_sequel(desk: Desk) -> None:
-    from tracker.ui.pages import files
+    from tracker.ui.pages import campaign, files
     from tracker.ui.pages.new_game import new_game
     from tracker.ui.toolkit.menu import Item, Menu
 
     files.require_saved(desk)
     if not desk.game.rules.sequel_aircraft(desk.state):
         raise Refusal("No bomber is through yet: x exits one.")
-    begin, own = partial(new_game, desk, after=desk.game.store.path), scenario_of(desk.game.rules).settings.next_game
+    begin, own = (
+        partial(new_game, desk, from_raid=desk.game.store.path),
+        scenario_of(desk.game.rules).settings.next_game,
+    )
     scored = Item(
         "r", "Over the refineries", partial(begin, "ploesti-refineries"), "targets, flak, fighters and points"
     )
     bare = Item("l", "The low-level game", partial(begin, own), "only the bombers: you add the rest")
     # A club's own sequel comes first.
     items = [scored, bare] if own == "ploesti-low" else [bare._replace(detail=own), scored]
+    if desk.game.rules.is_over(desk.state):
+        items.append(
+            Item("n", "The debrief, and a next mission", partial(campaign.go_on, desk), "with no low-level game")
+        )
     desk.open(Menu(desk, "On to the target", items))
 
 
@@ -36,7 +43,15 @@ def _all_bombers_are_gone(hand: Hand) -> bool:
     return bool(rules.sequel_aircraft(state)) and all(each.sheet.role != "bomber" for each in rules.flying(state))
 
 
-_SEQUEL = Offer("N", "On to the target: the low-level game", hint="low level", is_hinted=_all_bombers_are_gone)
+def _may_fly_on(hand: Hand) -> bool:
+    """Otherwise the key is the debrief's, as in any game."""
+    has_bombers = hand.rules.sequel_aircraft(hand.state) and not hand.state.debriefing.is_done
+    return bool(has_bombers) or not hand.rules.is_over(hand.state)
+
+
+_SEQUEL = Offer(
+    "N", "On to the target: the low-level game", hint="low level", when=_may_fly_on, is_hinted=_all_bombers_are_gone
+)
 
 
 class RaidScreen(HexScreen):

@@ -82,7 +82,7 @@ class WaaghNarrator(Narrator):
 
     def entrant(self, aircraft: Aircraft) -> str:
         """A pilot who has no player stands for himself."""
-        return aircraft.player_id or f"pilot {aircraft.number}"
+        return aircraft.player_id or f"pilot {self.timeline.state.aircraft_id(aircraft)}"
 
     def _scored(self, entrant: str, *parts: str) -> int:
         timeline = self.timeline

@@ -69,7 +69,7 @@ class WaaghRules(PlaneRules):
 
 class WaaghProcedure(Procedure):
     packages = ("tracker.games.waagh.actions", *Procedure.packages)
-    key_order = "O.AmfFgszSnuycCLapejwX+-vkK"
+    key_order = "NO.AmfFgszSnuycCLapejwX+-vkK"
     calls: ClassVar[dict[str, Call]] = {
         "engine-trouble": damage.engine_trouble,
         "spin": damage.spin,

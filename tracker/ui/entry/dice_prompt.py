@@ -3,10 +3,13 @@
 from collections.abc import Callable, Sequence
 from functools import cache, partial
 
+from tracker.engine.actions.debrief import Debrief
 from tracker.engine.actions.roster import Add
 from tracker.engine.command import Command
 from tracker.engine.needs import HALVED, NONE, ROLL_FOR_ME, Need, RunTogether
+from tracker.engine.squadron import is_debriefed
 from tracker.files import preferences
+from tracker.journal.amendments import Carry
 from tracker.journal.game import Game, Waiting
 from tracker.journal.pending import PendingAction
 from tracker.journal.view import View
@@ -36,6 +39,8 @@ def begin_play(desk: Desk, game: Game) -> None:
         return lambda: None
 
     desk.background(remember)
+    if desk.state.campaign.games or is_debriefed(game.rules, desk.state):
+        _look_along_the_chain(desk)
     if left := next((each for each in game.waiting() if not each.is_parked), None):
         try:
             resume(desk, left)
@@ -44,6 +49,29 @@ def begin_play(desk: Desk, game: Game) -> None:
             desk.say(str(refusal), "warn")
     if game.store.warning:
         desk.say(game.store.warning, "warn")
+
+
+def _look_along_the_chain(desk: Desk) -> None:
+    """Says so if a correction waits to be carried on, or else if the campaign has gone on from this game."""
+    game = desk.game
+
+    def work() -> Callable[[], None]:
+        from tracker.journal.chain import whereabouts
+
+        try:
+            # Its own copy, since play goes on meanwhile.
+            where = whereabouts(Game(game.store.path))
+        except Refusal:
+            return lambda: None
+        told = [f"{each.text} U and then c carries it on." for each in where.drifts if not each.is_declined]
+        told += (
+            [f"The campaign is at mission {where.latest.campaign.mission}. U lists the missions."]
+            if where.latest
+            else []
+        )
+        return lambda: desk.say(told[0], "warn") if told and desk.game is game and not desk.modes else None
+
+    desk.background(work)
 
 
 def enter(desk: Desk, text: str) -> None:
@@ -96,9 +124,10 @@ def _spelled_out(word: str, options: Sequence[str]) -> str:
 class DicePrompt(DeskMode, LineMode):
     action: PendingAction
 
-    def __init__(self, desk: Desk, action: PendingAction) -> None:
+    def __init__(self, desk: Desk, action: PendingAction, *, then: Callable[[], object] = lambda: None) -> None:
+        """`then` is called once the action is done."""
         super().__init__(desk)
-        self.action, self.editor = action, Editor()
+        self.action, self.editor, self._then = action, Editor(), then
 
     @property
     def _need(self) -> Need:
@@ -126,7 +155,8 @@ class DicePrompt(DeskMode, LineMode):
         if self.action.need:
             self.desk.open(self)
         elif self.action.is_correction:
-            title, accept = "What this correction will change", ("correct it", self._commit)
+            mission = f" in mission {self.desk.state.campaign.mission}" * isinstance(self.action.command, Carry)
+            title, accept = f"What this correction will change{mission}", ("correct it", self._commit)
             preview = Reader(self.desk, title, self._differences, accept=accept, decline=self.action.cancel)
             preview.action = self.action
             self.desk.open(preview)
@@ -145,8 +175,16 @@ class DicePrompt(DeskMode, LineMode):
         screen_of(desk).after(desk, self.action.command)
         verdicts = [entry.text for entry in done.entries if entry.kind == "verdict"]
         verdict = " · ".join(verdicts if desk.view.score else verdicts[:1])
-        if verdict or (desk.game.rules.is_over(desk.state) and not was_over):
-            desk.say(f"★ {verdict or 'The game is over'} · O writes the game up", "good bold")
+        rules, state = desk.game.rules, desk.state
+        onward = f"N {'shows the squadron, for a next mission' if is_debriefed(rules, state) else 'is the debrief'}"
+        if verdict or (rules.is_over(state) and not was_over):
+            offers = f"O writes the game up{f' · {onward}' * rules.is_over(state)}"
+            desk.say(f"★ {verdict or 'The game is over'} · {offers}", "good bold")
+        elif isinstance(self.action.command, Debrief):
+            desk.say(onward, "good bold")
+        elif self.action.is_correction and rules.is_over(state) and not isinstance(self.action.command, Carry):
+            _look_along_the_chain(desk)
+        self._then()
 
     def _differences(self, width: int) -> list[Line]:
         return [line for entry in self.pending() for line in entry_lines(entry, width)]

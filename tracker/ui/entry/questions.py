@@ -30,6 +30,11 @@ def begin(offer: Offer, desk: Desk) -> None:
         screen_of(desk).prepare(desk, offer, lambda hand: _Entry(desk, offer, hand).follow(dialogue.begin(hand, offer)))
 
 
+def follow(desk: Desk, step: Step) -> None:
+    """Questions that a page has come to, and no key."""
+    _Entry(desk, Offer("", ""), desk.hand._replace(stands=())).follow(step)
+
+
 class _Entry:
     """From a key to its command."""
 

@@ -7,13 +7,15 @@ from pathlib import Path
 
 from tracker.files import preferences
 from tracker.files.paths import destination, unused_path
+from tracker.journal.chain import Chain, earlier_game
 from tracker.journal.game import Game
-from tracker.journal.sequels import comes_after, earlier_game
+from tracker.journal.sequels import Shelf, comes_after, nearby
 from tracker.journal.view import viewer_for
 from tracker.model.errors import Refusal
 from tracker.model.text import clean, whole_number
 from tracker.reports.export import ENDINGS, export_log, export_sheets, export_write_up
 from tracker.reports.log import Selection, chosen_aircraft
+from tracker.reports.write_up import WriteUp
 from tracker.ui.entry.desk import Desk
 from tracker.ui.toolkit.form import Field, Form
 from tracker.ui.toolkit.menu import Item, Menu
@@ -93,19 +95,29 @@ def sheets(desk: Desk) -> None:
 
 def write_up(desk: Desk) -> None:
     path = desk.game.store.path
-    nearby = [*path.parent.glob("*.jsonl"), *preferences.recent_paths()]
-    earlier = earlier_game(path, nearby)
+    is_a_campaign = desk.state.campaign.mission > 1
+    earlier = None if is_a_campaign else earlier_game(path, Shelf(nearby(path)))
     both = Field("With the earlier game", help_=clean(f"This one flew on from {earlier}."), options=("yes", "no"))
+    if is_a_campaign:
+        both = Field("The whole campaign", help_="With its aces, roll of honour and standings.", options=("yes", "no"))
     kind = Field("Format", help_="html has the charts, and md is for a forum.", options=("html", "md", "json"))
 
     def prepare(out: Path) -> _Writing:
         out, games = _with_ending(out, kind), [(path, desk.game.view().frozen())]
-        if earlier and both.value == "yes":
-            games.insert(0, (earlier, Game(earlier).view()))
-        return out, partial(export_write_up, games, out)
+        is_whole = both.value == "yes"
+        if is_a_campaign and is_whole:
+            require_saved(desk)
 
-    _open_form(desk, "Write the game up", "Write it", f"{path.stem}-write-up", [both] if earlier else [], kind, prepare)
-    if comes_after(path) and not earlier:
+        def write(*, overwrite: bool) -> None:
+            before = [(earlier, Game(earlier).view())] if earlier and is_whole else []
+            whole = WriteUp.of_campaign(Chain(Game(path))) if is_a_campaign and is_whole else WriteUp(before + games)
+            export_write_up(whole, out, overwrite=overwrite)
+
+        return out, write
+
+    fields = [both] if earlier or is_a_campaign else []
+    _open_form(desk, "Write the game up", "Write it", f"{path.stem}-write-up", fields, kind, prepare)
+    if comes_after(path) and not fields:
         desk.say("The game that this flew on from was not found. 'hitbox report' can be given both files.", "warn")
 
 

@@ -11,11 +11,13 @@ from tracker.files.disk import make_folder
 from tracker.files.paths import games_folder, legal_name, legal_path, typed_path, unused_path
 from tracker.journal.game import Game
 from tracker.journal.store import DamagedFile
+from tracker.model.campaign import Campaign
 from tracker.model.errors import Refusal
 from tracker.model.state import Sheet
 from tracker.model.text import clean, spans
 from tracker.rulebook import library
 from tracker.rulebook.own_types import type_summary
+from tracker.rulebook.schema import Switch
 from tracker.ui.entry.desk import Desk
 from tracker.ui.entry.dice_prompt import begin_play, perform
 from tracker.ui.pages.files import require_saved
@@ -44,16 +46,18 @@ def _resume_copy(desk: Desk, path: Path) -> None:
     resume(desk, copy)
 
 
-def new_game(desk: Desk, game: str, *, after: Path | None = None) -> None:
+def new_game(desk: Desk, game: str, *, from_raid: Path | None = None, after: Path | None = None) -> None:
+    """`from_raid` or `after` is the file of the game on the desk."""
     from tracker.engine.rules import choose_switches, default_of, read_rules
     from tracker.files.spreadsheets import doubtful_readings
-    from tracker.journal.creation import create_game, own_roster, players_of
+    from tracker.journal.creation import create_game, next_roster, own_roster, players_of
     from tracker.journal.starting_sheets import Sheets
     from tracker.rulebook.roster import UnknownTypes
 
     source = library.find_rules(game)
     book = read_rules(source)
-    chosen_before = desk.game.rules.switches if after else {}
+    earlier = desk.game.view() if from_raid or after else None
+    chosen_before = earlier.rules.switches if earlier else {}
 
     def check_switch(name: str, value: str) -> None:
         choose_switches(book, {name: value})
@@ -61,7 +65,7 @@ def new_game(desk: Desk, game: str, *, after: Path | None = None) -> None:
     switches = {
         name: Field(
             name,
-            chosen_before.get(name) or default_of(switch),
+            chosen_before[name] if _is_allowed(switch, chosen_before.get(name)) else default_of(switch),
             f"{switch.text}." if switch.text else "",
             options=switch.values,
             check=partial(check_switch, name),
@@ -69,14 +73,20 @@ def new_game(desk: Desk, game: str, *, after: Path | None = None) -> None:
         )
         for name, switch in book.switches.items()
     }
-    rows = own_roster(book, desk.game.view() if after else None)
+    rows = own_roster(book, earlier if from_raid else None)
+    rows = next_roster(book, rows, earlier) if earlier and after else rows
     players = {
         role: Field(f"Player: {role}", help_=f"Tonight's name for him, who has {spans(stands)}. Empty keeps {role}.")
         for role, stands in players_of(rows).items()
     }
     likes: dict[str, str] = {}
-    offered = unused_path(games_folder() / f"{source.stem}-{date.today()}.jsonl").stem
-    name = Field("Name", clean(offered), clean(f"The game is kept in {games_folder()}, unless you give a folder."))
+    campaign = earlier.state.campaign if earlier else Campaign()
+    title = Field("Campaign", campaign.name or clean(after.stem if after else ""), "Its name on the first screen.")
+    # A chain's games are kept together, so that each finds the others.
+    folder = after.absolute().parent if after else games_folder()
+    stem = f"{source.stem}-{date.today()}" + f"-mission-{campaign.mission + 1}" * bool(after)
+    offered = unused_path(folder / f"{stem}.jsonl").stem
+    name = Field("Name", clean(offered), clean(f"The game is kept in {folder}, unless you give a folder."))
     roster = Field(
         "Roster sheet", help_="Optional: the path of a CSV, TSV or xlsx file with the columns number and type."
     )
@@ -84,13 +94,13 @@ def new_game(desk: Desk, game: str, *, after: Path | None = None) -> None:
         "Defending fighters", help_="You can also add them later, with A.", options=("none", "the standard flights")
     )
     advice = "Who rolls: the app, or the players while you type. t switches in play."
-    dice = Field("Dice", desk.game.dice if after else "", advice, options=("app", "table"), needs_explaining=True)
+    dice = Field("Dice", desk.game.dice if earlier else "", advice, options=("app", "table"), needs_explaining=True)
 
     def start(encoding: str = "") -> None:
         require_saved(desk)
-        path, sheet = _place_for(name.value), typed_path(roster.value) if roster.value else None
+        path, sheet = _place_for(name.value, folder), typed_path(roster.value) if roster.value else None
         if sheet and not encoding and (readings := doubtful_readings(sheet)):
-            _ask_encoding(desk, readings, start)
+            ask_encoding(desk, readings, start)
             return
         rulings, remarks = {key: field.value for key, field in switches.items()}, list[str]()
         try:
@@ -102,7 +112,9 @@ def new_game(desk: Desk, game: str, *, after: Path | None = None) -> None:
                 players={role: field.value for role, field in players.items() if field.value},
                 roster=sheet,
                 likes=likes,
+                from_raid=from_raid,
                 after=after,
+                campaign=title.value if after else "",
                 encoding=encoding,
                 warn=remarks.append,
             )
@@ -125,11 +137,17 @@ def new_game(desk: Desk, game: str, *, after: Path | None = None) -> None:
             likes.clear()
             raise
 
-    fields = [name, *players.values(), roster, *switches.values()]
-    if after and not book.sequel_roster:
+    fields = [*[title] * bool(after), name, *players.values(), roster, *switches.values()]
+    if from_raid and not book.sequel_roster:
         fields.append(fighters)
     # It stays open behind any question about the roster, and goes when the game begins.
-    desk.open(Form(desk, f"New game: {book.title}", [*fields, dice], "Start", start, on_button=True, stays=True))
+    heading = f"{f'Mission {campaign.mission + 1}' if after else 'New game'}: {book.title}"
+    desk.open(Form(desk, heading, [*fields, dice], "Start", start, on_button=True, stays=True))
+
+
+def _is_allowed(switch: Switch, chosen: str | None) -> bool:
+    """The game before may have had a switch of that name with other values."""
+    return chosen is not None and (chosen in switch.values or not switch.values)
 
 
 def ask_likeness(desk: Desk, label: str, types: Mapping[str, Sheet], then: Callable[[str], object]) -> None:
@@ -137,20 +155,20 @@ def ask_likeness(desk: Desk, label: str, types: Mapping[str, Sheet], then: Calla
     desk.open(Finder(desk, f"There is no {label} yet. Which type is most like it?", items))
 
 
-def _place_for(name: str) -> Path:
+def _place_for(name: str, folder: Path) -> Path:
     """A name is a path only if it starts with a folder: "Raid 14/3" is a name."""
     typed = typed_path(name)
     if typed.root or name.startswith(("./", ".\\")) or (len(typed.parts) > 1 and Path(typed.parts[0]).is_dir()):
         path = legal_path(typed)
     else:
-        make_folder(games_folder())
-        path = games_folder() / legal_name(str(typed))
+        make_folder(folder)
+        path = folder / legal_name(str(typed))
     return Path(str(path).removesuffix(".jsonl") + ".jsonl")
 
 
-def _ask_encoding(desk: Desk, readings: dict[str, str], go_on: Callable[[str], None]) -> None:
+def ask_encoding(desk: Desk, readings: dict[str, str], go_on: Callable[[str], None]) -> None:
     items: list[Item] = []
     for encoding, words in readings.items():
         if all(item.label != clean(words) for item in items):
             items.append(Item(str(len(items) + 1), clean(words), partial(go_on, encoding), text.LIKELY[encoding]))
-    desk.open(Menu(desk, "The roster does not say how its letters are encoded. Which is right?", items))
+    desk.open(Menu(desk, "The spreadsheet does not say how its letters are encoded. Which is right?", items))

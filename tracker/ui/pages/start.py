@@ -7,6 +7,7 @@ from string import ascii_letters
 
 from tracker.files import preferences
 from tracker.files.paths import config_folder, typed_path
+from tracker.journal.sequels import Shelf
 from tracker.model.text import clean
 from tracker.rulebook import library
 from tracker.rulebook.games import GAMES
@@ -28,14 +29,23 @@ _SCENARIO_KEYS = "".join(
 def open_start(desk: Desk) -> None:
     require_saved(desk)
     items, play = [], partial(_play, desk)
-    for at, (path, changed) in enumerate(preferences.saved_games(), 1):
-        when = datetime.fromtimestamp(changed).strftime("%a %d %b %H:%M")
-        items.append(Item(str(at) if at < 10 else "", clean(path.stem), partial(resume, desk, path), when, "Resume"))
+    saved = dict(preferences.saved_games())
+    campaigns = Shelf(saved).latest_games()
+    labels = {each.path: f"{each.campaign.name}, mission {each.campaign.mission}" for each in campaigns}
+    earlier = {path for each in campaigns for path in each.earlier}
+
+    def entry(key: str, path: Path) -> Item:
+        when = datetime.fromtimestamp(saved[path]).strftime("%a %d %b %H:%M")
+        return Item(key, clean(labels.get(path, path.stem)), partial(resume, desk, path), when, "Resume")
+
+    for at, path in enumerate((each for each in saved if each not in earlier), 1):
+        items.append(entry(str(at) if at < 10 else "", path))
     for game in GAMES:
         items.append(Item(game.key, game.title, partial(new_game, desk, game.name), game.detail, "New game"))
     for path, key in preferences.letters_of(library.club_files(), _SCENARIO_KEYS).items():
         items.append(Item(key, clean(path.stem), partial(new_game, desk, str(path)), "", "Your scenarios"))
-    listed = [item._replace(key="", detail=f"{item.heading} {item.detail}", heading="") for item in items]
+    found = [*items, *(entry("", path) for path in saved if path in earlier)]
+    listed = [item._replace(key="", detail=f"{item.heading} {item.detail}", heading="") for item in found]
     more = [
         Item("n", "New scenario…", partial(scenario.make_new, desk, play), "set it up once, and keep it"),
         Item("e", "Edit a scenario…", partial(_edit, desk), "one of yours, or a copy of one of these"),

@@ -79,6 +79,9 @@ def _crew(card: Card, width: int, height: int) -> Page:
 def _crewman(card: Card, at: int, man: Man, width: int) -> Line:
     guns, is_roomy = [gun for gun in card.guns if gun.seat == man.seat], width > _ROOMY_CREWMAN
     name = sentence_case(man.seat.replace("-", " ") if is_roomy else _SHORT_SEATS.get(man.seat, man.seat))
+    if man.name and not is_roomy:
+        # His number, and its place in the list, still tell the seat.
+        name = man.name if len(man.name) <= width - man.boxes - 7 else man.name.split()[-1]
     wounds = [Span("✗" * man.boxes, "bad")] if man.state == "dead" else boxes(man.hits, man.boxes)
     if man.state == "panicked":
         wounds = [Span("(", "warn bold"), *wounds, Span(")", "warn bold")]
@@ -96,6 +99,8 @@ def _crewman(card: Card, at: int, man: Man, width: int) -> Line:
     if man.state != "ok":
         line.append(Span(f"{man.state} ", "warn"))
     line += map(_gun, guns)
+    if man.name:
+        line.append(Span(f"{man.name} ", "dim" if man.state == "dead" else "bold"))
     if man.came_from:
         line.append(Span(f"from {man.came_from}", "warn"))
     return fit(line, width)

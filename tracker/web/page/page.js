@@ -8,7 +8,7 @@ import { closePanel } from "./panel.js";
 import { drawProjector } from "./projector.js";
 import { showRequests } from "./requests.js";
 import { roster } from "./roster.js";
-import { logged, sheet, tile } from "./sheets.js";
+import { careers, logged, sheet, tile } from "./sheets.js";
 
 const LATEST_LINES = 4;
 const wide = matchMedia("(min-width: 900px) and (min-height: 500px)");
@@ -112,6 +112,7 @@ function seated() {
     ...(isListed ? roster(flying, state.together, drawn, () => draw()) : []),
     news && [[news, isFresh], () => el(".card.news", el("h4", isFresh ? "Just happened" : "Earlier"), logged(news))],
     ...[...(isListed ? [] : flying), ...together(sheets.filter((each) => each.out))].map(drawn),
+    state.careers.length > 0 && [state.careers, () => careers(state.careers)],
   ];
 }
 

@@ -66,8 +66,13 @@ function figures({ height, speed: [speed, fullSpeed], engines, tally }) {
   );
 }
 
-const crewman = ([seat, hits, count, state]) =>
-  el(`li.${state}`, el("span", seat, state !== "ok" && el("small", state)), boxes(Math.min(hits, count), count));
+const crewman = ([seat, hits, count, state, name]) =>
+  el(`li.${state}`, el("span", seat, name && el("b.airman", name), state !== "ok" && el("small", state)), boxes(Math.min(hits, count), count));
+
+export function careers(men) {
+  const career = ([name, summary, record]) => el("li", el("b", name), el("p", summary), record.map((line) => el("p.record", line)));
+  return el("details.card.careers", el("summary", `Your crews' careers (${men.length})`), el("ul", men.map(career)));
+}
 
 const gunList = (guns, silent) => [
   guns.length > 0 && el("ul.guns", guns.map(([name, dice]) => el("li", name, dice && el("small", ` ${dice}`)))),

@@ -8,18 +8,19 @@ from typing import Annotated
 from attrs import evolve
 
 from tracker.engine import conditions, turn
+from tracker.engine.actions.airmen import crewman
 from tracker.engine.actions.marks import Clear, MarkAs
 from tracker.engine.combat import damage
 from tracker.engine.combat.attacks import cause_of_attack, warn_of_attacker
 from tracker.engine.command import Command, Offer, Section, under_way
-from tracker.engine.grammar import Attacker, Choice, Number, Target, Word, Words
+from tracker.engine.grammar import Attacker, Choice, Number, Target, Word
 from tracker.engine.play import Play
 from tracker.engine.questions import Hand, Option, Question, Step, confirmation, yes
 from tracker.engine.turn import require_started
 from tracker.model import limits
 from tracker.model.errors import Refusal
 from tracker.model.state import Aircraft, Crewman
-from tracker.model.text import counted, match_name, whole_number
+from tracker.model.text import counted
 from tracker.rulebook.schema import each_turn
 
 Station = Annotated[str, Word("the seat")]
@@ -66,13 +67,6 @@ class Moved(Command):
         require_started(play)
         play.say(None, "Movement is over" + ("" if play.rules.owing(play.state) else ": no rolls are owed"))
         turn.make_owed_moves(play)
-
-
-def crewman(aircraft: Aircraft, seat: str) -> Crewman:
-    if aircraft.crew and whole_number(seat) is not None:
-        return aircraft.crew[Words(seat, "").number("the seat", 1, len(aircraft.crew)) - 1]
-    seats = {man.seat: man for man in aircraft.crew}
-    return seats[match_name(seat, "seat", seats)]
 
 
 class Crew(Command):
@@ -124,7 +118,7 @@ def _which_man(aircraft: Aircraft, title: str, then: Callable[[str], Step]) -> Q
     if not aircraft.crew:
         raise Refusal(f"{aircraft.number} has no crew on its sheet.")
     options = [
-        Option(key, man.seat, then(man.seat), f"{aircraft.state_of(man)}, {counted(man.hits, 'hit')}")
+        Option(key, man.title, then(man.seat), f"{aircraft.state_of(man)}, {counted(man.hits, 'hit')}")
         for key, man in zip(_NUMBER_KEYS, aircraft.crew, strict=False)
     ]
     return Question(title, options)
@@ -143,7 +137,7 @@ class Swap(Command):
         if first is second:
             raise Refusal("Give two different stations.")
         moves = {first.seat: _seated(second, first.seat), second.seat: _seated(first, second.seat)}
-        play.say(self.target, f"{first.seat} and {second.seat} change stations")
+        play.say(self.target, f"{first.title} and {second.title} change stations")
         conditions.change(play, self.target, crew=tuple(moves.get(man.seat, man) for man in aircraft.crew))
 
 

@@ -4,11 +4,11 @@ from typing import Annotated
 
 from attrs import evolve
 
+from tracker.engine.actions.airmen import crewman
 from tracker.engine.command import Command, Offer, Section
 from tracker.engine.grammar import After, ReadBy, Targets, Word, Words
 from tracker.engine.play import Play
 from tracker.engine.questions import Hand, Question, Step
-from tracker.games.hex.actions.damage import crewman
 from tracker.model import limits
 from tracker.model.errors import Refusal
 from tracker.model.text import match_name, whole_number

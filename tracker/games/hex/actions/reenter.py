@@ -6,6 +6,7 @@ from tracker.engine.command import Command, Offer, Order, Section, under_way
 from tracker.engine.grammar import Actors
 from tracker.engine.play import Play
 from tracker.engine.questions import Hand
+from tracker.engine.squadron import identified
 from tracker.model.altitude import altitude_name, read_altitude
 from tracker.model.errors import Refusal
 from tracker.model.state import Aircraft, Crewman
@@ -47,6 +48,8 @@ class Reenter(Command):
             height = next((each.altitude for each in units if wreck.number in each.stands), "")
             fresh = _fresh(wreck, read_altitude(height) if height else None)
             play.put(fresh)
+            # Its crew have still to be debriefed.
+            play.update(flown=(*play.state.flown, evolve(identified(play.state, wreck), own=None)))
             play.update(owed=tuple(each for each in play.state.owed if each[0] != wreck.number))
             where = f", at {altitude_name(fresh.altitude)}" if fresh.altitude else ""
             play.say(wreck.number, f"comes back as a fresh {wreck.label}{where}")
@@ -55,6 +58,6 @@ class Reenter(Command):
 def _fresh(wreck: Aircraft, altitude: int | None) -> Aircraft:
     """It keeps the stand's labels, figures, ratings and record, and none of the damage."""
     kept = ("number", "type", "sheet", "name", "group", "player_id", "side", "ratings", "ceiling", "own")
-    fresh = Aircraft(**{name: getattr(wreck, name) for name in (*kept, "losses", "earlier_kills")})
+    fresh = Aircraft(**{name: getattr(wreck, name) for name in (*kept, "losses", "earlier_kills", "id")})
     crew = tuple(Crewman(seat) for seat in wreck.sheet.crew)
     return evolve(fresh, crew=crew, altitude=altitude, reentries=wreck.reentries + 1)

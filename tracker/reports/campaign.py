@@ -1,0 +1,85 @@
+"""What a write-up says of the crews: after one mission, and over a whole campaign."""
+
+from collections.abc import Mapping, Sequence
+
+from tracker.engine.squadron import is_debriefed
+from tracker.journal.chain import Chain
+from tracker.journal.view import View
+from tracker.model.campaign import FeatKind
+from tracker.model.grouping import grouped
+from tracker.model.text import counted, in_words, listing
+from tracker.views.display import so_many
+from tracker.views.squadron import Career, aces, roll_of_honour
+
+_FATES: dict[FeatKind, str] = {
+    "killed": "Killed",
+    "captured": "Captured",
+    "home": "Got home after going down",
+    "wounded": "Wounded",
+}
+
+
+def crew_news(view: View, names: Mapping[str, str]) -> list[str]:
+    """The kills that the referee added and, after the debrief, what befell the men. `names` are today's, by id."""
+    claims, is_settled = view.timeline.claims, view.state.debriefing.is_done and is_debriefed(view.rules, view.state)
+    if not (claims or is_settled):
+        return []
+    called = {each.man.id: names.get(each.man.id) or each.man.name or f"the {each.seat}" for each in view.careers}
+    told = []
+    for claim in claims:
+        deed = "gave a kill to" if claim.amount > 0 else "took a kill from"
+        told.append(f"The referee {deed} {called.get(claim.airman, 'a man')}{claim.text and f': {claim.text}'}.")
+    mission = view.state.campaign.mission
+    feats = grouped(
+        (feat.kind, each) for each in view.careers if is_settled for feat in each.man.record if feat.mission == mission
+    )
+    for kind, heading in _FATES.items():
+        if men := feats.get(kind):
+            known = [called[each.man.id] for each in men if each.man.is_notable or names.get(each.man.id)]
+            others = [f"{so_many(len(men) - len(known), 'man', 'men')} with no name"] * (len(men) > len(known))
+            told.append(f"{heading}: {listing([*known, *others])}.")
+    if new_aces := [called[each.man.id] for each in feats.get("ace", ())]:
+        told.append(f"{'New aces' if new_aces[1:] else 'A new ace'}: {listing(new_aces)}.")
+    return told
+
+
+class CampaignStory:
+    """The figures are those that the last game holds, and so are whole even if an earlier file is gone."""
+
+    def __init__(self, chain: Chain, last: View) -> None:
+        campaign, self._kills_needed = chain.campaign, last.rules.campaign.ace_kills
+        self.name, self.missions, self.missing = campaign.name, campaign.mission, chain.missing
+        self.careers = last.notable_careers
+        self.aces, self.roll_of_honour = aces(self.careers, self._kills_needed), roll_of_honour(self.careers)
+        self.caveats = [
+            f"The file of mission {each.mission} ({each.name}) was not found, so its story is not told. Its kills, "
+            "losses and standings are counted."
+            for each in self.missing
+        ]
+        self.caveats += [
+            f"{each.text} That {'was left as it was' if each.is_declined else 'has not been carried on'}, so the aces, "
+            "the roll of honour and the standings do not have it."
+            for each in chain.drifts()
+        ]
+
+    def ace_lines(self) -> list[str]:
+        lines = [f"{_known_as(each)}: {_tally(each)}{f'; {each.duty}' * each.is_gone}." for each in self.aces]
+        best = max((each.man.kills for each in self.careers), default=0)
+        if lines or not (best and self._kills_needed):
+            return lines
+        leaders = [each.man.name or f"the {each.seat}" for each in self.careers if each.man.kills == best]
+        who = listing(leaders) if len(leaders) <= 3 else f"{in_words(len(leaders))} men"
+        return [f"Nobody has the {so_many(self._kills_needed, 'kill')} yet. The most is {in_words(best)}, by {who}."]
+
+    def honour_lines(self) -> list[str]:
+        return [f"{_known_as(each)}: {each.duty}, after {_tally(each)}." for each in self.roll_of_honour]
+
+
+def _known_as(career: Career) -> str:
+    about: Sequence[str] = [career.seat if career.man.name else "", career.player and f"{career.player}'s"]
+    return f"{career.name} ({', '.join(filter(None, about))})" if any(about) else career.name
+
+
+def _tally(career: Career) -> str:
+    missions = counted(career.man.missions, "mission")
+    return f"{counted(career.man.kills, 'kill')} in {missions}" if career.man.kills else missions
