@@ -26,7 +26,8 @@ for at in range(int(sys.argv[3])):
     for stands in ("11-16", "21-26", "31-36", "41-46", "51-56", "61-70", "71-80") * (not earlier):
         table.do(f"player {stands} Player {stands[0]}")
     if is_linked:
-        seats = [(each["number"], man["seat"]) for each in table.json()["aircraft"] for man in each["crew"] if not man["name"]]
+        roster = table.game.view().state.roster
+        seats = [(each.number, man.seat) for each in roster for man in each.crew if not man.name]
         names = "; ".join(f"{number} {seat} Man {at}-{count}" for count, (number, seat) in enumerate(seats))
         table.do(*[f"airman {names}"] * bool(names))
     play_at_random(table.game, at, int(sys.argv[4]))
@@ -35,6 +36,15 @@ for at in range(int(sys.argv[3])):
         enter(table.game, "debrief", Random(at))
         earlier = table.path
     table.game.close()
+"""
+
+
+OPEN = """
+import sys
+from pathlib import Path
+from tracker.journal.game import Game
+for each in sys.argv[1:]:
+    Game(Path(each))
 """
 
 
@@ -51,8 +61,7 @@ def main(folder, baseline):
         (folder / name).mkdir()
         seconds(checkout, "-c", PLAY, folder / name, name, MISSIONS, ACTIONS)
     linked, separate = (sorted((folder / name).glob("*.jsonl")) for name in ("linked", "separate"))
-    opening = "import sys, pathlib, tracker.journal.game as it; [it.Game(pathlib.Path(each)) for each in sys.argv[1:]]"
-    jobs = {"open all": (["-c", opening, *linked], ["-c", opening, *separate])}
+    jobs = {"open all": (["-c", OPEN, *linked], ["-c", OPEN, *separate])}
     for ending in ("md", "html"):
         report, out = ["-m", "tracker", "report", "--force"], folder / f"out.{ending}"
         jobs[f"report as {ending}"] = ([*report, linked[-1], out], [*report, *separate, out])
@@ -61,9 +70,7 @@ def main(folder, baseline):
         pairs = [(seconds(HERE, *ours), seconds(baseline, *theirs)) for _ in range(RUNS)]
         campaign, games = (statistics.median(each) for each in zip(*pairs, strict=True))
         print(f"{name}: {campaign:.2f} s against {games:.2f} s, {statistics.median(a / b for a, b in pairs):.2f}x")
-    print(
-        f"The last mission's file has {linked[-1].stat().st_size // 1000} KB, and a separate game's {separate[-1].stat().st_size // 1000}."
-    )
+    print(f"The last file: {linked[-1].stat().st_size // 1000} KB against {separate[-1].stat().st_size // 1000}")
 
 
 if __name__ == "__main__":

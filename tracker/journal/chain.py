@@ -99,8 +99,10 @@ class Chain:
     def drifts(self) -> list[Drift]:
         """In order. A file that has no new line is not opened."""
         paths, found = [*(path for _, path in self.earlier), self.last.store.path], []
-        for (link, path), later in zip(self.earlier, paths[1:], strict=True):
-            if path and later and (began := comes_after(later)) and not began.ends(path):
+        has_grown = [bool(path and not Link.to(link).ends(path)) for link, path in self.earlier]
+        for at, (link, path) in enumerate(self.earlier):
+            # The later game's new line may have undone a carry.
+            if path and (later := paths[at + 1]) and any(has_grown[at : at + 2]):
                 with suppress(Refusal):
                     found += self._drift(link, path, later)
         return found

@@ -13,10 +13,10 @@ from tracker.engine.resolve import Resolution, resolve
 from tracker.engine.rules import saved_rules
 from tracker.journal.amendments import Carry, Correction, Strike, read_saved
 from tracker.journal.history import History, Look
-from tracker.journal.records import FORMAT, NEW_DRAFT, ActionRecord, Draft, JsonLine, NewerFile, now, require_known
+from tracker.journal.records import FORMAT, NEW_DRAFT, ActionRecord, Draft, JsonLine, now, require_known
 from tracker.journal.store import Store
 from tracker.journal.view import Unfinished, View, Viewer
-from tracker.model.errors import Refusal, cause_of
+from tracker.model.errors import NewerFile, Refusal, cause_of
 from tracker.model.patches import fold, patch_between
 from tracker.model.state import State
 from tracker.model.structure import UnknownName

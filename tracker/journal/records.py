@@ -13,7 +13,7 @@ from tracker.engine.event_log import events_of
 from tracker.engine.grammar import Groups
 from tracker.engine.resolve import Resolution
 from tracker.engine.rules import Rules
-from tracker.model.errors import Refusal
+from tracker.model.errors import NewerFile
 from tracker.model.events import Code, Event
 from tracker.model.log import Answer, Entry
 from tracker.model.patches import Patch, patch_between
@@ -79,13 +79,6 @@ _FIELDS = {
 }
 """Of each kind of line, in this format."""
 _KNOWN = {kind: {"is", *fields.split()} for kind, fields in _FIELDS.items()}
-
-
-class NewerFile(Refusal):
-    """A line is as it was written, but has a field or a kind that this release does not know."""
-
-    def __init__(self, what: str = "This game") -> None:
-        super().__init__(f"{what} was written by a newer Hitbox. Upgrade it.")
 
 
 def require_known(record: JsonLine) -> None:

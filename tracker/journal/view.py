@@ -291,8 +291,7 @@ class View:
     def notable_careers(self) -> "list[Career]":
         """Of the men who have a name or, in a campaign, a kill. A game with neither folds no events for them."""
         state = self.state
-        is_named = any(man.name for aircraft in (*state.aircraft.values(), *state.flown) for man in aircraft.crew)
-        has_careers = is_named or state.campaign.mission > 1 or any(each.man.name for each in state.base.men)
+        has_careers = state.campaign.mission > 1 or state.base.men or state.airmen_names
         return [each for each in self.careers if each.man.is_notable] if has_careers else []
 
     def frozen(self) -> "View":

@@ -15,6 +15,13 @@ class Refusal(Exception):
         self.plain = plain or reason
 
 
+class NewerFile(Refusal):
+    """A game's line is as it was written, but has a field or a kind that this release does not know."""
+
+    def __init__(self, what: str = "This game") -> None:
+        super().__init__(f"{what} was written by a newer Hitbox. Upgrade it.")
+
+
 def unheard(_warning: str) -> None:
     """The `Warn` of a caller with nobody to tell."""
 

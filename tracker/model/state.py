@@ -3,6 +3,7 @@
 A game file leaves out values that equal the defaults here, so a default may never change.
 """
 
+from collections.abc import Sequence
 from typing import Any, Literal
 
 from attrs import field, frozen
@@ -220,7 +221,8 @@ class Airman:
 class Squadron:
     aircraft: tuple[Aircraft, ...] = ()
     """Without their crews."""
-    men: tuple[Airman, ...] = ()
+    men: Sequence[Airman] = ()
+    """The dead stay here for good, so in a long campaign they are many, and are read only when needed."""
 
     def airman(self, id_: str) -> Airman | None:
         return next((each for each in self.men if each.man.id == id_), None)
@@ -274,6 +276,12 @@ class State:
     def losses(self) -> list[Loss]:
         """Of aircraft. A ground stand's is only on the stand itself."""
         return [loss for aircraft in self.roster if not aircraft.sheet.is_ground for loss in aircraft.losses]
+
+    @property
+    def airmen_names(self) -> dict[str, str]:
+        """Of the men in this mission who have one, by id."""
+        flown = (*self.flown, *self.aircraft.values())
+        return {self.airman_id(each, man): man.name for each in flown for man in each.crew if man.name}
 
     def aircraft_id(self, aircraft: Aircraft) -> str:
         """Unless it has brought one, it is the game of the campaign in which it joined, and its stand."""

@@ -3,15 +3,16 @@
 cattrs does this job, but importing it and generating its converters would spend most of the launch budget.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
-from functools import cache
-from types import NoneType, UnionType
+from functools import cache, cached_property
+from types import GenericAlias, NoneType, UnionType
 from typing import Any, Literal, NamedTuple, TypeVar, Union, cast, get_args, get_origin
 
 import attrs
 
 from tracker.model import limits
+from tracker.model.errors import NewerFile
 from tracker.model.text import clean, listing, quoted, suggestion
 
 T = TypeVar("T")
@@ -58,7 +59,7 @@ def strictly(kind: Any, data: object) -> Any:
 
 def unstructure(value: Any) -> Any:
     """JSON data, without the fields that are at their defaults."""
-    if isinstance(value, tuple | list):
+    if isinstance(value, tuple | list | _ReadWhenNeeded):
         return [unstructure(item) for item in value]
     if isinstance(value, dict):
         return {key: unstructure(item) for key, item in value.items()}
@@ -106,6 +107,9 @@ def reader_for(kind: Any) -> Reader:
         return _union_reader(kind)
     if origin is tuple:
         return _tuple_reader(kind)
+    if origin is Sequence:
+        whole = GenericAlias(tuple, (parts[0], ...))
+        return lambda data, *at: _ReadWhenNeeded(whole, data) if isinstance(data, list) else _wrong(whole, data, *at)
     if origin is dict:
         return _dict_reader(kind)
     if origin is Literal:
@@ -117,6 +121,38 @@ def reader_for(kind: Any) -> Reader:
     if attrs.has(kind):
         return _class_reader(kind)
     return lambda data, *at: data if type(data) is kind else _wrong(kind, data, *at)
+
+
+class _ReadWhenNeeded(Sequence[Any]):
+    """A field that is declared a Sequence: a long list in a game file, which most uses of the game never look at."""
+
+    def __init__(self, kind: Any, data: list[Any]) -> None:
+        self._kind, self._data = kind, data
+
+    @cached_property
+    def _items(self) -> tuple[Any, ...]:
+        try:
+            return tuple(strictly(self._kind, self._data))
+        except ValueError:
+            # Its line had a good checksum.
+            raise NewerFile from None
+
+    def __len__(self) -> int:
+        return len(self._data)
+
+    def __getitem__(self, at: Any) -> Any:
+        return self._items[at]
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self._items)
+
+    def __eq__(self, other: object) -> bool:
+        return other is self or (
+            isinstance(other, Sequence) and len(other) == len(self) and tuple(other) == self._items
+        )
+
+    def __hash__(self) -> int:
+        return hash(self._items)
 
 
 def _union_reader(kind: Any) -> Reader:
@@ -166,6 +202,7 @@ def _dict_reader(kind: Any) -> Reader:
 def _class_reader(kind: Any) -> Reader:
     known = fields_of(kind)
     required = [key for key, spec in known.items() if spec.default is attrs.NOTHING]
+    reader_of = cache(lambda key: reader_for(cast(Any, known[key].type)))
 
     def read(data: Any, where: Where, faults: list[Fault]) -> Any:
         if not isinstance(data, dict):
@@ -175,9 +212,11 @@ def _class_reader(kind: Any) -> Reader:
             if key not in known:
                 remedy = suggestion(key, known) if len(faults) < limits.FAULTS_REPORTED else ""
                 faults.append(Fault(where, f"has an unknown key {quoted(key)}. {remedy}", is_unknown=True))
-            elif (value := reader_for(cast(Any, known[key].type))(item, (*where, key), faults)) is not UNREADABLE:
+            elif (value := reader_of(key)(item, (*where, key), faults)) is not UNREADABLE:
                 values[known[key].name] = value
-        faults.extend(Fault(where, f"lacks the key '{key}'. Add it.") for key in required if key not in data)
-        return kind(**values) if all(known[key].name in values for key in required) else UNREADABLE
+        if missing := [key for key in required if known[key].name not in values]:
+            faults.extend(Fault(where, f"lacks the key '{key}'. Add it.") for key in missing if key not in data)
+            return UNREADABLE
+        return kind(**values)
 
     return read

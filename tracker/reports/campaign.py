@@ -2,11 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 
-from tracker.engine.squadron import is_debriefed
+from attrs import evolve
+
+from tracker.engine.squadron import is_debriefed, squadron_of
 from tracker.journal.chain import Chain
 from tracker.journal.view import View
 from tracker.model.campaign import FeatKind
 from tracker.model.grouping import grouped
+from tracker.model.state import Squadron
 from tracker.model.text import counted, in_words, listing
 from tracker.views.display import so_many
 from tracker.views.squadron import Career, aces, roll_of_honour
@@ -24,21 +27,27 @@ def crew_news(view: View, names: Mapping[str, str]) -> list[str]:
     claims, is_settled = view.timeline.claims, view.state.debriefing.is_done and is_debriefed(view.rules, view.state)
     if not (claims or is_settled):
         return []
-    called = {each.man.id: names.get(each.man.id) or each.man.name or f"the {each.seat}" for each in view.careers}
+    # Only of the men who flew, which spares reading all those at base in every mission of a long campaign.
+    state = evolve(view.state, base=Squadron())
+    squadron, mission = squadron_of(view.rules, state, view.timeline.kills_by_airman()), state.campaign.mission
+    seats = {state.airman_id(each, man): (each, man) for each in (*state.flown, *state.roster) for man in each.crew}
+
+    def called(id_: str) -> str:
+        aircraft, man = seats.get(id_, (None, None))
+        return names.get(id_) or (f"the {man.seat} of {aircraft.title}" if aircraft and man else "a man at base")
+
     told = []
     for claim in claims:
         deed = "gave a kill to" if claim.amount > 0 else "took a kill from"
-        told.append(f"The referee {deed} {called.get(claim.airman, 'a man')}{claim.text and f': {claim.text}'}.")
-    mission = view.state.campaign.mission
-    feats = grouped(
-        (feat.kind, each) for each in view.careers if is_settled for feat in each.man.record if feat.mission == mission
-    )
+        told.append(f"The referee {deed} {called(claim.airman)}{claim.text and f': {claim.text}'}.")
+    men = (each.man for each in squadron.men if is_settled)
+    feats = grouped((feat.kind, man) for man in men for feat in man.record if feat.mission == mission)
     for kind, heading in _FATES.items():
-        if men := feats.get(kind):
-            known = [called[each.man.id] for each in men if each.man.is_notable or names.get(each.man.id)]
-            others = [f"{so_many(len(men) - len(known), 'man', 'men')} with no name"] * (len(men) > len(known))
+        if all_ := feats.get(kind):
+            known = [called(man.id) for man in all_ if man.kills or man.id in names]
+            others = [f"{so_many(len(all_) - len(known), 'man', 'men')} with no name"] * (len(all_) > len(known))
             told.append(f"{heading}: {listing([*known, *others])}.")
-    if new_aces := [called[each.man.id] for each in feats.get("ace", ())]:
+    if new_aces := [called(man.id) for man in feats.get("ace", ())]:
         told.append(f"{'New aces' if new_aces[1:] else 'A new ace'}: {listing(new_aces)}.")
     return told
 

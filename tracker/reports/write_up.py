@@ -38,7 +38,9 @@ class WriteUp:
         self._follows = [None, *range(len(games) - 1)] if campaign else _followed([path for path, _ in games])
         """For each game, the place in the list of the one that it follows."""
         players = _names_today([dict(view.state.players) for view in views], self._follows)
-        airmen = _names_today([_airmen_of(view) for view in views], self._follows)
+        airmen = [view.state.airmen_names for view in views]
+        airmen[-1] |= {each.man.id: each.man.name for each in views[-1].notable_careers if each.man.name}
+        airmen = _names_today(airmen, self._follows)
         self.games = [Narrative(*each) for each in zip(views, players, airmen, strict=True)]
         last = self.games[-1]
         if campaign:
@@ -109,16 +111,13 @@ def _followed(paths: list[Path]) -> list[int | None]:
     return [paths.index(earlier) if (earlier := earlier_game(path, shelf)) else None for path in paths]
 
 
-def _airmen_of(view: View) -> dict[str, str]:
-    return {each.man.id: each.man.name for each in view.notable_careers if each.man.name}
-
-
 def _names_today(names: list[dict[str, str]], follows: Sequence[int | None]) -> list[dict[str, str]]:
     """Each game's, by id. A game that follows another keeps its ids, so a new name there reaches back."""
     for later, earlier in reversed(list(zip(names, follows, strict=True))):
         if earlier is not None:
             known = names[earlier]
-            known |= {id_: name for id_, name in later.items() if name_key(name) != name_key(known.get(id_, ""))}
+            # A name that is only spelt another way stays as that game had it.
+            known |= later | {id_: was for id_, was in known.items() if name_key(later.get(id_, was)) == name_key(was)}
     return names
 
 
