@@ -36,7 +36,12 @@ def test_the_end_offers_the_debrief_with_either_kind_of_dice(new, dice, keys, by
 def test_the_page_shows_who_is_fit_and_what_is_damaged_and_leads_to_the_next_mission(new):
     table = new("blue-sky", *DUEL, "airman 11 pilot Green", "hits 2 5", "crew 2 pilot hits 1", "hits 11 4 by 1", "end")
     board = Keyboard(table.game).type("N⏎2⏎N")
-    for text in ("Resting: 1 > Blue", "Captured: 1 Green", "Still damaged 2 Spitfire 2 of 6 boxes", "Red pilot of 1"):
+    for text in (
+        "Resting: 1 > Blue",
+        "Captured: 1 Green",
+        "Still damaged 2 Spitfire 2 of 6 boxes",
+        "Red 1 mission, 1 kill",
+    ):
         assert text in shown(board)
     board.type("N⏎⏎")
     state = board.session.state

@@ -166,7 +166,7 @@ class NameAirmen(Command):
             typed = zip(seats, texts, strict=True)
             return cls.of((Who(man.seat, number), text) for (number, man), text in typed if text != man.name)
 
-        advice = "Enter goes down a seat, and nobody needs a name. U takes a whole squadron's from a spreadsheet."
+        advice = "Enter goes down a seat, and nobody needs a name. For a spreadsheet of them: Esc, U and then &."
         lines = [FormLine(f"{number} {man.seat}", man.name, advice, is_name=True) for number, man in seats]
         return Form(f"The crew of {hand.title}", lines, submit, "Save")
 

@@ -26,7 +26,7 @@ from tracker.ui.entry.desk import Desk
 from tracker.ui.entry.dice_prompt import DicePrompt, perform
 from tracker.ui.pages.files import require_saved, write_up
 from tracker.ui.pages.new_game import ask_encoding, new_game, resume
-from tracker.ui.panes.reference import heading_lines
+from tracker.ui.panes.reference import heading_lines, pair_lines
 from tracker.ui.toolkit.menu import Finder, Item, Menu, declined
 from tracker.ui.toolkit.mode import Hints, Page
 from tracker.ui.toolkit.prompt import Prompt
@@ -36,6 +36,19 @@ from tracker.views.squadron import Career, damage_text
 from tracker.views.standings import with_this_game
 
 _DUTIES: tuple[Duty, ...] = ("resting", "captured", "killed", "fit")
+_KEYS = (
+    ("Enter", "Change this man's fate, seat, kills or name, or this aircraft's damage, stand or player"),
+    ("I", "This man's career"),
+    ("/", "Find a man or an aircraft"),
+    ("&", "Take names from a spreadsheet"),
+    ("N", "Once the game is over: the debrief, and then the next mission"),
+    ("s", "The players' standings"),
+    ("m", "Open another mission of this campaign"),
+    ("c", "Carry a correction of an earlier mission into the later ones"),
+    ("O", "Write the campaign up"),
+    ("u y", "Undo and redo"),
+    ("Esc", "Back to the game"),
+)
 _MOST_UNNAMED = 6
 """More men than this with no name, under one heading, share a row."""
 
@@ -135,7 +148,14 @@ class SquadronPage(Menu):
         def overrule() -> None:
             questions.follow(self.desk, ask_about_man(self.desk.hand, self.desk.view.squadron, career.airman))
 
-        item = Item("", career.name, overrule, career.summary, heading)
+        # Under a heading, the duty is said only if there is more to it.
+        duty = (
+            ""
+            if heading and career.duty == "fit"
+            else career.duty.removeprefix(f"{career.airman.duty} " * bool(heading))
+        )
+        said = [duty, career.figures, career.seat * bool(career.man.name)]
+        item = Item("", career.man.name or career.seat, overrule, "; ".join(filter(None, said)), heading)
         self._careers[item] = career
         return item
 
@@ -169,6 +189,7 @@ class SquadronPage(Menu):
             "s": lambda: _show_standings(desk),
             "&": lambda: _ask_for_names(desk),
             "O": lambda: write_up(desk),
+            "?": lambda: desk.open(Reader(desk, "The squadron's page", partial(pair_lines, _KEYS, 6), key="?")),
             "u": lambda: desk_keys.undo(desk),
             "y": lambda: desk_keys.redo(desk),
         }
@@ -214,11 +235,16 @@ class SquadronPage(Menu):
         nothing = [[Span(" There is no aircraft yet.", "dim")]] * (not items)
         return Page(title, [*top, *listed.lines, *nothing], foot, is_whole=True)
 
+    def prompt(self, width: int) -> Line:
+        """The whole of the row under the cursor."""
+        items = self._shown()
+        return [Span(f" {items[self._at].label}", "bold"), Span(f"  {items[self._at].detail}", "dim")] if items else []
+
     def hints(self) -> Hints:
         rules, state = self.desk.game.rules, self.desk.state
         onward = [("N", "next mission" if is_debriefed(rules, state) else "debrief")] * rules.is_over(state)
-        hints = [*onward, ("Enter", "change"), ("I", "career"), ("s", "standings"), ("m", "missions"), ("&", "names")]
-        hints += [("/", "find"), ("u", "undo"), ("O", "write-up"), ("Esc", "back")]
+        hints = [*onward, ("Enter", "change"), ("I", "career"), ("s", "standings"), ("Esc", "back"), ("m", "missions")]
+        hints += [("&", "names"), ("/", "find"), ("u", "undo"), ("O", "write-up"), ("?", "keys")]
         return [each for each in hints if rules.needs_sheets or each[0] not in "I&"]
 
 
