@@ -8,6 +8,7 @@ import pytest
 
 from tests.keyboard import Keyboard
 from tests.table import AXIS_PLAN, US_PLAN
+from tracker.files import preferences
 
 HEX = [
     *("#h2⏎", "#h-1⏎", "#c", "#C14⏎17⏎", "#c14⏎17⏎", "#c18⏎n⏎", "#a@⏎h2⏎", "#w1d", "#w1h2⏎", "#w1s2", "#e1", "#fy"),
@@ -201,3 +202,13 @@ def test_a_slip_that_is_taken_back_leaves_redo_as_it_was(new, slip):
     table = new("ploesti-high", "alt 44th M5")
     board = Keyboard(table.game).type(f"25h3⏎u{slip}⎋y")
     assert (board.commands[1:], table.reopened()[25]["hits"], table.game.can_redo) == (["hits 25 3"], 3, False)
+
+
+@pytest.mark.parametrize("keys", ["1n", "11h"])
+def test_the_key_that_opens_a_game_is_no_part_of_its_last_entry(new, keys):
+    table = new("ploesti-high", "hits 25 2")
+    table.game.close()
+    preferences.note_opened(table.path)
+    board = Keyboard(None).type(keys)
+    assert board.commands[:1] == ["hits 25 2"]
+    board.session.close()

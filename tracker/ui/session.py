@@ -60,7 +60,7 @@ class Session(Desk):
         return self.state.turn if self.has_game else 0
 
     def _act(self, key: str) -> None:
-        changes, ending, turn = self.changes, self.ending, self._turn
+        changes, ending, turn, game = self.changes, self.ending, self._turn, self._game
         is_choice, follows_a_roll = bool(self.modes), self.has_just_rolled and not self.slips.has_paused
         if key == "ctrl+c" and not (self.modes and self.modes[-1].has_unsaved_work):
             files.quit_(self)
@@ -75,6 +75,10 @@ class Session(Desk):
             self.message, self.is_refusing = None, False
         elif self.changes != changes and self.message and self.is_refusing:
             self.message = Span(_EARLIER + self.message.text.removeprefix(_EARLIER), self.message.style)
+        if self._game is not game:
+            # The key opened a game, and made none of its actions, so nothing that follows can take one back.
+            self.ending = None
+            return
         if self.ending is not ending:
             return
         if self.changes != changes and len(key) == 1 and not self.modes:
