@@ -40,12 +40,16 @@ def test_the_page_shows_who_is_fit_and_what_is_damaged_and_leads_to_the_next_mis
         "Resting: 1 > Blue",
         "Captured: 1 Green",
         "Still damaged 2 Spitfire 2 of 6 boxes",
-        "Red 1 mission, 1 kill",
+        "Red 1 mission flown, 1 kill",
     ):
         assert text in shown(board)
     board.type("N⏎⏎")
     state = board.session.state
-    assert ("mission 2" in shown(board), state.aircraft[2].hits, state.aircraft[1].crew[0].name) == (True, 2, "Red")
+    assert ("mission 2" in shown(board, 140, 45), state.aircraft[2].hits, state.aircraft[1].crew[0].name) == (
+        True,
+        2,
+        "Red",
+    )
     board.session.close()
 
 
@@ -75,7 +79,7 @@ def test_a_man_with_no_name_is_overruled_too(new):
 def test_one_key_shows_a_career_and_the_handout_has_it(new):
     first = new("blue-sky", *CREW, "player 1 Ann", "player 11-12 Bob", "hits 11 4 by 1", "end", "debrief with 6")
     table = new("blue-sky", after=first.path)
-    career = "pilot of 1 B-25; fit; 1 mission, 1 kill"
+    career = "pilot of 1 B-25; fit; 1 mission flown, 1 kill"
     assert f"Ames {career} Mission 1: shot down 11 Zero, in turn 1" in shown(Keyboard(table.game).type("1I"))
     assert [career in export.sheets_page(table.game.view(), "", name) for name in ("Ann", "Bob")] == [True, False]
 
@@ -137,3 +141,15 @@ def test_an_ended_raid_offers_both_ways_on(new):
     assert "Over the refineries" in shown(board)
     assert board.type("n").commands[-1] == "debrief"
     assert "The squadron after mission 1" in shown(board.type("N"))
+
+
+def test_a_carry_that_is_cancelled_goes_back_to_the_latest_mission(closed):
+    board = Keyboard(None).type("1Uc⏎c⌫")
+    assert ("Mission 2 was left as it is" in shown(board), board.session.state.campaign.mission) == (True, 3)
+    board.session.close()
+
+
+def test_a_stand_in_is_shown_to_have_given_his_seat_back(new):
+    first = new("blue-sky", *DUEL, "crew 1 pilot hits 1", "crew 2 pilot hits 1", *OVER)
+    page = shown(Keyboard(new("blue-sky", "airman 1 pilot Pink", *OVER, after=first.path).game).type("U"), 140, 45)
+    assert ("Pink fit, with no seat; 1 mission flown; former pilot of 1" in page, "Fit: 5" in page) == (True, True)

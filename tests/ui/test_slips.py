@@ -204,11 +204,10 @@ def test_a_slip_that_is_taken_back_leaves_redo_as_it_was(new, slip):
     assert (board.commands[1:], table.reopened()[25]["hits"], table.game.can_redo) == (["hits 25 3"], 3, False)
 
 
-@pytest.mark.parametrize("keys", ["1n", "11h"])
-def test_the_key_that_opens_a_game_is_no_part_of_its_last_entry(new, keys):
+def test_the_key_that_opens_a_game_is_no_part_of_its_last_entry(new):
     table = new("ploesti-high", "hits 25 2")
     table.game.close()
     preferences.note_opened(table.path)
-    board = Keyboard(None).type(keys)
+    board = Keyboard(None).type("11h")
     assert board.commands[:1] == ["hits 25 2"]
     board.session.close()

@@ -71,7 +71,7 @@ def squadron_of(rules: Rules, state: State, kills: Kills) -> Squadron:
     squadron = Squadron(tuple(_mended(rules, alike) for alike in in_order), tuple(men))
     for overrule in state.debriefing.overrules:
         squadron = overruled(squadron, overrule, state.campaign.mission)
-    return _with_aces(rules, squadron, state.campaign.mission)
+    return _with_aces(rules, _with_spares(squadron), state.campaign.mission)
 
 
 # The debrief
@@ -248,17 +248,23 @@ def manned(state: State, stands: Iterable[int], squadron: Squadron, staying: Set
 
 
 def _at_base(state: State, squadron: Squadron) -> Squadron:
-    """A stand-in whose seat has gone back to its owner is spare. Nobody keeps a man who has no name, kill or seat."""
     flying = {state.aircraft_id(each) for each in state.roster}
     seated = {state.airman_id(each, man) for each in state.roster for man in each.crew}
+    men = (each for each in _with_spares(squadron).men if each.man.id not in seated and stays_on(each))
+    return Squadron(tuple(each for each in squadron.aircraft if each.id not in flying), tuple(men))
+
+
+def _with_spares(squadron: Squadron) -> Squadron:
+    """A stand-in whose seat has gone back to its owner has no more claim on it."""
     holders, taken, men = holders_of(squadron), set[tuple[str, str]](), []
     for airman in squadron.men:
         seat = airman.post, airman.man.seat
-        if seat in taken and airman.duty not in GONE:
-            airman = evolve(airman, is_spare=True)
-        elif holders.get(seat) is airman:
+        men.append(evolve(airman, is_spare=True) if seat in taken and airman.duty not in GONE else airman)
+        if holders.get(seat) is airman:
             taken.add(seat)
-        has_a_claim = not airman.is_spare and airman.duty not in GONE
-        if airman.man.id not in seated and (has_a_claim or airman.man.is_notable):
-            men.append(airman)
-    return Squadron(tuple(each for each in squadron.aircraft if each.id not in flying), tuple(men))
+    return evolve(squadron, men=tuple(men))
+
+
+def stays_on(airman: Airman) -> bool:
+    """A next mission forgets a man who has no name, no kill and no seat to come back to."""
+    return airman.man.is_notable or not (airman.is_spare or airman.duty in GONE)

@@ -84,7 +84,11 @@ class WriteUp:
         """A campaign's, before its missions are told one by one."""
         if not self.campaign:
             return []
-        story = [f"{self.heading(game)}. {game.result} {game.toll}".rstrip() for game in self.games]
+        # A result that names no winner is a count of the losses already.
+        tolls = (game.toll * bool(game.view.winners or not game.is_finished) for game in self.games)
+        story = [
+            f"{self.heading(game)}. {game.result} {toll}".rstrip() for game, toll in zip(self.games, tolls, strict=True)
+        ]
         sections = [
             Section("The story so far", self.campaign.caveats, story),
             Section("The aces", items=self.campaign.ace_lines()),

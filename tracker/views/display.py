@@ -115,8 +115,8 @@ class Display:
     def title(self, state: State) -> str:
         last = self.rules.book.victory.turns
         turn = f"turn {state.turn}" + (f" of {last}" if last else "") if state.turn else ""
-        mission = f"mission {state.campaign.mission}" if state.campaign.mission > 1 else ""
-        return " · ".join(filter(None, (self.rules.book.title, mission, turn, self.headline(state))))
+        mission = f", mission {state.campaign.mission}" if state.campaign.mission > 1 else ""
+        return " · ".join(filter(None, (self.rules.book.title + mission, turn, self.headline(state))))
 
     def result(self, state: State) -> str:
         """The referee's words on a game that he has ended, and the rules' verdict."""

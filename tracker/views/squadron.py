@@ -26,7 +26,8 @@ class Career(NamedTuple):
     @property
     def seat(self) -> str:
         """For example "tail of 25 B-24"."""
-        return f"{self.man.seat} of {self.aircraft.title}" if self.aircraft else self.man.seat
+        seat = "former " * self.airman.is_spare + self.man.seat
+        return f"{seat} of {self.aircraft.title}" if self.aircraft else seat
 
     @property
     def name(self) -> str:
@@ -51,9 +52,13 @@ class Career(NamedTuple):
 
     @property
     def figures(self) -> str:
-        """For example "6 missions, 5 kills, ace"."""
+        """For example "6 missions flown, 5 kills, ace"."""
         man = self.man
-        said = [counted(man.missions, "mission"), counted(man.kills, "kill") if man.kills else "", "ace" * man.is_ace]
+        said = [
+            f"{counted(man.missions, 'mission')} flown",
+            counted(man.kills, "kill") * bool(man.kills),
+            "ace" * man.is_ace,
+        ]
         return ", ".join(filter(None, [*said, *(f"{name} {value}" for name, value in man.ratings.items())]))
 
     @property

@@ -124,8 +124,8 @@ def _spelled_out(word: str, options: Sequence[str]) -> str:
 class DicePrompt(DeskMode, LineMode):
     action: PendingAction
 
-    def __init__(self, desk: Desk, action: PendingAction, *, then: Callable[[], object] = lambda: None) -> None:
-        """`then` is called once the action is done."""
+    def __init__(self, desk: Desk, action: PendingAction, *, then: Callable[..., object] | None = None) -> None:
+        """`then` is told whether the action `is_done`, once it is done or cancelled."""
         super().__init__(desk)
         self.action, self.editor, self._then = action, Editor(), then
 
@@ -157,7 +157,7 @@ class DicePrompt(DeskMode, LineMode):
         elif self.action.is_correction:
             mission = f" in mission {self.desk.state.campaign.mission}" * isinstance(self.action.command, Carry)
             title, accept = f"What this correction will change{mission}", ("correct it", self._commit)
-            preview = Reader(self.desk, title, self._differences, accept=accept, decline=self.action.cancel)
+            preview = Reader(self.desk, title, self._differences, accept=accept, decline=self._decline)
             preview.action = self.action
             self.desk.open(preview)
         else:
@@ -184,7 +184,13 @@ class DicePrompt(DeskMode, LineMode):
             desk.say(onward, "good bold")
         elif self.action.is_correction and rules.is_over(state) and not isinstance(self.action.command, Carry):
             _look_along_the_chain(desk)
-        self._then()
+        if self._then:
+            self._then(is_done=True)
+
+    def _decline(self) -> None:
+        self.action.cancel()
+        if self._then:
+            self._then(is_done=False)
 
     def _differences(self, width: int) -> list[Line]:
         return [line for entry in self.pending() for line in entry_lines(entry, width)]
@@ -244,9 +250,9 @@ class DicePrompt(DeskMode, LineMode):
         self.desk.say(f"'{action.text}' is parked{kept}. The key {PARK_KEY} takes it up again.", "warn")
 
     def _cancel(self) -> None:
-        self.action.cancel()
         self.close()
         self.desk.say(f"'{self.action.text}' was not done.", "warn")
+        self._decline()
 
     def preview(self) -> View:
         return self.action.view()

@@ -7,7 +7,7 @@ from pathlib import Path
 from tracker.engine.actions.airmen import NameAirmen, Who
 from tracker.engine.actions.debrief import Debrief
 from tracker.engine.actions.overrules import ask_about_aircraft, ask_about_man
-from tracker.engine.squadron import holders_of, is_debriefed, owing_a_roll
+from tracker.engine.squadron import holders_of, is_debriefed, owing_a_roll, stays_on
 from tracker.files.paths import typed_path
 from tracker.files.spreadsheets import doubtful_readings
 from tracker.journal.amendments import Carry
@@ -130,7 +130,7 @@ class SquadronPage(Menu):
 
     def _rows(self) -> Iterator[Item]:
         view = self.desk.view
-        by_duty = grouped((each.airman.duty, each) for each in view.careers)
+        by_duty = grouped((each.airman.duty, each) for each in view.careers if each.is_gone or stays_on(each.airman))
         aircraft = sorted(view.squadron.aircraft, key=lambda each: each.number)
         for duty in _DUTIES:
             if duty == "fit":
@@ -148,13 +148,7 @@ class SquadronPage(Menu):
         def overrule() -> None:
             questions.follow(self.desk, ask_about_man(self.desk.hand, self.desk.view.squadron, career.airman))
 
-        # Under a heading, the duty is said only if there is more to it.
-        duty = (
-            ""
-            if heading and career.duty == "fit"
-            else career.duty.removeprefix(f"{career.airman.duty} " * bool(heading))
-        )
-        said = [duty, career.figures, career.seat * bool(career.man.name)]
+        said = [career.duty * (career.duty != "fit"), career.figures, career.seat * bool(career.man.name)]
         item = Item("", career.man.name or career.seat, overrule, "; ".join(filter(None, said)), heading)
         self._careers[item] = career
         return item
@@ -347,9 +341,11 @@ def offer_to_carry(desk: Desk, where: Whereabouts) -> None:
 def _carry(desk: Desk, drift: Drift, command: Carry, home: Path) -> None:
     """Each game is opened and corrected in turn, as far as the change reaches. It ends in the latest."""
 
-    def go_further() -> None:
+    def go_further(*, is_done: bool) -> None:
         resume(desk, home)
-        if drifts := [each for each in whereabouts(desk.game).drifts if not each.is_declined]:
+        if not is_done:
+            desk.say(f"{drift.later.capitalize()} was left as it is for now. U and then c offers it again.", "warn")
+        elif drifts := [each for each in whereabouts(desk.game).drifts if not each.is_declined]:
             _carry(desk, drifts[0], Carry(), home)
         else:
             desk.say(f"The correction is {'left where it was' if command.is_declined else 'carried on'}.")
