@@ -399,3 +399,14 @@ def test_a_plans_form_closes_when_the_raid_starts(new, host, visit):
     shows(ann, "dialog", "The US plan")
     party.do("start with 1 1 1")
     ann.wait_for_selector("dialog", state="hidden")
+
+
+def test_a_player_sees_the_names_and_careers_of_his_own_crews_alone(new, host, visit):
+    set_up = ("add 1 b-25", "add 11 zero", "player 1 Ann", "player 11 Bruno", "airman 1 tail <Red>; 11 pilot Sato")
+    first = new("blue-sky", *set_up, "add 12 zero", "hits 12 3", "shoot 1 12 tail range 2 with 9 1")
+    first.do("end", "debrief with 6")
+    ann = visit(host(new("blue-sky", after=first.path)), "Ann")
+    shows(ann, "#sheet-1 .crew", "<Red>")
+    ann.click(".careers summary")
+    shows(ann, ".careers", "1 mission flown, 1 kill")
+    assert ann.locator(".careers li b").all_inner_texts() == ["<Red>"]
