@@ -112,8 +112,8 @@ class Gunfire(Command):
             play.part = f"{number}'s {name} gun"
             play.put(evolve(play[number], fired={**play[number].fired, name: play.state.turn}))
             fitted = rules.guns_of(play[number])
-            which = f" its {name} gun" if name in fitted and len(fitted) > 1 else ""
             gunner = "".join(f" ({man.name})" for man in play[number].crew if man.name and man.seat == gun.seat)
+            which = f" its {name} gun" if name in fitted and (len(fitted) > 1 or gunner) else ""
             play.say(number, f"fires{which}{gunner} at {self.target}, range {distance}")
             if gun.ammunition in rules.book.counters:
                 damage.spend(play, number, gun.ammunition, 1)
