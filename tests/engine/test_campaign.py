@@ -252,7 +252,7 @@ def test_a_roster_takes_those_that_fit_and_keeps_the_rest_at_base(new, onward):
     heard = []
     second = onward(first, game="ploesti-high", warn=heard.append)
     assert [seated(second, each) for each in (11, 12, 13)] == [{}, {"pilot": "C"}, {"pilot": "A"}]
-    assert heard == ["This game has no stand of their type for 11, so they stay at base."]
+    assert heard == ["This game has no stand of their number and type, so these stay at base: B-17 11."]
     second.do(*OVER)
     third = onward(second, game="bomber-stream")
     assert (seated(third, 11), third[11]["hits"], airmen(third, "missions")) == (
@@ -367,3 +367,34 @@ def test_no_man_is_ever_lost_or_doubled(new, onward, seed):
         assert (sorted(listed), len(set(flying))) == (sorted(names), len(flying))
         assert airmen(table, "state", "kills", "missions", "misses") == before
         assert all(before[name][0] == "fit" for name in flying)
+
+
+@pytest.mark.parametrize(
+    ("typed", "names"),
+    [
+        ('1 pilot "Van der Berg"', {"pilot": "Van der Berg"}),
+        ('1 pilot "Tex" Hill', {"pilot": '"Tex" Hill'}),
+        ('1 pilot ""', {}),
+        ("1 pilot Cole;1 tail Uwe", {"pilot": "Cole", "tail": "Uwe"}),
+    ],
+)
+def test_names_as_they_are_typed(new, typed, names):
+    assert seated(new("blue-sky", "add 1 b-25", f"airman {typed}"), 1) == names
+
+
+def test_a_dead_man_is_given_no_seat_and_a_resting_one_changes_places(new, onward):
+    table = new("blue-sky", *DUEL, "airman 11 pilot Green", "crew 1 pilot hits 1", *OVER, "fate Green killed")
+    table.refuses("post Green to 2 pilot", "Green was killed")
+    table.do("post Red to 2 pilot")
+    second = onward(table, *OVER)
+    assert [seated(each, number) for each in (second, onward(second)) for number in (1, 2)] == [
+        {"pilot": "Blue"},
+        {},
+        {"pilot": "Blue"},
+        {"pilot": "Red"},
+    ]
+
+
+def test_a_man_who_flew_in_the_raid_alone_waits_for_the_debrief(new):
+    raid = new("ploesti-raid", *RAID, "airman 12 pilot Jay", "exit 11 M5")
+    new("ploesti-low", from_raid=raid.path).refuses("post Jay to 11 pilot", "Jay has flown in this mission")

@@ -10,6 +10,7 @@ from click.testing import CliRunner
 from tests.engine.test_campaign import DUEL, OVER, RAID, airmen, seated
 from tests.journal.test_formats import FIXTURES, without_additions
 from tracker.cli import hitbox
+from tracker.files import preferences
 from tracker.journal.chain import Chain, earlier_game
 from tracker.journal.game import Game
 from tracker.journal.records import seal
@@ -205,3 +206,47 @@ def test_a_game_of_an_earlier_release_can_be_a_first_mission(new, name):
         kills = sum(bool(each.scorer) for each in game.view().timeline.losses)
     later = new("blue-sky", after=Path("old.jsonl"))
     assert sum(each.man.kills for each in later.game.view().careers) == kills
+
+
+def test_a_stand_in_who_is_named_in_a_later_mission_never_gives_his_name_to_the_owner(new):
+    first = new("blue-sky", "add 1 spitfire", "airman 1 pilot Ames", "hits 1 6", "end", "debrief with 1")
+    second = new("blue-sky", *OVER, after=first.path)
+    third = new("blue-sky", "airman 1 pilot Bell", after=second.path)
+    first.do("strike 3")
+    second.do("carry")
+    third.do("carry")
+    assert (airmen(third, "missions"), seated(third, 1), drifts(third)) == (
+        {"Ames": 2, "Bell": 0},
+        {"pilot": "Bell"},
+        [],
+    )
+
+
+def test_a_mission_that_is_moved_stays_in_its_campaign(missions):
+    _, second, third = missions
+    second.game.store.move_to(moved := second.path.with_stem("elsewhere"))
+    preferences.note_moved(moved)
+    second.do("fate Red killed")
+    assert (Chain(third.game).earlier[1][1], drifts(third)) == (moved, [(3, False)])
+
+
+def test_the_report_says_that_a_correction_cannot_pass_a_missing_file(missions):
+    first, second, third = missions
+    second.game.close()
+    second.path.unlink()
+    assert len(report(third.path)[0]["campaign"]["caveats"]) == 1
+    first.do("amend 8 hits 2 1")
+    assert "Mission 1 has had later entries" in report(third.path)[0]["campaign"]["caveats"][1]
+
+
+def test_a_mission_counts_in_the_standings_once_it_has_begun(new):
+    later = new("blue-sky", after=new("blue-sky", *DUEL, "player 1 Ann", *OVER).path)
+    assert [each["games"] for each in report(later.path)[0]["players"]] == [1]
+    later.do("hits 11 1 by 1")
+    assert [each["games"] for each in report(later.path)[0]["players"]] == [2]
+
+
+def test_a_raids_fates_are_told_once_though_both_its_games_were_debriefed(new):
+    raid = new("ploesti-raid", *RAID, "airman 61 pilot Uwe", "mark 61 lost", "exit 11 M5", "end", "debrief with 1")
+    low = new("ploesti-low", *OVER, from_raid=raid.path)
+    assert [game["crews"] for game in report(raid.path, low.path)[0]["games"]] == [[], ["Killed: Uwe."]]

@@ -210,7 +210,10 @@ def test_a_saved_game_is_told_as_the_second_release_told_it(path):
     told = json.loads(WRITE_UP_ENDINGS[".json"](WriteUp([(path, view)])))
     then = json.loads(path.with_suffix(".report.json").read_text("utf-8"))
     # That release gave no standing to a pilot without a player, counted a bomber under each thing that it did, and
-    # quoted the whole of an event card.
+    # quoted the whole of an event card. It left out a row that crossed the last box.
+    for now, loss in zip(told["games"][0]["losses"], then["games"][0]["losses"], strict=True):
+        if row := re.search(": “(5 hits|Splinters)”.$", now["text"]):
+            loss["text"] = re.sub(r"(; the cause is not recorded)?\.$", row[0], loss["text"])
     for loss in then["games"][0]["losses"]:
         loss["text"] = re.sub(": “(Flame-out): .*”", r", after drawing the event card “\1”", loss["text"])
     if told["games"][0]["game"] == "waagh":

@@ -25,21 +25,6 @@ from tracker.reports.write_up import WriteUp, as_markdown
 
 WORDS = ["none", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"]
 RAID_FATES = {"through": "through", "lost": "lost", "aborting": "aborted", "exited": "aborted", "removed": "removed"}
-# Cases that the write-up still tells wrongly. Taking a line out turns its check on, with a game that shows it.
-LEFT_OUT = {
-    "a fate overruled after he got home",
-    "a kill withdrawn from a man with none",
-    "an earlier mission's kill withdrawn",
-    "a claim for a man at base",
-    "claims in the top scorer's tally",
-    "fresh aircraft among the forces",
-    "fresh aircraft among the bombers",
-    "a fresh aircraft as the hardest hit",
-    "a stand lost twice in one group",
-    "a row that crossed the last box",
-    "a wave with no fighters left",
-    "a loss taken back, and the last spare bomber",
-}
 
 
 # What happened
@@ -101,7 +86,7 @@ class Truth:
     def loss(self, event, attacks):
         began = self.began.get((event.number, event.condition))
         attack = began if began and began.by == event.by else event
-        loss = SimpleNamespace(**event._asdict(), began=began, attack=attack.action, man=attack.airman)
+        loss = SimpleNamespace(**event._asdict(), began=began, attack=attack.action, man=attack.airman, counts=True)
         loss.sharers = {each.by: each.action for each in attacks if each.turn == event.turn and each.by}
         if event.by and self.stands[event.by].sheet.is_ground and event.cause in ("gunfire", ""):
             loss.cause = "flak"
@@ -149,7 +134,7 @@ class Truth:
         return bool(by) and self.stands[number].side == self.stands[by].side != ""
 
     def kills(self, fallen):
-        return [each for each in fallen if each.by and not self.is_friendly(each.number, each.by)]
+        return [each for each in fallen if each.counts and each.by and not self.is_friendly(each.number, each.by)]
 
     def raid_fate(self, number, action=None):
         holds = self.holds(number, action)
@@ -226,7 +211,7 @@ class Truth:
         if not self.rules.is_over(state):
             return []
         if self.is_waagh:
-            final = {each.number: self.rules.score(each) for each in state.roster}
+            final = {it.number: self.rules.score(it) for it in state.roster if "removed" not in it.conditions}
             return best({number: (sum(score), score.repairs) for number, score in final.items()})
         if not self.book.points:
             return []
@@ -252,8 +237,8 @@ class Truth:
         for figure, fallen in (("kills", self.losses), ("targets", self.destroyed)):
             for loss in self.kills(fallen):
                 rows[self.entrant(loss.by, loss.attack)][figure] += 1
-        for claim in self.claims:
-            rows[self.entrant(claim.number or self.men[claim.airman].stand, claim.action)]["kills"] += claim.amount
+        for claim in self.given:
+            rows[self.entrant(claim.number, claim.action)]["kills"] += 1
         for player, points in self.player_points().items():
             rows[player]["points"] += points
         for (number, part), steps in self.steps.items():
@@ -273,18 +258,35 @@ class Truth:
         return {name: Counter(row, games=1) for name, row in rows.items() if name}
 
 
+def follow_the_kills(game):
+    """A claim that takes a kill away takes the man's latest. Some claims are of the campaign, and not of the game."""
+    deeds = [(each.action, each.man, each) for each in game.kills(game.losses) if each.man]
+    deeds += [(each.action, each.airman, each) for each in game.events if each.code is Code.CLAIM]
+    his, game.other_claims = defaultdict(list), []
+    for _, id_, deed in sorted(deeds, key=lambda each: each[0]):
+        amount = deed.amount if deed.code is Code.CLAIM else 1
+        if game.men[id_].kills + amount < 0:
+            continue
+        game.men[id_].kills += amount
+        game.claims += [deed] * (deed.code is Code.CLAIM)
+        if amount > 0:
+            his[id_].append(deed)
+        elif not his[id_]:
+            game.other_claims.append(deed)
+        elif (latest := his[id_].pop()).code is Code.LOSS:
+            latest.counts = False
+    given = [each for deeds in his.values() for each in deeds if each.code is Code.CLAIM]
+    game.given = sorted((each for each in given if each.number), key=lambda each: each.action)
+    game.other_claims += [each for each in given if not each.number]
+
+
 def follow_the_men(games):
     """Each man's career over linked games. Each game is given what befell its men, and the claims that did anything."""
     men = defaultdict(lambda: SimpleNamespace(name="", kills=0, missions=set(), fate="", gone_in=0, is_ace=False))
     for game in games:
         end, mission = game.end, game.end.campaign.mission
         game.men, game.claims, game.news = men, [], defaultdict(list)
-        deeds = [(each.action, each.man, None) for each in game.kills(game.losses) if each.man]
-        deeds += [(each.action, each.airman, each) for each in game.events if each.code is Code.CLAIM]
-        for _, id_, claim in sorted(deeds, key=lambda each: each[0]):
-            if men[id_].kills + (amount := claim.amount if claim else 1) >= 0:
-                men[id_].kills += amount
-                game.claims += [claim] if claim else []
+        follow_the_kills(game)
         overruled = {each.man: each.word for each in end.debriefing.overrules if each.kind == "duty"}
         owing = False
         for aircraft in (*end.flown, *game.aircraft):
@@ -430,7 +432,7 @@ def no_winner(game, turn):
     assert (turn, game.is_over, game.winners) == (game.end.turn, True, [])
 
 
-@says("The referee's (?:verdict|(?P<last>last word)): “<~words>”")
+@says("The referee's (?:verdict|(?P<last>last word)): “<~words>”\\.?")
 def the_referees_words(game, last, words):
     assert words == game.end.ended
     assert game.winners or not last
@@ -499,7 +501,7 @@ def the_top_player(game, several, names, points):
 def the_forces(game, turns, count, players):
     fresh = sum(each.reentries for each in game.aircraft)
     assert (turns or 1) == max(game.end.turn, 1)
-    assert count == len(game.aircraft) + fresh or (fresh and "fresh aircraft among the forces" in LEFT_OUT)
+    assert count == len(game.aircraft) + fresh
     assert players in (None, len({player for _, player in game.lineup()}))
 
 
@@ -532,6 +534,7 @@ def the_points(game, final, sides):
 def the_orks_scores(game, others, scores):
     rest = [each for each in game.stands if each not in game.winners]
     names = {each: game.player(each, game.settled) or game.stands[each].name or game.called(each) for each in rest}
+    names = {each: name + " (who had left)" * ("removed" in game.holds(each)) for each, name in names.items()}
     assert sorted(items(scores)) == sorted(f"{game.score(each)[0]} for {names[each]}" for each in rest)
     assert bool(others) == bool(game.winners)
 
@@ -541,8 +544,6 @@ def the_bombers(game, count, parts=None, all_=None):
     raid = {"through": "got through", "removed": "taken off the table", "running": "had still to get there"}
     ends, true = {"lost": "went down", "aborting": "aborted", "exited": "got away"}, Counter()
     if wrecks := sum(game.stands[each].reentries for each in game.bombers):
-        if "fresh aircraft among the bombers" in LEFT_OUT:
-            return
         true["lost" if game.is_raid else "went down"] = wrecks
     for number in game.bombers:
         holds = game.holds(number)
@@ -635,8 +636,7 @@ def a_loss(game, turn, dated, first, name, **said):
     assert bool(said["own"]) == game.is_friendly(loss.number, loss.by)
     assert (said["man"] or "") == (game.men[loss.man].name if game.kills([loss]) and loss.man else "")
     assert not (said["nobody"] and loss.by)
-    assert not (said["unknown"] and (loss.by or loss.cause))
-    assert not (said["unknown"] and loss.text) or "a row that crossed the last box" in LEFT_OUT
+    assert not (said["unknown"] and (loss.by or loss.cause or loss.text))
     assert said["row"] in (None, loss.text)
     assert not said["card"] or loss.text.startswith(f"{said['card']}: ")
 
@@ -660,8 +660,6 @@ def losses_of_a_kind(game, count, label, groups, cause, shot=None):
     told = [re.fullmatch(r"((?:[-\d]|, | and )+)(?: (.+))?", each).groups() for each in groups.split("; ")]
     told = [(number, credit or "with no kill credited") for stands, credit in told for number in numbers(stands)]
     alike = [each for each in game.untold if (game.stands[each.number].label, each.cause) == (label, cause)]
-    if "a stand lost twice in one group" in LEFT_OUT and len({each.number for each in alike}) < len(alike):
-        told += (Counter((each.number, credit_for(game, each)) for each in alike) - Counter(told)).elements()
     assert count == len(told)
     assert {game.stands[number].label for number, _ in told} == {label}
     for number, credit in told:
@@ -750,8 +748,7 @@ def the_hardest_hit(game, name, hits, boxes, engines, dead):
     assert name == game.called(stand.number, max(struck, default=0))
     assert (hits, boxes, engines or 0) == (stand.hits, stand.sheet.boxes, len(stand.engines_out))
     assert (dead or 0) == sum(man.hits >= stand.sheet.crew_boxes for man in stand.crew)
-    may_be_missed = "a fresh aircraft as the hardest hit" in LEFT_OUT
-    assert hits == max(each.hits for each in survivors if not (each.reentries and may_be_missed))
+    assert hits == max(each.hits for each in survivors)
 
 
 @says(r"The bombers took route <#route>\.")
@@ -771,10 +768,10 @@ def the_fighters(game, first, later):
 
 @says(r"By the end of turn <#turn> the US had no bomber to spare\.")
 def the_last_spare(game, turn):
-    assert turn == next(each for each, action in game.turn_ends.items() if game.raid_clock(action)[1] == 0)
+    assert game.raid_clock(game.turn_ends[turn])[1] == 0
     down = {each for each in game.bombers if game.raid_fate(each, game.turn_ends[turn]) == "lost"}
     stands = {each.number for each in game.losses if each.turn <= turn}
-    assert down <= stands or "a loss taken back, and the last spare bomber" in LEFT_OUT
+    assert down <= stands
 
 
 @says(
@@ -807,10 +804,7 @@ def scrapped(game, name, turn):
 @says(r"Top scorer was <@names>, with <#kills> kills\.", r"Top scorers were <@names>, with <#kills> kills each\.")
 def the_top_scorers(game, names, kills):
     tally = Counter(game.called(each.by, each.attack) for each in game.kills(game.losses))
-    if game.claims and "claims in the top scorer's tally" in LEFT_OUT:
-        return
-    for claim in game.claims:
-        tally[game.called(claim.number, claim.action)] += claim.amount
+    tally.update(game.called(claim.number, claim.action) for claim in game.given)
     assert (names, kills) == (listed(best(tally)), max(tally.values()))
 
 
@@ -937,8 +931,12 @@ def check_write_up(met, *tables, linked=False, campaign=False):
         game.whole, game.path, game.untold, game.claims_untold = whole, table.path, [*game.losses], [*game.claims]
         game.notes = [(each.turn, each.text) for each in game.events if each.code is Code.NOTE]
         game.news_untold = {kind: those for kind, those in game.news.items() if kind and those}
-        for name, row in game.standings().items():
+        has_begun = game.given or not game.view.timeline.is_untouched
+        for name, row in game.standings().items() if has_begun or not campaign else ():
             whole.standings[name].update(row)
+        for claim in game.other_claims if campaign else ():
+            if (name := game.entrant(claim.number or game.men[claim.airman].stand, claim.action)) in whole.standings:
+                whole.standings[name]["kills"] = max(whole.standings[name]["kills"] + claim.amount, 0)
     whole.told = [each for each in games if each.path.exists()]
     aces = [each for each in men if each.is_ace or each.kills >= games[-1].rules.campaign.ace_kills]
     whole.careers = {
@@ -1049,7 +1047,7 @@ def other_command(game, random):
     commands += [f"airman {one} {pick([seat, 'pilot'])} Man{serial}x{state.campaign.mission}"] * 2
     commands += [
         f"crew {one} {seat} {pick(['dead', 'hits 1'])}",
-        f"claim {one} pilot {pick(['', 'a Zero'])}",
+        f"claim {one} pilot {pick(['', 'a Zero', 'withdrawn'])}",
     ]
     return pick(commands)
 
@@ -1122,10 +1120,8 @@ def a_campaign(new, met, random):
         play(tables[-1], random, 40)
         check_write_up(met, *tables, campaign=len(tables) > 1)
         finish(tables[-1], random, "debrief")
-        end = tables[-1].game.view().state
-        for each in random.sample(end.roster, 2):
-            if end.debriefing.fates.get(end.airman_id(each, each.crew[0])) != "home":
-                finish(tables[-1], random, f"fate {each.number} pilot {random.choice(['fit', 'killed', 'captured'])}")
+        for each in random.sample(tables[-1].game.view().state.roster, 2):
+            finish(tables[-1], random, f"fate {each.number} pilot {random.choice(['fit', 'killed', 'captured'])}")
         check_write_up(met, *tables, campaign=len(tables) > 1)
         tables.append(begin(new, "aces.toml", random, after=tables[-1].path))
     tables[1].game.close()
@@ -1162,11 +1158,13 @@ def rare_sentences(new, met):
         ),
         ("ploesti-high", "add 95 battery", *many_losses, "next with 9 9"),
         ("waagh", "add 1-3 bad-moons", "start with 6 6 1 1 2 2", *crashes),
+        ("ploesti-low", "player 11 Red", "mark 11 bombs-gone", "end"),
         ("brawl.toml", *DOGFIGHT, "end"),
         ("bomber-stream", "hits 11 3 by 61", "player 61 Blue", "hits 11 3 by 65", "hits 11 30 by 67", "end"),
         ("brawl.toml", *DOGFIGHT, *SIDES, "end"),
         ("aces.toml", *DOGFIGHT, "player 1 Red", *["claim 1 pilot"] * 3, "claim 1 pilot withdrawn", "end", "debrief"),
         ("waagh", *orks, "end"),
+        ("waagh", *orks, "lap 1", "remove 1", "end"),
         ("waagh", *orks, "alt 2 2", "event 2 with 1 5 6 6 5"),
         ("waagh", *orks, "lap 1", "score 1 repairs 2", "end"),
     ):
@@ -1197,16 +1195,14 @@ def awkward_cases(new, met):
         "a stand lost twice in one group": [again * 9],
         "a row that crossed the last box": [("hits 4 5", "crit 4 by other with 2")],
     }
-    for case in sorted(cases.keys() - LEFT_OUT):
-        first, *later = cases[case]
+    for first, *later in cases.values():
         tables = [new("blue-sky", *DOGFIGHT, *ames, *first)]
         tables += [new("blue-sky", *each, after=tables[0].path) for each in later]
         check_write_up(met, *tables, campaign=bool(later))
-    if "a wave with no fighters left" not in LEFT_OUT:
-        check_write_up(met, new("ploesti-raid", *PLANS, "remove 61-63", "remove 73-78", START))
-    if "a loss taken back, and the last spare bomber" not in LEFT_OUT:
-        slip = ("mark 11 lost", "mark 12 lost", "mark 13 lost", "next with 1", "clear 13 lost")
-        check_write_up(met, new("ploesti-raid", *PLANS, START, *slip))
+    # A wave with no fighters left, and a loss taken back that had been the last to spare.
+    check_write_up(met, new("ploesti-raid", *PLANS, "remove 61-63", "remove 73-78", START))
+    slip = ("mark 11 lost", "mark 12 lost", "mark 13 lost", "next with 1", "clear 13 lost")
+    check_write_up(met, new("ploesti-raid", *PLANS, START, *slip))
 
 
 def test_every_sentence_is_true_and_every_kind_is_met(new):

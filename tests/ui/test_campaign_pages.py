@@ -153,3 +153,23 @@ def test_a_stand_in_is_shown_to_have_given_his_seat_back(new):
     first = new("blue-sky", *DUEL, "crew 1 pilot hits 1", "crew 2 pilot hits 1", *OVER)
     page = shown(Keyboard(new("blue-sky", "airman 1 pilot Pink", *OVER, after=first.path).game).type("U"), 140, 45)
     assert ("Pink fit, with no seat; 1 mission flown; former pilot of 1" in page, "Fit: 5" in page) == (True, True)
+
+
+def test_a_parked_carry_is_taken_up_with_its_dice(new):
+    first = new("blue-sky", *CREW, *OVER, dice="table")
+    second = new("blue-sky", "hits 1 15", *OVER, after=first.path, dice="table")
+    first.do("repair 1 1")
+    first.game.close()
+    board = Keyboard(second.game).type("Uc⏎c1⏎.")
+    board.type("Uc⏎c" + "6⏎" * 5 + "⏎")
+    assert airmen(second.reopened(), "state") == {"Ames": "killed", "Cole": "resting", "Red": "resting"}
+    assert not board.session.game.waiting()
+
+
+def test_a_raid_that_has_flown_on_leads_there_and_not_to_a_second_debrief(new):
+    raid = new("ploesti-raid", *RAID, "exit 11 M5", "end")
+    new("ploesti-low", from_raid=raid.path).game.close()
+    board = Keyboard(raid.game).type("Nn")
+    assert "flown on from this game" in shown(board)
+    assert board.type("o").session.state.campaign.is_flying_on
+    board.session.close()

@@ -177,7 +177,8 @@ def _on_duty(airman: Airman, duty: Duty, misses: int, mission: int) -> Airman:
     """A fate of this mission is struck from his record. An older one stands, and he comes back from it."""
     record = list(airman.man.record)
     if duty != airman.duty:
-        struck = [each for each in record if each.kind == airman.duty and each.mission == mission]
+        fates = (airman.duty, "home") if duty in GONE else (airman.duty,)
+        struck = [each for each in record if each.kind in fates and each.mission == mission]
         record = [each for each in record if each not in struck]
         if duty in ("captured", "killed"):
             record.append(Feat(mission, duty, struck[0].text if struck else ""))
@@ -187,15 +188,19 @@ def _on_duty(airman: Airman, duty: Duty, misses: int, mission: int) -> Airman:
 
 
 def _posted(squadron: Squadron, airman: Airman, aircraft: Aircraft | None, seat: str) -> Squadron:
-    """The two change places if both have seats. One who is away keeps his claim."""
-    holders = holders_of(squadron)
-    displaced = holders.get((aircraft.id, seat)) if aircraft else None
-    if displaced is airman:
+    """The two change places if both have seats. One who is away from the new seat keeps his claim on it."""
+    displaced = holders_of(squadron).get((aircraft.id, seat)) if aircraft else None
+    if displaced is airman or (aircraft and airman.duty in GONE):
         return squadron
-    has_a_seat = holders.get((airman.post, airman.man.seat)) is airman
-    men = [each for each in squadron.men if each is not airman and each is not displaced]
+    men = [each for each in squadron.men if each is not displaced]
+    at = men.index(airman)
+    # The other takes over his very claim, which comes before that of any stand-in.
     if displaced:
-        men.append(_moved(displaced, airman.post, airman.man.seat) if has_a_seat else evolve(displaced, is_spare=True))
+        men[at] = (
+            evolve(displaced, is_spare=True) if airman.is_spare else _moved(displaced, airman.post, airman.man.seat)
+        )
+    else:
+        del men[at]
     men.append(_moved(airman, aircraft.id, seat) if aircraft else evolve(airman, is_spare=True))
     return evolve(squadron, men=tuple(men))
 
@@ -216,16 +221,19 @@ def holders_of(squadron: Squadron) -> dict[tuple[str, str], Airman]:
 def manned(state: State, stands: Iterable[int], squadron: Squadron, staying: Set[str] = frozenset()) -> State:
     """With the squadron's aircraft on each of those stands that it fits, and the rest of the squadron at base.
 
-    A new man takes any empty seat. The men whose ids are `staying` keep theirs, whoever else has a claim.
+    A new man takes any empty seat. The men whose ids are `staying` give theirs up to nobody who is known.
     """
     holders, table = holders_of(squadron), dict(state.aircraft)
     known = {each.man.id for each in squadron.men}
 
     def man_for(stand: Aircraft, post: str, man: Crewman) -> Crewman:
-        if state.airman_id(stand, man) in staying:
-            return man
-        if holder := holders.get((post, man.seat)):
+        holder, id_ = holders.get((post, man.seat)), state.airman_id(stand, man)
+        if holder and (holder.man.id == id_ or id_ not in staying or not holder.man.is_notable):
             return holder.man
+        if holder and id_ not in known:
+            return Crewman(man.seat, id=man.id)
+        if holder and (he := squadron.airman(id_)) and he.duty == "fit" and he not in holders.values():
+            return evolve(he.man, seat=man.seat)
         new = Crewman(man.seat) if man.id else man
         while state.airman_id(stand, new) in known:
             new = Crewman(man.seat, id=f"{state.airman_id(stand, new)}+")

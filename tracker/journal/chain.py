@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
 from tracker.journal.game import Game
-from tracker.journal.sequels import Latest, Link, Shelf, comes_after, nearby
+from tracker.journal.sequels import Latest, Link, Shelf, campaign_of, comes_after, nearby
 from tracker.journal.succession import carried_again
 from tracker.model.campaign import EarlierGame
 from tracker.model.errors import Refusal
@@ -34,6 +35,12 @@ def _has_its_bombers(path: Path, raid: Path) -> bool:
         brought = {(each.number, each.hits) for each in first.roster if each.number in stands or each.hits}
         return bool(through) and brought == {(each.number, each.hits) for each in through}
     return False
+
+
+def flown_on_from(path: Path) -> Path | None:
+    """A game that goes on with this one's flight."""
+    sequels = (each for each in nearby(path) if (link := comes_after(each)) and link.leads_to(path))
+    return next((each for each in sequels if campaign_of(each).is_flying_on), None)
 
 
 def in_order(paths: Sequence[Path]) -> list[Path]:
@@ -95,6 +102,11 @@ class Chain:
     @property
     def missing(self) -> list[EarlierGame]:
         return [each for each, path in self.earlier if path is None]
+
+    def stranded(self) -> list[EarlierGame]:
+        """Those that may have been corrected since the next game began, whose file is gone."""
+        pairs = pairwise(self.earlier)
+        return [link for (link, path), (_, later) in pairs if path and not later and not Link.to(link).ends(path)]
 
     def drifts(self) -> list[Drift]:
         """In order. A file that has no new line is not opened."""

@@ -388,7 +388,7 @@ def _differences(rules: Rules, before: State, after: State) -> list[Entry]:
             *card.summary,
             *["undamaged"] * (not card.damage and not card.restrictions),
             *credit,
-            *(f"with {man.title}" for man in aircraft.crew if man.name),
+            *(f"{man.name} as {man.seat}" for man in aircraft.crew if man.name),
         ]
 
     numbers = sorted(before.aircraft.keys() | after.aircraft.keys())

@@ -240,10 +240,10 @@ class _Start:
         state, fitting = self.play.state, self._squadron.fitting
         names = {str(each.number): each.name for each in state.roster if each.name and not each.sheet.is_ground}
         recast = [each.number for each in state.roster if (it := fitting(each)) and it.player_id != each.player_id]
-        if left := [
-            each.number for each in self._squadron.aircraft if not any(fitting(it) is each for it in state.roster)
-        ]:
-            self._warn(f"This game has no stand of their type for {spans(left)}, so they stay at base.")
+        left = (each for each in self._squadron.aircraft if not any(fitting(it) is each for it in state.roster))
+        if by_type := grouped((each.label, each.number) for each in left):
+            stands = "; ".join(f"{label} {spans(numbers)}" for label, numbers in by_type.items())
+            self._warn(f"This game has no stand of their number and type, so these stay at base: {stands}.")
         return evolve(state, campaign=Campaign(name=campaign, stand_names=names, recast=tuple(recast)))
 
 

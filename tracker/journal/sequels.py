@@ -96,7 +96,7 @@ def comes_after(path: Path) -> Link | None:
     return None
 
 
-def _campaign_of(path: Path) -> Campaign:
+def campaign_of(path: Path) -> Campaign:
     """Without its standings."""
     with suppress(*_UNREADABLE):
         campaign: Campaign = strictly(Campaign, _sequels_header(path)["state"]["campaign"] | {"standings": {}})
@@ -106,7 +106,7 @@ def _campaign_of(path: Path) -> Campaign:
 
 def nearby(path: Path) -> list[Path]:
     """Where the other games of a chain are looked for: in its folder, and among those that the first screen lists."""
-    return [*path.parent.glob("*.jsonl"), *(each for each, _ in preferences.saved_games())]
+    return [*path.parent.glob("*.jsonl"), *(each for each, _ in preferences.saved_games()), *preferences.moved_paths()]
 
 
 class Latest(NamedTuple):
@@ -128,12 +128,17 @@ class Shelf:
     def _by_identity(self) -> dict[str, list[Path]]:
         return grouped((identity, path) for path in self._paths for identity in _identities(path))
 
+    @cached_property
+    def _moved(self) -> list[Path]:
+        return preferences.moved_paths()
+
     def copies(self, link: Link) -> list[Path]:
-        """Those that the link leads to. One that has kept its name comes first, and then the longest."""
+        """Those that the link leads to, longest first. A mere copy under another name comes after the rest."""
         found = {}
         for path in filter(link.leads_to, self._by_identity.get(link.after, ())):
             with suppress(OSError):
-                found[path] = path.stem != link.name, -path.stat().st_size
+                was_moved = path.resolve() in self._moved
+                found[path] = not (was_moved or path.stem == link.name), -path.stat().st_size, not was_moved
         return sorted(found, key=found.__getitem__)
 
     def find(self, link: Link) -> Path | None:
@@ -141,7 +146,7 @@ class Shelf:
 
     def latest_games(self) -> list[Latest]:
         """Of each campaign that has come to a second mission, furthest first. A game on the side is one of its own."""
-        campaigns = {path: campaign for path in self._paths if (campaign := _campaign_of(path)).mission > 1}
+        campaigns = {path: campaign for path in self._paths if (campaign := campaign_of(path)).mission > 1}
         found, followed = list[Latest](), set[Path]()
         for path in sorted(campaigns, key=lambda each: -len(campaigns[each].games)):
             if path not in followed:

@@ -13,7 +13,7 @@ from tracker.model.campaign import Campaign, EarlierGame
 from tracker.model.errors import Refusal
 from tracker.model.state import Aircraft, Condition, Squadron, State
 from tracker.model.text import clean
-from tracker.views.standings import with_this_game
+from tracker.views.standings import campaign_standings
 
 
 class Earlier(NamedTuple):
@@ -50,7 +50,7 @@ class Earlier(NamedTuple):
             name=own.name or before.name or clean(self.path.stem),
             mission=before.mission + (not is_flying_on),
             games=(*before.games, self.link),
-            standings=with_this_game(before.standings, self.view.standings, self.view.state),
+            standings=campaign_standings(self.view.timeline, self.view.standings),
         )
 
 
@@ -134,7 +134,7 @@ def carried_again(later: View, earlier: Earlier) -> State:
     first = later.first
     if first.campaign.is_flying_on:
         return with_the_flight(first, earlier, later.rules)
-    # A new man who has been given a name really flew, even if the owner of his seat turns out to have been fit.
-    new = {first.airman_id(each, man) for each in first.roster for man in each.crew if not man.id}
-    named = {each.man.id for each in later.squadron.men if each.man.name}
-    return with_the_squadron(first, earlier, new & named)
+    # A man who was named in this game really flew in it. Were his seat given back, its owner would get his name.
+    began = {first.airman_id(each, man): man.name for each in first.roster for man in each.crew}
+    men = (each.man for each in later.squadron.men)
+    return with_the_squadron(first, earlier, {man.id for man in men if began.get(man.id, man.name) != man.name})

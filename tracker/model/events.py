@@ -45,7 +45,7 @@ class Code(StrEnum):
     NOTE = "note"
     """`text` is the referee's own."""
     CLAIM = "claim"
-    """The referee gave `airman` a kill of `text`, or took one away if `amount` is negative."""
+    """The referee gave `airman`, of the player whose id is `name`, a kill of `text`. A negative `amount` takes one."""
 
 
 class Event(NamedTuple):

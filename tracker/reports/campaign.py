@@ -22,9 +22,10 @@ _FATES: dict[FeatKind, str] = {
 }
 
 
-def crew_news(view: View, names: Mapping[str, str]) -> list[str]:
+def crew_news(view: View, names: Mapping[str, str], *, has_debrief: bool) -> list[str]:
     """The kills that the referee added and, after the debrief, what befell the men. `names` are today's, by id."""
-    claims, is_settled = view.timeline.claims, view.state.debriefing.is_done and is_debriefed(view.rules, view.state)
+    claims = view.timeline.claims
+    is_settled = has_debrief and view.state.debriefing.is_done and is_debriefed(view.rules, view.state)
     if not (claims or is_settled):
         return []
     # Only of the men who flew, which spares reading all those at base in every mission of a long campaign.
@@ -66,8 +67,12 @@ class CampaignStory:
             for each in self.missing
         ]
         self.caveats += [
-            f"{each.text} That {'was left as it was' if each.is_declined else 'has not been carried on'}, so the aces, "
-            "the roll of honour and the standings do not have it."
+            f"Mission {each.mission} has had later entries, which cannot be carried on without the next mission's file."
+            for each in chain.stranded()
+        ]
+        self.caveats += [
+            f"{each.text} That {'was left as it was' if each.is_declined else 'has not been carried on'}, so what is "
+            "told of later missions, and the totals, may not agree with it."
             for each in chain.drifts()
         ]
 

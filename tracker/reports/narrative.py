@@ -36,14 +36,19 @@ FEWEST_FOR_A_PATTERN = 4
 
 
 class Narrative:
-    def __init__(self, view: View, names: dict[str, str], airmen: Mapping[str, str]) -> None:
+    def __init__(
+        self, view: View, names: dict[str, str], airmen: Mapping[str, str], *, has_debrief: bool = True
+    ) -> None:
         """`names` and `airmen` are its players' and its men's as they are to be told, by id."""
         self.view, self.title, self.log = view, view.rules.book.title, view.log()
         self._rules, self.state = view.rules, evolve(view.state, players=names)
         is_renamed = names != view.state.players
         self.timeline = timeline = Timeline(view.rules, self.state, view.events) if is_renamed else view.timeline
         self.losses = [each._replace(gunner=airmen.get(each.airman, "")) for each in timeline.losses]
-        self._narrator, self.crew_news = view.display.narrator(timeline), crew_news(view, airmen)
+        self._narrator, self.crew_news = (
+            view.display.narrator(timeline),
+            crew_news(view, airmen, has_debrief=has_debrief),
+        )
         self.score = Score(timeline, view.score.ended_at) if view.score else None
         self._turns, self._settled = view.turns_and_settlement()
         final = timeline.as_settled(self._settled)
@@ -83,7 +88,7 @@ class Narrative:
         teams = {side: players(state, (each for each in lineup if each.side == side)) for side in (*state.sides, "")}
         named = [f"{listing(team)} ({side})" if side else listing(team) for side, team in teams.items() if team]
         start = f"The game ran to {so_many(state.turn, 'turn')}, with" if state.turn > 1 else "The game had"
-        sentence = f"{start} {so_many(len(flying), 'aircraft', 'aircraft')}"
+        sentence = f"{start} {so_many(sum(1 + each.reentries for each in flying), 'aircraft', 'aircraft')}"
         if not named:
             yield f"{sentence}."
         elif (count := len(players(state, lineup))) > MOST_NAMED:
@@ -191,7 +196,7 @@ class Narrative:
         yield TurningPoint(end.turn, f"{name} had an escape in turn {end.turn}: {story}.{also}")
 
     def _hardest_hit(self) -> Iterator[str]:
-        cards = (self.view.cards[each.number] for each in self.state.roster if not each.losses)
+        cards = (self.view.cards[each.number] for each in self.state.roster if "lost" not in each.conditions)
         survivors = [card for card in cards if card.hits and not card.is_ground]
         worst = max(survivors, key=lambda each: each.hits, default=None)
         if worst is None or worst.hits * 2 < worst.boxes:
@@ -218,9 +223,9 @@ def _date(log: list[Logged]) -> str:
     return action.at[:10] if action else ""
 
 
-def top_scorers(state: State, losses: Sequence[Casualty]) -> list[str]:
+def top_scorers(timeline: Timeline) -> list[str]:
     """The aircraft with the most kills under one player, if that is more than one kill and few share it."""
-    tally = Counter(called(state, each.scorer) for each in losses if each.scorer)
+    tally = Counter(called(timeline.state, each) for each in timeline.scorers)
     most = max(tally.values(), default=0)
     best = [name for name, kills in tally.items() if kills == most]
     if most < 2 or len(best) > 3:
@@ -275,7 +280,7 @@ def _detail(loss: Casualty) -> str:
     if loss.card:
         row = f", after drawing the event card “{loss.card}”"
     if loss.victor:
-        return (_own_side(loss) or (loss.gunner and f", a kill for {loss.gunner}")) + row
+        return (f", a kill for {loss.gunner}" if loss.scorer and loss.gunner else _own_side(loss)) + row
     if loss.cause == GUNFIRE:
         return f", with no kill credited{row}"
     if loss.cause or row:
@@ -305,7 +310,8 @@ def _credited(state: State, loss: Casualty) -> str:
 
 def _stands(losses: Sequence[Casualty]) -> str:
     numbers = [each.victim.number for each in losses]
-    return listing(spans(numbers).split(", ") if len(numbers) > 4 else numbers)
+    # A run would hide that a stand was lost twice.
+    return listing(spans(numbers).split(", ") if len(set(numbers)) == len(numbers) > 4 else numbers)
 
 
 def _of_one_kind(state: State, losses: list[Casualty]) -> str:

@@ -1,6 +1,7 @@
 """The write-up of a game or several, with its Markdown and JSON. docs/exports.md describes each."""
 
 import json
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -17,7 +18,7 @@ from tracker.reports.log import escaped, turn_heading
 from tracker.reports.narrative import Narrative, loss_list, loss_sentence, top_scorers
 from tracker.reports.summary import airman_json
 from tracker.views.display import so_many
-from tracker.views.standings import with_this_game
+from tracker.views.standings import campaign_standings
 from tracker.views.timeline import Casualty
 
 REPORT_FORMAT = 1
@@ -41,10 +42,14 @@ class WriteUp:
         airmen = [view.state.airmen_names for view in views]
         airmen[-1] |= {each.man.id: each.man.name for each in views[-1].notable_careers if each.man.name}
         airmen = _names_today(airmen, self._follows)
-        self.games = [Narrative(*each) for each in zip(views, players, airmen, strict=True)]
+        # A game that flies on has the debrief for both.
+        flown_on = {at for at, view in zip(self._follows, views, strict=True) if view.state.campaign.is_flying_on}
+        self.games = [
+            Narrative(view, players[at], airmen[at], has_debrief=at not in flown_on) for at, view in enumerate(views)
+        ]
         last = self.games[-1]
         if campaign:
-            self.standings = ranked(with_this_game(last.state.campaign.standings, last.standings, last.state).values())
+            self.standings = ranked(campaign_standings(last.timeline, last.standings).values())
         else:
             self.standings = _standings(self.games)
         self.is_series = len(self.games) > 1 or campaign is not None
@@ -86,8 +91,10 @@ class WriteUp:
             return []
         # A result that names no winner is a count of the losses already.
         tolls = (game.toll * bool(game.view.winners or not game.is_finished) for game in self.games)
+        results = (re.sub(r"(?<![.!?])”$", "”.", game.result) for game in self.games)
         story = [
-            f"{self.heading(game)}. {game.result} {toll}".rstrip() for game, toll in zip(self.games, tolls, strict=True)
+            f"{self.heading(game)}. {result} {toll}".rstrip()
+            for game, result, toll in zip(self.games, results, tolls, strict=True)
         ]
         sections = [
             Section("The story so far", self.campaign.caveats, story),
@@ -103,7 +110,7 @@ class WriteUp:
         sections = [
             Section("Turning points", game.turning_points),
             Section("Losses", items=loss_list(game.state, game.losses)),
-            Section("Honours", top_scorers(game.state, game.losses), records=game.records if is_shown else ()),
+            Section("Honours", top_scorers(game.timeline), records=game.records if is_shown else ()),
             Section("The crews", game.crew_news),
             Section("The referee's notes", items=[f"{turn_heading(turn)}: {text}" for turn, text in game.notes]),
         ]

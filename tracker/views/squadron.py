@@ -158,7 +158,9 @@ def start_changes(was: State, now: State) -> list[str]:
     flying = was.aircraft.keys() | now.aircraft.keys()
     differing = sorted(number for number in flying if was.aircraft.get(number) != now.aircraft.get(number))
     if differing and was.campaign.is_flying_on:
-        lines.append(f"The flight differs in {listing(differing)}")
+        lines.append(f"Not as it flew on: {listing(differing)}")
+    if was.debriefing.fates != now.debriefing.fates:
+        lines.append("The earlier game's own debrief differs, and its dice come before this one's")
     if not lines and (differing or (was.base, was.flown, was.debriefing) != (now.base, now.flown, now.debriefing)):
         lines.append("The squadron's records differ in their details")
     return lines
@@ -178,7 +180,8 @@ def _standings_changes(was: dict[str, Standing], now: dict[str, Standing]) -> It
 
 
 def _about_a_man(career: Career) -> list[str]:
-    man, others = career.man, [_told(each) for each in career.man.record if each.kind in ("wounded", "home")]
+    man, scrapes = career.man, {"wounded": "wounded", "home": "down and home"}
+    others = [f"{scrapes[each.kind]} in mission {each.mission}" for each in man.record if each.kind in scrapes]
     said = [career.duty, counted(man.missions, "mission"), counted(man.kills, "kill"), "an ace" * man.is_ace]
     named = f"called {man.name}" if man.name else ""
     return list(

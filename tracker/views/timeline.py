@@ -5,13 +5,13 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import pairwise
-from operator import itemgetter
+from operator import attrgetter, itemgetter
 from typing import NamedTuple
 
 from attrs import define, evolve
 
 from tracker.engine.rules import Rules
-from tracker.engine.squadron import Kills
+from tracker.engine.squadron import Kills, squadron_of
 from tracker.model.campaign import Feat
 from tracker.model.events import Code, Event
 from tracker.model.grouping import grouped
@@ -61,6 +61,8 @@ class Casualty(NamedTuple):
     """The id of the man in the victor who did it."""
     gunner: str = ""
     """His name, where a write-up has looked that up."""
+    is_disallowed: bool = False
+    """The referee has taken the kill from that man."""
 
     @property
     def is_friendly(self) -> bool:
@@ -69,7 +71,7 @@ class Casualty(NamedTuple):
     @property
     def scorer(self) -> Aircraft | None:
         """Who has the honour of it."""
-        return None if self.is_friendly else self.victor
+        return None if self.is_friendly or self.is_disallowed else self.victor
 
 
 class Timeline:
@@ -84,6 +86,10 @@ class Timeline:
         """Ground stands too, but no loss that was withdrawn."""
         self.score_steps: dict[tuple[int, str], list[Event]] = {}
         """By stand and part of a game's own score: its changes by one, without those taken back by hand."""
+        self.claims: list[Event] = []
+        """The kills that the referee gave or took away, unless there was none to take."""
+        self.claims_standing: list[Event] = []
+        """Those that he gave and has not taken back, and those that took away an earlier game's kill."""
         self._owners = grouped((each.number, each) for each in events if each.code is Code.OWNER and each.number)
         self._latest_spells: dict[tuple[int, str], Spell] = {}
         self._joined: dict[int, int] = {}
@@ -94,6 +100,8 @@ class Timeline:
         self.state = state
         self.events += events
         for event in events:
+            if event.code is Code.CLAIM:
+                self._follow_claim(event)
             if event.number and event.code is not Code.OWNER:
                 if self._joined.setdefault(event.number, event.action) != event.action:
                     self.play[event.number].append(event)
@@ -111,6 +119,26 @@ class Timeline:
             self.casualties.remove([each for each in self.casualties if each.victim.number == number][-1])
         elif event.code is Code.SCORE:
             self._follow_score(number, event)
+
+    def _follow_claim(self, claim: Event) -> None:
+        """One that takes a kill away takes the man's latest, however he came by it."""
+        given = [each for each in self.claims_standing if each.airman == claim.airman]
+        scored = [each for each in self.losses if each.scorer and each.airman == claim.airman]
+        kills: list[Casualty | Event] = [*scored, *(each for each in given if each.amount > 0)]
+        latest = max(kills, key=attrgetter("action"), default=None)
+        if claim.amount > 0 or not latest:
+            if claim.amount < 0 and len(given) >= self._earlier_kills(claim.airman):
+                return
+            self.claims_standing.append(claim)
+        elif isinstance(latest, Casualty):
+            self.casualties[self.casualties.index(latest)] = latest._replace(is_disallowed=True)
+        else:
+            self.claims_standing.remove(latest)
+        self.claims.append(claim)
+
+    def _earlier_kills(self, id_: str) -> int:
+        airman = squadron_of(self.rules, self.state, {}).airman(id_)
+        return airman.man.kills if airman else 0
 
     def _follow_score(self, number: int, event: Event) -> None:
         """Play moves each part of a score one way only, so a step back is the referee's, and cancels the latest."""
@@ -141,7 +169,7 @@ class Timeline:
         victim = self.as_flown(number, loss.action)
         victor = self.as_flown(loss.by, attack.action) if loss.by and loss.by in self.state.aircraft else None
         is_flak = victor and victor.sheet.is_ground and loss.cause in (GUNFIRE, "")
-        needs_no_row = (spell and loss.cause) or 0 < victim.sheet.boxes == victim.hits
+        needs_no_row = loss.cause and (spell or 0 < victim.sheet.boxes == victim.hits)
         is_a_card = any(
             (each.code, each.name, each.text, each.action)
             == (Code.TABLE, self.rules.card_table, loss.text, loss.action)
@@ -175,9 +203,10 @@ class Timeline:
         return [each for each in self.casualties if each.victim.sheet.is_ground]
 
     @property
-    def claims(self) -> list[Event]:
-        """The kills that the referee added or took away."""
-        return [each for each in self.events if each.code is Code.CLAIM]
+    def scorers(self) -> list[Aircraft]:
+        """The aircraft of each kill, with those that the referee gave to a man on the table."""
+        given = (self.as_flown(it.number, it.action) for it in self.claims_standing if it.number and it.amount > 0)
+        return [*(each.scorer for each in self.losses if each.scorer), *given]
 
     def kills_by_airman(self) -> Kills:
         mission = self.state.campaign.mission
@@ -188,7 +217,7 @@ class Timeline:
         ]
         claimed = [
             (each.action, each.airman, Feat(mission, "kill", each.text) if each.amount > 0 else None)
-            for each in self.claims
+            for each in self.claims_standing
         ]
         return grouped((airman, kill) for _, airman, kill in sorted([*scored, *claimed], key=itemgetter(0)))
 

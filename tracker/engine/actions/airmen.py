@@ -103,6 +103,11 @@ def has_crews(hand: Hand) -> bool:
     return hand.rules.needs_sheets
 
 
+def _name(text: str) -> str:
+    """Without the quotation marks that other commands need round it."""
+    return re.sub(r'^"([^"]*)"$', r"\1", text).strip()
+
+
 class NameAirmen(Command):
     usage = "airman 25 tail NAME[; 25 radio NAME]"
     summary = "Name a man, or mend his name. With none, he has no name again."
@@ -112,8 +117,10 @@ class NameAirmen(Command):
 
     @classmethod
     def read(cls, words: Words, **known: Any) -> Self:
-        parts = re.split(r"; (?=[0-9]+ \S)", words.text("A command", limits.COMMAND_LENGTH))
-        return cls(tuple((Who.read(each), each.text("A name")) for each in (Words(part, cls.usage) for part in parts)))
+        parts = re.split(r"; *(?=[0-9]+ \S)", words.text("A command", limits.COMMAND_LENGTH))
+        return cls(
+            tuple((Who.read(each), _name(each.text("A name"))) for each in (Words(it, cls.usage) for it in parts))
+        )
 
     def __str__(self) -> str:
         return "airman " + "; ".join(f"{who} {name}".rstrip() for who, name in self.names)
@@ -121,7 +128,7 @@ class NameAirmen(Command):
     @classmethod
     def of(cls, names: Iterable[tuple[Who, str]]) -> Step:
         """From words that were not typed as a command. They have to read back as the same one."""
-        command = cls(tuple((who, bounded(name, limits.NAME_LENGTH, "A name")) for who, name in names))
+        command = cls(tuple((who, _name(bounded(name, limits.NAME_LENGTH, "A name"))) for who, name in names))
         if not command.names:
             return Series([])
         text = bounded(str(command), limits.COMMAND_LENGTH, "The names of one entry").removeprefix("airman")
@@ -172,7 +179,7 @@ class NameAirmen(Command):
 
 
 class Claim(Command):
-    usage = "claim Red|25 tail [withdrawn] [TEXT]"
+    usage = "claim Ames|25 tail [withdrawn] [TEXT]"
     summary = "Add a kill that the table saw to a man's record, or take his latest away"
     is_bookkeeping = free_text = True
     who: Man
@@ -181,9 +188,14 @@ class Claim(Command):
 
     def run(self, play: Play) -> None:
         state = play.state
-        man = self.who.among(state, squadron_of(play.rules, state, {})).man
-        aircraft, man_there = seat_of(state, man.id) or (None, man)
+        squadron = squadron_of(play.rules, state, {})
+        airman = self.who.among(state, squadron)
+        aircraft, man = seat_of(state, airman.man.id) or (None, airman.man)
+        player_id = post.player_id if (post := aircraft or squadron.aircraft_with(airman.post)) else ""
         number, amount = aircraft.number if aircraft else None, -1 if self.is_withdrawn else 1
-        said = "has his latest kill taken away" if self.is_withdrawn else "is given a kill"
-        play.say(number, f"{man_there.title} {said}{self.victim and f': {self.victim}'}")
-        play.trail.append(Event(Code.CLAIM, state.turn, number, amount=amount, text=self.victim, airman=man.id))
+        # This game's kills are folded from its events, which a command does not see.
+        said = "loses his latest kill, if he has one" if self.is_withdrawn else "is given a kill"
+        play.say(number, f"{man.title} {said}{self.victim and f': {self.victim}'}")
+        play.trail.append(
+            Event(Code.CLAIM, state.turn, number, player_id, amount=amount, text=self.victim, airman=airman.man.id)
+        )

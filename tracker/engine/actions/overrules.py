@@ -13,13 +13,13 @@ from tracker.engine.command import Command
 from tracker.engine.grammar import After, Choice, Number, Word, Words
 from tracker.engine.play import Play
 from tracker.engine.questions import Hand, Option, Question, confirmation, yes
-from tracker.engine.squadron import holders_of, is_debriefed, manned, overruled, squadron_now, squadron_of
+from tracker.engine.squadron import GONE, holders_of, is_debriefed, manned, overruled, squadron_now, squadron_of
 from tracker.model import limits
 from tracker.model.campaign import Overrule
 from tracker.model.errors import Refusal
 from tracker.model.events import Code, Event
 from tracker.model.state import Aircraft, Airman, Squadron, State
-from tracker.model.text import counted, match_name, quoted, whole_number
+from tracker.model.text import counted, match_name, quoted, sentence_case, whole_number
 
 BASE = "base"
 _MOST_MISSED = 99
@@ -32,6 +32,13 @@ def _squadron(play: Play) -> Squadron:
     if play.rules.is_over(play.state):
         raise Refusal("The debrief comes first, and then you can overrule it.")
     return squadron_now(play.state)
+
+
+def _airman(play: Play, squadron: Squadron, who: Who) -> Airman:
+    man = who.among(play.state, squadron_of(play.rules, play.state, {})).man
+    if airman := squadron.airman(man.id):
+        return airman
+    raise Refusal(f"{man.name or 'He'} has flown in this mission, so that has to wait until after the debrief.")
 
 
 def _find(squadron: Squadron, word: str) -> Aircraft:
@@ -91,7 +98,7 @@ def _his_name(squadron: Squadron, airman: Airman) -> str:
 
 
 class SetFate(Command):
-    usage = "fate Red|25 tail fit|resting [2]|captured|killed"
+    usage = "fate Ames|25 tail fit|resting [2]|captured|killed"
     summary = "Overrule what has become of a man"
     is_bookkeeping = True
     who: Man
@@ -102,14 +109,14 @@ class SetFate(Command):
         if self.misses and self.duty != "resting":
             raise Refusal(f"A number goes only with 'resting': the command is '{self.usage}'.")
         squadron = _squadron(play)
-        airman, misses = self.who.among(play.state, squadron), (self.misses or 1) * (self.duty == "resting")
+        airman, misses = _airman(play, squadron, self.who), (self.misses or 1) * (self.duty == "resting")
         said = f"misses {counted(misses, 'mission')}" if misses else f"is {self.duty}"
         overrule = Overrule("duty", airman.man.id, word=self.duty, number=misses)
         _overrule(play, squadron, overrule, f"{_his_name(squadron, airman)} {said}")
 
 
 class Post(Command):
-    usage = "post Red|25 tail to 26 pilot|base"
+    usage = "post Ames|25 tail to 26 pilot|base"
     summary = "Give a man another seat for good, or none. He changes places with whoever has it."
     is_bookkeeping = True
     who: Man
@@ -118,11 +125,13 @@ class Post(Command):
 
     def run(self, play: Play) -> None:
         squadron = _squadron(play)
-        airman = self.who.among(play.state, squadron)
+        airman = _airman(play, squadron, self.who)
         name = _his_name(squadron, airman)
         if self.aircraft.lower() == BASE:
             _overrule(play, squadron, Overrule("post", airman.man.id), f"{name} has no seat")
             return
+        if airman.duty in GONE:
+            raise Refusal(f"{sentence_case(name)} was {airman.duty}. 'fate' can make him fit first.")
         aircraft = _find(squadron, self.aircraft)
         seat = match_name(self.seat or airman.man.seat, "seat", aircraft.sheet.crew)
         holder = holders_of(squadron).get((aircraft.id, seat))
@@ -202,6 +211,8 @@ def ask_about_man(hand: Hand, squadron: Squadron, airman: Airman) -> Question:
     claim = Question("What he shot down, if you wish", typed=lambda text: Claim(who, victim=text), text="name")
     rename = Question("His name", (), lambda text: NameAirmen.of([(who, text)]), (), airman.man.name, text="name")
     options = [
+        # First, so that a stray Enter changes nothing.
+        Option("n", "Name…", rename),
         Option("f", "Fit", SetFate(who, "fit")),
         Option("r", "Resting…", rest),
         Option("c", "Captured", SetFate(who, "captured")),
@@ -211,7 +222,6 @@ def ask_about_man(hand: Hand, squadron: Squadron, airman: Airman) -> Question:
         Option(
             "-", "Take his latest kill away", Claim(who, is_withdrawn=True), why_not="No kill" * (not airman.man.kills)
         ),
-        Option("n", "Name…", rename),
     ]
     return Question(name if airman.man.name else name.capitalize(), options)
 

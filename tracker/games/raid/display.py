@@ -33,6 +33,7 @@ class RaidNarrator(Narrator):
     def account(self, state: State) -> list[str]:
         bombers = [each for each in state.roster if each.sheet.role == "bomber"]
         counts = Counter(_fate(self.rules, state, each) for each in bombers)
+        counts += Counter(lost=sum(each.reentries for each in bombers))
         wordings = {
             "through": "got through",
             "lost": "{was} lost",
@@ -41,13 +42,13 @@ class RaidNarrator(Narrator):
             "running": "had still to get there",
         }
         if len(counts) == 1 and len(bombers) > 2:
-            return [f"All {in_words(len(bombers))} bombers {wordings[next(iter(counts))].format(was='were')}."]
+            return [f"All {in_words(counts.total())} bombers {wordings[next(iter(counts))].format(was='were')}."]
         parts = [
             f"{in_words(counts[fate])} {wording.format(was=was_or_were(counts[fate]))}"
             for fate, wording in wordings.items()
             if counts[fate]
         ]
-        told = [f"Of {so_many(len(bombers), 'bomber')}, {listing(parts)}."] if bombers else []
+        told = [f"Of {so_many(counts.total(), 'bomber')}, {listing(parts)}."] if bombers else []
         if aborted := [each for each in bombers if _fate(self.rules, state, each) == "aborted"]:
             told.append(f"{'The aborts were' if aborted[1:] else 'The abort was'} {_named(state, aborted)}.")
         return told
@@ -65,13 +66,38 @@ class RaidNarrator(Narrator):
         )
 
     def turning_points(self, turns: Mapping[int, State]) -> list[TurningPoint]:
-        states = list(turns.values())
-        return [*_fighters_arriving(states), *self._last_spare(states)]
+        return [*self._fighters_arriving(list(turns.values())), *self._last_spare(turns)]
 
-    def _last_spare(self, turns: Sequence[State]) -> Iterator[TurningPoint]:
-        spares = [(state.turn, self.rules.clock(state).spare) for state in turns]
-        turn = next((turn for turn, spare in spares if spare == 0), None)
-        if turn and spares[0][1] > 0:
+    def _fighters_arriving(self, turns: Sequence[State]) -> Iterator[TurningPoint]:
+        arrivals, timeline = dict[int, int](), self.timeline
+        for state in turns:
+            for wave in progress(state).waves_in:
+                arrivals.setdefault(wave, state.turn)
+        # A wave may have had all its fighters taken out of the game.
+        entered = {
+            each.ended.turn
+            for each in timeline.spells
+            if each.begun.name == "waiting" and each.ended and not _is_us(timeline.state.aircraft[each.number])
+            if not ((gone := timeline.spell(each.number, "removed")) and gone.begun.action <= each.ended.action)
+        }
+        if not (found := sorted(entered.intersection(arrivals.values()))):
+            return
+        first, *later = found
+        more = f", and more came in {'turn' if len(later) == 1 else 'turns'} {listing(later)}" if later else ""
+        route = progress(turns[-1]).route
+        # The route was chosen before the start, so this is told first.
+        yield TurningPoint(0, f"The bombers took route {route}. Fighters found them in turn {first}{more}.")
+
+    def _last_spare(self, turns: Mapping[int, State]) -> Iterator[TurningPoint]:
+        """Not while a bomber had a fate that was later taken back."""
+        slips = [
+            range(each.begun.action, each.ended.action)
+            for each in self.timeline.spells
+            if each.begun.name in _FATES and each.ended and _is_us(self.timeline.state.aircraft[each.number])
+        ]
+        spares = [(action, state.turn, self.rules.clock(state).spare) for action, state in turns.items()]
+        turn = next((turn for at, turn, spare in spares if spare == 0 and not any(at in each for each in slips)), None)
+        if turn and spares[0][2] > 0:
             yield TurningPoint(turn, f"By the end of turn {turn} the US had no bomber to spare.")
 
     def honours(self, state: State, entrant: str) -> Honours:
@@ -98,20 +124,6 @@ def _named(state: State, bombers: list[Aircraft]) -> str:
 
 def _is_us(aircraft: Aircraft) -> bool:
     return aircraft.sheet.role == "bomber"
-
-
-def _fighters_arriving(turns: Sequence[State]) -> Iterator[TurningPoint]:
-    arrivals: dict[int, int] = {}
-    for state in turns:
-        for wave in progress(state).waves_in:
-            arrivals.setdefault(wave, state.turn)
-    if not arrivals:
-        return
-    first, *later = sorted(set(arrivals.values()))
-    more = f", and more came in {'turn' if len(later) == 1 else 'turns'} {listing(later)}" if later else ""
-    route = progress(turns[-1]).route
-    # The route was chosen before the start, so this is told first.
-    yield TurningPoint(0, f"The bombers took route {route}. Fighters found them in turn {first}{more}.")
 
 
 _SECRET = "Agree it with your side, and let only the referee see it."

@@ -38,7 +38,9 @@ class WaaghNarrator(Narrator):
         winners = self.rules.winners(state)
         others = sorted((each for each in state.roster if each.number not in winners), key=self._points, reverse=True)
         scores = listing(
-            f"{self._points(each)} for {state.player_of(each) or each.name or called(state, each)}" for each in others
+            f"{self._points(each)} for {state.player_of(each) or each.name or called(state, each)}"
+            + " (who had left)" * ("removed" in each.conditions)
+            for each in others
         )
         return [f"The {'other scores were' if winners else 'score stood at'} {scores}."] if others else []
 

@@ -11,7 +11,7 @@ from tracker.engine.squadron import holders_of, is_debriefed, owing_a_roll, stay
 from tracker.files.paths import typed_path
 from tracker.files.spreadsheets import doubtful_readings
 from tracker.journal.amendments import Carry
-from tracker.journal.chain import Drift, Whereabouts, whereabouts
+from tracker.journal.chain import Drift, Whereabouts, flown_on_from, whereabouts
 from tracker.model.campaign import Duty
 from tracker.model.errors import Refusal
 from tracker.model.grouping import grouped
@@ -33,7 +33,7 @@ from tracker.ui.toolkit.prompt import Prompt
 from tracker.ui.toolkit.reader import Reader, scroll_step
 from tracker.ui.toolkit.text import Line, Span, clipped, wrap
 from tracker.views.squadron import Career, damage_text
-from tracker.views.standings import with_this_game
+from tracker.views.standings import campaign_standings
 
 _DUTIES: tuple[Duty, ...] = ("resting", "captured", "killed", "fit")
 _KEYS = (
@@ -59,6 +59,11 @@ def go_on(desk: Desk) -> None:
     rolls = sum(1 for _ in owing_a_roll(state))
     if is_debriefed(rules, state):
         show_squadron(desk)
+    elif flown_on := flown_on_from(desk.game.store.path):
+        go = Item("o", f"Open {clean(flown_on.stem)}", partial(resume, desk, flown_on), "one debrief is for both")
+        desk.open(
+            Menu(desk, "The bombers have flown on from this game", [go, declined(desk)._replace(label="Not now")])
+        )
     elif not rolls or any(isinstance(each.command, Debrief) for each in desk.game.waiting()):
         perform(desk, Debrief())
     else:
@@ -244,7 +249,7 @@ class SquadronPage(Menu):
 
 def _show_standings(desk: Desk) -> None:
     view = desk.view
-    standings = ranked(with_this_game(view.state.campaign.standings, view.standings, view.state).values())
+    standings = ranked(campaign_standings(view.timeline, view.standings).values())
 
     def build(width: int) -> list[Line]:
         rows = ([Span(f" {each.name}", "bold"), Span(f"  {each.total_text}")] for each in standings)
@@ -352,4 +357,6 @@ def _carry(desk: Desk, drift: Drift, command: Carry, home: Path) -> None:
 
     desk.modes.clear()
     resume(desk, drift.path)
-    DicePrompt(desk, desk.game.begin(command, desk.viewer), then=go_further).advance()
+    parked = next((each for each in desk.game.waiting() if str(each.command) == str(command)), None)
+    action = desk.game.resume(parked, desk.viewer) if parked else desk.game.begin(command, desk.viewer)
+    DicePrompt(desk, action, then=go_further).advance()

@@ -75,8 +75,9 @@ def new_game(desk: Desk, game: str, *, from_raid: Path | None = None, after: Pat
     }
     rows = own_roster(book, earlier if from_raid else None)
     rows = next_roster(book, rows, earlier) if earlier and after else rows
+    question = "Another player who takes over" if after else "Tonight's name for him, who has"
     players = {
-        role: Field(f"Player: {role}", help_=f"Tonight's name for him, who has {spans(stands)}. Empty keeps {role}.")
+        role: Field(f"Player: {role}", help_=f"{question} {spans(stands)}. Empty keeps {role}.")
         for role, stands in players_of(rows).items()
     }
     likes: dict[str, str] = {}
