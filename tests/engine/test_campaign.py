@@ -398,3 +398,8 @@ def test_a_dead_man_is_given_no_seat_and_a_resting_one_changes_places(new, onwar
 def test_a_man_who_flew_in_the_raid_alone_waits_for_the_debrief(new):
     raid = new("ploesti-raid", *RAID, "airman 12 pilot Jay", "exit 11 M5")
     new("ploesti-low", from_raid=raid.path).refuses("post Jay to 11 pilot", "Jay has flown in this mission")
+
+
+def test_a_bomber_that_is_marked_lost_after_it_got_through_does_not_fly_on(new):
+    raid = new("ploesti-raid", *RAID, "exit 11 M5", "exit 12 M5", "mark 12 lost")
+    assert [each["number"] for each in new("ploesti-low", from_raid=raid.path).json()["aircraft"]] == [11]

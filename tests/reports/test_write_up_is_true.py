@@ -466,7 +466,10 @@ def the_orks_result(game, names, points, tie=None):
     assert game.winners[1:] or bool(tie) == bool(level[1:])
 
 
-@says(r"<~names> wins, with <%points> points? to <%second>\.", r"<~names> share the win, with <%points> points? each\.")
+@says(
+    r"<~names> wins, with <%points> points?(?: to <%second>)?\.",
+    r"<~names> share the win, with <%points> points? each\.",
+)
 def won_on_points(game, names, points, second=None):
     totals = game.side_points() or game.player_points()
     assert game.is_over

@@ -84,7 +84,7 @@ class RaidRules(Rules):
         return [aircraft.number for aircraft in state.roster if posting(aircraft).unit in units]
 
     def sequel_aircraft(self, state: State) -> list[Aircraft]:
-        return [aircraft for aircraft in state.roster if "through" in aircraft.conditions]
+        return [each for each in state.roster if "through" in each.conditions and "lost" not in each.conditions]
 
     def clock(self, state: State) -> Clock:
         bombers = [aircraft for aircraft in state.aircraft.values() if aircraft.sheet.role == "bomber"]
