@@ -37,7 +37,7 @@ _PLAY: Keys = {
     Offer(".", "Take up a parked action", hint="resume", is_hinted=lambda hand: hand.has_parked): dice_prompt.take_up,
     Offer("a", "Name the attacker of the aircraft in hand", hint="attacker", when=under_way): desk_keys.attacker,
     Offer("=", "Accept the next request from a phone"): Desk.accept_request,
-    Offer("N", "The debrief, and then a next mission", hint="go on", when=_is_over): campaign.go_on,
+    Offer("N", "The debrief, and then a next mission", hint="campaign", when=_is_over): campaign.go_on,
     Offer("t", "Switch between app and table dice"): desk_keys.switch_dice,
     Offer("*", "Select its whole group, for g, x, R, D or v", section=Section.SELECT): desk_keys.select_group,
     Offer("u", "Undo", hint="undo", section=Section.CORRECT): desk_keys.undo,
