@@ -46,7 +46,7 @@ class Status:
         while size != len(true):
             size = len(true)
             for name, guard in self._derivations:
-                if (guard.if_ in true or not guard.if_) and guard.unless not in true:
+                if guard.holds_in(true):
                     true.add(name)
         return frozenset(true)
 

@@ -65,7 +65,7 @@ class Figures:
         """The passages that hold with the switches as chosen, with their figures filled in."""
         true, figures = {f"{name}={value}" for name, value in chosen.items()}, self.settings | dict(chosen)
         guarded = (Passage(text=each) if isinstance(each, str) else each for each in passages)
-        holding = (each for each in guarded if (not each.if_ or each.if_ in true) and each.unless not in true)
+        holding = (each for each in guarded if each.holds_in(true))
         return [_FIGURE.sub(lambda found: figures.get(found[1], found[0]), each.text) for each in holding]
 
 

@@ -1,7 +1,7 @@
 """The vocabulary of tables and of their effects. docs/club-tables.md describes each key."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from contextlib import suppress
 from functools import cached_property
 from typing import Literal
@@ -23,6 +23,9 @@ class Guard:
     @property
     def is_guarded(self) -> bool:
         return bool(self.if_ or self.unless)
+
+    def holds_in(self, truths: Container[str]) -> bool:
+        return (not self.if_ or self.if_ in truths) and not (self.unless and self.unless in truths)
 
 
 @frozen(kw_only=True, slots=False, repr=False)

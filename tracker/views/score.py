@@ -71,8 +71,8 @@ class Score:
         return Account(len(events), awards, sum(hit.scoring for hit in deeds.hits if self._is_unclaimed(hit)))
 
     def _worth(self, deed: Deed, guards: Iterable[str]) -> Exact:
-        true, rules = {"", *guards}, (each for each in self._book.points.values() if each.for_ == deed)
-        return sum(each.exact_worth for each in rules if each.if_ in true and not (each.unless and each.unless in true))
+        true, rules = set(guards), (each for each in self._book.points.values() if each.for_ == deed)
+        return sum(each.exact_worth for each in rules if each.holds_in(true))
 
     def _award(self, deed: Deed, event: Event, to: int, times: Exact = 1, owner: str | None = None) -> Iterator[Award]:
         if points := self._worth(deed, event.guards.split()) * times:

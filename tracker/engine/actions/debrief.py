@@ -38,9 +38,9 @@ class Debrief(Command):
 def _roll_for(play: Play, aircraft: Aircraft, man: Crewman) -> int:
     """His aircraft may be an earlier game's, whose stand is another's now."""
     rules, state = play.rules, play.state
-    truths, dice = {"", *rules.truths(state, aircraft)}, read_dice(rules.campaign.dice)
-    held = (each for each in rules.campaign.modifiers.items() if each[1].if_ in truths)
-    terms = [Term(each.plus, each.wording(name)) for name, each in held if not (each.unless and each.unless in truths)]
+    truths, dice = rules.truths(state, aircraft), read_dice(rules.campaign.dice)
+    modifiers = rules.campaign.modifiers.items()
+    terms = [Term(each.plus, each.wording(name)) for name, each in modifiers if each.holds_in(truths)]
     is_here = state.aircraft.get(aircraft.number) is aircraft
     whose = "" if is_here else f" in the earlier {aircraft.title}"
     key = f"fate of {man.came_from or man.seat}" if is_here else f"fate of {man.id}"
