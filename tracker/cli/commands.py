@@ -43,9 +43,9 @@ def open_game(file: Path, *, write: bool = False) -> "Game":
 
 def _warn_of_drift(game: "Game", *others: "Game") -> None:
     if game.view().state.campaign.games:
-        from tracker.journal.chain import Chain
+        from tracker.journal.chain import Chain, first_undecided
 
-        if drift := next((each for each in Chain(game, others).drifts() if not each.is_declined), None):
+        if drift := first_undecided(Chain(game, others).drifts()):
             warn(f"{drift.text} {drift.remedy}")
 
 

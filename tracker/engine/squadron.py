@@ -135,10 +135,10 @@ def _with_aces(rules: Rules, squadron: Squadron, mission: int) -> Squadron:
     needed, posts = rules.campaign.ace_kills, {each.id: each for each in squadron.aircraft}
 
     def promoted(airman: Airman) -> Airman:
-        man, aircraft = airman.man, posts.get(airman.post)
+        man = airman.man
         if not man.record or man.is_ace or not 0 < needed <= man.kills:
             return airman
-        had = (aircraft.sheet.ratings | aircraft.ratings if aircraft else {}) | man.ratings
+        had = airman.ratings_in(posts.get(airman.post))
         raised = {name: value for name, value in rules.campaign.ace_ratings.items() if value > had.get(name, 0)}
         record = (*man.record, Feat(mission, "ace"))
         return evolve(airman, man=evolve(man, ratings=man.ratings | raised, record=record))

@@ -82,6 +82,11 @@ class Drift(NamedTuple):
         return f"'hitbox do {file} carry' carries that on, and \"carry none\" leaves it. Later missions follow in turn."
 
 
+def first_undecided(drifts: Iterable[Drift]) -> Drift | None:
+    """The one to put to the referee: later ones may go when it is carried on."""
+    return next((each for each in drifts if not each.is_declined), None)
+
+
 class Chain:
     """A game, and those of its campaign before it. Only they count: nothing leads from them to a game on the side."""
 

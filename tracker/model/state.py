@@ -216,6 +216,10 @@ class Airman:
     is_spare: bool = False
     """He has no claim on his seat there."""
 
+    def ratings_in(self, aircraft: Aircraft | None) -> dict[str, int]:
+        """As they stand for him in that aircraft, or with none."""
+        return (aircraft.sheet.ratings | aircraft.ratings if aircraft else {}) | self.man.ratings
+
 
 @frozen(slots=False, repr=False)
 class Squadron:

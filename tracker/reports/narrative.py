@@ -1,7 +1,7 @@
 """One game's narrative: its result, who flew, its turning points, its losses and each player's honours."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 
 from attrs import evolve
@@ -21,7 +21,7 @@ from tracker.model.text import (
 )
 from tracker.reports.campaign import crew_news
 from tracker.rulebook.attacks import FLAK
-from tracker.views.display import TurningPoint, called, opening, so_many, was_or_were
+from tracker.views.display import TurningPoint, called, opening, so_many, turns_text, was_or_were
 from tracker.views.players import players
 from tracker.views.score import Score
 from tracker.views.standings import standings_of
@@ -45,10 +45,8 @@ class Narrative:
         is_renamed = names != view.state.players
         self.timeline = timeline = Timeline(view.rules, self.state, view.events) if is_renamed else view.timeline
         self.losses = [each._replace(gunner=airmen.get(each.airman, "")) for each in timeline.losses]
-        self._narrator, self.crew_news = (
-            view.display.narrator(timeline),
-            crew_news(view, airmen, has_debrief=has_debrief),
-        )
+        self._narrator = view.display.narrator(timeline)
+        self.crew_news = crew_news(view, airmen, has_debrief=has_debrief)
         self.score = Score(timeline, view.score.ended_at) if view.score else None
         self._turns, self._settled = view.turns_and_settlement()
         final = timeline.as_settled(self._settled)
@@ -191,7 +189,7 @@ class Narrative:
         since = f"since turn {best.since}" if best.since is not None else "from the start"
         ending = f"“{end.text}”" if end.text else rule.ended or "clear of it"
         count = sentence_case(so_many(len({each.number for each in others}), "other"))
-        also = f" {count} had the same escape, in {_turns(each.turn for each in others)}." if others else ""
+        also = f" {count} had the same escape, in {turns_text(each.turn for each in others)}." if others else ""
         story = f"{rule.text or end.name} {since}, and then {ending}"
         yield TurningPoint(end.turn, f"{name} had an escape in turn {end.turn}: {story}.{also}")
 
@@ -209,11 +207,6 @@ class Narrative:
         hits = (each.action for each in self.timeline.play[worst.number] if each.code is Code.HIT and each.amount > 0)
         name = called(self.state, self.timeline.as_flown(worst.number, max(hits, default=0)))
         yield f"No survivor was harder hit than {name}, with {listing(harm)}."
-
-
-def _turns(turns: Iterable[int]) -> str:
-    ordered = sorted(set(turns))
-    return f"{'turns' if ordered[1:] else 'turn'} {listing(ordered)}"
 
 
 def _date(log: list[Logged]) -> str:
@@ -335,7 +328,7 @@ def _of_one_pilot(state: State, crashes: list[Casualty]) -> str:
     for group in _grouped(crashes, lambda each: (each.cause, _credit(each))):
         first = group[0]
         how = "shot down " if first.cause == GUNFIRE else first.cause and f"{first.cause}, "
-        when, credit = f"in {_turns(each.turn for each in group)}", _credited(state, first)
+        when, credit = f"in {turns_text(each.turn for each in group)}", _credited(state, first)
         parts.append(f"{how}{credit} {when}" if first.victor else f"{how}{when}, {credit}")
     times = "twice" if len(crashes) == 2 else f"{in_words(len(crashes))} times"
     return f"{opening(state, crashes[0].victim)} crashed {times}: {'; '.join(parts)}."

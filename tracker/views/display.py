@@ -1,13 +1,13 @@
 """What a game says about itself beyond its rules file: on the screen, in JSON and in a write-up."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from tracker.engine.rules import Rules
 from tracker.model.standing import Honours
 from tracker.model.state import Aircraft, State
-from tracker.model.text import in_words
+from tracker.model.text import in_words, listing
 from tracker.rulebook.games import part_of
 from tracker.views.players import strengths
 
@@ -67,6 +67,12 @@ class Narrator:
 
 def so_many(count: int, noun: str, plural: str = "") -> str:
     return f"{in_words(count)} {noun if count == 1 else plural or noun + 's'}"
+
+
+def turns_text(turns: Iterable[int]) -> str:
+    """For example "turns 7 and 13"."""
+    ordered = sorted(set(turns))
+    return f"{'turns' if ordered[1:] else 'turn'} {listing(ordered)}"
 
 
 def was_or_were(count: int) -> str:

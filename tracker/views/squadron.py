@@ -74,8 +74,7 @@ class Career(NamedTuple):
 
     @property
     def ratings(self) -> dict[str, int]:
-        """As they stand for him in his aircraft."""
-        return (self.aircraft.sheet.ratings | self.aircraft.ratings if self.aircraft else {}) | self.man.ratings
+        return self.airman.ratings_in(self.aircraft)
 
 
 def _told(feat: Feat) -> str:

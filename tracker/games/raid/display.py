@@ -14,7 +14,7 @@ from tracker.model.standing import Honours
 from tracker.model.state import Aircraft, State
 from tracker.model.structure import unstructure
 from tracker.model.text import in_words, listing, spans
-from tracker.views.display import Blank, Narrator, TurningPoint, called, so_many, was_or_were
+from tracker.views.display import Blank, Narrator, TurningPoint, called, so_many, turns_text, was_or_were
 
 
 class RaidNarrator(Narrator):
@@ -83,7 +83,7 @@ class RaidNarrator(Narrator):
         if not (found := sorted(entered.intersection(arrivals.values()))):
             return
         first, *later = found
-        more = f", and more came in {'turn' if len(later) == 1 else 'turns'} {listing(later)}" if later else ""
+        more = f", and more came in {turns_text(later)}" if later else ""
         route = progress(turns[-1]).route
         # The route was chosen before the start, so this is told first.
         yield TurningPoint(0, f"The bombers took route {route}. Fighters found them in turn {first}{more}.")

@@ -21,10 +21,8 @@ def _start_sequel(desk: Desk) -> None:
     files.require_saved(desk)
     if not desk.game.rules.sequel_aircraft(desk.state):
         raise Refusal("No bomber is through yet: x exits one.")
-    begin, own = (
-        partial(new_game, desk, from_raid=desk.game.store.path),
-        scenario_of(desk.game.rules).settings.next_game,
-    )
+    begin = partial(new_game, desk, from_raid=desk.game.store.path)
+    own = scenario_of(desk.game.rules).settings.next_game
     scored = Item(
         "r", "Over the refineries", partial(begin, "ploesti-refineries"), "targets, flak, fighters and points"
     )

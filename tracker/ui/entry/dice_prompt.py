@@ -56,20 +56,20 @@ def _look_along_the_chain(desk: Desk) -> None:
     game = desk.game
 
     def work() -> Callable[[], None]:
-        from tracker.journal.chain import whereabouts
+        from tracker.journal.chain import first_undecided, whereabouts
 
         try:
             # Its own copy, since play goes on meanwhile.
             where = whereabouts(Game(game.store.path))
         except Refusal:
             return lambda: None
-        told = [f"{each.text} U and then c carries it on." for each in where.drifts if not each.is_declined]
-        told += (
-            [f"The campaign is at mission {where.latest.campaign.mission}. U lists the missions."]
-            if where.latest
-            else []
-        )
-        return lambda: desk.say(told[0], "warn") if told and desk.game is game and not desk.modes else None
+        if drift := first_undecided(where.drifts):
+            told = f"{drift.text} U and then c carries it on."
+        elif where.latest:
+            told = f"The campaign is at mission {where.latest.campaign.mission}. U lists the missions."
+        else:
+            return lambda: None
+        return lambda: desk.say(told, "warn") if desk.game is game and not desk.modes else None
 
     desk.background(work)
 

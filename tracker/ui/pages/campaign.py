@@ -11,7 +11,7 @@ from tracker.engine.squadron import holders_of, is_debriefed, owing_a_roll, stay
 from tracker.files.paths import typed_path
 from tracker.files.spreadsheets import doubtful_readings
 from tracker.journal.amendments import Carry
-from tracker.journal.chain import Drift, Whereabouts, flown_on_from, whereabouts
+from tracker.journal.chain import Drift, Whereabouts, first_undecided, flown_on_from, whereabouts
 from tracker.model.campaign import Duty
 from tracker.model.errors import Refusal
 from tracker.model.grouping import grouped
@@ -223,8 +223,8 @@ class SquadronPage(Menu):
 
     def page(self, width: int, height: int) -> Page:
         items, state, rules = self._shown(), self.desk.state, self.desk.game.rules
-        notices = [f"{each.text} c carries it on." for each in self._where.drifts if not each.is_declined][:1]
-        top = clipped([line for text in notices for line in wrap([Span(f" {text}", "warn")], width, 1)], width, 4)
+        drift = first_undecided(self._where.drifts)
+        top = clipped(wrap([Span(f" {drift.text} c carries it on.", "warn")], width, 1), width, 4) if drift else []
         listed = super().page(width, height - len(top))
         when = "after" if is_debriefed(rules, state) else "in"
         title = " · ".join(filter(None, (f"The squadron {when} mission {state.campaign.mission}", state.campaign.name)))
@@ -321,10 +321,10 @@ def _choose_scenario(desk: Desk) -> None:
 
 
 def offer_to_carry(desk: Desk, where: Whereabouts) -> None:
-    drifts = sorted(where.drifts, key=lambda each: each.is_declined)
-    if not drifts:
+    if not where.drifts:
         raise Refusal("Every mission began as the one before it ended, so there is nothing to carry on.")
-    drift, home = drifts[0], where.latest.path if where.latest else desk.game.store.path
+    drift = first_undecided(where.drifts) or where.drifts[0]
+    home = where.latest.path if where.latest else desk.game.store.path
 
     def build(width: int) -> list[Line]:
         lines = [line for text in drift.changes for line in wrap([Span(f" {text}")], width, 3)]
@@ -350,8 +350,8 @@ def _carry(desk: Desk, drift: Drift, command: Carry, home: Path) -> None:
         resume(desk, home)
         if not is_done:
             desk.say(f"{drift.later.capitalize()} was left as it is for now. U and then c offers it again.", "warn")
-        elif drifts := [each for each in whereabouts(desk.game).drifts if not each.is_declined]:
-            _carry(desk, drifts[0], Carry(), home)
+        elif later := first_undecided(whereabouts(desk.game).drifts):
+            _carry(desk, later, Carry(), home)
         else:
             desk.say(f"The correction is {'left where it was' if command.is_declined else 'carried on'}.")
 
