@@ -50,6 +50,7 @@ class Charts:
         self._casualties = {(each.victim.number, each.action): each for each in timeline.casualties}
         self.last_turn = max(view.state.turn, 1)
         self.aircraft = chosen_aircraft(view, selection, ever=True)
+        self._hits = {each.number: Deeds(timeline, each.number).hits for each in self.aircraft}
         self.fates = {each.number: list(self._fate(each)) for each in self.aircraft}
 
     def _fate(self, aircraft: Aircraft) -> Iterator[Moment]:
@@ -60,7 +61,7 @@ class Charts:
             yield from self._brought(start)
         hits, is_damaged, is_lost = (start.hits, bool(self._damage(start)), False) if start else (0, False, False)
         crossed = Counter[int]()
-        for hit in Deeds(self._timeline, number).hits:
+        for hit in self._hits[number]:
             crossed[hit.event.action] += hit.scoring
         for action, run in groupby(self._timeline.play[number], key=lambda event: event.action):
             events = list(run)
@@ -125,7 +126,7 @@ class Charts:
         downed = Counter(each.turn for each in timeline.losses if self._is_chosen(each.victim.number, each.action))
         boxes, criticals = Counter[int](), Counter[int]()
         for number in (each.number for each in self.aircraft if not each.sheet.is_ground):
-            for hit in Deeds(timeline, number).hits:
+            for hit in self._hits[number]:
                 boxes[hit.event.turn] += hit.scoring * self._is_chosen(number, hit.event.action)
             for event in timeline.play[number]:
                 if event.code is Code.TABLE and event.name == book.critical_table:

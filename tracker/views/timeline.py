@@ -100,8 +100,8 @@ class Timeline:
         self.state = state
         self.events += events
         for event in events:
-            if event.code is Code.CLAIM:
-                self._follow_claim(event)
+            if event.code is Code.CLAIM and self._follow_claim(event):
+                self.claims.append(event)
             if event.number and event.code is not Code.OWNER:
                 if self._joined.setdefault(event.number, event.action) != event.action:
                     self.play[event.number].append(event)
@@ -120,21 +120,24 @@ class Timeline:
         elif event.code is Code.SCORE:
             self._follow_score(number, event)
 
-    def _follow_claim(self, claim: Event) -> None:
-        """One that takes a kill away takes the man's latest, however he came by it."""
+    def _follow_claim(self, claim: Event) -> bool:
+        """Whether it did anything. One that takes a kill away takes the man's latest, however he came by it."""
+        if claim.amount > 0:
+            self.claims_standing.append(claim)
+            return True
         given = [each for each in self.claims_standing if each.airman == claim.airman]
         scored = [each for each in self.losses if each.scorer and each.airman == claim.airman]
         kills: list[Casualty | Event] = [*scored, *(each for each in given if each.amount > 0)]
         latest = max(kills, key=attrgetter("action"), default=None)
-        if claim.amount > 0 or not latest:
-            if claim.amount < 0 and len(given) >= self._earlier_kills(claim.airman):
-                return
-            self.claims_standing.append(claim)
-        elif isinstance(latest, Casualty):
+        if isinstance(latest, Casualty):
             self.casualties[self.casualties.index(latest)] = latest._replace(is_disallowed=True)
-        else:
+        elif latest:
             self.claims_standing.remove(latest)
-        self.claims.append(claim)
+        elif len(given) < self._earlier_kills(claim.airman):
+            self.claims_standing.append(claim)
+        else:
+            return False
+        return True
 
     def _earlier_kills(self, id_: str) -> int:
         airman = squadron_of(self.rules, self.state, {}).airman(id_)

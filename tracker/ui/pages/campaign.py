@@ -1,6 +1,6 @@
 """A campaign on the screen: the debrief, the squadron, careers, the next mission, and carrying a correction on."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -118,6 +118,7 @@ class SquadronPage(Menu):
         super().__init__(desk, "", [], stays=True)
         self._made_at, self._careers = -1, dict[Item, Career]()
         self._where: Whereabouts
+        self._filled_seats: Collection[tuple[str, str]] = ()
 
     def _shown(self) -> list[Item]:
         if self._made_at != self.desk.changes:
@@ -137,6 +138,7 @@ class SquadronPage(Menu):
         view = self.desk.view
         by_duty = grouped((each.airman.duty, each) for each in view.careers if each.is_gone or stays_on(each.airman))
         aircraft = sorted(view.squadron.aircraft, key=lambda each: each.number)
+        self._filled_seats = holders_of(view.squadron).keys()
         for duty in _DUTIES:
             if duty == "fit":
                 yield from (self._aircraft(each, "Still damaged") for each in aircraft if each.hits)
@@ -160,9 +162,8 @@ class SquadronPage(Menu):
 
     def _aircraft(self, aircraft: Aircraft, heading: str) -> Item:
         desk, view = self.desk, self.desk.view
-        state, holders = view.state, holders_of(view.squadron)
-        is_settled = is_debriefed(view.rules, state)
-        empty = sum((aircraft.id, seat) not in holders for seat in aircraft.sheet.crew)
+        state, is_settled = view.state, is_debriefed(view.rules, view.state)
+        empty = sum((aircraft.id, seat) not in self._filled_seats for seat in aircraft.sheet.crew)
         is_lost = any("lost" in each.conditions and state.aircraft_id(each) == aircraft.id for each in state.roster)
         said = [
             state.player_of(aircraft),
