@@ -16,7 +16,8 @@ from tracker.model.log import Entry, Logged
 from tracker.model.state import Aircraft, Crewman
 from tracker.reports.log import EVERYTHING, Selection, chosen_aircraft, is_chosen
 from tracker.views.card import Card
-from tracker.views.timeline import Casualty, Deeds, Timeline, net_changes
+from tracker.views.deeds import Deeds
+from tracker.views.timeline import Casualty, Timeline, net_changes
 
 MOST_COLUMNS = 30
 START = 0

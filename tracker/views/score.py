@@ -14,7 +14,8 @@ from tracker.model.events import Code, Event
 from tracker.model.state import Aircraft
 from tracker.model.text import Exact, counted, listing, points_text, spelt_as, two_places
 from tracker.rulebook.scenario import Deed
-from tracker.views.timeline import Casualty, Deeds, Hit, Timeline, on_one_side
+from tracker.views.deeds import Deeds, Hit
+from tracker.views.timeline import Casualty, Timeline, on_one_side
 
 Totals = dict[str, Exact]
 

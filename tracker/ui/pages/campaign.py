@@ -1,4 +1,4 @@
-"""A campaign on the screen: the debrief, the squadron, careers, the next mission, and carrying a correction on."""
+"""A campaign on the screen: the debrief, the squadron, careers and the next mission."""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import partial
@@ -10,8 +10,7 @@ from tracker.engine.actions.overrules import ask_about_aircraft, ask_about_man
 from tracker.engine.squadron import holders_of, is_debriefed, owing_a_roll, stays_on
 from tracker.files.paths import typed_path
 from tracker.files.spreadsheets import doubtful_readings
-from tracker.journal.amendments import Carry
-from tracker.journal.chain import Drift, Whereabouts, first_undecided, flown_on_from, whereabouts
+from tracker.journal.chain import Whereabouts, first_undecided, flown_on_from, whereabouts
 from tracker.model.campaign import Duty
 from tracker.model.errors import Refusal
 from tracker.model.grouping import grouped
@@ -24,9 +23,10 @@ from tracker.rulebook.games import GAMES
 from tracker.ui.entry import desk_keys, questions
 from tracker.ui.entry.desk import Desk
 from tracker.ui.entry.dice_prompt import DicePrompt, perform
+from tracker.ui.pages.carry import offer_to_carry
 from tracker.ui.pages.files import require_saved, write_up
 from tracker.ui.pages.new_game import ask_encoding, new_game, resume
-from tracker.ui.panes.reference import heading_lines, pair_lines
+from tracker.ui.panes.reference import pair_lines
 from tracker.ui.toolkit.menu import Finder, Item, Menu, declined
 from tracker.ui.toolkit.mode import Hints, Page
 from tracker.ui.toolkit.prompt import Prompt
@@ -316,48 +316,3 @@ def _choose_scenario(desk: Desk) -> None:
         return Item("", f"The file {text}", lambda: begin(str(typed_path(text))), "by its path")
 
     desk.open(Finder(desk, f"Mission {desk.state.campaign.mission + 1}: which scenario?", items, elsewhere))
-
-
-# Carrying a correction on
-
-
-def offer_to_carry(desk: Desk, where: Whereabouts) -> None:
-    if not where.drifts:
-        raise Refusal("Every mission began as the one before it ended, so there is nothing to carry on.")
-    drift = first_undecided(where.drifts) or where.drifts[0]
-    home = where.latest.path if where.latest else desk.game.store.path
-
-    def build(width: int) -> list[Line]:
-        lines = [line for text in drift.changes for line in wrap([Span(f" {text}")], width, 3)]
-        return [*heading_lines(f"{drift.later.capitalize()} would begin with these changes"), *lines]
-
-    def choose() -> None:
-        carry = Item(
-            "c", "Carry it on", partial(_carry, desk, drift, Carry(), home), "each later mission is shown first"
-        )
-        leave = Item(
-            "l", "Leave them as they were played", partial(_carry, desk, drift, Carry(True), home), "and ask no more"
-        )
-        items = [declined(desk)._replace(label="Not now"), carry, *[leave] * (not drift.is_declined)]
-        desk.open(Menu(desk, "Carry the correction into the later missions?", items))
-
-    desk.open(Reader(desk, f"Mission {drift.earlier.mission} has changed", build, accept=("go on", choose)))
-
-
-def _carry(desk: Desk, drift: Drift, command: Carry, home: Path) -> None:
-    """Each game is opened and corrected in turn, as far as the change reaches. It ends in the latest."""
-
-    def go_further(*, is_done: bool) -> None:
-        resume(desk, home)
-        if not is_done:
-            desk.say(f"{drift.later.capitalize()} was left as it is for now. U and then c offers it again.", "warn")
-        elif later := first_undecided(whereabouts(desk.game).drifts):
-            _carry(desk, later, Carry(), home)
-        else:
-            desk.say(f"The correction is {'left where it was' if command.is_declined else 'carried on'}.")
-
-    desk.modes.clear()
-    resume(desk, drift.path)
-    parked = next((each for each in desk.game.waiting() if str(each.command) == str(command)), None)
-    action = desk.game.resume(parked, desk.viewer) if parked else desk.game.begin(command, desk.viewer)
-    DicePrompt(desk, action, then=go_further).advance()
