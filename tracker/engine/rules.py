@@ -95,7 +95,7 @@ class Rules:
     @cached_property
     def scoring_guards(self) -> frozenset[str]:
         """What points depend on, and so what an event has to note of its aircraft."""
-        named = {name for points in self.book.points.values() for name in (points.if_, points.unless) if name}
+        named = {name for points in self.book.points.values() for name in points.tested}
         return frozenset({*named, "aborting", "lost"} if self.book.points else ())
 
     def hazards_on(self, state: State, aircraft: Aircraft) -> list[str]:

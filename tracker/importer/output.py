@@ -57,7 +57,7 @@ def _table_toml(name: str, table: Table, *, is_critical: bool) -> Iterator[str]:
     yield from _pairs(title=table.title or name, dice=table.dice, read=None if table.read == "total" else table.read)
     yield from _pairs(purpose="critical" if is_critical else None, ruling=table.ruling, column_by=table.column_by)
     for column_name, column in table.columns.items():
-        yield f"columns.{_value(column_name)} = {_inline(_pairs(band=column.band, if_=column.if_))}"
+        yield f"columns.{_value(column_name)} = {_inline(_pairs(band=column.band, if_=str(column.if_)))}"
     for key, modifier in table.modifiers.items():
         plus = None if modifier.plus == 1 and modifier.ask == "number" else modifier.plus
         pairs = _pairs(text=modifier.text, plus=plus, each=modifier.each, ask=modifier.ask)

@@ -9,7 +9,7 @@ from tracker.model.text import counted, listing, points_text, sentence_case
 from tracker.rulebook.attacks import FLAK, Attack, Stage, Trigger
 from tracker.rulebook.campaign import CampaignRules
 from tracker.rulebook.schema import ROLES, Rulebook
-from tracker.rulebook.tables import Column, Effect, Guard, Modifier
+from tracker.rulebook.tables import Column, Effect, Guard, Modifier, names_in
 
 _FACTS = {
     "fighter": "{it} is a fighter",
@@ -74,7 +74,7 @@ def general_rulings(book: Rulebook, switches: dict[str, str]) -> list[Ruling]:
 
 def _campaign_text(rules: CampaignRules) -> str:
     modifiers = "".join(
-        f", {each.plus:+} {each.wording(name)}{each.unless and f' unless {each.unless}'}"
+        f", {each.plus:+} {each.wording(name)}" + (f" unless {listing(each.barred, 'or')}" if each.barred else "")
         for name, each in rules.modifiers.items()
     )
     bands = "".join(
@@ -168,11 +168,11 @@ _DEEDS = {
 
 def _kind(book: Rulebook, guard: Guard) -> tuple[str, str]:
     """The noun for what a guard picks out, if it names a role or a type, and what else it says."""
-    noun = guard.if_ if guard.if_ in ROLES else ""
-    if sheet := book.aircraft.get(guard.if_):
-        label = sheet.label or guard.if_
+    noun = kind = next((name for name in guard.required if name in ROLES or name in book.aircraft), "")
+    if sheet := book.aircraft.get(kind):
+        label = sheet.label or kind
         noun = label.lower() if sheet.is_ground else label
-    rest = _guard_text(book, Guard(unless=guard.unless) if noun else guard)
+    rest = _guard_text(book, Guard(if_=tuple(name for name in guard.required if name != kind), unless=guard.unless))
     return noun, f", {rest}" if rest else ""
 
 
@@ -246,8 +246,12 @@ def turn_rolls(book: Rulebook) -> list[str]:
 
 def _guard_text(book: Rulebook, guard: Guard, it: str = "it") -> str:
     """For example: if it is a bomber, unless it is a B-24"""
-    named = (("if", guard.if_), ("unless", guard.unless))
-    return ", ".join(f"{word} {_truth(book, name, it)}" for word, name in named if name)
+    clauses = (("if", guard.required, "and"), ("unless", guard.barred, "or"))
+    return ", ".join(
+        f"{word} {listing((_truth(book, name, it) for name in names), joiner)}"
+        for word, names, joiner in clauses
+        if names
+    )
 
 
 def _truth(book: Rulebook, name: str, it: str) -> str:
@@ -368,8 +372,8 @@ def _verb(book: Rulebook, effect: Effect) -> str:
 
 
 def _victim(book: Rulebook, effect: Effect) -> str:
-    if effect.seat:
-        return "a pilot" if effect.seat == "pilots" else effect.seat
+    if seats := ["a pilot" if seat == "pilots" else seat for seat in names_in(effect.seat)]:
+        return f"{listing(seats, 'or')}, at random" if seats[1:] else seats[0]
     if effect.each in ("man", "gun"):
         return "the man"
     for_a_man = {each.roll for each in book.all_effects() if each.each in ("man", "gun")}

@@ -33,7 +33,7 @@ from tracker.rulebook.schema import (
     Switch,
     Track,
 )
-from tracker.rulebook.tables import VERBS, Cell, Column, Effect, Guard, Modifier, Row, Table, column_word
+from tracker.rulebook.tables import VERBS, Cell, Column, Effect, Guard, Modifier, Row, Table, column_word, names_in
 
 RowKey = tuple[str, str]
 _NAME = re.compile(r"[^\W_][\w.-]{0,39}")
@@ -323,7 +323,7 @@ class _Checker:
 
     def _guard(self, where: Where, guard: Guard, *, lasting: bool = False) -> Faults:
         known = self._lasting if lasting else self._lasting.union(MOMENT_TRUTHS)
-        for name in filter(None, (guard.if_, guard.unless)):
+        for name in guard.tested:
             yield from unknown(where, "guard", name, known if name in known else sorted(known))
 
     def _modifiers(self, where: Where, modifiers: dict[str, Modifier]) -> Faults:
@@ -382,7 +382,7 @@ class _Checker:
         if (effect.turns or effect.during) and (effect.add in book.marks or (effect.turns and effect.during)):
             yield Fault(where, "can time only a condition, with either 'turns' or 'during'. Take one out.")
         for kind, known in (("seat", self._seats), ("part", book.parts), ("counter", book.counters)):
-            if name := getattr(effect, kind):
+            for name in names_in(getattr(effect, kind)):
                 yield from unknown(where, kind, name, known)
         yield from self._each(where, effect.each)
         if effect.call is not None:
@@ -501,7 +501,7 @@ def _endless_rows(book: Rulebook, known: dict[str, bool]) -> list[RowKey]:
             (each.roll, "" if each.result is None else book.tables[each.roll].row_at(each.result) or "none")
             for each in cell.do
             if each.roll in book.tables and each.roll and not (each.on or each.each or isinstance(each.times, str))
-            if known.get(each.if_, not each.if_) and not known.get(each.unless, bool(each.unless))
+            if all(known.get(name) for name in each.required) and not any(known.get(name, True) for name in each.barred)
         ]
 
     left = {

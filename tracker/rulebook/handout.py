@@ -48,7 +48,7 @@ class Figures:
         for name in _FIGURE.findall(passage.text):
             if name not in known:
                 yield f"has {{{name}}}, which is no switch or setting. {suggestion(name, known)}"
-        for guard in filter(None, (passage.if_, passage.unless)):
+        for guard in passage.tested:
             name, _, value = guard.partition("=")
             values = self._switches.get(name)
             if values is None or not (value in values if values else value.isdecimal()):

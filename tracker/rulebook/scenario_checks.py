@@ -122,7 +122,7 @@ class ScenarioChecker:
         for unit in book.roster.values():
             if turn_roll.side.casefold() in ("", (unit.side or book.side_of(unit.type)).casefold()):
                 kinds |= {unit.type, str(unit.figures.get("role") or getattr(book.aircraft.get(unit.type), "role", ""))}
-        return bool(kinds) and turn_roll.if_ in {*ROLES, *book.aircraft} - kinds
+        return bool(kinds) and not ({*ROLES, *book.aircraft} - kinds).isdisjoint(turn_roll.required)
 
     def _side(self, where: Where, side: str) -> Faults:
         """Without a roster, the sides are not known until the game has aircraft."""

@@ -1,7 +1,7 @@
 """The vocabulary of tables and of their effects. docs/club-tables.md describes each key."""
 
 import re
-from collections.abc import Container, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
 from typing import Literal
@@ -15,17 +15,37 @@ from tracker.model.errors import Refusal
 VERBS = ("hits", "crew", "engine", "spend", "add", "clear", "roll", "note", "height", "slow", "call")
 
 
+Names = str | tuple[str, ...]
+"""One name, or a list of them."""
+
+
+def names_in(given: Names) -> tuple[str, ...]:
+    return given if isinstance(given, tuple) else (given,) if given else ()
+
+
 @frozen(kw_only=True, slots=False, repr=False)
 class Guard:
-    if_: str = ""
-    unless: str = ""
+    if_: Names = ""
+    unless: Names = ""
+
+    @cached_property
+    def required(self) -> tuple[str, ...]:
+        return names_in(self.if_)
+
+    @cached_property
+    def barred(self) -> tuple[str, ...]:
+        return names_in(self.unless)
+
+    @property
+    def tested(self) -> tuple[str, ...]:
+        return *self.required, *self.barred
 
     @property
     def is_guarded(self) -> bool:
         return bool(self.if_ or self.unless)
 
-    def holds_in(self, truths: Container[str]) -> bool:
-        return (not self.if_ or self.if_ in truths) and not (self.unless and self.unless in truths)
+    def holds_in(self, truths: set[str] | frozenset[str]) -> bool:
+        return truths.issuperset(self.required) and truths.isdisjoint(self.barred)
 
 
 @frozen(kw_only=True, slots=False, repr=False)
@@ -43,7 +63,7 @@ class Effect(Guard):
     call: str | None = None
     part: str = ""
     counter: str = ""
-    seat: str = ""
+    seat: Names = ""
     result: int | None = None
     column: str = ""
     plus: int | None = None
@@ -92,7 +112,7 @@ class Column(Guard):
         return read_band(self.band, OPEN)
 
     def has_guard_of(self, other: "Column") -> bool:
-        return (self.if_, self.unless, self.on) == (other.if_, other.unless, other.on)
+        return ({*self.required}, {*self.barred}, self.on) == ({*other.required}, {*other.barred}, other.on)
 
 
 @frozen(kw_only=True, slots=False, repr=False)

@@ -8,6 +8,7 @@ from tracker.engine.play import NO_CAUSE, Cause, Play
 from tracker.model.altitude import HIGHEST
 from tracker.model.dice import Dice
 from tracker.model.state import PILOT_SEATS, Crewman
+from tracker.rulebook.tables import Names, names_in
 
 
 def cross_boxes(play: Play, number: int, count: int, cause: Cause) -> None:
@@ -63,16 +64,21 @@ def force_height(play: Play, number: int, levels: int, cause: Cause) -> None:
         conditions.change(play, number, cause, altitude=altitude)
 
 
-def hit_crew(play: Play, number: int, harm: str, seat: str, cause: Cause) -> None:
-    """Kill, wound or panic the man in a seat, the first pilot who can be, or a random man."""
+def hit_crew(play: Play, number: int, harm: str, seat: Names, cause: Cause) -> None:
+    """Kill, wound or panic the man in a seat, the first pilot who can be, or a random man of a list or of the crew."""
     aircraft = play[number]
     affected = ("ok",) if harm == "panic" else ("ok", "panicked")
-    seats = PILOT_SEATS if seat == "pilots" else (seat,)
-    able = [man for man in aircraft.crew if aircraft.state_of(man) in affected and (not seat or man.seat in seats)]
+    seats = [each for name in names_in(seat) for each in (PILOT_SEATS if name == "pilots" else (name,))]
+    crew = [man for man in aircraft.crew if not seats or man.seat in seats]
+    if isinstance(seat, tuple) and seats:
+        crew.sort(key=lambda man: seats.index(man.seat))
+    able = [man for man in crew if aircraft.state_of(man) in affected]
     if not able:
         play.report(number, "no one there to harm")
         return
-    man, boxes = able[0] if seat or len(able) == 1 else _random_man(play, number, able), aircraft.sheet.crew_boxes
+    is_named = bool(seat) and isinstance(seat, str)
+    man = able[0] if is_named or len(able) == 1 else _random_man(play, number, crew, able)
+    boxes = aircraft.sheet.crew_boxes
     if harm == "panic":
         man = evolve(man, panicked=True)
     elif harm == "wound" and boxes > 1:
@@ -82,8 +88,7 @@ def hit_crew(play: Play, number: int, harm: str, seat: str, cause: Cause) -> Non
     set_crewman(play, number, man, cause)
 
 
-def _random_man(play: Play, number: int, able: list[Crewman]) -> Crewman:
-    crew = play[number].crew
+def _random_man(play: Play, number: int, crew: list[Crewman], able: list[Crewman]) -> Crewman:
     die = Dice(1, len(crew))
     while True:
         face = roll(play, number, die, "crewman", read=sum, outcome=lambda at: at if crew[at - 1] in able else None)

@@ -11,9 +11,11 @@ from tracker.rulebook.tables import Column, Guard, Modifier
 
 
 def holds(play: Play, guard: Guard, number: int, cause: Cause) -> bool:
-    if guard.unless and _is_true(play, guard.unless, number, cause):
+    if not guard.is_guarded:
+        return True
+    if any(_is_true(play, name, number, cause) for name in guard.barred):
         return False
-    return not guard.if_ or _is_true(play, guard.if_, number, cause)
+    return all(_is_true(play, name, number, cause) for name in guard.required)
 
 
 def _is_true(play: Play, name: str, number: int, cause: Cause) -> bool:

@@ -203,6 +203,8 @@ class Draft:
             return self._type_of(row) or self._refuse_type(row)
         if key == "ratings":
             return read_ratings(text, self._book.ratings, self.types.get(self._type_of(row), Sheet()))
+        if key in ("if", "unless") and "," in text:
+            return [name.strip() for name in text.split(",") if name.strip()]
         return fields.READERS.get(key, str)(text)
 
     def _refuse_type(self, row: Row) -> NoReturn:

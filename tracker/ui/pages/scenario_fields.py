@@ -12,7 +12,7 @@ from tracker.model.text import quoted, squashed, whole_number
 from tracker.rulebook.library import Document
 from tracker.ui.toolkit.grid import Column
 
-_GUARD = "bomber, fighter, a type or a condition."
+_GUARD = "bomber, fighter, a type or a condition; or several, with commas."
 
 HEADING = (
     Column("title", "Title", 38, "What the scenario is called."),
