@@ -7,6 +7,7 @@ from tracker.ui.entry.desk import Desk
 from tracker.ui.entry.game_screen import screen_of
 from tracker.ui.entry.slips import Until
 from tracker.ui.panes import log, score
+from tracker.ui.toolkit.mode import Page
 from tracker.ui.toolkit.text import Line, Span, clipped, fit, frame, key_hints, restyled, spread, wrap
 
 LEAST_WIDTH, LEAST_HEIGHT = 80, 24
@@ -45,7 +46,7 @@ def draw(desk: Desk, width: int, height: int) -> list[Line]:
     if width < LEAST_WIDTH or height < LEAST_HEIGHT:
         return [*too_small(width, height), [], *foot]
     room, mode = height - 1 - len(foot), desk.modes[-1] if desk.modes else None
-    page = mode.page(width - 2, room - 2) if mode else None
+    page = _page(desk, width - 2, room - 2)
     view = (mode and mode.preview()) or (desk.view if desk.has_game else None)
     points = _score_lines(view, width) if view else []
     roster_width, panes_height = _split(desk, view, width, height - len(points)) if view else (0, 0)
@@ -65,6 +66,12 @@ def draw(desk: Desk, width: int, height: int) -> list[Line]:
         lower = log.pane(view or desk.view, mode.pending() if mode else [], width, room - top)
     upper = _panes(desk, view, width, roster_width, panes_height)[:top] if view and top else []
     return [_header(desk, view, width), *points, *upper, *lower, *foot]
+
+
+def _page(desk: Desk, width: int, height: int) -> Page | None:
+    """The top mode's, or one from beneath a prompt. Before there is a game, there are no panes to show instead."""
+    shown = (each for each in reversed(desk.modes) if each is desk.modes[-1] or each.stays_in_view or not desk.has_game)
+    return next(filter(None, (each.page(width, height) for each in shown)), None)
 
 
 def _panes(desk: Desk, view: View, width: int, roster_width: int, top: int) -> list[Line]:

@@ -88,6 +88,8 @@ class Session(Desk):
 
     def _rest_of_the_entry(self, key: str, typed: str, was_on_the_board: bool) -> Until | None:
         """What to skip after this key was refused."""
+        if self.modes and self.modes[-1].acts_on_each_key:
+            return Until.PAUSE
         if not self.has_game:
             return None
         if self.modes:

@@ -56,6 +56,10 @@ class Mode:
     shows_requests = False
     has_unsaved_work = False
     """It is given Ctrl+C, to ask first, and the next one quits."""
+    stays_in_view = False
+    """Its page is still shown while a prompt is open over it."""
+    acts_on_each_key = False
+    """A letter changes something at once, so after a refusal the keys that were typed ahead are skipped."""
     action: PendingAction | None = None
     """The action that it is asking about."""
 
