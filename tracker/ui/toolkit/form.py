@@ -6,7 +6,7 @@ from tracker.model.errors import Refusal
 from tracker.ui.toolkit.menu import STEPS
 from tracker.ui.toolkit.mode import Hints, Mode, ModeStack, Page
 from tracker.ui.toolkit.prompt import Editor
-from tracker.ui.toolkit.text import Line, Span, cut, fit, restyled, width_of, window, wrap
+from tracker.ui.toolkit.text import Line, Span, cut, fit, quotation, restyled, width_of, window, wrap
 
 LONGEST_LABEL = 30
 
@@ -70,22 +70,24 @@ class Form(Mode):
         on_button: bool = False,
         stays: bool = False,
         shortcuts: dict[str, tuple[str, Callable[[], object]]] | None = None,
+        about: str = "",
     ) -> None:
         """A refusal from `submit` leaves the form as it was filled in. One that `stays` never closes itself."""
         super().__init__(desk)
         self._title, self._fields, self._buttons, self._submit = title, fields, (button, "Cancel"), submit
         self._at, self._shortcuts, self._stays = len(fields) if on_button else 0, shortcuts or {}, stays
+        self._about = about
 
     @property
     def _field(self) -> Field | None:
         return self._fields[self._at] if self._at < len(self._fields) else None
 
     def press(self, key: str) -> None:
-        field = self._field
+        field, is_on_cancel = self._field, key == "enter" and self._at > len(self._fields)
         if key in self._shortcuts:
             self._shortcuts[key][1]()
             self._at = len(self._fields)
-        elif key == "escape" or (key == "enter" and self._at > len(self._fields)) or (key == "backspace" and not field):
+        elif key in ("escape", "ctrl+c") or is_on_cancel or (key == "backspace" and not field):
             self.close()
         elif key == "enter" and not field:
             self._finish()
@@ -138,7 +140,8 @@ class Form(Mode):
         advice, focus = list[Line](), self._field
         if focus and not focus.needs_explaining:
             advice = [[], *wrap([Span(f"   {focus.help}", "dim")], width, 3)[:3]]
-        lines, keep = [[], *(line for row in rows for line in row)], 1 + sum(map(len, rows[: self._at]))
+        lead = quotation(self._about, width, height // 3) or [[]]
+        lines, keep = [*lead, *(line for row in rows for line in row)], len(lead) + sum(map(len, rows[: self._at]))
         return Page(
             self._title, [*(lines[at] for at in window(len(lines), keep, height - len(advice))), *advice], is_whole=True
         )

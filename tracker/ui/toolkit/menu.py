@@ -9,7 +9,7 @@ from tracker.model.grouping import grouped
 from tracker.model.text import listing, squashed
 from tracker.ui.toolkit.mode import Hints, Mode, ModeStack, Page
 from tracker.ui.toolkit.prompt import Editor, LineMode, prompt_line
-from tracker.ui.toolkit.text import Line, Span, cut, fit, restyled, window
+from tracker.ui.toolkit.text import Line, Span, cut, fit, quotation, restyled, window
 
 STEPS = {"up": -1, "down": 1, "wheel-up": -1, "wheel-down": 1, "shift+tab": -1, "tab": 1}
 
@@ -44,11 +44,12 @@ class Menu(Mode):
         stays: bool = False,
         spare_keys: str = "",
         preface: Sequence[Line] = (),
+        about: str = "",
     ) -> None:
         """One that `stays` is the first screen: there is nothing behind it to go back to."""
         super().__init__(desk)
         self._title, self._items, self._stays, self._at = title, items, stays, 0
-        self._spare_keys, self._preface = spare_keys, preface
+        self._spare_keys, self._preface, self._about = spare_keys, preface, about
 
     def _shown(self) -> list[Item]:
         return self._items
@@ -65,7 +66,7 @@ class Menu(Mode):
     def _other_key(self, key: str) -> None:
         if item := next((item for item in self._items if item.key == key), None):
             self._choose(item)
-        elif key in ("escape", "backspace", "q") and not self._stays:
+        elif key in ("escape", "backspace", "q", "ctrl+c") and not self._stays:
             self.close()
         elif len(key) == 1 and key not in self._spare_keys:
             # Left open, it would take its choice from the next entry.
@@ -82,6 +83,7 @@ class Menu(Mode):
 
     def page(self, width: int, height: int) -> Page:
         items, lines, keep = self._shown(), [fit([Span(" "), *line], width) for line in self._preface], 0
+        lines += quotation(self._about, width, height // 4)
         widths = _widths(items, width)
         for at, item in enumerate(items):
             if item.heading and (not at or item.heading != items[at - 1].heading):
@@ -89,7 +91,8 @@ class Menu(Mode):
             keep = len(lines) if at == self._at else keep
             lines.append(_line(item, widths, width, is_chosen=at == self._at))
         foot = f"{self._at + 1} of {len(items)}" if len(lines) > height else ""
-        return Page(self._title, [lines[at] for at in window(len(lines), keep, height)], foot)
+        shown = [lines[at] for at in window(len(lines), keep, height)]
+        return Page(self._title, shown, foot, is_whole=bool(self._about))
 
     def hints(self) -> Hints:
         choosing = [("key", "choose"), ("↑↓ Enter", "choose")]
@@ -116,7 +119,7 @@ class _Block(NamedTuple):
 class ColumnMenu(Menu):
     """Every heading stays in view: a long list goes into columns, and then shows a page at a time."""
 
-    _LEAST_ROWS, _MARGIN = 3, 5
+    _LEAST_ROWS, _MARGIN = 2, 5
 
     def __init__(self, desk: ModeStack, title: str, items: list[Item], *, stays: bool) -> None:
         super().__init__(desk, title, items, stays=stays)
@@ -183,11 +186,18 @@ class Finder(Menu, LineMode):
     takes_text = True
 
     def __init__(
-        self, desk: ModeStack, title: str, items: list[Item], otherwise: Callable[[str], Item] | None = None
+        self,
+        desk: ModeStack,
+        title: str,
+        items: list[Item],
+        otherwise: Callable[[str], Item] | None = None,
+        *,
+        offers_empty: bool = False,
+        about: str = "",
     ) -> None:
-        """`otherwise` makes a last item out of whatever has been typed."""
-        super().__init__(desk, title, items)
-        self.editor, self._otherwise = Editor(), otherwise
+        """`otherwise` makes a last item out of whatever has been typed, and out of nothing if it `offers_empty`."""
+        super().__init__(desk, title, items, about=about)
+        self.editor, self._otherwise, self._offers_empty = Editor(), otherwise, offers_empty
 
     def _shown(self) -> list[Item]:
         wanted = [squashed(word) for word in self.editor.text.split()]
@@ -198,12 +208,13 @@ class Finder(Menu, LineMode):
                 "".join(wanted) not in squashed(item.label),
             ),
         )
-        if self._otherwise and "".join(wanted) and all(squashed(item.label) != "".join(wanted) for item in found):
+        is_new = all(squashed(item.label) != "".join(wanted) for item in found)
+        if self._otherwise and (self._offers_empty or "".join(wanted)) and is_new:
             found.append(self._otherwise(self.editor.text.strip()))
         return found
 
     def _other_key(self, key: str) -> None:
-        if key == "escape" or (key == "backspace" and not self.editor.text):
+        if key in ("escape", "ctrl+c") or (key == "backspace" and not self.editor.text):
             self.close()
         elif key == "enter":
             raise Refusal("Nothing matches that.")
@@ -216,7 +227,7 @@ class Finder(Menu, LineMode):
         self._at = 0
 
     def page(self, width: int, height: int) -> Page:
-        return super().page(width, height)._replace(is_whole=len(self._items) > 5)
+        return super().page(width, height)._replace(is_whole=len(self._items) > 5 or bool(self._about))
 
     def prompt(self, width: int) -> Line:
         return prompt_line("Find", self.editor, width)

@@ -96,7 +96,7 @@ class Prompt(LineMode):
         self.editor, self.takes_text, self._preview = Editor(text, replaces=not edits), is_prose, preview
 
     def press(self, key: str) -> None:
-        if key == "escape" or (key == "backspace" and not self.editor.text):
+        if key in ("escape", "ctrl+c") or (key == "backspace" and not self.editor.text):
             self.close()
         elif key == "enter":
             self.close()

@@ -81,6 +81,11 @@ def clipped(lines: list[Line], width: int, room: int) -> list[Line]:
     return [*lines[: room - 1], fit(last, min(width_of(last), width))]
 
 
+def quotation(text: str, width: int, room: int) -> list[Line]:
+    """The words that a question is about, and an empty line after them."""
+    return [*clipped(wrap([Span(f" {text}", "italic")], width, 1), width, room), []] if text else []
+
+
 def flow(items: Iterable[Line], width: int, gap: str = "  ", *, room: int = 1_000) -> list[Line]:
     """Items side by side, on as few lines as they fit on. Only one too wide for a line is broken."""
     lines: list[Line] = []
