@@ -11,7 +11,7 @@ import click
 
 from tracker.journal.view import viewer_for
 from tracker.model.errors import Refusal
-from tracker.model.text import as_argument, clean, quoted
+from tracker.model.text import as_argument, clean, counted, quoted
 
 if TYPE_CHECKING:
     from tracker.journal.game import Game
@@ -288,16 +288,23 @@ def scenario(file: Path, out: Path, force: bool) -> None:
 def check(rules: str, as_json: bool) -> None:
     """Report every fault in a rules file."""
     from tracker.engine.rules import read_rules
-    from tracker.reports.reference import table_json
+    from tracker.reports.reference import deck_json, table_json
     from tracker.rulebook.library import find_rules, own_tables
 
     path = find_rules(rules)
     book = read_rules(path)
     if as_json:
-        click.echo(json.dumps({"tables": [table_json(book, name) for name in own_tables(path)]}, indent=2))
+        understood = {"tables": [table_json(book, name) for name in own_tables(path)]}
+        understood |= {"decks": [deck_json(book, name) for name in own_tables(path, "decks")]} if book.decks else {}
+        click.echo(json.dumps(understood, indent=2))
         return
-    tables = ", ".join(f"{name} ({table.dice})" for name, table in book.tables.items())
-    click.echo(clean(f"{rules} has no faults. Tables: {tables}. 'crit' rolls on {book.critical_table}."))
+    sources = {
+        "Tables": [f"{name} ({table.dice})" for name, table in book.tables.items()],
+        "Decks": [f"{name} ({counted(deck.size, 'card')})" for name, deck in book.decks.items()],
+    }
+    listed = " ".join(f"{kind}: {', '.join(names)}." for kind, names in sources.items() if names)
+    verb = "draws from" if book.critical_table in book.decks else "rolls on"
+    click.echo(clean(f"{rules} has no faults. {listed} 'crit' {verb} {book.critical_table}."))
 
 
 @click.command()

@@ -1,8 +1,9 @@
 """What the rules ask for, and the ways of answering."""
 
+from bisect import bisect_left
 from collections import deque
 from collections.abc import Callable, Hashable, Iterable
-from itertools import product
+from itertools import accumulate, product
 from random import Random
 from typing import NamedTuple
 
@@ -45,7 +46,7 @@ class Shortcut(NamedTuple):
 
 
 class Need(NamedTuple):
-    """One die face, or a choice when there are no sides."""
+    """One die face or, when there are no sides, a card or a choice."""
 
     number: int | None
     key: str
@@ -75,6 +76,13 @@ class Need(NamedTuple):
     """The aircraft whose players roll it whoever acts, as a target rolls its saves."""
     part: str = ""
     """Which of an action's several bursts or bomb loads it follows from."""
+    weights: tuple[int, ...] = ()
+    """Of a card: how many of each of the `options` are left in its deck."""
+
+    @property
+    def ways(self) -> int:
+        """The equally likely ways that it can come out. A choice has none, so the app cannot make it."""
+        return self.sides or sum(self.weights)
 
     @property
     def still_to_throw(self) -> int:
@@ -101,6 +109,8 @@ class Need(NamedTuple):
             return ", or ".join([f"a number from 1 to {self.sides}", *halved, *map(str, self.shortcuts)])
         if self.numbers:
             return f"a number from {self.numbers[0]} to {self.numbers[-1]}"
+        if self.weights:
+            return listing(self.options, "or")
         stands = spans(int(option) for option in self.options if option.isdigit())
         words = [option for option in self.options if not option.isdigit()]
         numbers = stands if stands.isdigit() else f"{'any' if self.several else 'one'} of {stands}"
@@ -116,12 +126,16 @@ class Need(NamedTuple):
                 return str(face)
             if self.sides == 3 and text.endswith(HALVED) and (face := read_face(text.removesuffix(HALVED), 6)):
                 return f"{face}{HALVED}"
+        elif self.weights and (card := text.lower()) in self.options:
+            if self.weights[self.options.index(card)]:
+                return card
+            raise Refusal(f"That will not do for {self.label}: the deck has no such card left.")
         elif self.numbers:
             if (number := whole_number(text)) is not None and number in self.numbers:
                 return str(number)
         elif self.takes_initial and (named := [option for option in self.options if option[0] == text.lower()]):
             return named[0]
-        else:
+        elif not self.weights:
             parts = [str(whole_number(part) or part) for part in text.lower().split(",")]
             is_list = self.several and NONE not in parts and len(set(parts)) == len(parts)
             if (len(parts) == 1 or is_list) and set(parts) <= set(self.options):
@@ -153,7 +167,11 @@ Supplier = Callable[[Need], Given | None]
 
 
 def app_roll(need: Need, random: Random) -> Given | None:
-    return Given(str(random.randint(1, need.sides)), by_app=True) if need.sides else None
+    if not need.ways:
+        return None
+    way = random.randint(1, need.ways)
+    card = need.options[bisect_left(list(accumulate(need.weights)), way)] if need.weights else ""
+    return Given(card or str(way), by_app=True)
 
 
 class RunTogether(str):
@@ -210,6 +228,8 @@ class Remembered:
     def __init__(self, answers: Iterable[Answer], otherwise: Supplier) -> None:
         self._otherwise = otherwise
         self._held: dict[tuple[int | None, str, int], deque[tuple[int, Answer]]] = {}
+        self._gone: list[tuple[int, Answer]] = []
+        """Cards that were no longer in their deck. Each is asked for again, and those after it keep their places."""
         for at, answer in enumerate(answers):
             self._held.setdefault(answer[:3], deque()).append((at, answer))
 
@@ -217,10 +237,12 @@ class Remembered:
         keys = [(need.number, need.key, need.sides), *((need.number, each.key, 0) for each in need.shortcuts)]
         fitting = [held for key in keys if (held := self._held.get(key)) and need.takes(held[0][1].value)]
         if not fitting:
+            if need.weights and (held := self._held.get(keys[0])):
+                self._gone.append(held.popleft())
             return self._otherwise(need)
         _, answer = min(fitting).popleft()
         return Given(answer.value, answer.by_app)
 
     @property
     def unused(self) -> list[Answer]:
-        return [answer for _, answer in sorted(each for held in self._held.values() for each in held)]
+        return [answer for _, answer in sorted(each for held in (*self._held.values(), self._gone) for each in held)]

@@ -194,7 +194,10 @@ class Play:
         self.say(number, reason + remark, kind="note")
 
     def say(self, number: int | None, text: str, kind: str = "") -> None:
-        self.entries.append(Entry(text, number, self.depth, kind))
+        self.write(Entry(text, number, self.depth, kind))
+
+    def write(self, entry: Entry) -> None:
+        self.entries.append(entry)
 
     def annotate(self, text: str) -> None:
         """Say what the roll just made means."""

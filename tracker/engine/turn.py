@@ -1,6 +1,7 @@
 """The turn: what runs out, and the rolls that come due."""
 
 from tracker.engine import conditions
+from tracker.engine.combat import decks
 from tracker.engine.play import NO_CAUSE, Cause, Change, Play
 from tracker.engine.turn_rolls import make_turn_rolls
 from tracker.model.errors import Refusal
@@ -17,6 +18,7 @@ def begin_turn(play: Play) -> None:
         end_game(play)
         return
     play.say(None, f"Turn {ending + 1}", kind="turn")
+    decks.shuffle_for_a_turn(play)
     _advance_clock(play)
     due = _due(play, "start_of_turn")
     play.before_movement = True

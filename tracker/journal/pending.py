@@ -50,7 +50,9 @@ class PendingAction:
     def need(self) -> Need | None:
         need = self._proposal.resolution.need
         if need and self._is_covered:
-            return Need(None, "a roll for something secret", need.sides, options=need.options, several=need.several)
+            options, weights = need.options, (1,) * len(need.weights)
+            key = "a roll for something secret"
+            return Need(None, key, need.sides, options=options, several=need.several, weights=weights)
         return need
 
     @property
@@ -112,7 +114,7 @@ class PendingAction:
         def supply(need: Need) -> Given | None:
             given = typed(need)
             if given and given.by_app and stream:
-                rolled.append(need.sides)
+                rolled.append(need.ways)
             return given
 
         remembered = Remembered(self.kept, supply)
@@ -187,7 +189,7 @@ class PendingAction:
         if need := proposal.resolution.need:
             so_far = "".join(f" {answer.value}" for answer in proposal.resolution.answers)
             how = f"{'then' if self.is_correction else 'with'}{so_far} …"
-            offer = f", or '{ROLL_FOR_ME}' to have it rolled" if need.sides else ""
+            offer = f", or '{ROLL_FOR_ME}' to have it {'drawn' if need.weights else 'rolled'}" if need.ways else ""
             raise Refusal(f"This needs {need.label}: end the command in '{how}', giving {need.wanted}{offer}.")
 
     def _hidden(self, keys: Collection[str]) -> frozenset[str]:

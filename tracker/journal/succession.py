@@ -117,6 +117,7 @@ def _flying_on(aircraft: Aircraft, state: State, sequel: Rules) -> Aircraft:
         conditions=dict.fromkeys(lasting, Condition(0)),
         blame={},
         fired={},
+        cards=(),
         earlier_kills=tuple(state.kills_of(aircraft)),
         losses=(),
         reentries=0,

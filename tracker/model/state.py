@@ -173,6 +173,13 @@ class Aircraft:
     """What only its game keeps, as that game's attrs class."""
     id: str = ""
     """Of its place in the squadron, which a replacement takes over. Empty until it has been carried on or moved."""
+    cards: tuple[tuple[str, str], ...] = field(default=(), repr=False)
+    """Each deck and card that it has drawn. No rule reads them, so odds do not tell states apart by them."""
+
+    @property
+    def damage_key(self) -> str:
+        """Names this airframe's secrets. A fresh aircraft on the same stand has another."""
+        return f"damage-{self.number}.{self.reentries}"
 
     @property
     def engines_running(self) -> int:
@@ -260,6 +267,8 @@ class State:
     flown: tuple[Aircraft, ...] = ()
     """Those that flew this mission and have no stand now: replaced wrecks, and a raid's that did not fly on."""
     debriefing: Debriefing = field(factory=Debriefing)
+    drawn: dict[str, tuple[tuple[str, str], ...]] = field(factory=dict)
+    """By deck, each card drawn since it was shuffled, with the `damage_key` of the aircraft that drew it."""
 
     @property
     def roster(self) -> list[Aircraft]:

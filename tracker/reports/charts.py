@@ -132,11 +132,12 @@ class Charts:
             for event in timeline.play[number]:
                 if event.code is Code.TABLE and event.name == book.critical_table:
                     criticals[event.turn] += self._is_chosen(number, event.action)
-        purpose = book.tables[book.critical_table].purpose or book.critical_table
+        table, name = book.tables.get(book.critical_table), book.critical_table
+        results = f"{(table.purpose or name).capitalize()} rolls" if table else f"Cards drawn from {name}"
         charts = [
             Bars("Aircraft downed, by turn", _binned(downed, self.last_turn), tone="losses"),
             Bars("Boxes crossed", _binned(boxes, self.last_turn)),
-            Bars(f"{purpose.capitalize()} rolls", _binned(criticals, self.last_turn)),
+            Bars(results, _binned(criticals, self.last_turn)),
         ]
         return [each for each in charts if any(each.bars.values())]
 

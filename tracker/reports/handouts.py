@@ -148,8 +148,8 @@ def _meaning(rules: Rules, name: str, rule: ConditionRule) -> str:
         remarks.append("it flew off by an edge")
     if ALL_GUNS in rule.silences and not rule.advice:
         remarks.append("cannot shoot")
-    if any(effect.roll for effect in each_turn(rule)):
-        remarks.append("rolled for each turn")
+    if sources := [effect for effect in each_turn(rule) if effect.source]:
+        remarks.append("rolled for each turn" if sources[0].roll else "draws a card each turn")
     return (rule.text or name) + (f": {'; '.join(remarks)}" if remarks else "")
 
 
@@ -165,9 +165,11 @@ def marks(rules: Rules, aircraft: Sequence[Aircraft]) -> list[tuple[str, str]]:
     return found
 
 
-def criticals(rules: Rules) -> list[tuple[str, str]]:
-    """Nothing, if the table is too large to give in a few lines."""
-    table = rules.book.tables[rules.book.critical_table]
-    if table.columns or len(table.rows) > MOST_ROWS:
-        return []
-    return [(faces, row.text or "no effect") for faces, row in table.rows.items()]
+def results(book: Rulebook) -> dict[str, list[tuple[str, str]]]:
+    """Of the critical table and of each deck, by title, without any that is too large to give in a few lines."""
+    names = [name for name in (book.critical_table, *book.decks) if name in book.decks or not book.tables[name].columns]
+    return {
+        book.table_title(name): [(faces, text or "no effect") for faces, text in book.results_of(name)]
+        for name in names
+        if len(book.results_of(name)) <= MOST_ROWS
+    }

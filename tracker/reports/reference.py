@@ -9,7 +9,7 @@ from tracker.model.text import counted, listing, points_text, sentence_case
 from tracker.rulebook.attacks import FLAK, Attack, Stage, Trigger
 from tracker.rulebook.campaign import CampaignRules
 from tracker.rulebook.schema import ROLES, Rulebook
-from tracker.rulebook.tables import Column, Effect, Guard, Modifier, names_in
+from tracker.rulebook.tables import Cell, Column, Effect, Guard, Modifier, names_in
 
 _FACTS = {
     "fighter": "{it} is a fighter",
@@ -38,6 +38,11 @@ _COUNTS = {
     "hit": "box crossed",
 }
 _CALLS = {"fire-again": "the attacker rolls his firing dice again; the damage so far stands"}
+_SHUFFLED = {
+    "when-empty": "when a card is needed and none is left",
+    "each-turn": "at the start of each turn, and when none is left",
+    "each-draw": "after each card, which goes straight back",
+}
 _TIMES = {1: "once", 2: "twice"}
 
 
@@ -99,6 +104,11 @@ def table_json(book: Rulebook, name: str) -> dict[str, Any]:
     return {"name": name, "dice": table.dice, "columns": list(table.columns), "results": results}
 
 
+def deck_json(book: Rulebook, name: str) -> dict[str, Any]:
+    cards = book.decks[name].cards.items()
+    return {"name": name, "cards": {each: {"text": card.text, "count": card.count} for each, card in cards}}
+
+
 def row_rulings(book: Rulebook) -> list[Ruling]:
     rulings = []
     for name, table in book.tables.items():
@@ -107,6 +117,9 @@ def row_rulings(book: Rulebook) -> list[Ruling]:
         for faces, row in table.rows.items():
             rulings.append(Ruling(f"{title}, row {faces}", row.ruling))
             rulings += [Ruling(f"{title}, row {faces}, {column}", cell.ruling) for column, cell in row.in_.items()]
+    for name, deck in book.decks.items():
+        rulings.append(Ruling(deck.title or name, deck.ruling))
+        rulings += [Ruling(f"{deck.title or name}, card {each}", card.ruling) for each, card in deck.cards.items()]
     return [ruling for ruling in rulings if ruling.text]
 
 
@@ -115,7 +128,9 @@ def rulings_in_force(book: Rulebook, switches: dict[str, str]) -> list[Ruling]:
 
 
 def table_notes(book: Rulebook, name: str) -> list[Ruling]:
-    """How a table's column is chosen, and what is added to its dice."""
+    """How a table's column is chosen, and what is added to its dice; or when a deck is shuffled."""
+    if name in book.decks:
+        return [Ruling("Shuffled", _SHUFFLED[book.decks[name].shuffle])]
     table, notes = book.tables[name], []
     if table.columns:
         columns = "; ".join(_column_text(book, *column) for column in table.columns.items())
@@ -141,11 +156,20 @@ def _sheet_notes(book: Rulebook) -> list[Ruling]:
 
 def cell_lines(book: Rulebook, name: str, row: str) -> list[RowLine]:
     """A line for each column of a row."""
-    table, lines = book.tables[name], []
-    for column, cell in zip(table.columns or ("",), table.cells(row), strict=True):
-        effects = effects_text(book, cell.do, cell.text), f"place {cell.marker}" if cell.marker else ""
-        lines.append(RowLine(column, cell.text or "no effect", "; ".join(filter(None, effects)), cell.ruling))
-    return lines
+    table = book.tables[name]
+    return [_line(book, *each) for each in zip(table.columns or ("",), table.cells(row), strict=True)]
+
+
+def _line(book: Rulebook, column: str, cell: Cell) -> RowLine:
+    effects = effects_text(book, cell.do, cell.text), f"place {cell.marker}" if cell.marker else ""
+    return RowLine(column, cell.text or "no effect", "; ".join(filter(None, effects)), cell.ruling)
+
+
+def result_lines(book: Rulebook, name: str) -> dict[str, list[RowLine]]:
+    """Of each row of a table, by its faces; or of each card of a deck, by its name and count."""
+    if name in book.decks:
+        return {f"{each} x{card.count}": [_line(book, "", card)] for each, card in book.decks[name].cards.items()}
+    return {faces: row_lines(book, name, faces) for faces in book.tables[name].rows}
 
 
 def row_lines(book: Rulebook, name: str, row: str) -> list[RowLine]:
@@ -366,6 +390,8 @@ def _verb(book: Rulebook, effect: Effect) -> str:
         return f"take off one {thing}" if name in book.marks else f"end {thing}"
     if effect.roll:
         return _roll(book, effect, effect.roll)
+    if effect.draw:
+        return f"draw from “{book.decks[effect.draw].title or effect.draw}”"
     if effect.height is not None:
         return f"{'up' if effect.height > 0 else 'down'} {abs(effect.height)}"
     return f"slow by {effect.slow}" if effect.slow else effect.note or _CALLS.get(effect.call or "", "")
@@ -376,10 +402,8 @@ def _victim(book: Rulebook, effect: Effect) -> str:
         return f"{listing(seats, 'or')}, at random" if seats[1:] else seats[0]
     if effect.each in ("man", "gun"):
         return "the man"
-    for_a_man = {each.roll for each in book.all_effects() if each.each in ("man", "gun")}
-    cells = (
-        cell for name in for_a_man if name for row in book.tables[name].rows for cell in book.tables[name].cells(row)
-    )
+    for_a_man = {each.source for each in book.all_effects() if each.each in ("man", "gun")}
+    cells = (cell for name in for_a_man if name for cell in book.sources[name].all_cells())
     return "the man rolled for" if any(each is effect for cell in cells for each in cell.do) else "a random crewman"
 
 

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from tracker.engine.combat.decks import cards_left
 from tracker.engine.squadron import is_debriefed
 from tracker.journal.view import View
 from tracker.model.state import Aircraft
@@ -22,6 +23,7 @@ def state_json(view: View) -> dict[str, Any]:
         "points": _points_json(view),
         "owed": rules.owing(state),
         "rulings": rules.switches,
+        "decks": {name: {"left": cards_left(rules.book, state, name)} for name in rules.book.decks},
         **view.display.game_json(state),
         "campaign": {
             "name": state.campaign.name,
@@ -74,6 +76,7 @@ def _aircraft_json(view: View, card: Card) -> dict[str, Any]:
         "pinned": list(card.pinned),
         "parts": {part.name: {"hits": part.crossed, "boxes": part.boxes} for part in card.parts},
         "counters": {counter.name: counter.left for counter in card.counters},
+        "cards": [{"deck": deck, "card": name or None} for deck, name in card.aircraft.cards],
         "guns": [gun._asdict() for gun in card.guns],
         "ratings": card.ratings,
         "kills": card.kills,

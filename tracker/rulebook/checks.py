@@ -14,7 +14,7 @@ from tracker.model.bands import OPEN, Band, band_of, read_band
 from tracker.model.dice import read_dice
 from tracker.model.state import Gun, Sheet
 from tracker.model.structure import Fault, Where
-from tracker.model.text import listing, quoted, suggestion
+from tracker.model.text import listing, quoted, suggestion, whole_number
 from tracker.rulebook.attacks import GUNNERY, KINDS, MEASURES, RESERVED, Attack, Stage, Trigger
 from tracker.rulebook.campaign import CampaignRules
 from tracker.rulebook.faults import Faults, bad_dice, out_of_range, unknown
@@ -33,10 +33,24 @@ from tracker.rulebook.schema import (
     Switch,
     Track,
 )
-from tracker.rulebook.tables import VERBS, Cell, Column, Effect, Guard, Modifier, Row, Table, column_word, names_in
+from tracker.rulebook.tables import (
+    VERBS,
+    Cell,
+    Column,
+    Deck,
+    Effect,
+    Guard,
+    Modifier,
+    Row,
+    Table,
+    column_word,
+    names_in,
+)
 
 RowKey = tuple[str, str]
 _NAME = re.compile(r"[^\W_][\w.-]{0,39}")
+_ANSWERS = ("roll", "with", "then")
+"""Words that mean something else where a card's name is typed."""
 _OF_DICE = ("dice", "total", "needs", "on", "at_most", "misses_on", "modifiers", "triggers")
 _VERB_OF_OPTION = {
     "part": "hits",
@@ -109,18 +123,26 @@ class _Checker:
             yield from self._gives(("crashes",), (crashes.control, crashes.gives, crashes.landing_gives))
         for name, attack in book.attacks.items():
             yield from self._attack(name, attack)
-        if not 1 <= len(book.tables) <= limits.TABLES:
+        if len(book.decks) > limits.DECKS:
+            yield Fault((), f"has {len(book.decks)} decks. Give it at most {limits.DECKS}.")
+            return
+        for name, deck in book.decks.items():
+            yield from self._deck(name, deck)
+        if not book.sources or len(book.tables) > limits.TABLES:
             yield Fault((), f"has {len(book.tables)} tables. Give it 1 to {limits.TABLES}, like [tables.critical].")
             return
         if sum(len(table.rows) for table in book.tables.values()) > limits.ROWS_IN_ALL:
             yield Fault((), f"has more than the limit of {limits.ROWS_IN_ALL:,} rows in all. Split it.")
             return
-        yield from unknown(("critical",), "table", book.critical_table, book.tables)
+        yield from unknown(("critical",), "table", book.critical_table, book.sources)
         for name, table in book.tables.items():
             yield from self._table(name, table)
         for name, row in _endless_tables(book).items():
-            where = ("tables", name, "rows", row) if row else ("tables", name)
-            yield Fault(where, "starts a chain that can never end. Let some row finish without another roll.")
+            where = ("decks", name, "cards", row) if name in book.decks else ("tables", name, "rows", row)
+            yield Fault(
+                where if row else where[:2],
+                "starts a chain that can never end. Let some row finish without another roll.",
+            )
 
     def _names(self) -> Faults:
         book = self.book
@@ -238,6 +260,24 @@ class _Checker:
             yield Fault((*where, "dice"), f"must give at most {limits.TABLE_ROWS:,} results.")
         else:
             yield from _coverage_faults(where, table, bool(table.modifiers) or name in self._rolled_with_plus)
+
+    def _deck(self, name: str, deck: Deck) -> Faults:
+        where = ("decks", name)
+        if name in self.book.tables:
+            yield Fault(where, "has the same name as a table. Rename it.")
+        if not deck.cards or deck.size > limits.CARDS:
+            example = 'cards.two = { text = "2 hits", count = 3, do = [{ hits = 2 }] }'
+            yield Fault(where, f"needs 1 to {limits.CARDS:,} cards, like {example}.")
+            return
+        for card_name, card in deck.cards.items():
+            at = (*where, "cards", card_name)
+            is_padded = card_name.isdecimal() and card_name != str(whole_number(card_name))
+            if not _NAME.fullmatch(card_name) or card_name != card_name.lower() or card_name in _ANSWERS or is_padded:
+                reserved = listing(_ANSWERS, "or")
+                yield Fault(at, f"needs a name in lower case with no spaces, like 'fire' or '2', and not {reserved}.")
+            yield from out_of_range((*at, "count"), card.count, 1, limits.CARDS)
+            yield from _text_faults(at, card)
+            yield from self._effects((*at, "do"), card.do)
 
     def _row(self, where: Where, table: Table, row: Row) -> Faults:
         bare = [column for column in table.columns if column not in row.in_]
@@ -389,6 +429,8 @@ class _Checker:
             yield from unknown(where, "call", effect.call, self._calls)
         if effect.roll is not None:
             yield from unknown(where, "table", effect.roll, book.tables)
+        if effect.draw is not None:
+            yield from unknown(where, "deck", effect.draw, book.decks)
         if table := book.tables.get(effect.roll or ""):
             if effect.result is not None and not table.row_at(effect.result):
                 yield Fault(where, f"names result {effect.result}, which table {effect.roll} lacks. Pick one it has.")
@@ -488,19 +530,23 @@ def _endless_tables(book: Rulebook) -> dict[str, str]:
         endless = _endless_rows(book, known)
         counts = Counter(table for table, _ in endless)
         for table, row in endless:
-            found.setdefault(table, "" if counts[table] == len(book.tables[table].rows) else row)
+            found.setdefault(table, "" if counts[table] == len(book.results_of(table)) else row)
     return found
 
 
 def _endless_rows(book: Rulebook, known: dict[str, bool]) -> list[RowKey]:
     """Strike out the rows that can end, until only those that lead to each other are left."""
 
+    def row_of(effect: Effect) -> str:
+        table = book.tables.get(effect.source)
+        return (table.row_at(effect.result) or "none") if table and effect.result is not None else ""
+
     def sure_rolls(cell: Cell) -> list[RowKey]:
         """The row that each leads to, or "" for any row of its table."""
         return [
-            (each.roll, "" if each.result is None else book.tables[each.roll].row_at(each.result) or "none")
+            (each.source, row_of(each))
             for each in cell.do
-            if each.roll in book.tables and each.roll and not (each.on or each.each or isinstance(each.times, str))
+            if each.source in book.sources and not (each.on or each.each or isinstance(each.times, str))
             if all(known.get(name) for name in each.required) and not any(known.get(name, True) for name in each.barred)
         ]
 
@@ -509,10 +555,12 @@ def _endless_rows(book: Rulebook, known: dict[str, bool]) -> list[RowKey]:
         for name, table in book.tables.items()
         for row in table.rows
     }
+    left |= {(name, card): [sure_rolls(deck.cards[card])] for name, deck in book.decks.items() for card in deck.cards}
+    sizes = Counter(table for table, _ in left)
     # A chain too deep to play counts as endless.
     for _ in range(limits.CHAIN_DEPTH):
         counts = Counter(table for table, _ in left)
-        endless = {*left, *((table, "") for table, count in counts.items() if count == len(book.tables[table].rows))}
+        endless = {*left, *((table, "") for table, count in counts.items() if count == sizes[table])}
         left = {key: cells for key, cells in left.items() if not any(map(endless.isdisjoint, cells))}
     return list(left)
 

@@ -11,6 +11,8 @@ from tracker.model.text import quoted, suggestion
 Faults = Iterator[Fault]
 _SINGULAR = {
     "tables": "table",
+    "decks": "deck",
+    "cards": "card",
     "rows": "row",
     "columns": "column",
     "in": "column",

@@ -63,14 +63,14 @@ _FIRST_NAMES = _FORMAT_1 | {"bomber-stream": _FORMAT_1["blue-sky"], "ploesti-ref
 
 _SECTIONS = {
     "things": ("aircraft", "marks", "conditions", "counters", "parts"),
-    "tables": ("tables",),
+    "tables": ("tables", "decks"),
     "switches": ("switches",),
 }
 """The sections whose names must differ from each other's."""
 _REFERENCES = {
     "things": "if unless add clear gives part_of each counter ammunition part type types exit_gives bombing_gives "
     "control landing_gives enters_gives",
-    "tables": "roll critical table bombing_table into",
+    "tables": "roll draw critical table bombing_table into",
     "switches": "if unless",
 }
 """The keys whose values name an entry of those sections. A new key of that kind belongs here."""
@@ -152,9 +152,9 @@ def own_aircraft(path: Path) -> Document:
     return {} if _is_shipped(path) else _parse(path).get("aircraft") or {}
 
 
-def own_tables(path: Path) -> list[str]:
-    """The tables that a faultless file itself names, in its order."""
-    return [clean(name) for name, table in _parse(path).get("tables", {}).items() if table is not False]
+def own_tables(path: Path, section: str = "tables") -> list[str]:
+    """The tables, or the decks, that a faultless file itself names, in its order."""
+    return [clean(name) for name, table in _parse(path).get(section, {}).items() if table is not False]
 
 
 def _shipped(name: str) -> Path:

@@ -11,12 +11,12 @@ from typing import Any, Literal
 from attrs import evolve, field, frozen
 
 from tracker.model.state import FRONT, Aircraft, Gun, Sheet
-from tracker.model.text import spelt_as
+from tracker.model.text import counted, spelt_as
 from tracker.rulebook.attacks import FLAK, Attack, Firing
 from tracker.rulebook.campaign import CampaignRules
 from tracker.rulebook.handout import Figures, Handout
 from tracker.rulebook.scenario import Points, Side, TurnRoll, Unit, Victory
-from tracker.rulebook.tables import Effect, Guard, Table, Worded
+from tracker.rulebook.tables import Deck, Effect, Guard, Table, Worded
 
 RULES_FORMAT = 1
 ROLES = ("fighter", "bomber")
@@ -190,6 +190,7 @@ class Rulebook:
     ratings: dict[str, Rating] = field(factory=dict)
     conditions: dict[str, ConditionRule] = field(factory=dict)
     tables: dict[str, Table] = field(factory=dict)
+    decks: dict[str, Deck] = field(factory=dict)
     attacks: dict[str, Attack] = field(factory=dict)
     crashes: Crashes | None = None
     campaign: CampaignRules | None = None
@@ -198,9 +199,14 @@ class Rulebook:
     """The procedure's own numbers, which it reads and checks itself."""
 
     @cached_property
+    def sources(self) -> dict[str, Table | Deck]:
+        """The tables and the decks, which share their names: whatever gives a result by chance."""
+        return {**self.tables, **self.decks}
+
+    @cached_property
     def marks_in_use(self) -> dict[str, Mark]:
-        """The marks that some row can give."""
-        given = {effect.add for table in self.tables.values() for effect in table.effects()}
+        """The marks that some row or card can give."""
+        given = {effect.add for source in self.sources.values() for effect in source.effects()}
         return {name: mark for name, mark in self.marks.items() if name in given}
 
     @cached_property
@@ -212,8 +218,8 @@ class Rulebook:
         return [] if self.settings else [name for name in self.tables if name not in rolled]
 
     def all_effects(self) -> Iterator[Effect]:
-        for table in self.tables.values():
-            yield from table.effects()
+        for source in self.sources.values():
+            yield from source.effects()
         for attack in self.attacks.values():
             yield from attack.effects()
         for mark in self.marks.values():
@@ -228,6 +234,9 @@ class Rulebook:
         return Figures({name: switch.values for name, switch in self.switches.items()}, self.settings)
 
     def table_title(self, name: str) -> str:
+        """Of a deck too."""
+        if deck := self.decks.get(name):
+            return f"{deck.title or name} ({counted(deck.size, 'card')})"
         table = self.tables[name]
         reading = {"total": "", "in-order": ", as two digits", "lower-first": ", lower digit first"}[table.read]
         return f"{table.title.removesuffix(f' ({table.dice})') or name} ({table.dice}{reading})"
@@ -290,7 +299,19 @@ class Rulebook:
 
     @property
     def critical_table(self) -> str:
-        return self.critical or next(iter(self.tables), "")
+        """It may be a deck."""
+        return self.critical or next(iter(self.sources), "")
+
+    @property
+    def critical_effect(self) -> Effect:
+        name = self.critical_table
+        return Effect(draw=name) if name in self.decks else Effect(roll=name)
+
+    def results_of(self, name: str) -> list[tuple[str, str]]:
+        """Each row's faces and text; or each card's count, as "x2", and text."""
+        if name in self.decks:
+            return [(f"x{card.count}", card.text) for card in self.decks[name].cards.values()]
+        return [(faces, row.text) for faces, row in self.tables[name].rows.items()]
 
 
 def usual_rating(ratings: Collection[str], sheet: Sheet) -> str:
@@ -343,11 +364,11 @@ def reached(book: Rulebook, effects: Iterable[Effect]) -> Iterator[Effect]:
     waiting, followed = list(effects), set[tuple[str, str]]()
     while waiting:
         yield (effect := waiting.pop())
-        leads = {("roll", effect.roll or ""), ("name", effect.add or effect.part or effect.counter)} - followed
+        leads = {("source", effect.source), ("name", effect.add or effect.part or effect.counter)} - followed
         followed |= leads
         for kind, name in leads:
-            if kind == "roll" and name in book.tables:
-                waiting += book.tables[name].effects()
+            if kind == "source" and name in book.sources:
+                waiting += book.sources[name].effects()
             elif kind == "name":
                 for section in (book.marks, book.conditions, book.parts, book.counters):
                     waiting += section[name].then if name in section else ()

@@ -1,4 +1,4 @@
-"""The vocabulary of tables and of their effects. docs/club-tables.md describes each key."""
+"""The vocabulary of tables and decks, and of their effects. docs/club-tables.md describes each key."""
 
 import re
 from collections.abc import Sequence
@@ -12,7 +12,7 @@ from tracker.model.bands import OPEN, Band, read_band
 from tracker.model.dice import Dice, read_dice
 from tracker.model.errors import Refusal
 
-VERBS = ("hits", "crew", "engine", "spend", "add", "clear", "roll", "note", "height", "slow", "call")
+VERBS = ("hits", "crew", "engine", "spend", "add", "clear", "roll", "draw", "note", "height", "slow", "call")
 
 
 Names = str | tuple[str, ...]
@@ -57,6 +57,7 @@ class Effect(Guard):
     add: str | None = None
     clear: str | None = None
     roll: str | None = None
+    draw: str | None = None
     note: str | None = None
     height: int | None = None
     slow: int | None = None
@@ -76,6 +77,11 @@ class Effect(Guard):
     @cached_property
     def verbs(self) -> list[str]:
         return [verb for verb in VERBS if getattr(self, verb) is not None]
+
+    @property
+    def source(self) -> str:
+        """The table or deck that it leads to, if any."""
+        return self.roll or self.draw or ""
 
 
 class Worded:
@@ -150,6 +156,7 @@ class Table:
     columns: dict[str, Column] = field(factory=dict)
     modifiers: dict[str, Modifier] = field(factory=dict)
     rows: dict[str, Row] = field(factory=dict)
+    secret: bool = False
 
     @cached_property
     def die(self) -> Dice:
@@ -185,8 +192,11 @@ class Table:
         """The totals that a row names. On a d66, 11-26 is a fair way to write 11-16 and 21-26."""
         return band.ends if self.reads_digits else band.closed
 
+    def all_cells(self) -> list[Cell]:
+        return [cell for row in self.rows.values() for cell in row.with_cells]
+
     def effects(self) -> list[Effect]:
-        return [effect for row in self.rows.values() for cell in row.with_cells for effect in cell.do]
+        return [effect for cell in self.all_cells() for effect in cell.do]
 
     def row_at(self, total: int) -> str | None:
         if total in self.row_names:
@@ -220,6 +230,30 @@ class Table:
             return set(self.die.totals)
         faces = range(1, self.die.sides + 1)
         return {self.result_of((first, second)) for first in faces for second in faces}
+
+
+@frozen(kw_only=True, slots=False, repr=False)
+class DeckCard(Cell):
+    count: int = 1
+
+
+@frozen(kw_only=True, slots=False, repr=False)
+class Deck:
+    title: str = ""
+    ruling: str = ""
+    secret: bool = False
+    shuffle: Literal["when-empty", "each-turn", "each-draw"] = "when-empty"
+    cards: dict[str, DeckCard] = field(factory=dict)
+
+    @cached_property
+    def size(self) -> int:
+        return sum(card.count for card in self.cards.values())
+
+    def all_cells(self) -> list[Cell]:
+        return list(self.cards.values())
+
+    def effects(self) -> list[Effect]:
+        return [effect for card in self.cards.values() for effect in card.do]
 
 
 def column_word(name: str) -> str:

@@ -116,7 +116,7 @@ def _item(value: Any, where: tuple[str, ...], *, is_inline: bool) -> Any:
     if not isinstance(value, dict):
         return value
     has_a_heading = len(where) == 1 or (len(where) == 2 and where[0] not in (*_ONE_LINE_EACH, "victory"))
-    is_inline = is_inline or not (has_a_heading or (where[0], *where[2:]) == ("tables", "rows"))
+    is_inline = is_inline or not (has_a_heading or (where[0], *where[2:]) in (("tables", "rows"), ("decks", "cards")))
     table = tomlkit.inline_table() if is_inline else tomlkit.table()
     for key, each in value.items():
         table[key] = _item(each, (*where, key), is_inline=is_inline)

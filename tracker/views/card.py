@@ -1,5 +1,6 @@
 """An aircraft's card: all that anyone is shown of it. The panes, the web page, `show` and the printouts draw it."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from functools import cached_property, lru_cache
 from typing import NamedTuple
@@ -315,6 +316,15 @@ class Card:
             counter, left = book.counters[name], self._rules.status.left(self.aircraft, name)
             found.append(Track(name, counter.wording(name), full - left, full, counter.left_text(name, left, full)))
         return found
+
+    @cached_property
+    def cards_text(self) -> str:
+        """What it has drawn, such as "2 hits (x2), Rudder jammed". Those that the viewer cannot see are counted."""
+        decks, drawn = self._rules.book.decks, self.aircraft.cards
+        texts = Counter(decks[deck].cards[name].text for deck, name in drawn if name)
+        said = [f"{text} (x{count})" if count > 1 else text for text, count in texts.items()]
+        unseen = len(drawn) - texts.total()
+        return ", ".join([*said, f"{unseen} face down"] if unseen else said)
 
     @property
     def tick_boxes(self) -> list[Track]:

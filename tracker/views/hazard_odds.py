@@ -16,9 +16,13 @@ class HazardOdds:
     def __init__(self, background: Background) -> None:
         self._background, self._is_working = background, False
         self._known: dict[int, tuple[Aircraft, Fraction | None]] = {}
+        self._drawn: object = {}
+        """The cards that were out. A hazard may draw some."""
 
     def refresh(self, rules: Rules, state: State) -> None:
         """Start on the aircraft that have changed. Until that is done they have no odds."""
+        if state.drawn != self._drawn and not self._is_working:
+            self._drawn, self._known = state.drawn, {}
         stale = [each for each in _in_danger(rules, state) if self._known.get(each.number, (None,))[0] != each]
         if not stale or self._is_working:
             return

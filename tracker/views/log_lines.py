@@ -22,7 +22,7 @@ def roll_text(entry: Entry) -> str:
 
 
 def rolled_by(entry: Entry) -> str:
-    if not entry.faces:
+    if not entry.by_app:
         return ""
     return "app" if all(entry.by_app) else "app and player" if any(entry.by_app) else "player"
 

@@ -289,7 +289,11 @@ class Timeline:
         events = self.play[aircraft.number]
         changes = net_changes(events)
         del changes[Code.BEGUN, "removed"]
-        return bool(aircraft.fired) or any(changes.values()) or any(each.code is Code.TABLE for each in events)
+        return (
+            bool(aircraft.fired or aircraft.cards)
+            or any(changes.values())
+            or any(each.code is Code.TABLE for each in events)
+        )
 
 
 def net_changes(events: Sequence[Event]) -> Counter[tuple[Code, str]]:

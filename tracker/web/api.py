@@ -86,6 +86,8 @@ def asked_json(need: Need, view: View, *, names_it: bool = True) -> Data:
     if need.sides:
         return {"dice": {"label": label, "sides": need.sides, "count": need.still_to_throw}}
     titles = {str(each.number): each.title for each in view.state.roster}
+    if need.weights:
+        titles = {name: card.text for name, card in view.rules.book.decks[need.table].cards.items()}
     options = [] if need.numbers else [[each, titles.get(each) or sentence_case(each)] for each in need.options]
     return {"choice": {"label": label, "options": options, "several": need.several, "wanted": need.wanted}}
 
@@ -216,7 +218,12 @@ def _sheet(card: Card, odds: str, score: Score | None) -> Data:
     tracks = [*(mark for mark in card.marks if mark.crossed), *card.parts, *card.counters]
     # A game that words its own equipment has its guns there.
     guns, silent = ([], {}) if card.equipment else (card.guns, card.silent_guns)
-    facts = [*card.equipment, ("Ratings", card.ratings_text), ("Shot down", card.kills_text)]
+    facts = [
+        *card.equipment,
+        ("Cards", card.cards_text),
+        ("Ratings", card.ratings_text),
+        ("Shot down", card.kills_text),
+    ]
     if score and (awards := [each for each in score.awards if each.number == card.number]):
         latest = (f"{two_places(each.points):+} {score.story(each)}" for each in awards[-LATEST_AWARDS:])
         facts += [("Points", str(two_places(score.aircraft[card.number]))), ("Lately", "; ".join(latest))]

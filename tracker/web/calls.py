@@ -64,9 +64,7 @@ def _ready(room: Room, phone: Phone, checked: CheckedOrder) -> Data:
     room.require_room_for(phone, checked.command)
     view, need, asked, rest = room.view_of(phone), checked.tried.need, {"dice": None}, ""
     if need and room.game.dice == "app":
-        rest = (
-            "The app rolls the dice once this is accepted." if need.sides else "The rest follows once it is accepted."
-        )
+        rest = "The app rolls the dice once this is accepted." if need.ways else "The rest follows once it is accepted."
     elif need and checked.leaves_the_rest:
         asked |= asked_json(need, view, names_it=(need.number,) != checked.order.stands)
     elif need:

@@ -174,6 +174,8 @@ def _filled(form: Form, answers: list[str], was: tuple[str, ...]) -> Step:
 
 def require_face(need: Need, word: str) -> None:
     """A count, or a die that the app is to roll, is for the referee to give."""
+    if need.weights and word not in need.options:
+        raise Refusal("Give the card that was drawn.")
     if need.sides and not word.isdecimal():
         raise Refusal("Give each die as the number that it shows.")
 

@@ -69,7 +69,7 @@ class Rolls:
     def _roll(self, action: PendingAction, parked: Waiting | None = None) -> Roll | None:
         """It falls to the aircraft whose own roll it is and, with none of their phones here, to whoever asked."""
         need, here = action.need, [each for each in self._seating.seated if self._referee.is_here(each)]
-        if need is None or (need.sides and self._game.dice == "app"):
+        if need is None or (need.ways and self._game.dice == "app"):
             return None
         stands = need.rollers or (() if action.request else (need.number,))
         phones = [each for each in here if not set(stands).isdisjoint(each.seat.stands)]

@@ -3,10 +3,12 @@
 from collections.abc import Iterable
 from typing import Annotated
 
+from tracker.engine.actions.cards import Draw
 from tracker.engine.combat import effects
-from tracker.engine.combat.attacks import cause_of_attack, warn_of_attacker
-from tracker.engine.command import DETAIL, Command, Offer, under_way
+from tracker.engine.combat.attacks import begin_result
+from tracker.engine.command import Command, Offer, under_way
 from tracker.engine.grammar import After, Attacker, Plus, Target, Word
+from tracker.engine.odds.outcomes import harm_of
 from tracker.engine.play import Play
 from tracker.engine.questions import Hand, Option, Question, Series, Step
 from tracker.model.errors import Refusal
@@ -35,22 +37,16 @@ class RollTable(Command):
     plus: Plus = 0
 
     def run(self, play: Play) -> None:
-        name, cause = (
-            match_name(self.table, "table", play.rules.book.tables),
-            cause_of_attack(play, self.by, self.target),
-        )
-        play.rules.require_target(play.state, play[self.target])
-        if name == play.rules.book.critical_table and play[self.target].sheet.is_ground:
-            raise Refusal(f"{self.target} is a ground stand, which takes hits but no critical hits.")
-        if self.by is not None:
-            play.say(self.target, f"is hit by {cause.by}" if cause.gunfire else "is hit, but not by gunfire")
-        warn_of_attacker(play, cause)
+        name = match_name(self.table, "table", play.rules.book.tables)
+        cause = begin_result(play, name, self.target, self.by)
         effects.roll_table(play, name, self.target, cause, column=self.column, plus=self.plus)
 
     @classmethod
     def ask(cls, hand: Hand) -> Step:
         aircraft, book = hand.aircraft, hand.rules.book
         hand.rules.require_target(hand.state, aircraft)
+        if not book.tables:
+            raise Refusal("This game has no tables. # draws a card.")
         rolls = [cls(name, aircraft.number, hand.attacker) for name in book.tables]
         options = [Option("", roll.table, roll.ask_modifier(), book.table_title(roll.table)) for roll in rolls]
         return Question(f"Roll for {aircraft.title} on which table?", options)
@@ -68,23 +64,7 @@ class RollTable(Command):
         return Question(f"{self.table} for {self.target}: Enter rolls, or type", (), typed, examples)
 
     def trial(self, play: Play) -> set[str]:
-        rules, before = play.rules, play.state
-        self.run(play)
-        old, new = before.aircraft[self.target], play[self.target]
-        if old is new:
-            return {f"{DETAIL}no harm"}
-        flags = set(rules.flags(play.state, new)) - set(rules.flags(before, old))
-        stored = (name for name in new.conditions.keys() - old.conditions.keys() if name not in flags)
-        details = {rules.book.conditions[name].text or name: True for name in stored} | {
-            "boxes crossed": new.hits > old.hits,
-            "an engine out": new.engines_out != old.engines_out,
-            "a crewman hit": new.crew != old.crew,
-            **{f"{name} mark": count > old.marks.get(name, 0) for name, count in new.marks.items()},
-            **{f"{name} hit": hits > old.part_hits.get(name, 0) for name, hits in new.part_hits.items()},
-            **{f"{name} spent": spent > old.spent.get(name, 0) for name, spent in new.spent.items()},
-            "a pinned result": new.pinned != old.pinned,
-        }
-        return flags | {DETAIL + text for text, happened in details.items() if happened}
+        return harm_of(play, self.target, self.run)
 
 
 class Crit(Command):
@@ -99,10 +79,11 @@ class Crit(Command):
     by: Attacker = None
 
     def run(self, play: Play) -> None:
-        RollTable(play.rules.book.critical_table, self.target, self.by).run(play)
+        name = play.rules.book.critical_table
+        (Draw if name in play.rules.book.decks else RollTable)(name, self.target, self.by).run(play)
 
     def trial(self, play: Play) -> set[str]:
-        return RollTable(play.rules.book.critical_table, self.target, self.by).trial(play)
+        return harm_of(play, self.target, self.run)
 
     @classmethod
     def odds_for(cls, hand: Hand) -> Iterable[Command]:

@@ -164,9 +164,9 @@ def inflict(play: Play, attack: Attack, thrown: Thrown, target: int, cause: Caus
         if isinstance(harm, Stage) and harm.table:
             listed = [Effect(roll=harm.table)]
         elif harm.critical and not play[target].sheet.is_ground:
-            listed.append(Effect(roll=play.rules.book.critical_table))
+            listed.append(play.rules.book.critical_effect)
         if not tables:
-            listed = [effect for effect in listed if effect.roll is None]
+            listed = [effect for effect in listed if not effect.source]
         if boxes := _plain_boxes(listed) * count:
             listed, count = [evolve(listed[0], hits=boxes)], 1
         for _ in range(count):
@@ -174,7 +174,7 @@ def inflict(play: Play, attack: Attack, thrown: Thrown, target: int, cause: Caus
                 break
             if boxes:
                 play.say(target, f"takes {counted(boxes, 'hit')}{source}")
-            elif listed[0].roll is None:
+            elif not listed[0].source:
                 play.say(target, f"takes a hit{source}")
             with play.step():
                 effects.apply_effects(play, listed, target, cause)
@@ -195,6 +195,18 @@ def cause_of_attack(play: Play, by: int | str | None, target: int) -> Cause:
     if by == target:
         raise Refusal(f"{target} cannot attack itself.")
     return Cause(by, gunfire=True)
+
+
+def begin_result(play: Play, name: str, target: int, by: int | str | None) -> Cause:
+    """Before a table or deck that the referee calls for himself: the refusals, and who the attacker is."""
+    cause = cause_of_attack(play, by, target)
+    play.rules.require_target(play.state, play[target])
+    if name == play.rules.book.critical_table and play[target].sheet.is_ground:
+        raise Refusal(f"{target} is a ground stand, which takes hits but no critical hits.")
+    if by is not None:
+        play.say(target, f"is hit by {cause.by}" if cause.gunfire else "is hit, but not by gunfire")
+    warn_of_attacker(play, cause)
+    return cause
 
 
 def warn_of_attacker(play: Play, cause: Cause) -> None:

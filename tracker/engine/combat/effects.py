@@ -1,4 +1,4 @@
-"""Rolling on a table: choosing its column, and applying the effects that its row lists."""
+"""Rolling on a table or drawing a card: choosing a column, and applying the effects that the result lists."""
 
 from collections.abc import Hashable, Mapping, Sequence
 from typing import NamedTuple
@@ -6,7 +6,7 @@ from typing import NamedTuple
 from attrs import evolve
 
 from tracker.engine import conditions
-from tracker.engine.combat import damage
+from tracker.engine.combat import damage, decks
 from tracker.engine.dice import modifiers
 from tracker.engine.dice.modifiers import Term, applies_to, ask_once, each_of, holds
 from tracker.engine.dice.rolls import roll
@@ -18,7 +18,7 @@ from tracker.model.dice import read_dice
 from tracker.model.errors import Refusal
 from tracker.model.events import Code
 from tracker.model.text import counted, listing, quoted, whole_number
-from tracker.rulebook.tables import Column, Effect, Table, column_word
+from tracker.rulebook.tables import Cell, Column, Effect, Table, column_word
 
 
 class Chain(NamedTuple):
@@ -137,6 +137,19 @@ def apply_row(
 ) -> None:
     """Of a row that `is_shared` by a group, the effects that are `on` the group are left to the caller."""
     cell = play.rules.book.tables[name].cell_at(result, column or choose_column(play, name, number, cause))
+    if is_shared:
+        cell = evolve(cell, do=tuple(effect for effect in cell.do if effect.on != "group"))
+    _apply_cell(play, name if is_rolled else "", cell, number, cause, chain)
+
+
+def draw(play: Play, name: str, number: int, cause: Cause, chain: Chain = NO_CHAIN) -> None:
+    point = (name, number, cause, chain) if chain.is_whole or play.is_last_step else None
+    card = decks.draw_card(play, name, number, point=point)
+    _apply_cell(play, name, play.rules.book.decks[name].cards[card], number, cause, chain)
+
+
+def _apply_cell(play: Play, name: str, cell: Cell, number: int, cause: Cause, chain: Chain) -> None:
+    """`name` is the table or deck that it came up on, if it came by chance."""
     if cell.marker:
         play.report(number, f"place {cell.marker}")
     if cell.pin:
@@ -144,12 +157,11 @@ def apply_row(
         play.put(evolve(play[number], pinned=(*play[number].pinned, text)[-limits.PINS :]))
         play.report(number, "pinned")
     outer = play.rows
-    if is_rolled:
+    if name:
         play.trail.append(cause.event(Code.TABLE, play.state.turn, number, name, cell.text))
         play.rows = (*outer, Row(number, name, cell.text))
     with play.step(indent=True, last=True):
-        own = [effect for effect in cell.do if effect.on != "group"] if is_shared else cell.do
-        apply_effects(play, own, number, cause, chain)
+        apply_effects(play, cell.do, number, cause, chain)
     play.rows = outer
 
 
@@ -166,7 +178,7 @@ def apply_effects(play: Play, effects: Sequence[Effect], number: int, cause: Cau
             if target is None:
                 continue
             seats = _repeats(play, effect, target, cause)
-        is_last = effect is effects[-1] and effect.roll is not None
+        is_last = effect is effects[-1] and bool(effect.source)
         for at, link in enumerate(chain.links(play, effect, seats, (number, target), is_last)):
             if at and not goes_on(effect):
                 break
@@ -196,6 +208,8 @@ def _target(play: Play, effect: Effect, number: int, cause: Cause) -> int | None
 def _apply(play: Play, effect: Effect, number: int, cause: Cause, chain: Chain) -> None:
     if effect.roll is not None:
         _roll_onward(play, effect, effect.roll, number, cause, chain)
+    elif effect.draw is not None:
+        draw(play, effect.draw, number, cause, chain)
     elif effect.hits is not None and effect.part:
         damage.hit_part(play, number, effect.part, _amount(play, number, effect.hits, "hits"), cause)
     elif effect.spend is not None:

@@ -150,7 +150,7 @@ def log(
         dice, faces, working = D6, (int(rolled),), (rolled, "halved", *working[1:])
     entry = Entry(text, need.number, play.depth, "", need.purpose, str(dice), faces, by_app, total, working=working)
     play.last_roll = len(play.entries)
-    play.entries.append(entry)
+    play.write(entry)
 
 
 def end_conditions(play: Play, roller: int | None, ended: list[str]) -> None:

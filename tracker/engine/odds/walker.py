@@ -20,6 +20,8 @@ MOST_WORK = 12_000
 TOO_LARGE = "These tables can go too many ways to work out exactly."
 
 
+Faces = tuple[int | str, ...]
+"""Of dice, and the names of cards."""
 Rolled = frozenset[tuple[str, int]]
 """Tables, each with how deep in a chain of results it was rolled."""
 
@@ -27,7 +29,7 @@ Rolled = frozenset[tuple[str, int]]
 class _Fork(NamedTuple):
     """A point at which dice are thrown, and one way of getting there."""
 
-    faces: tuple[int, ...]
+    faces: Faces
     need: Need
     tables_rolled: Rolled
     depth: int
@@ -61,22 +63,27 @@ class Walker(Generic[T]):
     def _branch(self, key: Hashable, fork: _Fork) -> Spread:
         """Each fork is walked once, by however many ways it is reached."""
         if key not in self._walked:
-            need, throws, ways = fork.need, dict[Hashable, tuple[int, ...]](), Counter[Hashable]()
-            self._spend(need.sides**need.together // 20)
-            for faces in product(range(1, need.sides + 1), repeat=need.together):
-                outcome = need.outcome(faces) if need.outcome else faces
-                if outcome is not None:
-                    throws.setdefault(outcome, faces)
-                    ways[outcome] += 1
-            spread: Spread = defaultdict(Fraction)
-            for outcome, faces in throws.items():
-                onward = self._follow(fork.faces + faces, fork.tables_rolled | {(need.table, fork.depth)})
-                _add(spread, onward, Fraction(ways[outcome], ways.total()))
+            ways, spread = self._ways_of(fork.need), defaultdict[Hashable, Fraction](Fraction)
+            for faces, count in ways.items():
+                onward = self._follow(fork.faces + faces, fork.tables_rolled | {(fork.need.table, fork.depth)})
+                _add(spread, onward, Fraction(count, ways.total()))
             self._walked[key] = spread
         self._spend(len(self._walked[key]) // 10)
         return self._walked[key]
 
-    def _follow(self, faces: tuple[int, ...], tables_rolled: Rolled) -> Spread:
+    def _ways_of(self, need: Need) -> Counter[Faces]:
+        """One throw or card for each way to go on, with how many go that way."""
+        if need.weights:
+            return Counter({(card,): left for card, left in zip(need.options, need.weights, strict=True) if left})
+        throws, ways = dict[Hashable, Faces](), Counter[Faces]()
+        self._spend(need.sides**need.together // 20)
+        for faces in product(range(1, need.sides + 1), repeat=need.together):
+            outcome = need.outcome(faces) if need.outcome else faces
+            if outcome is not None:
+                ways[throws.setdefault(outcome, faces)] += 1
+        return ways
+
+    def _follow(self, faces: Faces, tables_rolled: Rolled) -> Spread:
         self._spend(len(faces) + 1)
         remaining, plays, depth = iter(faces), list[Play](), 0
 
@@ -87,7 +94,7 @@ class Walker(Generic[T]):
         def supply(need: Need) -> Given | None:
             nonlocal depth
             depth = plays[0].depth
-            if not need.sides:
+            if not need.ways:
                 self.assumed.add(f"{need.purpose}: {need.options[-1]}")
                 return Given(need.options[-1])
             face = next(remaining, None)
@@ -119,7 +126,8 @@ def _add(total: Spread, part: Spread, weight: Fraction) -> None:
 def fingerprint(origin: State, state: State) -> str:
     """Equal for two states that grew from `origin` only if they are equal."""
     changed = [each for number, each in state.aircraft.items() if each != origin.aircraft.get(number)]
-    return repr((state.turn, state.own, changed))
+    drawn = {deck: sorted(card for card, _ in cards) for deck, cards in state.drawn.items()}
+    return repr((state.turn, state.own, changed, drawn))
 
 
 Steps = dict[str, dict[str, Fraction]]

@@ -210,7 +210,7 @@ class DicePrompt(DeskMode, LineMode):
             self._step_back()
         elif key == PARK_KEY:
             self._park()
-        elif key in (" ", "tab") and self._need.sides:
+        elif key in (" ", "tab") and self._need.ways:
             self.advance([ROLL_FOR_ME] * self._need.still_to_throw, rolls_the_rest=key == "tab")
         elif key == "?":
             show_prompt_help(self.desk)
@@ -222,11 +222,13 @@ class DicePrompt(DeskMode, LineMode):
     def _words(self) -> list[str]:
         need, words = self._need, self.editor.text.lower().replace(", ", ",").split()
         if not words:
-            otherwise = ", or press Space to have it rolled" if need.sides else ""
+            otherwise = ", or press Space to have it rolled" if need.ways else ""
             raise Refusal(f"Type {need.wanted}{otherwise}.")
         if need.sides:
             return [RunTogether(word) for word in words]
         word = ",".join(words) if need.several else words[0]
+        if need.weights:
+            return [_spelled_out(each, need.options) for each in words]
         return [_spelled_out(word, need.options), *([] if need.several else map(RunTogether, words[1:]))]
 
     def _step_back(self) -> None:
@@ -270,6 +272,9 @@ class DicePrompt(DeskMode, LineMode):
         return prompt_line(label if need.sides else f"{label}?", self.editor, width)
 
     def hints(self) -> Hints:
+        if self._need.weights:
+            drawing = [("Type", self._need.wanted if len(self._need.wanted) < 36 else "its name"), ("Space", "draw it")]
+            return [*drawing, ("i", "deck"), (PARK_KEY, "park"), ("Backspace", "back"), ("?", "help")]
         if not self._need.sides:
             wanted = self._need.wanted
             if len(wanted) >= 30 and NONE in self._need.options and any(map(str.isdecimal, self._need.options)):

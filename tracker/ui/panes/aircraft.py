@@ -148,7 +148,12 @@ def tracks(card: Card, marks: list[Track], width: int) -> list[Line]:
     items = [_track(mark) for mark in marks]
     items += [_track(part, f"{part.crossed}/{part.boxes}") for part in card.parts]
     items += [_track(counter, f"{counter.left} left") for counter in card.counters]
-    facts = {"Rated ": card.ratings_text, "Shot down: ": card.kills_text, "Player ": card.player}
+    facts = {
+        "Cards: ": card.cards_text,
+        "Rated ": card.ratings_text,
+        "Shot down: ": card.kills_text,
+        "Player ": card.player,
+    }
     return flow([*items, *([Span(label, "dim"), Span(text)] for label, text in facts.items() if text)], width)
 
 
@@ -213,10 +218,11 @@ def _extras(view: View, card: Card, width: int, room: int) -> Iterator[tuple[str
     if len(mates) > 1:
         yield f"{card.player}'s aircraft" if card.player else card.group, roster.listed(view, mates, (), width), True
     yield "Heights", heights.chart(view, width, 0, names=False), False
-    table = view.rules.book.tables[view.rules.book.critical_table]
-    if not card.is_ground and all(row.text for row in table.rows.values()):
-        items = [[Span(f"{faces:>3} ", "key"), Span(row.text, "dim")] for faces, row in table.rows.items()]
-        yield table.title or "Critical hits", two_columns(items, width), False
+    book = view.rules.book
+    results = book.results_of(book.critical_table)
+    if not card.is_ground and all(text for _, text in results):
+        items = [[Span(f"{faces:>3} ", "key"), Span(text, "dim")] for faces, text in results]
+        yield book.sources[book.critical_table].title or "Critical hits", two_columns(items, width), False
 
 
 def _lately(view: View, number: int, width: int, room: int) -> list[Line]:

@@ -12,7 +12,8 @@ PROMPT_KEYS = (
     ("t1 Enter", "At an attack's first handful: he rolled all of it, saves too, and this many got through."),
     ("5/2 Enter", "A d6 that was rolled for a d3. It is halved, rounding up."),
     ("s Enter", "A direction was settled by a scatter die. Otherwise type a clock face."),
-    ("Space", "The app rolls this die, or this handful."),
+    ("two Enter", "The card that was drawn, by its name or the start of it."),
+    ("Space", "The app rolls this die or this handful, or draws this card."),
     ("Tab", "The app rolls all that are left."),
     ("n Enter", "None, or no, when asked for a choice. Name several aircraft as 3,4."),
     ("Backspace", "Step back one answer, and at last cancel."),
@@ -35,17 +36,17 @@ def reference_lines(view: View, first: str, width: int) -> list[Line]:
     from tracker.reports import reference
 
     book, lines = view.rules.book, list[Line]()
-    for name in sorted(book.tables, key=lambda name: name != first):
-        table = book.tables[name]
+    for name in sorted(book.sources, key=lambda name: name != first):
+        table, results = book.sources[name], reference.result_lines(book, name)
         lines += heading_lines(book.table_title(name))
         if table.ruling:
             lines += wrap([Span(f" Ruling: {table.ruling}", "accent")], width, 1)
         for topic, text in reference.table_notes(book, name):
             lines += wrap([Span(f" {topic}: ", "bold"), Span(text)], width, 3)
-        margin = max(5, *map(len, table.rows))
-        for faces, row in table.rows.items():
-            rulings = [row.ruling]
-            for at, cell in enumerate(reference.row_lines(book, name, faces)):
+        margin = max(5, *map(len, results))
+        for faces, cells in results.items():
+            rulings = [book.tables[name].rows[faces].ruling] if name in book.tables else []
+            for at, cell in enumerate(cells):
                 line = [Span(f" {'' if at else faces:>{margin}} ", "key")]
                 if cell.column:
                     line.append(Span(f"{cell.column}: ", "accent"))
