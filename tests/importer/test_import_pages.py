@@ -24,14 +24,15 @@ def test_a_range_that_spans_rows_gathers_them():
 
 
 def test_a_page_laid_out_in_tables_with_other_things_on_it():
-    tables = sure(
+    tables, doubts, _ = read(
         "<script>var a = '1-6 no'</script><table><tr><td><a>Home</a><br><a>Rules</a><td><h2>Sequence</h2>"
         f"<ol><li>Move<li>Shoot<li>Mend<li>End</ol><h2>Strikes</h2>{PLAIN.format('Fire')}<h2>Aircraft</h2>"
         "<table><tr><th>Type<th>Speed<tr><td>Moth<td>4<tr><td>Gull<td>5</table>"
         "<h2>Weather</h2>Roll a d6:<br>1-2: Clear<br>3-6: Cloud<br><br>Our club, 1999"
         "<h2>Luck (d4)</h2><ol><li>Good<li>Fair<li>Poor<li>Bad</ol></table>",
         "page.htm",
-    ).tables
+    )
+    assert ["under 'Speed'" in doubt and "left out" in doubt for doubt in doubts] == [True]
     assert {name: [row.text for row in table.rows.values()] for name, table in tables.items()} == {
         "strikes": ["Miss", "Fire"],
         "weather": ["Clear", "Cloud"],

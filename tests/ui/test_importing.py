@@ -48,7 +48,7 @@ def test_a_doubt_is_shown_and_the_dice_settle_it(keyboard):
 
 
 def test_a_refusal_shows_the_source_and_the_lines_can_be_named(keyboard, home):
-    keyboard.type("i").session.paste("Oil (d6)\n1-2 A\n5-6 B\n\nFuel (d6)\n1-2 C\n3-6 D")
+    keyboard.type("i").session.paste("Oil (d6)\n1-2 A\n5-6 B\n\nFuel (d6)\n1-2 C\n3-6 D\n6 E")
     screen = keyboard.type("⏎").screen()
     assert ("no row for 3-4" in screen, "5  Fuel (d6)" in screen, list(home.glob("*.toml"))) == (True, True, [])
     assert "Table fuel: d6" in keyboard.type("l5-7⏎").screen()

@@ -6,13 +6,8 @@ from typing import Literal, NamedTuple
 from attrs import define, field, frozen
 
 from tracker.model.bands import Band
-from tracker.model.errors import Refusal
 from tracker.model.text import sentence_case
 from tracker.rulebook.tables import Table
-
-
-class NotATable(Refusal):
-    """Numbered lines that are no rolls of dice. Beside real tables they are left out, and refuse nothing."""
 
 
 @frozen
@@ -37,6 +32,8 @@ class SourceLine:
     roll_at: int = 0
     """Which cell holds the range."""
     doubt: str = ""
+    fault: str = ""
+    """Why it cannot be read. A table with such a line among or next to its rows is left out."""
 
     @property
     def text(self) -> str:
@@ -110,6 +107,10 @@ class FoundTable:
         head = [self.title] if self.title else []
         body = [line for row in self.rows for line in row]
         return sorted([*head, *self.intro, *self.headers, *body, *self.notes], key=lambda line: line.number)
+
+    @property
+    def where(self) -> str:
+        return f"{self.first.place}s {self.lines[0].number}-{self.lines[-1].number}"
 
     def doubt(self, line: SourceLine, sentence: str) -> None:
         self.doubts.append(line.message(sentence))

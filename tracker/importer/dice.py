@@ -4,12 +4,13 @@ import re
 from typing import NamedTuple
 
 from tracker.importer import words
-from tracker.importer.datatypes import FoundTable, NotATable, SourceLine
+from tracker.importer.datatypes import FoundTable, SourceLine
 from tracker.importer.ranges import COMMON_TOPS
 from tracker.model import limits
 from tracker.model.bands import Band, band_of, union
 from tracker.model.dice import Dice, read_dice
 from tracker.model.errors import Refusal
+from tracker.model.text import quoted
 from tracker.rulebook.tables import Table
 
 SINGLE_DICE = ("d6", "d10", "d20", "d100", "d8", "d12", "d4", "d3", "d2", "d30")
@@ -124,8 +125,11 @@ def _best_reading(named: NamedDice, bands: list[Band], is_modified: bool) -> Dic
 
 def _no_dice_refusal(found: FoundTable) -> Refusal:
     closest = min((fit for table in _COMMON_DICE if (fit := _fit(table, found.bands)).gap), key=_distance, default=None)
-    if not closest or _distance(closest) > len(closest.dice.results()):
-        return NotATable(found.first.message("the numbers from here on fit no common dice. Name them with --dice."))
+    heading = found.header.cell(found.first.roll_at) if found.header and found.header.is_wide else ""
+    is_looked_up = bool(heading) and not words.words_in(heading) & words.ANY_ROLL - {"range"}
+    if is_looked_up or not closest or _distance(closest) > len(closest.dice.results()):
+        cause = f"the numbers {f'under {quoted(heading)}' if heading else 'from here on'} fit no common dice"
+        return Refusal(found.first.message(f"{cause}. If they are rolled, name the dice with --dice."))
     return Refusal(_gap_message(found, closest, "Add the missing row, or name the dice with --dice."))
 
 
@@ -184,8 +188,6 @@ def _gap_message(found: FoundTable, fit: DiceFit, remedy: str) -> str:
 
 def _named_dice_refusal(found: FoundTable, named: NamedDice, guess: DiceFit | None) -> Refusal:
     fit = min((_fit(table, found.bands) for table in named.readings), key=_distance)
-    if guess and guess.is_exact and guess.dice.dice in _UNMISTAKABLE:
-        remedy = f"Add the missing row, or use --dice {guess.dice.dice}, which the rows fit."
-        return Refusal(_gap_message(found, fit, remedy))
-    is_a_fragment = len(fit.gap.closed) * 4 > len(fit.dice.results()) * 3
-    return (NotATable if is_a_fragment else Refusal)(_gap_message(found, fit, "Add the missing row, or widen one."))
+    is_other = guess and guess.is_exact and guess.dice.dice in _UNMISTAKABLE
+    remedy = f"use --dice {guess.dice.dice}, which the rows fit" if guess and is_other else "widen one"
+    return Refusal(_gap_message(found, fit, f"Add the missing row, or {remedy}."))

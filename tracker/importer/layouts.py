@@ -23,7 +23,6 @@ from tracker.importer.ranges import (
 )
 from tracker.model import limits
 from tracker.model.bands import OPEN, Band, union
-from tracker.model.errors import Refusal
 
 _WIDEST, _LONGEST_CELL = 30, 40
 _RANGE_LAST = re.compile(r"(\D.{0,60}?)[ .:=…]+(\(?[0-9][0-9 ,+–-]*%?\)?)")
@@ -249,9 +248,8 @@ def _spaced_across(lines: list[SourceLine]) -> list[SourceLine]:
             done.append(evolve(line, cells=cells, edge="closed"))
             continue
         if width and not line.follows_gap and not line.edge and len(line.pieces) > 2:
-            raise Refusal(
-                line.message(f"there are {width} rolls above, but fewer results. Put a dash in each empty cell.")
-            )
+            cause = f"there are {width} rolls above, but fewer results. Put a dash in each empty cell."
+            line = evolve(line, fault=line.message(cause))
         header = _rolls_in(line, lines[len(done) + 1 : len(done) + 2])
         width = len(header.cells) - 1 if header else 0
         done.append(header or line)
@@ -436,16 +434,17 @@ def _halves(grid: list[SourceLine], _before: list[SourceLine]) -> list[SourceLin
 # Text that has lost its line breaks, or the spaces after its ranges.
 
 
-def split_run_together(lines: list[SourceLine]) -> tuple[list[SourceLine], str]:
-    """The lines with their rows divided, and a doubt that says so. No doubt means no change."""
+def split_run_together(lines: list[SourceLine], rows: set[int]) -> tuple[list[SourceLine], str]:
+    """The lines with their rows divided, and a doubt that says so, if any are. Those numbered in `rows` stay whole."""
     if glued := glued_rows(lines):
         doubt = glued[0].message("the ranges run into their results, and were divided from them at the first capital.")
         return [_unglued(line) for line in lines], doubt
-    joined = [line for line in lines if is_run_together(line)]
+    joined = {line: _split_into_rows(line) for line in lines if line.number not in rows and is_run_together(line)}
     if not joined:
         return lines, ""
-    pieces = [piece for line in joined for piece in _split_into_rows(line)]
-    first = next((line for line in joined if len(_split_into_rows(line)) > 2), joined[0])
+    gap = SourceLine(0, ("",))
+    pieces = [piece for line in lines for piece in joined.get(line, [line if line.number in rows else gap])]
+    first = next((line for line in joined if len(joined[line]) > 2), next(iter(joined)))
     return pieces, first.message("the rows were run together on one line, and were divided where a range starts.")
 
 

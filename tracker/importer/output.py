@@ -96,8 +96,7 @@ def _shortened(text: str, width: int) -> str:
 
 def _table_preview(name: str, imported: ImportedTable, width: int) -> Iterator[str]:
     table, found = imported.table, imported.found
-    lines = f"{found.first.place}s {found.lines[0].number}-{found.lines[-1].number}"
-    yield f"Table {name}: {table.dice}{_READINGS[table.read]}, {counted(len(table.rows), 'row')} ({lines})"
+    yield f"Table {name}: {table.dice}{_READINGS[table.read]}, {counted(len(table.rows), 'row')} ({found.where})"
     if table.title:
         yield f"  Title: {_shortened(table.title, width - 9)}"
     if table.columns:

@@ -6,8 +6,8 @@ from itertools import pairwise
 from operator import eq
 
 from tracker.importer import words
-from tracker.importer.datatypes import Cells, FoundTable, NotATable, SourceLine
-from tracker.importer.dice import DiceFit, NamedDice
+from tracker.importer.datatypes import Cells, FoundTable, SourceLine
+from tracker.importer.dice import DiceFit
 from tracker.importer.ranges import (
     are_single,
     follows,
@@ -15,6 +15,7 @@ from tracker.importer.ranges import (
     is_chain,
     is_run_together,
     leading_ranges,
+    never_overlap,
     ranges_before_capitals,
     whole_range,
 )
@@ -27,7 +28,10 @@ _LONGEST_HEADER = 20
 _SIDE_BY_SIDE = "two tables stand side by side, so put one under the other."
 
 
-def refuse_unreadable_layout(found: FoundTable, cells: Cells) -> None:
+def refuse_unreadable(found: FoundTable, cells: Cells, faulty: list[SourceLine]) -> None:
+    for line in faulty:
+        if line.place == found.first.place and found.first.number - 1 <= line.number <= found.rows[-1][-1].number + 1:
+            raise Refusal(line.fault)
     _refuse_numbers_to_hit(found, cells)
     rolls_again = any(map(words.heads_rolls, cells.headings))
     if rolls_again and any(map(eq, found.bands, found.bands[1:])):
@@ -44,12 +48,13 @@ def refuse_unreadable_layout(found: FoundTable, cells: Cells) -> None:
     if len(empty) > 1 and not found.first.edge:
         cause = "the ranges come one after another without their results, as when a PDF is copied column by column"
         raise Refusal(empty[0].message(f"{cause}. Put each result on the line of its range."))
+    _refuse_overlap(found)
 
 
 def _refuse_numbers_to_hit(found: FoundTable, cells: Cells) -> None:
     bands = found.bands
-    is_nested = len(bands) > 1 and all(band & bands[0] for band in bands)
-    if found.first.roll_at and (is_nested or (_TO_HIT.search(cells.corner) and not is_chain(bands))):
+    are_scattered = not never_overlap(bands) and sum(map(follows, bands, bands[1:])) * 3 < len(bands) - 1
+    if found.first.roll_at and (are_scattered or (_TO_HIT.search(cells.corner) and not is_chain(bands))):
         by = cells.headings[0] if cells.headings[0][:1].isalpha() else ""
     elif not words.heads_rolls(cells.corner) and cells.corner and any(map(_TO_HIT.search, cells.headings)):
         by = cells.corner
@@ -57,7 +62,7 @@ def _refuse_numbers_to_hit(found: FoundTable, cells: Cells) -> None:
         return
     kind = "numbers to hit" if _TO_HIT.search(" ".join([cells.corner, *cells.headings])) else "figures"
     cause = f"these are {kind} by {by.lower() or 'name'}, not results by roll"
-    raise NotATable(found.first.message(f"{cause}, so roll them by hand and import the table of what a hit does."))
+    raise Refusal(found.first.message(f"{cause}, so roll them by hand and import the table of what a hit does."))
 
 
 def _has_ranges_beside(found: FoundTable, cells: Cells) -> bool:
@@ -88,7 +93,7 @@ def _range_within(text: str) -> Band:
     return Band()
 
 
-def refuse_overlap(found: FoundTable) -> None:
+def _refuse_overlap(found: FoundTable) -> None:
     covered, overlaps = Band(), list[tuple[Band, SourceLine]]()
     for line, *_ in found.rows:
         if shared := line.band & covered:
@@ -114,8 +119,8 @@ def why_no_table(lines: list[SourceLine]) -> str:
         if is_run_together(line) or _counts_up_among_other_numbers(line):
             cause = "a table's rows are run together on one line"
             return line.message(f"{cause}. Start a new line at each range, with its result after it.")
-    for line in lines:
-        refuse_mangled_range(line, "" if line.band else line.cell(0))
+    if faults := [line.fault for line in lines if line.fault]:
+        return faults[0]
     for line in lines:
         if line.is_wide and sum(words.is_only(cell, words.ROLL) for cell in line.cells) > 1:
             return line.message(_SIDE_BY_SIDE)
@@ -172,52 +177,22 @@ def is_list_of_steps(found: FoundTable) -> bool:
 
 
 def is_plainly_no_table(found: FoundTable) -> bool:
-    """Whether it is a list of steps, figures or dates, which can be left out without a word."""
-    bands = found.bands
-    is_beside = found.first.roll_at > 0 and not any(map(words.is_header, found.headers))
-    is_scattered = not any(map(follows, bands, bands[1:])) and not _is_called_a_table(found)
-    return is_list_of_steps(found) or ((is_beside or is_scattered) and are_single(bands))
+    """Whether it is text that starts with steps or dates, which can be left out without a word."""
+    is_scattered = not any(map(follows, found.bands, found.bands[1:])) and not found.first.edge
+    return is_list_of_steps(found) or (is_scattered and not _looks_rolled(found))
 
 
-def softened_refusal(
-    refusal: Refusal, found: FoundTable, cells: Cells, named: list[NamedDice], *, has_company: bool
-) -> Refusal:
-    """The refusal as a `NotATable`, unless the lines were meant to be rolled on."""
-    is_rolled = bool(named) or words.heads_rolls(cells.corner) or any(map(words.is_header, found.headers))
-    if not is_rolled and _is_looked_up(cells):
-        cause = f"this is looked up by {quoted(cells.corner)}, and its numbers fit no dice."
-        return NotATable(found.first.message(f"{cause} If it is rolled on, name the dice with --dice."))
-    is_a_list = _is_plain_list(found) and not any(each.is_heading for each in named)
-    is_unannounced = not is_rolled and not _looks_rolled(found)
-    if (is_a_list and is_unannounced) or (has_company and (is_a_list or is_unannounced)):
-        return NotATable(str(refusal))
-    return refusal
-
-
-def _is_looked_up(cells: Cells) -> bool:
-    return bool(cells.corner) and not words.is_only(cells.corner, words.MAYBE_ROLL - {"range"})
-
-
-def doubt_that_it_is_rolled(
-    found: FoundTable, cells: Cells, fit: DiceFit, *, is_expected: bool, has_company: bool
-) -> None:
-    """Doubts what may be no table. `is_expected`: its dice are named, or are those of one above."""
+def doubt_that_it_is_rolled(found: FoundTable, cells: Cells, fit: DiceFit, *, is_named: bool, has_company: bool) -> str:
+    """The doubt about what may be no table, if there is one. `is_named`: the source names its dice."""
+    dice = fit.dice.dice
     if cells.corner and not words.heads_rolls(cells.corner):
         gives_results = all(words.is_only(each, words.RESULT | words.PART | words.REMARK) for each in cells.headings)
-        is_vague = not _is_looked_up(cells) or (gives_results and words.is_only(cells.corner, words.MAYBE_ROLL))
-        is_one_of_a_set = gives_results and is_expected and fit.is_exact
-        if not is_vague and not is_one_of_a_set:
-            cause = f"the numbers are headed {quoted(cells.corner)}, and were taken for rolls of a {fit.dice.dice}."
-            found.doubt(found.headers[-1], f"{cause} If they are, --dice {fit.dice.dice} says so.")
-    elif not is_expected and not _is_called_a_table(found) and not words.words_in(" ".join(map(" ".join, cells.rows))):
-        found.doubt(
-            found.first, f"these figures were taken for a {fit.dice.dice} table, but nothing says it is rolled."
-        )
+        is_vague = words.is_only(cells.corner, words.MAYBE_ROLL if gives_results else words.MAYBE_ROLL - {"range"})
+        if not is_vague and not (gives_results and is_named and fit.is_exact):
+            cause = f"the numbers are headed {quoted(cells.corner)}, and were taken for rolls of a {dice}."
+            return found.headers[-1].message(f"{cause} If they are, --dice {dice} says so.")
+    elif not is_named and not _is_called_a_table(found) and not words.words_in(" ".join(map(" ".join, cells.rows))):
+        return found.first.message(f"these figures were taken for a {dice} table, but nothing says it is rolled.")
     elif has_company and _is_plain_list(found) and not _looks_rolled(found):
-        found.doubt(found.first, f"this numbered list was taken for a {fit.dice.dice} table. --lines leaves it out.")
-
-
-def refuse_mangled_range(line: SourceLine, cell: str) -> None:
-    if line.is_wide and re.fullmatch(r"[0-9][0-9 ./:,%–-]*", cell):
-        remedy = "A spreadsheet may have turned it into a date or a decimal: type it again as text, like 1-3."
-        raise Refusal(line.message(f"{quoted(cell)} is not a range. {remedy}"))
+        return found.first.message(f"this numbered list was taken for a {dice} table.")
+    return ""

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from attrs import evolve
 
 from tracker.importer import words
-from tracker.importer.datatypes import NotATable, SourceLine
+from tracker.importer.datatypes import SourceLine
 from tracker.importer.dice import SINGLE_DICE, readings_of
 from tracker.importer.layouts import put_ranges_first, turn_upright
 from tracker.importer.ranges import (
@@ -31,7 +31,14 @@ _MODIFIER = re.compile(r"[-−–+][0-9#]+:? (if|for|per|when|to|vs)\b", re.IGNO
 def find_row_ranges(lines: list[SourceLine]) -> list[SourceLine]:
     lines = [_as_text_if_a_modifier(line) for line in _without_plus_signs(put_ranges_first(lines))]
     marked = [line for block in _blocks(lines) for line in _ranges_in_cells(turn_upright(block))]
-    return _ranges_in_text(_with_bracketed_bands(marked))
+    return _ranges_in_text(_with_bracketed_bands([_faulted_if_mangled(line) for line in marked]))
+
+
+def _faulted_if_mangled(line: SourceLine) -> SourceLine:
+    if line.band or not line.is_wide or not re.fullmatch(r"[0-9][0-9 ./:,%–-]*", cell := line.cell(line.roll_at)):
+        return line
+    remedy = "A spreadsheet may have turned it into a date or a decimal: type it again as text, like 1-3."
+    return evolve(line, fault=line.message(f"{quoted(cell)} is not a range. {remedy}"))
 
 
 def _blocks(lines: list[SourceLine]) -> Iterator[list[SourceLine]]:
@@ -241,7 +248,7 @@ def number_lists(lines: list[SourceLine], dice: list[Table]) -> list[SourceLine]
             rows = [evolve(item, band=band_of([face])) for item, face in zip(items, faces, strict=True)]
             done += [*head, evolve(rows[0], doubt=doubt), *rows[1:], *after]
         elif is_unnumbered and is_alone and len(sections) == 1 and _is_a_list(items, named):
-            raise NotATable(_why_no_dice_fit(items, named))
+            done += [*head, evolve(body[0], fault=_why_no_dice_fit(items, named)), *body[1:]]
         else:
             done += [*head, *body]
     return done

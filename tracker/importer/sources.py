@@ -81,11 +81,17 @@ def from_paste(text: str, path: Path = Path("The text")) -> Source:
         return Source(_html_lines(text), is_page=True)
     if text.count("\n") > limits.SHEET_ROWS:
         raise Refusal(f"{path} has more than the limit of {limits.SHEET_ROWS:,} lines.")
-    if len(longest := max(text.split("\n"), key=len)) > limits.COMMAND_LENGTH:
-        raise Refusal(f"A line is longer than the limit of {limits.COMMAND_LENGTH:,} characters: {quoted(longest)}.")
+    written, faults = text.split("\n"), []
+    for at, line in enumerate(written):
+        if len(line) > limits.COMMAND_LENGTH:
+            cause = f"Line {at + 1}: {quoted(line)} is longer than the limit of {limits.COMMAND_LENGTH:,} characters."
+            faults.append(SourceLine(at + 1, ("",), fault=cause))
+            written[at] = ""
+    text = "\n".join(written)
     if path.suffix.lower() in (".csv", ".tsv") or _looks_delimited(text):
-        return Source(_grid_lines(max(delimited(text, path), key=_delimiter_score), is_named=False))
-    return Source(_text_with_tables(text))
+        grid = max(delimited(text, path), key=_delimiter_score)
+        return Source([*_grid_lines(grid, is_named=False), *(evolve(line, place="row") for line in faults)])
+    return Source([*_text_with_tables(text), *faults])
 
 
 def chosen_lines(lines: list[SourceLine], numbers: str) -> list[SourceLine]:
@@ -150,9 +156,12 @@ def _delimiter_score(grid: Grid) -> tuple[int, int]:
 
 
 def _grid_lines(grid: Grid, *, is_named: bool) -> list[SourceLine]:
-    if grid.fault:
-        raise Refusal(grid.fault)
     place = f"sheet {grid.sheet}, row" if grid.sheet else "row"
+    faults = [SourceLine(row + 1, ("",), place, fault=fault) for (row, _), fault in grid.gaps.items()]
+    if grid.fault and not faults:
+        faults = [SourceLine(len(grid.rows) + 1, ("",), place, fault=grid.fault)]
+        if grid.sheet:
+            return faults
     is_text = all(len(list(filter(None, row))) < 2 for row in grid.rows)
     lines = [SourceLine(1, (grid.sheet,), place, "heading")] if is_named else []
     for number, row in enumerate(grid.rows, 1):
@@ -161,7 +170,7 @@ def _grid_lines(grid: Grid, *, is_named: bool) -> list[SourceLine]:
             lines.append(SourceLine(number, ("".join(cells),), place))
         else:
             lines.append(SourceLine(number, cells, place, edge="closed"))
-    return lines
+    return lines + faults
 
 
 # Plain text, Markdown and wiki markup.

@@ -11,7 +11,6 @@ from attrs import define, evolve, field
 from tracker.importer import words
 from tracker.importer.datatypes import FoundTable, SourceLine
 from tracker.importer.ranges import are_single, follows, spans_dice, whole_range
-from tracker.importer.refusals import refuse_mangled_range
 from tracker.model.bands import Band
 
 _LONGEST_HEAD = 8
@@ -82,10 +81,8 @@ def _take_headers(found: FoundTable, between: list[SourceLine]) -> list[SourceLi
         if not first.edge or (between[start].follows_gap and between[start].is_wide and not between[start].kind):
             break
     named = [at for at in range(start, len(between)) if words.is_header(between[at])]
-    for line in between[named[-1] + 1 :] if named else between[-1:] if start < len(between) else []:
-        cell = line.cell(first.roll_at)
-        refuse_mangled_range(line, cell)
-        if named and cell and not words.is_only(cell, words.MAYBE_ROLL):
+    for line in between[named[-1] + 1 :] if named else []:
+        if (cell := line.cell(first.roll_at)) and not words.is_only(cell, words.MAYBE_ROLL):
             found.notes.append(line)
     found.headers = [line for line in between[start:] if line not in found.notes]
     return between[:start]
@@ -194,7 +191,7 @@ def _find_runs(lines: list[SourceLine]) -> Iterator[_RowRun]:
 
 def _could_be_a_table(rows: list[SourceLine], above: SourceLine) -> bool:
     """Negative numbers alone are a list of modifiers, and one range alone needs something to announce it."""
-    if len(rows) > 1:
+    if len(rows) > 1 or above.fault:
         return any(row.band.highest > 0 for row in rows)
     is_announced = words.is_header(above) or bool(words.dice_in(above.text)) or above is rows[0]
     return is_announced and len(rows[0].band.closed) > 1 and rows[0].band.lowest <= 2
@@ -414,7 +411,6 @@ def _gather_rows(run: _RowRun, lines: list[SourceLine]) -> FoundTable:
         if line.band:
             row.append(plain)
         elif row[0].edge and line.edge and line.cell(row[0].roll_at) and not _ends_a_cell(line, row):
-            refuse_mangled_range(line, line.cell(row[0].roll_at))
             found.notes.append(line)
         elif is_in_a_note or (words.is_note(line) and line.follows_gap and _has_text(row)):
             found.notes.append(line)
@@ -465,8 +461,6 @@ def _finish_last_row(found: FoundTable, after: list[SourceLine], *, is_before_a_
         may_wrap = any(len(each) > 1 for each in others) and row[-1].edge != "closed" and not line.follows_gap
         is_likely = _is_like_the_others(line, row, others) or (may_wrap and is_wrapped_line(row[-1]))
         if not surely_continues(line, row) and not is_likely:
-            if row[0].edge and not line.follows_gap and not is_note:
-                refuse_mangled_range(line, line.cell(row[0].roll_at))
             return after[at:]
         row.append(evolve(line, band=Band()))
     return []
