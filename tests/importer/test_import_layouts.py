@@ -159,3 +159,34 @@ def test_an_unnumbered_list_under_a_bare_title():
 )
 def test_a_title_gives_the_name_that_it_gave_in_the_release(title, name):
     assert list(read(f"{title}\n1-3 | Dry\n4-5 | Damp\n6 | Awash").tables) == [name]
+
+
+@pytest.mark.parametrize(
+    ("title", "name"),
+    [
+        ("Dégâts à l'hélice", "degats-a-l"),
+        ("Große Schäden", "grosse-schaden"),
+        ("Uszkodzenia skrzydła", "uszkodzenia-skrzydla"),
+        ("Avari\u0301a de ban\u0303o", "avaria-de-bano"),
+    ],
+)
+def test_an_accent_does_not_break_a_name(title, name):
+    assert list(read(f"{title}\n1-3 | Dry\n4-5 | Damp\n6 | Awash").tables) == [name]
+
+
+@pytest.mark.parametrize(
+    ("titles", "names"),
+    [
+        (["Salvo Table 0", "Salvo Table 1", "Salvo Table 2"], ["salvo", "salvo-1", "salvo-2"]),
+        (["Salvo 1", "Salvo 2", "Salvo 3"], ["salvo", "salvo-2", "salvo-3"]),
+        (["Salvo 3 (d6)", "Salvo 12 (d6)", "Salvo 2 (d6)"], ["salvo", "salvo-12", "salvo-2"]),
+        (["Table 9: Salvo", "Table 10: Salvo"], ["salvo", "salvo-10"]),
+        (["Table 2", "Table 3", "Table 4"], ["critical", "table", "table-4"]),
+        (["Salvo 1", "Salvo", "Salvo 2", "Salvo 2"], ["salvo", "salvo-3", "salvo-2", "salvo-4"]),
+        (["Ju 87 damage", "Ju 88 damage"], ["ju-damage", "ju-damage-2"]),
+        (["Salvo (1-4)", "Salvo (5-9)"], ["salvo", "salvo-2"]),
+    ],
+)
+def test_a_number_in_a_name_is_never_that_of_another_title(titles, names):
+    tables = sure("".join(f"## {title}\n|d6|Effect|\n|1-4|Wide|\n|5-6|Near|\n\n" for title in titles)).tables
+    assert {name: table.title for name, table in tables.items()} == dict(zip(names, titles, strict=True))

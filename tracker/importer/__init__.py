@@ -15,8 +15,9 @@ The steps share `datatypes`, and recognise text with `words` and `ranges`. A dou
 
 import re
 import textwrap
+import unicodedata
 from contextlib import suppress
-from itertools import chain
+from itertools import chain, count
 from pathlib import Path
 
 from tracker.importer import refusals
@@ -35,6 +36,8 @@ from tracker.model.errors import Refusal, Warn, unheard
 from tracker.model.text import quoted
 
 _DIE = re.compile(r"(?<![\w.])[0-9]{0,2} ?d(?:(?:[0-9]{1,2}|1000?)\b(?:\+[0-9]{1,2}\b)?|%)", re.IGNORECASE)
+_TITLE_NUMBER = re.compile(r"(?<![\w.–-])(?:[0-9]|(?<=table |chart )[0-9]+|[0-9]{2}$)(?![\w–-]|\.[0-9])")
+_LETTERS = str.maketrans({"æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "ı": "i"})
 _NO_OPTIONS = Options()
 
 
@@ -88,9 +91,7 @@ def understand(source: Source, options: Options) -> Understood:
     doubts += [
         f"{line.fault} It was left out." for line in unread[:10] if all(line.fault != cause for _, cause in meant)
     ]
-    named: dict[str, ImportedTable] = {}
-    for each in read:
-        named[_table_name(each.found, list(named))] = each
+    named = dict(zip(_table_names([each.found for each in read]), read, strict=True))
     return Understood(named, [] if source.is_page else [*loose, *left_out], doubts)
 
 
@@ -116,13 +117,22 @@ def _read_table(
     return ImportedTable(table, found, cells, notes)
 
 
-def _table_name(found: FoundTable, taken: list[str]) -> str:
-    """The name made from a table's title. Scripts roll tables by name, so a title must always give the same one."""
+def _table_names(tables: list[FoundTable]) -> list[str]:
+    """Names made from the titles. Scripts roll tables by name, so a source must always give the same ones."""
+    wanted, names = [_names_from_title(found, is_first=not at) for at, found in enumerate(tables)], [""]
+    claimed = {numbered for _, numbered in wanted}
+    for name, numbered in wanted:
+        by_place = (each for place in count(len(names)) if (each := f"{name}-{place}") not in claimed)
+        names.append(next(each for each in chain((name, numbered), by_place) if each not in names))
+    return names[1:]
+
+
+def _names_from_title(found: FoundTable, *, is_first: bool) -> tuple[str, str]:
+    """A table's name, and that with any number in its title, for when an earlier table has the name."""
     bracketed = (line.text for line in found.headers if line.text.endswith(")"))
-    title = found.title_text or found.opening or next(bracketed, "")
-    if title.lower() in ("result", "results"):
-        title = ""
-    said = re.findall(r"[a-z][a-z0-9]*", _DIE.sub("", title).lower())
-    parts = [word for word in said if word not in ("roll", "table")]
-    name = "-".join(parts[:3])[:30] or ("table" if taken else "critical")
-    return name if name not in taken else f"{name}-{len(taken) + 1}"
+    title = _DIE.sub("", found.title_text or found.opening or next(bracketed, "")).casefold().translate(_LETTERS)
+    title = re.sub(r"[\u0300-\u036f]|^results?$", "", unicodedata.normalize("NFD", title))
+    parts = [word for word in re.findall(r"[a-z][a-z0-9]*", title) if word not in ("roll", "table")]
+    name, number = "-".join(parts[:3])[:30], _TITLE_NUMBER.search(title.strip(" ():"))
+    numbered = f"{name or 'table'}-{int(number[0])}" if number else ""
+    return name or ("critical" if is_first else "table"), numbered
