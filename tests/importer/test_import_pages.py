@@ -107,3 +107,16 @@ def test_a_sites_margins_raise_no_doubt():
     box = "<table class=infobox><tr><th>Players<td>2-6<tr><th>Ages<td>12+</table>"
     archive = "<h2>Archives</h2><ul><li>2019 (12)<li>2018 (7)</ul>"
     assert list(sure(f"{box}<h2>Strikes</h2>{PLAIN.format('Fire')}{archive}", "page.html").tables) == ["strikes"]
+
+
+@pytest.mark.parametrize(
+    "line", ["On a throw of 1d6", "With one die:", "Make a d6 roll", "When a shell bursts, roll d6 on this table:"]
+)
+def test_a_line_that_says_what_to_roll_is_no_title(line):
+    tables = sure(f"<h2>Rudder Trouble</h2><p>{line}</p>{PLAIN.format('Jams')}", "page.html").tables
+    assert {name: table.ruling for name, table in tables.items()} == {"rudder-trouble": line}
+
+
+@pytest.mark.parametrize(("line", "name"), [("After the crash (d6)", "after-the-crash"), ("On fire d6", "on-fire")])
+def test_a_title_with_its_dice_is_still_nearer_than_the_heading(line, name):
+    assert list(sure(f"<h2>Mishaps</h2><p>{line}</p>{PLAIN.format('Jams')}", "page.html").tables) == [name]

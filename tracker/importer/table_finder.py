@@ -22,6 +22,7 @@ _WRAPPED_LENGTH = 45
 """A line shorter than this was not broken for lack of room."""
 _LOOK_AHEAD, _LOOK_BEHIND = 14, 8
 _ROLL_AGAIN = re.compile(r":$|\b(re-?)?roll\b|\b[0-9]?d[0-9]+\b", re.IGNORECASE)
+_SAYS_TO_ROLL = re.compile(r"(?i)(on|with|using|make|when|for|each|after)\b([^(]* (roll|throw)( of)?)?( an?)? die\b")
 
 
 class _Role(Enum):
@@ -151,6 +152,7 @@ def _title_at(between: list[SourceLine], is_first: bool) -> int | None:
         for at in near
         if words.could_be_title(between[at]) and not (is_wrapped[at] and len(between[at].text.split()) > 5)
     ]
+    titles = [at for at in titles if not _SAYS_TO_ROLL.match(words.without_dice(between[at].text, "die"))]
     # "Table 12" says less than the line under it.
     titles = [at for at in titles if at + 1 not in titles or words.words_in(between[at].text) != {"table"}]
     named = [at for at in titles if words.names_a_table(between[at].text)]
