@@ -190,3 +190,13 @@ def test_an_accent_does_not_break_a_name(title, name):
 def test_a_number_in_a_name_is_never_that_of_another_title(titles, names):
     tables = sure("".join(f"## {title}\n|d6|Effect|\n|1-4|Wide|\n|5-6|Near|\n\n" for title in titles)).tables
     assert {name: table.title for name, table in tables.items()} == dict(zip(names, titles, strict=True))
+
+
+def test_a_wrapped_paragraph_that_mentions_a_die_is_no_table():
+    prose = "Each tender pumps D4 inches from every\nflooded hold that it lies beside\nbefore any ship has moved.\n"
+    prose += "Holds that are afire\nstay as they are."
+    assert sure(f"## Leak (d6)\n1-3 Dry\n4-5 Damp\n6 Awash\n\n## Pumping\n\n{prose}").grid == LEAK
+
+
+def test_a_list_in_lower_case_is_still_numbered():
+    assert sure("Leak (d4)\ndry\ndamp\nwet\nawash").grid == {"1": ["dry"], "2": ["damp"], "3": ["wet"], "4": ["awash"]}

@@ -239,7 +239,7 @@ def number_lists(lines: list[SourceLine], dice: list[Table]) -> list[SourceLine]
         if not head and _is_titled(items):
             head, body, items = body[:1], body[1:], items[1:]
         named = dice or [each for line in head for said in words.dice_in(line.text) for each in readings_of(said)[:1]]
-        is_unnumbered = not _is_numbered(body) and len(items) > 1 and not _is_a_grid(head, items)
+        is_unnumbered = not _is_numbered(body) and len(items) > 1 and not _is_a_grid_or_prose(head, items)
         if is_unnumbered and (fitting := _dice_for_count(named, len(items), is_alone)):
             doubt = ""
             if not (named and is_alone) or any(item.band for item in items):
@@ -292,11 +292,12 @@ def _is_numbered(body: list[SourceLine]) -> bool:
     return is_glued or len(ranged) * 3 > len(body) or (is_counted and (len(ranged) > 1 or bool(ranged[0].edge)))
 
 
-def _is_a_grid(head: list[SourceLine], items: list[SourceLine]) -> bool:
-    """Whether the items are rows that are looked up by name, or by a roll that could not be read."""
+def _is_a_grid_or_prose(head: list[SourceLine], items: list[SourceLine]) -> bool:
+    """Whether the items are looked up by name or by an unreadable roll, or go on with a sentence from above."""
+    runs_on = not items[0].kind and not items[0].follows_gap and items[0].text[0].islower()
     has_own_header = any(line.is_wide and not _heads_results(line) for line in head)
     is_regular = len({len(item.filled) for item in items}) == 1 and len(items[0].filled) > 2
-    return has_own_header or is_regular
+    return has_own_header or is_regular or (runs_on and len({item.text[-1] == "." for item in items}) > 1)
 
 
 def _is_a_list(items: list[SourceLine], named: list[Table]) -> bool:
