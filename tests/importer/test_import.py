@@ -229,3 +229,17 @@ def test_any_text_is_refused_or_becomes_a_file_with_no_faults(pieces, name):
     except Refusal:
         return
     assert understood.tables
+
+
+@pytest.mark.parametrize("title", ["Strain", "Strain (2d10)", "Strain (d%)"])
+@pytest.mark.parametrize("last", ["131-140", "131+"])
+def test_percentile_rows_past_100_take_a_modifier(title, last):
+    rows = "".join(f"{low:02}-{low + 9} Rivet {low}\n" for low in range(1, 131, 10))
+    table = read(f"{title}\n{rows}{last} Spar").table
+    assert (table.dice, [each.ask for each in table.modifiers.values()]) == ("d100", ["number"])
+    assert (table.rows["91-100"].text, table.rows[last].text) == ("Rivet 91", "Spar")
+
+
+def test_a_d66_with_a_row_past_its_end_is_still_a_d66():
+    rows = "".join(f"{tens}1-{tens}6 Rivet\n" for tens in range(1, 8))
+    assert read(f"Strain\n{rows}\nAdd 10 to the roll in a dive.").table.read == "in-order"

@@ -120,7 +120,7 @@ def _best_reading(named: NamedDice, bands: list[Band], is_modified: bool) -> Dic
     if not whole or whole[0].is_exact:
         return next(iter(whole), None)
     exact = (fit for fit in whole if fit.is_exact and (not is_modified or fit.dice.dice in ("d10", "d20", "d100")))
-    return next(exact, whole[0])
+    return next(exact, whole[-1] if whole[-1].dice.dice == "d100" and bands[-1].highest >= 100 else whole[0])
 
 
 def _no_dice_refusal(found: FoundTable) -> Refusal:
@@ -162,6 +162,9 @@ def _likeliest(bands: list[Band], is_modified: bool) -> DiceFit | None:
         return (snug or sorted(exact, key=lambda fit: (fit.dice.dice not in ("d6", "2d6"), max(fit.dice.results()))))[0]
     # A hole among the rows is a missing row, and not a smaller die with a modifier.
     usual = [fit for fit in whole if fit.dice.dice in ("d6", "2d6", "d10", "2d10", "3d6", "d20", "d100")]
+    if len(written.runs) == 1 and written.runs[0][0] < 10:
+        # Rows for 7, 17 and 27 are no d66's, however well the rest fit.
+        usual = [fit for fit in usual if not fit.dice.reads_digits]
     is_stretched = is_modified or written.is_open or written.ends[0] < 1
     # Rows that stop one short of a common die are that die's, with the last row lost.
     is_likely = is_stretched or (len(written.runs) == 1 and written.highest + 1 not in COMMON_TOPS)
