@@ -135,3 +135,10 @@ def test_a_column_answered_by_its_first_letter_is_saved_whole_under_its_unchange
     last = Path("g.jsonl").read_text("utf-8").splitlines()[-1]
     assert '"airship-hits column"' in last
     assert '"long-range"' in last
+
+
+@pytest.mark.parametrize("blank", ["-", "None"])
+def test_a_row_of_statistics_is_not_silently_columns(blank):
+    text = f"|d6|Vessel|Guns|Fire|Knots|\n|1-4|Empty sea{f'|{blank}' * 3}|\n|5|Trawler|d3|d3|9|\n|6|Sloop|2d6|d6|16|"
+    assert ["use --no-columns" in doubt for doubt in read(text).doubts] == [True]
+    assert sure(text, columns=False).grid["6"] == ["Vessel: Sloop - Guns: 2d6 - Fire: d6 - Knots: 16"]

@@ -333,9 +333,9 @@ def _choice_columns(found: FoundTable, cells: Cells, own: list[int], has_columns
     has_a_result = any(words.words_in(headings[at]) & words.RESULT for at in parts)
     if len(others) < 2:
         return own if not has_a_result and len(others) == 1 and _are_alike(cells, own) and known else []
-    # Figures are alike whether they are columns to choose between or, say, hits on hull, crew and guns.
-    are_words = any(words.words_in(row[at]) for row in cells.rows for at in others)
-    is_sure = len(known) > 1 or (are_words and _are_alike(cells, others)) or bool(cells.over and not has_a_result)
+    # Figures, dice and blanks are alike whether they are columns to choose between or, say, a gun's statistics.
+    worded = [[cell if _is_worded(cell) else "" for cell in row] for row in cells.rows]
+    is_sure = len(known) > 1 or _are_alike(cells._replace(rows=worded), others) or bool(cells.over and not has_a_result)
     if has_a_result and len(known) < 2:
         return []
     if not is_sure:
@@ -343,6 +343,10 @@ def _choice_columns(found: FoundTable, cells: Cells, own: list[int], has_columns
         found.doubt(line, f"{cause}. If they are parts of one result, use --no-columns.")
         return own
     return [at for at in own if at in others or (at > others[0] and not words.words_in(headings[at]) & words.RESULT)]
+
+
+def _is_worded(cell: str) -> bool:
+    return bool(words.words_in(words.without_dice(cell))) and not _NOTHING.fullmatch(cell)
 
 
 def _are_alike(cells: Cells, columns: list[int]) -> bool:
