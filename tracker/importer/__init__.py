@@ -21,7 +21,7 @@ from itertools import chain, count
 from pathlib import Path
 
 from tracker.importer import refusals
-from tracker.importer.audit import find_doubts
+from tracker.importer.audit import find_doubts, why_no_table
 from tracker.importer.datatypes import FoundTable, ImportedTable, Options, SourceLine, Understood
 from tracker.importer.dice import NamedDice, choose_dice, dice_option, named_dice
 from tracker.importer.layouts import split_run_together, unstack
@@ -82,7 +82,7 @@ def understand(source: Source, options: Options) -> Understood:
                 return understand(source._replace(lines=repaired, doubts=(*source.doubts, doubt)), options)
         causes = [cause for _, cause in (meant or failed if rows or not doubt else ())]
         causes = list(dict.fromkeys([*(line.fault for line in unread), *causes]))[:10]
-        raise Refusal(refusals.broken_header_cause(lines) or "\n".join(causes) or refusals.why_no_table(lines))
+        raise Refusal(refusals.broken_header_cause(lines) or "\n".join(causes) or why_no_table(lines))
     if sum(len(each.table.rows) for each in read) > limits.ROWS_IN_ALL:
         raise Refusal(f"There are more than the limit of {limits.ROWS_IN_ALL:,} rows. Choose some with --lines.")
     left_out = [line for found, _ in failed for line in found.lines]

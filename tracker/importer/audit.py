@@ -12,6 +12,7 @@ from itertools import pairwise
 from tracker.importer import words
 from tracker.importer.datatypes import FoundTable, ImportedTable, SourceLine
 from tracker.importer.ranges import GLUED_RANGE, follows, is_chain, is_run_together, leading_ranges, whole_range
+from tracker.importer.refusals import SIDE_BY_SIDE
 from tracker.importer.table_finder import has_paragraphs, is_wrapped_line, surely_continues
 from tracker.model.text import counted, quoted
 
@@ -52,6 +53,16 @@ def find_doubts(
     if more := rest[_MOST_LEFTOVERS:]:
         rest[_MOST_LEFTOVERS:] = [f"The same goes for {counted(len(more), 'later place')}. Choose with --lines."]
     return doubts + rest
+
+
+def why_no_table(lines: list[SourceLine]) -> str:
+    """The likeliest cause, for a source in which no rows were found."""
+    causes = [*(line.fault for line in lines if line.fault), *_unread_tables([], lines)]
+    if len(grid := [line for line in lines if line.is_wide]) > 2:
+        causes.append(grid[0].message(f"this is looked up by {quoted(grid[0].filled[0])}, not by a roll."))
+    return (
+        causes[0] if causes else "There is no table here. A table is rows like '1-3 Miss', or a list that fits --dice."
+    )
 
 
 def _on_new_lines(doubts: Iterable[str], known: list[str]) -> list[str]:
@@ -320,14 +331,20 @@ def _unread_tables(tables: list[ImportedTable], loose: list[SourceLine]) -> Iter
 def _sign_of_a_table(line: SourceLine, under: list[SourceLine]) -> str:
     rows = [each for each in under if _RANGE.search(each.text) and (each.is_wide or len(each.text) <= _LONGEST_ROW)]
     is_a_header = words.is_header(line) and (line.is_wide or bool(words.words_in(line.text) & words.RESULT))
+    if is_a_header and sum(words.is_only(cell, words.ROLL) for cell in line.cells) > 1:
+        return f"{SIDE_BY_SIDE} They were left out."
     if is_a_header and (words.heads_rolls(line.filled[0]) or _holds_ranges(rows)):
-        return "no ranges were found under this header, so its table was left out."
+        return "no ranges were found under this header, so its table was left out. Give each row its rolls, like 1-3."
+    if GLUED_RANGE.match(line.text) and any(GLUED_RANGE.match(each.text) for each in under[:2]):
+        return f"{quoted(line.text)} looks like a row with no space between its range and its result. Put one in."
     if _announces(line) and len(rows) > 1 and _holds_ranges(rows):
         return f"the rows under {quoted(line.text)} could not be read, so that table was left out."
-    if _starts_a_row(line, under):
+    is_a_span = line.band and not line.band.is_one_number
+    if is_a_span and (line.rest[-1][:1].isupper() or any(follows(line.band, each.band) for each in under)):
         return f"{quoted(line.text)} looks like a row, but is in no table."
-    if not words.is_note(line) and words.words_in(line.text) & words.ROLL and is_run_together(line):
-        return "this seems to hold a table on one line, and was not read as one."
+    counts_up = {"1", "2", "3"} <= set(re.findall(r"\b[0-9](?= [A-Z])", line.text))
+    if not words.is_note(line) and words.words_in(line.text) & words.ROLL and (counts_up or is_run_together(line)):
+        return "rows seem to be run together on one line here, and were not read. Start a new line at each range."
     return ""
 
 
@@ -342,9 +359,3 @@ def _holds_ranges(rows: list[SourceLine]) -> bool:
     spans = sum(not band.is_one_number for row in bands for band in row)
     firsts = [row[0] for row in bands if row]
     return spans > 1 or (len(firsts) > 2 and firsts[0].lowest <= 2 and all(map(follows, firsts[:2], firsts[1:3])))
-
-
-def _starts_a_row(line: SourceLine, under: list[SourceLine]) -> bool:
-    if line.band and not line.band.is_one_number:
-        return line.rest[-1][:1].isupper() or any(follows(line.band, each.band) for each in under)
-    return bool(GLUED_RANGE.match(line.text)) and any(GLUED_RANGE.match(each.text) for each in under[:2])

@@ -157,15 +157,11 @@ def is_run_together(line: SourceLine) -> bool:
     """Whether one line of text holds three or more ranges in order, from 1 or 2."""
     everywhere = [whole_range(each) for each in _NUMBERS.findall(line.text)]
     after_breaks = [found[0][0] for piece in ROW_BREAK.split(line.text) if (found := leading_ranges(piece))]
-    before_capitals = ranges_before_capitals(line)
+    before_capitals = [whole_range(each) for each in re.findall(f"{_NUMBERS.pattern}(?= [A-Z])", line.text)]
     trios = (
         bands[at : at + 3] for bands in (everywhere, after_breaks, before_capitals) for at in range(len(bands) - 2)
     )
     return not line.is_wide and any(is_chain(trio) and trio[0].lowest <= 2 for trio in trios)
-
-
-def ranges_before_capitals(line: SourceLine) -> list[Band]:
-    return [whole_range(each) for each in re.findall(f"{_NUMBERS.pattern}(?= [A-Z])", line.text)]
 
 
 def never_overlap(bands: list[Band]) -> bool:

@@ -1,31 +1,20 @@
 """Telling a table that is rolled on from things that only look like one, and saying why one cannot be read."""
 
 import re
-from collections import Counter
 from itertools import pairwise
 from operator import eq
 
 from tracker.importer import words
 from tracker.importer.datatypes import Cells, FoundTable, SourceLine
 from tracker.importer.dice import DiceFit
-from tracker.importer.ranges import (
-    are_single,
-    follows,
-    glued_rows,
-    is_chain,
-    is_run_together,
-    leading_ranges,
-    never_overlap,
-    ranges_before_capitals,
-    whole_range,
-)
+from tracker.importer.ranges import are_single, follows, is_chain, leading_ranges, never_overlap, whole_range
 from tracker.model.bands import Band, union
 from tracker.model.errors import Refusal
 from tracker.model.text import quoted
 
 _TO_HIT = re.compile(r"(?i)\b(hits? on|to[- ]hit|needed|required|needs?|saves? on|target number)\b")
 _LONGEST_HEADER = 20
-_SIDE_BY_SIDE = "two tables stand side by side, so put one under the other."
+SIDE_BY_SIDE = "two tables stand side by side, so put one under the other."
 
 
 def refuse_unreadable(found: FoundTable, cells: Cells, faulty: list[SourceLine]) -> None:
@@ -38,10 +27,8 @@ def refuse_unreadable(found: FoundTable, cells: Cells, faulty: list[SourceLine])
         cause = "each result takes two rolls, and a table has one"
         raise Refusal(found.first.message(f"{cause}. Leave the first roll blank where it repeats the row above."))
     has_sub_tables = rolls_again and sum(len(row) > 1 for row in found.rows) * 2 > len(found.rows)
-    counts = Counter(face for band in found.bands for face in band.closed)
-    has_every_roll_twice = len(counts) > 3 and set(counts.values()) == {2}
-    if (_has_ranges_beside(found, cells) and not has_sub_tables) or has_every_roll_twice:
-        raise Refusal(found.first.message(_SIDE_BY_SIDE))
+    if _has_ranges_beside(found, cells) and not has_sub_tables:
+        raise Refusal(found.first.message(SIDE_BY_SIDE))
     empty = [
         row[0] for row, own, label in zip(found.rows, cells.rows, cells.labels, strict=True) if not any((*own, label))
     ]
@@ -105,42 +92,6 @@ def _refuse_overlap(found: FoundTable) -> None:
         cause = f"there is an overlap on {shared}, in {one.where} and {other.where}"
         more = f" Rows also overlap on {union(each[0] for each in overlaps[1:])}." if overlaps[1:] else ""
         raise Refusal(other.message(f"{cause} ({quoted(other.text)}).{more} Give each roll to one row."))
-
-
-def why_no_table(lines: list[SourceLine]) -> str:
-    """The likeliest cause, for a source in which no rows were found."""
-    if glued := glued_rows(lines):
-        cause = f"the ranges run into their results with no space between, as in {quoted(glued[0].text)}"
-        return glued[0].message(f"{cause}. Import the page saved as HTML, or put spaces in.")
-    for line in lines:
-        if is_run_together(line) and not words.words_in(line.text):
-            cause = "these numbers head a grid whose cells only spaces divide, and whose rows start with no range"
-            return line.message(f"{cause}. Start each row with its rolls, and put a | between the cells.")
-        if is_run_together(line) or _counts_up_among_other_numbers(line):
-            cause = "a table's rows are run together on one line"
-            return line.message(f"{cause}. Start a new line at each range, with its result after it.")
-    if faults := [line.fault for line in lines if line.fault]:
-        return faults[0]
-    for line in lines:
-        if line.is_wide and sum(words.is_only(cell, words.ROLL) for cell in line.cells) > 1:
-            return line.message(_SIDE_BY_SIDE)
-        if line.is_wide and words.is_header(line):
-            return line.message("no ranges such as 1-3 stand under this header. Give each row its rolls, in numbers.")
-    grid = [line for line in lines if line.is_wide]
-    if len(grid) > 2:
-        return grid[0].message(
-            f"this is looked up by {quoted(grid[0].filled[0])}, not by a roll, so there is nothing to import."
-        )
-    return "There is no table here. A table is rows like '1-3 Miss', one under another."
-
-
-def _counts_up_among_other_numbers(line: SourceLine) -> bool:
-    """Whether a line is like "1 Leak, lose 1 Fuel. 2 Fire...", whose rows cannot be divided."""
-    chain: list[Band] = []
-    for band in ranges_before_capitals(line):
-        if band and (follows(chain[-1], band) if chain else band.lowest <= 2):
-            chain.append(band)
-    return len(chain) > 2 and not line.is_wide
 
 
 def broken_header_cause(lines: list[SourceLine]) -> str:

@@ -247,8 +247,8 @@ def number_lists(lines: list[SourceLine], dice: list[Table]) -> list[SourceLine]
             faces = sorted(fitting.results())
             rows = [evolve(item, band=band_of([face])) for item, face in zip(items, faces, strict=True)]
             done += [*head, evolve(rows[0], doubt=doubt), *rows[1:], *after]
-        elif is_unnumbered and is_alone and len(sections) == 1 and _is_a_list(items, named):
-            done += [*head, evolve(body[0], fault=_why_no_dice_fit(items, named)), *body[1:]]
+        elif is_unnumbered and is_alone and len(sections) == 1 and named and len(items) > 2:
+            done += [*head, evolve(body[0], fault=_why_dice_do_not_fit(items, named[0])), *body[1:]]
         else:
             done += [*head, *body]
     return done
@@ -300,14 +300,6 @@ def _is_a_grid_or_prose(head: list[SourceLine], items: list[SourceLine]) -> bool
     return has_own_header or is_regular or (runs_on and len({item.text[-1] == "." for item in items}) > 1)
 
 
-def _is_a_list(items: list[SourceLine], named: list[Table]) -> bool:
-    """Whether the items are no prose, grid or unreadable numbered table, each of which has a better refusal."""
-    is_prose = any(len(item.text) > 150 and not item.edge for item in items)
-    is_a_grid = not named and all(item.is_wide for item in items)
-    is_unread = any(map(words.is_header, items)) or sum(item.text[0].isdigit() for item in items) > 2
-    return len(items) > 2 and not (is_prose or is_a_grid or is_unread)
-
-
 def _items(body: list[SourceLine]) -> tuple[list[SourceLine], list[SourceLine]]:
     """The results, each on one line, and what comes after them."""
     has_bullets, has_cells = any(line.kind == "bullet" for line in body), any(line.edge for line in body)
@@ -336,10 +328,8 @@ def _dice_for_count(named: list[Table], count: int, is_alone: bool) -> Table | N
     return next((table for table in named or common if len(table.results()) == count), None)
 
 
-def _why_no_dice_fit(items: list[SourceLine], named: list[Table]) -> str:
+def _why_dice_do_not_fit(items: list[SourceLine], dice: Table) -> str:
     rows = f"the {len(items)} unnumbered rows from {quoted(items[0].text)} to {quoted(items[-1].text)}"
-    if not named:
-        return items[0].message(f"{rows} fit no common die. Number the rows, or name the dice with --dice.")
-    missing = sorted(named[0].results())[len(items) :]
+    missing = sorted(dice.results())[len(items) :]
     cause = f"there is no row for {spans(missing)}" if missing else "there are too many"
-    return items[0].message(f"{rows} do not fit a {named[0].dice}: {cause}. Number the rows.")
+    return items[0].message(f"{rows} do not fit a {dice.dice}: {cause}. Number the rows.")
