@@ -24,11 +24,13 @@ class Read(NamedTuple):
         return {rolls: [cell.text for cell in self.table.cells(rolls)] for rolls in self.table.rows}
 
 
-def read(text, name="table.txt", **options):
+def read(text, name="table.txt", tables="", **options):
     if text is not None:
         Path(name).write_bytes(text if isinstance(text, bytes) else text.encode())
     doubts = []
-    told = import_tables(Path(name), Path("out.toml"), overwrite=True, options=Options(**options), warn=doubts.append)
+    told = import_tables(
+        Path(name), Path("out.toml"), overwrite=True, options=Options(**options), tables=tables, warn=doubts.append
+    )
     try:
         return Read(read_rules(Path("out.toml")).tables, doubts, told)
     except Refusal as refusal:

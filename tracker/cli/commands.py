@@ -228,6 +228,7 @@ def odds(file: Path, question: tuple[str, ...], as_json: bool, secrets: bool) ->
 @click.argument("out", type=PATH, metavar="OUT.toml", required=False)
 @click.option("--dice", default="", metavar="DICE", help="The dice that are rolled, such as 2d6.")
 @click.option("--lines", default="", metavar="A-B", help="Read only these lines, such as 12-30 or 1-9,20-28.")
+@click.option("--tables", default="", metavar="N,N", help="Take only these, such as 2,3. 'crit' rolls on the first.")
 @click.option(
     "--columns/--no-columns",
     default=None,
@@ -241,6 +242,7 @@ def import_(
     out: Path | None,
     dice: str,
     lines: str,
+    tables: str,
     columns: bool | None,
     show_lines: bool,
     encoding: str,
@@ -261,7 +263,7 @@ def import_(
         told = numbered_lines(from_file(source, encoding).lines)
     elif out:
         options = Options(dice=dice, lines=lines, columns=columns, encoding=encoding)
-        told = import_tables(source, out, overwrite=force, options=options, warn=doubts.append)
+        told = import_tables(source, out, overwrite=force, options=options, tables=tables, warn=doubts.append)
     else:
         raise click.UsageError("Missing argument 'OUT.toml'.")
     click.echo("\n".join(map(clean, told)))

@@ -20,18 +20,21 @@ from contextlib import suppress
 from itertools import chain, count
 from pathlib import Path
 
+from attrs import evolve
+
 from tracker.importer import refusals
 from tracker.importer.audit import find_doubts, why_no_table
 from tracker.importer.datatypes import FoundTable, ImportedTable, Options, SourceLine, Understood
 from tracker.importer.dice import NamedDice, choose_dice, dice_option, named_dice
 from tracker.importer.layouts import split_run_together, unstack
-from tracker.importer.output import PINNED, pins_a_result, preview, write_rules
+from tracker.importer.output import PINNED, pins_a_result, preview, table_list, write_rules
 from tracker.importer.results import build_table, read_cells
 from tracker.importer.row_ranges import find_row_ranges, number_lists
 from tracker.importer.sources import Source, chosen_lines, from_file, without_debris
 from tracker.importer.table_finder import find_tables
 from tracker.importer.words import read_modifiers
 from tracker.model import limits
+from tracker.model.bands import read_spans
 from tracker.model.errors import Refusal, Warn, unheard
 from tracker.model.text import quoted
 
@@ -42,17 +45,26 @@ _NO_OPTIONS = Options()
 
 
 def import_tables(
-    source: Path, out: Path, *, overwrite: bool = False, options: Options = _NO_OPTIONS, warn: Warn = unheard
+    source: Path,
+    out: Path,
+    *,
+    overwrite: bool = False,
+    options: Options = _NO_OPTIONS,
+    tables: str = "",
+    warn: Warn = unheard,
 ) -> list[str]:
     """Writes the rules file, and returns the lines that tell the user what is in it. `warn` hears each doubt."""
     if out.suffix.lower() != ".toml":
         raise Refusal(f"The rules file's name must end in .toml, not {quoted(out.name)}.")
     understood = understand(from_file(source, options.encoding), options)
+    if tables:
+        understood = choose_tables(understood, tables)
     write_rules(understood, out, overwrite=overwrite)
     for doubt in understood.doubts:
         warn(doubt)
-    first = next(iter(understood.tables))
-    told = preview(understood)
+    told, first = preview(understood), understood.chosen[0]
+    if len(understood.offered) > 1:
+        told += ["To choose among these, give --tables their numbers:", *table_list(understood), ""]
     if pins_a_result(understood):
         told += textwrap.wrap(PINNED, 79)
     return [*told, f"Wrote {out}. 'crit' rolls on {first}. Play it with: hitbox new {out} GAME.jsonl"]
@@ -92,7 +104,17 @@ def understand(source: Source, options: Options) -> Understood:
         f"{line.fault} It was left out." for line in unread[:10] if all(line.fault != cause for _, cause in meant)
     ]
     named = dict(zip(_table_names([each.found for each in read]), read, strict=True))
-    return Understood(named, [] if source.is_page else [*loose, *left_out], doubts)
+    chosen = sorted(named, key=lambda name: named[name].may_be_no_table)
+    return Understood(named, chosen, [] if source.is_page else [*loose, *left_out], doubts)
+
+
+def choose_tables(understood: Understood, numbers: str) -> Understood:
+    """Takes only the tables numbered as in "3,1-2", in that order."""
+    names, parts = list(understood.offered), [read_spans(part, limits.TABLES) for part in numbers.split(",")]
+    if not all(parts) or not all(0 < number <= len(names) for number in chain(*parts)):
+        cause = f"{quoted(numbers)} is not a list of these tables' numbers, with commas between:"
+        raise Refusal("\n".join([cause, *table_list(understood)]))
+    return evolve(understood, chosen=[names[number - 1] for number in dict.fromkeys(chain(*parts))])
 
 
 def _read_table(
@@ -114,7 +136,7 @@ def _read_table(
         if line.doubt:
             found.doubt(line, line.doubt)
     table, notes = build_table(found, cells, fit, options, loose)
-    return ImportedTable(table, found, cells, notes)
+    return ImportedTable(table, found, cells, notes, bool(doubt) and not any(each.is_heading for each in named))
 
 
 def _table_names(tables: list[FoundTable]) -> list[str]:

@@ -41,18 +41,19 @@ _UNDERSTOOD = words.ANY_ROLL | words.RESULT | words.REMARK | words.LOWER_BOUND |
 def find_doubts(
     source: list[SourceLine], tables: list[ImportedTable], loose: list[SourceLine], left_out: list[SourceLine]
 ) -> list[str]:
-    """Every doubt, those of the earlier steps first. The lines in `left_out` have been reported already."""
+    """Adds to each table's doubts, and returns those about the rest. The lines in `left_out` have theirs already."""
     row_checks = (_uneven_rows, _undivided_columns, _loose_continuations, _rolls_in_results)
     text_checks = (_odd_title, _scraps_above, _notes_among_rows, _rows_among_notes, _unmatched_marks, _missed_modifiers)
-    doubts: list[str] = []
     for imported in tables:
         # The first failure of each check is enough to send the user to the place.
         failures = [next(check(imported), "") for check in (*row_checks, *text_checks)]
-        doubts += [*dict.fromkeys(imported.found.doubts), *_on_new_lines(failures, imported.found.doubts)]
+        found = imported.found
+        found.doubts = [*dict.fromkeys(found.doubts), *_on_new_lines(failures, found.doubts)]
+    doubts = [doubt for imported in tables for doubt in imported.found.doubts]
     rest = _on_new_lines([*_unread_tables(tables, loose), *_lost_words(source, tables, [*loose, *left_out])], doubts)
     if more := rest[_MOST_LEFTOVERS:]:
         rest[_MOST_LEFTOVERS:] = [f"The same goes for {counted(len(more), 'later place')}. Choose with --lines."]
-    return doubts + rest
+    return rest
 
 
 def why_no_table(lines: list[SourceLine]) -> str:

@@ -137,6 +137,7 @@ class ImportedTable:
     cells: Cells
     notes: list[SourceLine]
     """The notes that went to the table as a whole, and not to a row."""
+    may_be_no_table: bool
 
 
 @frozen(kw_only=True)
@@ -149,9 +150,20 @@ class Options:
     encoding: str = ""
 
 
-@define
+@frozen
 class Understood:
-    tables: dict[str, ImportedTable] = field(factory=dict)
+    offered: dict[str, ImportedTable] = field(factory=dict)
+    """Every table that was read, in the order that numbers them."""
+    chosen: list[str] = field(factory=list)
+    """Those to import. `crit` rolls on the first."""
     loose: list[SourceLine] = field(factory=list)
     """Text that belongs to no table."""
-    doubts: list[str] = field(factory=list)
+    other_doubts: list[str] = field(factory=list)
+
+    @property
+    def tables(self) -> dict[str, ImportedTable]:
+        return {name: self.offered[name] for name in self.chosen}
+
+    @property
+    def doubts(self) -> list[str]:
+        return [*(doubt for each in self.tables.values() for doubt in each.found.doubts), *self.other_doubts]

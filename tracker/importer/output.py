@@ -26,7 +26,7 @@ _READINGS = {"total": "", "in-order": " read in order", "lower-first": " read lo
 
 
 def write_rules(understood: Understood, out: Path, *, overwrite: bool = False) -> None:
-    title, first = clean(out.stem.replace("-", " ").replace("_", " ")), next(iter(understood.tables))
+    title, first = clean(out.stem.replace("-", " ").replace("_", " ")), understood.chosen[0]
     lines = [_INTRODUCTION, f"format = {RULES_FORMAT}", *_pairs(title=title, critical=first)]
     for name, imported in understood.tables.items():
         lines += ["", f"[tables.{name}]", *_table_toml(name, imported.table, is_critical=name == first)]
@@ -77,8 +77,21 @@ def _cell_toml(cell: Cell) -> str:
 
 
 def preview(understood: Understood, width: int = 79) -> list[str]:
-    told = [line for name, imported in understood.tables.items() for line in _table_preview(name, imported, width)]
+    names = [name for name in understood.offered if name in understood.chosen]
+    told = [line for name in names for line in _table_preview(name, understood.offered[name], width)]
     return told + list(_notes_preview("Kept as a note, not a row:", understood.loose, width))
+
+
+def table_list(understood: Understood) -> Iterator[str]:
+    for number, (name, imported) in enumerate(understood.offered.items(), 1):
+        tick = "[x]" if name in understood.chosen else "[ ]"
+        crit = "  <- crit" if name == understood.chosen[0] else ""
+        yield f"{number:>3} {tick} {_summary(name, imported)}{crit}"
+
+
+def _summary(name: str, imported: ImportedTable) -> str:
+    table = imported.table
+    return f"{name}: {table.dice}{_READINGS[table.read]}, {counted(len(table.rows), 'row')} ({imported.found.where})"
 
 
 def pins_a_result(understood: Understood) -> bool:
@@ -95,8 +108,8 @@ def _shortened(text: str, width: int) -> str:
 
 
 def _table_preview(name: str, imported: ImportedTable, width: int) -> Iterator[str]:
-    table, found = imported.table, imported.found
-    yield f"Table {name}: {table.dice}{_READINGS[table.read]}, {counted(len(table.rows), 'row')} ({found.where})"
+    table = imported.table
+    yield f"Table {_summary(name, imported)}"
     if table.title:
         yield f"  Title: {_shortened(table.title, width - 9)}"
     if table.columns:

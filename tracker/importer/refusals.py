@@ -135,14 +135,15 @@ def is_plainly_no_table(found: FoundTable) -> bool:
 
 def doubt_that_it_is_rolled(found: FoundTable, cells: Cells, fit: DiceFit, *, is_named: bool, has_company: bool) -> str:
     """The doubt about what may be no table, if there is one. `is_named`: the source names its dice."""
-    dice = fit.dice.dice
+    dice, has_words = fit.dice.dice, bool(words.words_in(" ".join(map(" ".join, cells.rows))))
     if cells.corner and not words.heads_rolls(cells.corner):
-        gives_results = all(words.is_only(each, words.RESULT | words.PART | words.REMARK) for each in cells.headings)
+        is_plain = all(words.is_only(each, words.RESULT | words.PART | words.REMARK) for each in cells.headings)
+        gives_results = is_plain and has_words and fit.is_exact
         is_vague = words.is_only(cells.corner, words.MAYBE_ROLL if gives_results else words.MAYBE_ROLL - {"range"})
-        if not is_vague and not (gives_results and is_named and fit.is_exact):
+        if not is_vague and not (gives_results and is_named):
             cause = f"the numbers are headed {quoted(cells.corner)}, and were taken for rolls of a {dice}."
             return found.headers[-1].message(f"{cause} If they are, --dice {dice} says so.")
-    elif not is_named and not _is_called_a_table(found) and not words.words_in(" ".join(map(" ".join, cells.rows))):
+    elif not is_named and not _is_called_a_table(found) and not has_words:
         return found.first.message(f"these figures were taken for a {dice} table, but nothing says it is rolled.")
     elif has_company and _is_plain_list(found) and not _looks_rolled(found):
         return found.first.message(f"this numbered list was taken for a {dice} table.")
