@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from tests.keyboard import Keyboard
+from tracker.engine.rules import read_rules
 
 TABLE = "Gull strike (d6)\r\n1-4\tMiss\r\n5-6\t3 hits"
 
@@ -85,3 +86,47 @@ def test_a_first_letter_is_not_offered_where_two_columns_share_one(keyboard):
     assert "1 column of Airship Hits?" in keyboard.type("l⏎").screen()
     keyboard.type("…lon⏎6⏎")
     assert keyboard.session.state.aircraft[1].hits == 1
+
+
+def tables(count):
+    return "".join(f"Gust Table {at}\nd6 | Effect\n1-3 | Miss\n4-6 | {at} hits\n\n" for at in range(1, count + 1))
+
+
+def saved(home):
+    (path,) = home.glob("*.toml")
+    book = read_rules(path)
+    return book.critical, set(book.tables)
+
+
+def test_a_table_is_unticked_and_another_picked_for_crit(keyboard, home):
+    keyboard.type("i").session.paste(tables(3))
+    screen = keyboard.type("1r3").screen()
+    assert ("1 [ ] gust:" in screen, "3 [x] gust-3: d6, 2 rows (lines 11-14)  <- crit" in screen) == (True, True)
+    keyboard.type("⏎⏎↑t↓⏎…:add 1 b-24⏎…1c6⏎")
+    assert (saved(home), keyboard.session.state.aircraft[1].hits) == (("gust-3", {"gust-2", "gust-3"}), 3)
+
+
+def test_a_table_can_be_ticked_again_and_the_last_stays(keyboard, home):
+    keyboard.type("i").session.paste(tables(3))
+    assert "only table left" in keyboard.type("123").screen()
+    assert "There is no table '7'" in keyboard.type("…7").screen()
+    keyboard.type("…1⏎⏎")
+    assert saved(home) == ("gust-3", {"gust", "gust-3"})
+
+
+def test_a_number_waits_only_if_it_may_have_another_digit(keyboard, home):
+    keyboard.type("i").session.paste(tables(12))
+    keyboard.type("1⏎2r1110⏎⏎")
+    assert saved(home) == ("gust-11", {f"gust-{at}" for at in (3, 4, 5, 6, 7, 8, 9, 11, 12)})
+
+
+def test_the_ticks_outlast_naming_the_dice_but_not_a_change_of_tables(keyboard):
+    keyboard.type("i").session.paste(tables(3))
+    assert "2 [ ] gust-2" in keyboard.type("2dd6⏎").screen()
+    assert "[ ]" not in keyboard.type("l6-14⏎").screen()
+
+
+def test_an_unticked_table_takes_its_doubts_with_it(keyboard):
+    keyboard.type("i").session.paste(f"Reach\nMiles | Fuel\n0-3 | 1\n4+ | 2\n\n{TABLE}")
+    assert "headed 'Miles'" in keyboard.screen()
+    assert "1 table, and no doubts" in keyboard.type("1").screen()

@@ -12,18 +12,18 @@ from platformdirs import user_downloads_path
 
 from tracker.files.disk import make_folder
 from tracker.files.paths import config_folder, legal_name, typed_path, unused_path
-from tracker.importer import understand
+from tracker.importer import choose_tables, understand
 from tracker.importer.datatypes import Options, Understood
-from tracker.importer.output import PINNED, numbered_lines, pins_a_result, preview, write_rules
+from tracker.importer.output import PINNED, numbered_lines, pins_a_result, preview, table_list, write_rules
 from tracker.importer.sources import SUFFIXES, Source, from_file, from_paste
 from tracker.model.errors import Refusal
-from tracker.model.text import clean, counted
+from tracker.model.text import clean, counted, quoted, whole_number
 from tracker.ui.entry.desk import Desk, DeskMode
 from tracker.ui.toolkit.menu import Item, Menu
-from tracker.ui.toolkit.mode import Hints, Page
+from tracker.ui.toolkit.mode import DIGITS, Hints, Page
 from tracker.ui.toolkit.prompt import Prompt
 from tracker.ui.toolkit.reader import Reader
-from tracker.ui.toolkit.text import Line, Span, wrap
+from tracker.ui.toolkit.text import Line, Span, cut, wrap
 
 StartGame = Callable[[str], None]
 """Starts a game from the rules file that it is given."""
@@ -40,17 +40,19 @@ class Review(Reader):
         """`load` takes an encoding. Only a file has a `name`."""
         super().__init__(desk, "What was understood", self._lines)
         self._play, self._load, self._name, self._options = play, load, name, Options()
-        self._shows_source = False
+        self._shows_source, self._understood = False, Understood()
         self._read()
 
     def _read(self, **changes: Any) -> None:
-        self._options = evolve(self._options, **changes)
+        self._options, before = evolve(self._options, **changes), self._understood
         self._source, self._understood, self._cause = Source([]), Understood(), ""
         try:
             self._source = self._load(self._options.encoding)
             self._understood = understand(self._source, self._options)
         except Refusal as refusal:
             self._cause = str(refusal)
+        if self._understood.offered.keys() == before.offered.keys():
+            self._understood = evolve(self._understood, chosen=before.chosen)
         self._shows_source = bool(self._cause)
         super().press("home")
 
@@ -67,13 +69,44 @@ class Review(Reader):
         elif key == "s":
             self._shows_source = not self._shows_source
             super().press("home")
+        elif key == "r" and self._has_choice:
+            self._ask_table("crit rolls on table", self._roll_for_crit)
+        elif key in DIGITS and self._has_choice:
+            self._ask_table("Tick or untick table", self._tick).press(key)
         elif not key.isdigit():
             super().press(key)
+
+    @property
+    def _has_choice(self) -> bool:
+        return len(self._understood.offered) > 1
+
+    def _ask_table(self, label: str, change: Callable[[int, list[int]], list[int]]) -> "_AskNumber":
+        """`change` is given the number that is typed and those that are chosen, and gives those to choose."""
+        names = list(self._understood.offered)
+
+        def accept(text: str) -> None:
+            if not (number := whole_number(text)) or not 0 < number <= len(names):
+                raise Refusal(f"There is no table {quoted(text)}. They are numbered 1-{len(names)}.")
+            numbers = change(number, [names.index(name) + 1 for name in self._understood.chosen])
+            self._understood = choose_tables(self._understood, ",".join(map(str, numbers)))
+
+        self.desk.open(question := _AskNumber(self, label, accept, len(names)))
+        return question
+
+    @staticmethod
+    def _tick(number: int, chosen: list[int]) -> list[int]:
+        if chosen == [number]:
+            raise Refusal("That is the only table left. Tick another first.")
+        return [each for each in chosen if each != number] if number in chosen else [*chosen, number]
+
+    @staticmethod
+    def _roll_for_crit(number: int, chosen: list[int]) -> list[int]:
+        return [number, *chosen]
 
     def _ask_name(self) -> None:
         if self._cause:
             raise Refusal("There is nothing to play yet. Name the dice with d or the lines with l, or go back.")
-        name = self._name or next(iter(self._understood.tables))
+        name = self._name or self._understood.chosen[0]
         self.desk.open(_AskOver(self, "Keep these rules as", self._save, _place_for(name).stem))
 
     def _save(self, name: str) -> None:
@@ -94,14 +127,27 @@ class Review(Reader):
             for line in wrap([Span(f" {sign} {clean(_OPTION.sub(_as_key, text))}", style)], width, 3)
         ]
         lines = lines or [[Span(f" {counted(len(self._understood.tables), 'table')}, and no doubts.", "good")]]
+        if self._has_choice and not self._shows_source:
+            lines = [*self._ticks(width), [], *lines]
         if pins_a_result(self._understood) and not self._shows_source:
             lines += wrap([Span(f" {PINNED}")], width, 1)
         room = width - 2
         told = numbered_lines(self._source.lines, room) if self._shows_source else preview(self._understood, room)
         return [*lines, [], *([Span(f" {clean(text)}", "title" if text.startswith("Table ") else "")] for text in told)]
 
+    def _ticks(self, width: int) -> list[Line]:
+        lines = wrap(
+            [Span(" Type a number to untick what is no table. r picks the one that crit rolls.", "title")], width, 1
+        )
+        for text, (name, table) in zip(table_list(self._understood), self._understood.offered.items(), strict=True):
+            is_ticked = name in self._understood.chosen
+            sign = "?" if is_ticked and table.found.doubts else " "
+            lines.append([Span(f" {sign}", "warn"), Span(cut(clean(text), width - 2), "" if is_ticked else "dim")])
+        return lines
+
     def hints(self) -> Hints:
         playing = [] if self._cause else [("Enter", "play")]
+        playing += [(f"1-{len(self._understood.offered)}", "tick"), ("r", "crit")] if self._has_choice else []
         source = ("s", "result" if self._shows_source else "source")
         return [*playing, ("d", "dice"), ("l", "lines"), ("c", "columns"), source, ("↑↓", "scroll"), ("Esc", "back")]
 
@@ -121,6 +167,19 @@ class _AskOver(Prompt):
 
     def page(self, width: int, height: int) -> Page:
         return self._behind.page(width, height)
+
+
+class _AskNumber(_AskOver):
+    """A number up to `most`. It needs Enter only while another digit could follow."""
+
+    def __init__(self, behind: Review, label: str, accept: Callable[[str], object], most: int) -> None:
+        super().__init__(behind, label, accept, "")
+        self._most, self.takes_text = most, False
+
+    def press(self, key: str) -> None:
+        super().press(key)
+        if key in DIGITS and not 0 < (whole_number(self.typed) or 0) * 10 <= self._most:
+            super().press("enter")
 
 
 def _as_key(option: re.Match[str]) -> str:
