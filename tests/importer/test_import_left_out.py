@@ -17,6 +17,7 @@ UNREADABLE = [
     ("## Fog\n|Roll|Effect|\n|1-2|Thin|\n|3-4|Thick|\n|5.6|Solid|", "'5.6' is not a range"),
     ("## Fog\n|Roll|Land|Roll|Sea|\n|1-3|A|1-4|B|\n|4-6|C|5-6|D|", "side by side"),
     ("## Fog\nDie   1-3    4-5    6\nLow   Thin   Thick  Solid\nHigh         Thin   Thick", "Put a dash"),
+    ("## Fog\nDie |\n0 or less |\n1 | 2+ |\n1-3 | A | B | C |\n4-6 | D | E | F |", "the header is broken"),
     ("## Guns\n|Arc|To hit|\n|Nose|5+|\n|Tail|3+|", "numbers to hit by arc"),
     (f"## Stores\n{STORES}", "figures by"),
     ("## Stores\n|Store|Cost|\n|Flare|4|\n|Cooper|15|\n|Dart|2|", "under 'Cost' fit no common dice"),

@@ -77,32 +77,32 @@ def understand(source: Source, options: Options) -> Understood:
     tables, loose = find_tables(lines)
     if len(tables) > limits.TABLES:
         raise Refusal(f"There are more than the limit of {limits.TABLES} tables. Choose some with --lines.")
-    unread = [line for line in source.lines if line.fault]
-    faulty = [*unread, *(line for line in lines if line.fault)]
+    faulty = [line for line in (*source.lines, *lines) if line.fault]
     read, failed = list[ImportedTable](), list[tuple[FoundTable, str]]()
     for found in tables:
         try:
             read.append(_read_table(found, options, faulty, loose, has_company=len(tables) > 1))
         except Refusal as refusal:
-            failed.append((found, str(refusal)))
+            failed.append((found, refusals.broken_header_cause(found) or str(refusal)))
+    unread = [line.fault for line in source.lines if line.fault and all(line.fault != cause for _, cause in failed)][
+        :10
+    ]
     meant = [(found, cause) for found, cause in failed if not refusals.is_plainly_no_table(found)]
     if not read:
+        # Rolls within a faulty table's row must not stand in for that table.
         rows = {line.number for found, _ in meant if found.rows[1:] for line in chain(found.headers, *found.rows)}
         repaired, doubt = split_run_together(source.lines, rows)
         if doubt and doubt not in source.doubts:
             with suppress(Refusal):
                 return understand(source._replace(lines=repaired, doubts=(*source.doubts, doubt)), options)
-        causes = [cause for _, cause in (meant or failed if rows or not doubt else ())]
-        causes = list(dict.fromkeys([*(line.fault for line in unread), *causes]))[:10]
-        raise Refusal(refusals.broken_header_cause(lines) or "\n".join(causes) or why_no_table(lines))
+        causes = [cause for _, cause in (meant or failed)[:10] if rows or not doubt]
+        raise Refusal("\n".join([*unread, *causes]) or why_no_table(lines))
     if sum(len(each.table.rows) for each in read) > limits.ROWS_IN_ALL:
         raise Refusal(f"There are more than the limit of {limits.ROWS_IN_ALL:,} rows. Choose some with --lines.")
     left_out = [line for found, _ in failed for line in found.lines]
     doubts = [*source.doubts, *find_doubts(without_debris(source.lines), read, loose, left_out)]
     doubts += [f"{cause} The table on {found.where} was left out." for found, cause in meant]
-    doubts += [
-        f"{line.fault} It was left out." for line in unread[:10] if all(line.fault != cause for _, cause in meant)
-    ]
+    doubts += [f"{cause} It was left out." for cause in unread]
     named = dict(zip(_table_names([each.found for each in read]), read, strict=True))
     chosen = sorted(named, key=lambda name: named[name].may_be_no_table)
     return Understood(named, chosen, [] if source.is_page else [*loose, *left_out], doubts)

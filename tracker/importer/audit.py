@@ -49,8 +49,7 @@ def find_doubts(
         failures = [next(check(imported), "") for check in (*row_checks, *text_checks)]
         found = imported.found
         found.doubts = [*dict.fromkeys(found.doubts), *_on_new_lines(failures, found.doubts)]
-    doubts = [doubt for imported in tables for doubt in imported.found.doubts]
-    rest = _on_new_lines([*_unread_tables(tables, loose), *_lost_words(source, tables, [*loose, *left_out])], doubts)
+    rest = _on_new_lines([*_unread_tables(tables, loose), *_lost_words(source, tables, [*loose, *left_out])], [])
     if more := rest[_MOST_LEFTOVERS:]:
         rest[_MOST_LEFTOVERS:] = [f"The same goes for {counted(len(more), 'later place')}. Choose with --lines."]
     return rest

@@ -191,6 +191,6 @@ def _gap_message(found: FoundTable, fit: DiceFit, remedy: str) -> str:
 
 def _named_dice_refusal(found: FoundTable, named: NamedDice, guess: DiceFit | None) -> Refusal:
     fit = min((_fit(table, found.bands) for table in named.readings), key=_distance)
-    is_other = guess and guess.is_exact and guess.dice.dice in _UNMISTAKABLE
-    remedy = f"use --dice {guess.dice.dice}, which the rows fit" if guess and is_other else "widen one"
+    other = guess.dice.dice if guess and guess.is_exact else ""
+    remedy = f"use --dice {other}, which the rows fit" if other in _UNMISTAKABLE else "widen one"
     return Refusal(_gap_message(found, fit, f"Add the missing row, or {remedy}."))

@@ -1,6 +1,5 @@
 """What an import gives: the rules file, and the preview of what was understood."""
 
-import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -40,10 +39,6 @@ def _value(value: str | int) -> str:
     return tomlkit.item(value).as_string()
 
 
-def _key(name: str) -> str:
-    return name if re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9-]*", name) else _value(name)
-
-
 def _pairs(**values: str | int | None) -> list[str]:
     """A `key = value` for each value that is set."""
     return [f"{key.rstrip('_')} = {_value(value)}" for key, value in values.items() if value]
@@ -63,12 +58,13 @@ def _table_toml(name: str, table: Table, *, is_critical: bool) -> Iterator[str]:
         pairs = _pairs(text=modifier.text, plus=plus, each=modifier.each, ask=modifier.ask)
         yield f"modifiers.{key} = {_inline(pairs)}"
     for rolls, row in table.rows.items():
+        key = f"rows.{tomlkit.key(rolls).as_string()}"
         if not row.in_:
-            yield f"rows.{_key(rolls)} = {_cell_toml(row)}"
+            yield f"{key} = {_cell_toml(row)}"
         elif row.ruling:
-            yield f"rows.{_key(rolls)}.ruling = {_value(row.ruling)}"
+            yield f"{key}.ruling = {_value(row.ruling)}"
         for column_name, cell in row.in_.items():
-            yield f"rows.{_key(rolls)}.in.{_value(column_name)} = {_cell_toml(cell)}"
+            yield f"{key}.in.{_value(column_name)} = {_cell_toml(cell)}"
 
 
 def _cell_toml(cell: Cell) -> str:

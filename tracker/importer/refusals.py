@@ -1,7 +1,7 @@
 """Telling a table that is rolled on from things that only look like one, and saying why one cannot be read."""
 
 import re
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from operator import eq
 
 from tracker.importer import words
@@ -13,7 +13,6 @@ from tracker.model.errors import Refusal
 from tracker.model.text import quoted
 
 _TO_HIT = re.compile(r"(?i)\b(hits? on|to[- ]hit|needed|required|needs?|saves? on|target number)\b")
-_LONGEST_HEADER = 20
 SIDE_BY_SIDE = "two tables stand side by side, so put one under the other."
 
 
@@ -29,21 +28,14 @@ def refuse_unreadable(found: FoundTable, cells: Cells, faulty: list[SourceLine])
     has_sub_tables = rolls_again and sum(len(row) > 1 for row in found.rows) * 2 > len(found.rows)
     if _has_ranges_beside(found, cells) and not has_sub_tables:
         raise Refusal(found.first.message(SIDE_BY_SIDE))
-    empty = [
-        row[0] for row, own, label in zip(found.rows, cells.rows, cells.labels, strict=True) if not any((*own, label))
-    ]
-    if len(empty) > 1 and not found.first.edge:
-        cause = "the ranges come one after another without their results, as when a PDF is copied column by column"
-        raise Refusal(empty[0].message(f"{cause}. Put each result on the line of its range."))
     _refuse_overlap(found)
 
 
 def _refuse_numbers_to_hit(found: FoundTable, cells: Cells) -> None:
-    bands = found.bands
-    are_scattered = not never_overlap(bands) and sum(map(follows, bands, bands[1:])) * 3 < len(bands) - 1
-    if found.first.roll_at and (are_scattered or (_TO_HIT.search(cells.corner) and not is_chain(bands))):
-        by = cells.headings[0] if cells.headings[0][:1].isalpha() else ""
-    elif not words.heads_rolls(cells.corner) and cells.corner and any(map(_TO_HIT.search, cells.headings)):
+    is_unheaded, is_aside = not words.heads_rolls(cells.corner), found.first.roll_at and not is_chain(found.bands)
+    if is_aside and (_TO_HIT.search(cells.corner) or (is_unheaded and not never_overlap(found.bands))):
+        by = found.headers[0].cell(0) if found.headers else ""
+    elif is_unheaded and cells.corner and any(map(_TO_HIT.search, cells.headings)):
         by = cells.corner
     else:
         return
@@ -94,17 +86,13 @@ def _refuse_overlap(found: FoundTable) -> None:
         raise Refusal(other.message(f"{cause} ({quoted(other.text)}).{more} Give each roll to one row."))
 
 
-def broken_header_cause(lines: list[SourceLine]) -> str:
-    """The cause, if the lines over a grid's first row have between them as many cells as it has."""
-    for at, line in enumerate(lines):
-        if line.band or not words.heads_rolls(line.cell(0)):
-            continue
-        count = len(line.filled)
-        for last, row in pairwise(lines[at + 1 : at + _LONGEST_HEADER]):
-            count += len(last.filled)
-            if count == len(row.filled) and count > 2 and whole_range(row.cell(0)):
-                cause = f"the header is broken over {line.place}s {line.number}-{last.number}"
-                return line.message(f"{cause}. Put it on one line, with a | between the headings.")
+def broken_header_cause(found: FoundTable) -> str:
+    """The cause, if the header and the first rows have between them as many cells as the next row has."""
+    lines = [*found.headers, *(line for row in found.rows for line in row)] if found.headers else []
+    for count, (last, row) in zip(accumulate(len(line.filled) for line in lines), pairwise(lines), strict=False):
+        if last not in found.headers and row.band and count == len(row.filled) > 2:
+            cause = f"the header is broken over {row.place}s {lines[0].number}-{last.number}"
+            return lines[0].message(f"{cause}. Put it on one line, with a | between the headings.")
     return ""
 
 
@@ -143,8 +131,6 @@ def doubt_that_it_is_rolled(found: FoundTable, cells: Cells, fit: DiceFit, *, is
         if not is_vague and not (gives_results and is_named):
             cause = f"the numbers are headed {quoted(cells.corner)}, and were taken for rolls of a {dice}."
             return found.headers[-1].message(f"{cause} If they are, --dice {dice} says so.")
-    elif not is_named and not _is_called_a_table(found) and not has_words:
-        return found.first.message(f"these figures were taken for a {dice} table, but nothing says it is rolled.")
-    elif has_company and _is_plain_list(found) and not _looks_rolled(found):
-        return found.first.message(f"this numbered list was taken for a {dice} table.")
+    elif not is_named and not _is_called_a_table(found) and (not has_words or (has_company and _is_plain_list(found))):
+        return found.first.message(f"this was taken for a {dice} table, but nothing says it is rolled.")
     return ""

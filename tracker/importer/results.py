@@ -235,7 +235,8 @@ def build_table(
 
 def _sole_text(found: FoundTable, line: SourceLine, text: str) -> str:
     if not text and not line.edge:
-        raise Refusal(line.message(f"{line.band} is a range but has no result. Write its result after it."))
+        cause = f"{line.band} is a range but has no result, as when a PDF is copied column by column"
+        raise Refusal(line.message(f"{cause}. Put each result on the line of its range."))
     if not text:
         found.doubt(line, f"row {line.band} is empty, and was read as no result.")
     return text or "-"

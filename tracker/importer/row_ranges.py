@@ -329,7 +329,6 @@ def _dice_for_count(named: list[Table], count: int, is_alone: bool) -> Table | N
 
 
 def _why_dice_do_not_fit(items: list[SourceLine], dice: Table) -> str:
-    rows = f"the {len(items)} unnumbered rows from {quoted(items[0].text)} to {quoted(items[-1].text)}"
     missing = sorted(dice.results())[len(items) :]
     cause = f"there is no row for {spans(missing)}" if missing else "there are too many"
-    return items[0].message(f"{rows} do not fit a {dice.dice}: {cause}. Number the rows.")
+    return items[0].message(f"these {len(items)} unnumbered rows do not fit a {dice.dice}: {cause}. Number the rows.")
