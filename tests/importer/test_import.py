@@ -136,6 +136,13 @@ def test_headings_name_the_tables():
     assert list(read(text).tables) == ["mishaps", "weather"]
 
 
+@pytest.mark.parametrize(
+    "text", ["```csv\nd6,Effect\n1-3,Miss\n4-5,Oil\n6,Fire\n```", "```text\n1-5 Miss\n6 Fire\n```"]
+)
+def test_a_code_fence_names_no_table(text):
+    assert {name: table.ruling for name, table in read(text).tables.items()} == {"critical": ""}
+
+
 def test_a_header_may_hold_the_title():
     assert list(read("|d6|Keel Damage Table|\n|1-5|A|\n|6|B|").tables) == ["keel-damage"]
 

@@ -32,6 +32,7 @@ _HTML_TABLE = re.compile(r"<table\b.*?</table>(?!\s*</t[dh]>)", re.IGNORECASE | 
 _WIKI_TABLE = re.compile(r"^\{\|.*?^\|\}", re.MULTILINE | re.DOTALL)
 _LONGEST_CELL = 12
 _TAGS = "b|i|u|em|strong|pre|code|span|font|small|center|p|div|a|img|sub|ref|nowiki|details|summary"
+_FENCE = re.compile(r"^```[^\s`]*$")
 _MARKS = re.compile(rf"\*\*(?=\S)(.+?)\*\*|__(?=[^\s_])(.+?)__|'{{2,}}|`|</?(?:{_TAGS})(?: [^<>]*)?/?>|\[/?[biu]\]")
 _LINKS = re.compile(r"\[\[(?:[^\[\]|]*\|)?([^\[\]]*)\]\]|!?\[([^\[\]]*)\]\([^()]*\)")
 _EMPHASIS = re.compile(r"(?<![\w*)\\])([*_])(?=[\w(])([^*_]+)(?<=\S)\1(?![\w*])")
@@ -178,7 +179,7 @@ def _grid_lines(grid: Grid, *, is_named: bool) -> list[SourceLine]:
 
 def without_markup(cell: str) -> str:
     cell = re.sub(r"<br ?/?>|\\\\(?=\s|$)", " ", cell)
-    cell = re.sub(r"<sup>\(?(\w{1,2})\)?</sup>|\[\^(\w+)\]", r" [\1\2]", cell)
+    cell = re.sub(r"<sup>\(?(\w{1,2})\)?</sup>|\[\^(\w+)\]", r" [\1\2]", _FENCE.sub("", cell))
     for marks in (_LINKS, _MARKS, _MARKS):
         cell = marks.sub(r"\1\2", cell)
     cell = re.sub(r"\\([|*+.<>_#\[\]-])", r"\1", _EMPHASIS.sub(r"\2", cell))
