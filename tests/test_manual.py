@@ -18,15 +18,15 @@ from tracker.rulebook.schema import (
     COUNTS,
     MOMENT_TRUTHS,
     ConditionRule,
+    CounterRule,
     Crashes,
     EveryRoll,
     Mark,
     Rating,
     Rulebook,
     Switch,
-    Track,
 )
-from tracker.rulebook.tables import Column, Effect, Modifier, Row, Table
+from tracker.rulebook.tables import Column, Deck, DeckCard, Effect, Modifier, Row, Table
 
 CLUB_PAGE = (DOCS / "club-tables.md").read_text("utf-8")
 
@@ -109,7 +109,7 @@ def test_the_club_page_lists_the_whole_vocabulary():
             Sheet,
             Modifier,
             Column,
-            Track,
+            *(CounterRule, Deck, DeckCard),
             EveryRoll,
             *(Gun, Attack, Stage, Trigger, Firing),
             *(Handout, CampaignRules, FateModifier),

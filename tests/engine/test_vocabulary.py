@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from tests.table import odds_of, play_at_random
-from tracker.engine.combat import damage, effects
+from tracker.engine.combat import counters, effects
 from tracker.engine.needs import Given
 from tracker.engine.play import Cause
 from tracker.engine.resolve import attempt
@@ -177,7 +177,7 @@ def test_a_counter_runs_down_and_no_further(club):
     assert table.do("crit 1 with 3").endswith("ammunition 1 of 3 left")
     table.do("crit 1 with 6", "crit 1 with 3", "crit 1 with 6")
     assert (table[1]["hits"], table.flags(1)) == (1, {"aborting"})
-    assert run(table, lambda play: damage.set_counter(play, 1, "ammo", 2)) == [
+    assert run(table, lambda play: counters.set_counter(play, 1, "ammo", 2)) == [
         "1 ammunition 2 of 3 left → no longer aborting"
     ]
     table.do("crit 1 with 5", "crit 1 with 6")

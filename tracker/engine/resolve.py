@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence, Set
 from contextlib import suppress
 from typing import NamedTuple
 
+from tracker.engine.combat.counters import share_side_counters
 from tracker.engine.command import Command
 from tracker.engine.grammar import Groups, Words
 from tracker.engine.needs import Need, Supplier
@@ -73,6 +74,7 @@ def resolve(rules: Rules, state: State, command: Command, supplier: Supplier) ->
         if not (command.is_aside or command.is_bookkeeping):
             rules.require_not_over(state)
         command.run(play)
+        share_side_counters(play)
         verdict = rules.verdict(play.state)
         if verdict and verdict != rules.verdict(state):
             play.say(None, verdict, kind="verdict")

@@ -109,6 +109,12 @@ class Rules:
             return "dim"
         return "bad" if condition in self.hazards else "warn"
 
+    def counter_left(self, state: State, aircraft: Aircraft, name: str) -> int:
+        """Of a side's counter, an aircraft that is out of the game has only the count at which it left."""
+        if (spent := state.side_spent.get(aircraft.side, {}).get(name)) is not None:
+            return self.book.counters_of(aircraft).get(name, 0) - spent
+        return self.status.left(aircraft, name)
+
     def owing(self, state: State) -> list[int]:
         return sorted({number for number, name in state.owed if self.acts(state, state.aircraft[number], name)})
 

@@ -5,7 +5,7 @@ from math import ceil
 from tracker.model.altitude import HIGHEST
 from tracker.model.state import PILOT_SEATS, Aircraft, Gun
 from tracker.rulebook.attacks import ALL_GUNS, GUN_THAT_FIRED
-from tracker.rulebook.schema import ConditionRule, Mark, Rulebook
+from tracker.rulebook.schema import ConditionRule, Mark, Rulebook, Track
 from tracker.rulebook.tables import Guard
 
 JAMMED, FIRED = "jammed", "fired already this turn"
@@ -18,7 +18,7 @@ class Status:
         givers: dict[str, Mark | ConditionRule] = {**book.marks, **book.conditions}
         self._derivations = [(name, guard) for name, rule in book.conditions.items() for guard in rule.when]
         self._derivations += [(given, Guard(if_=name)) for name, rule in givers.items() for given in rule.gives]
-        ends = {f"{name}-empty": track for name, track in book.counters.items()}
+        ends: dict[str, Track] = {f"{name}-empty": track for name, track in book.counters.items()}
         ends |= {f"{name}-destroyed": track for name, track in book.parts.items()}
         self._derivations += [(given, Guard(if_=name)) for name, track in ends.items() for given in track.gives]
         self.roll_modifiers = {name: rule.roll_modifier for name, rule in book.conditions.items() if rule.roll_modifier}

@@ -269,6 +269,8 @@ class State:
     debriefing: Debriefing = field(factory=Debriefing)
     drawn: dict[str, tuple[tuple[str, str], ...]] = field(factory=dict)
     """By deck, each card drawn since it was shuffled, with the `damage_key` of the aircraft that drew it."""
+    side_spent: dict[str, dict[str, int]] = field(factory=dict)
+    """By side, how much is used up of each counter that it shares."""
 
     @property
     def roster(self) -> list[Aircraft]:

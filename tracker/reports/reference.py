@@ -150,7 +150,8 @@ def _sheet_notes(book: Rulebook) -> list[Ruling]:
         for name, track in tracks.items():
             gives = (_thing_text(book, given) for given in track.gives)
             if text := "; ".join(filter(None, (*gives, effects_text(book, track.then)))):
-                notes.append(Ruling(sentence_case(f"{track.wording(name)} {ending}"), text))
+                whose = "A side shares it. For each of its aircraft in play: " if name in book.side_counters else ""
+                notes.append(Ruling(sentence_case(f"{track.wording(name)} {ending}"), whose + text))
     return notes
 
 
@@ -376,9 +377,10 @@ def _verb(book: Rulebook, effect: Effect) -> str:
             return f"clear {_amount(-effect.hits, 'hit')}{where}"
         return _amount(effect.hits, "hit") + where
     if effect.spend is not None:
+        whose = "its side's" if effect.counter in book.side_counters else "its"
         if isinstance(effect.spend, int) and effect.spend < 0:
-            return f"regain {-effect.spend} of its {_thing_text(book, effect.counter)}"
-        return f"use {effect.spend} of its {_thing_text(book, effect.counter)}"
+            return f"regain {-effect.spend} of {whose} {_thing_text(book, effect.counter)}"
+        return f"use {effect.spend} of {whose} {_thing_text(book, effect.counter)}"
     if effect.crew:
         return f"{effect.crew} {_victim(book, effect)}"
     if effect.engine:

@@ -211,6 +211,9 @@ class _Checker:
     def _track(self, section: str, name: str, track: Track) -> Faults:
         where = (section, name)
         yield from _by_role_faults((*where, "boxes"), track.boxes, track.boxes_for, 0, limits.BOXES)
+        varies = isinstance(track.boxes, dict) or any(name in each.counters for each in self.book.aircraft.values())
+        if varies and section == "counters" and name in self.book.side_counters:
+            yield Fault(where, "is a side's, so no role or type can have boxes of its own. Give it one number.")
         if not track.boxes and not any(getattr(sheet, section).get(name) for sheet in self.book.aircraft.values()):
             yield Fault((*where, "boxes"), "is missing, so no aircraft has it. Add it, like boxes = 3.", True)
         yield from self._gives((*where, "gives"), track.gives)

@@ -77,6 +77,11 @@ class Track(Worded):
 
 
 @frozen(kw_only=True, slots=False, repr=False)
+class CounterRule(Track):
+    of: Literal["aircraft", "side"] = "aircraft"
+
+
+@frozen(kw_only=True, slots=False, repr=False)
 class Rating(Worded):
     """A whole number on a type, an aircraft or an airman. It is 0 unless given."""
 
@@ -185,7 +190,7 @@ class Rulebook:
     victory: Victory = field(factory=Victory)
     each_turn: dict[str, TurnRoll] = field(factory=dict)
     marks: dict[str, Mark] = field(factory=dict)
-    counters: dict[str, Track] = field(factory=dict)
+    counters: dict[str, CounterRule] = field(factory=dict)
     parts: dict[str, Track] = field(factory=dict)
     ratings: dict[str, Rating] = field(factory=dict)
     conditions: dict[str, ConditionRule] = field(factory=dict)
@@ -202,6 +207,10 @@ class Rulebook:
     def sources(self) -> dict[str, Table | Deck]:
         """The tables and the decks, which share their names: whatever gives a result by chance."""
         return {**self.tables, **self.decks}
+
+    @cached_property
+    def side_counters(self) -> list[str]:
+        return [name for name, counter in self.counters.items() if counter.of == "side"]
 
     @cached_property
     def marks_in_use(self) -> dict[str, Mark]:

@@ -313,8 +313,10 @@ class Card:
     def counters(self) -> list[Track]:
         book, found = self._rules.book, []
         for name, full in book.counters_of(self.aircraft).items():
-            counter, left = book.counters[name], self._rules.status.left(self.aircraft, name)
-            found.append(Track(name, counter.wording(name), full - left, full, counter.left_text(name, left, full)))
+            counter, left = book.counters[name], self._rules.counter_left(self._state, self.aircraft, name)
+            whose = "side's " if counter.of == "side" and self.side else ""
+            text = counter.left_text(name, left, full) + " on its side" * bool(whose)
+            found.append(Track(name, whose + counter.wording(name), full - left, full, text))
         return found
 
     @cached_property
@@ -350,7 +352,8 @@ class Card:
                 said.append(f"{man.title} {man.state}")
             if man.state != "dead" and man.hits:
                 said.append(f"{man.title} wounded {man.hits}/{man.boxes}")
-        return said + [each.text for each in (*self.parts, *self.counters) if each.crossed]
+        own = (each for each in self.counters if not (self.side and each.name in self._rules.book.side_counters))
+        return said + [each.text for each in (*self.parts, *own) if each.crossed]
 
     # Its conditions
 

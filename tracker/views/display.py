@@ -132,7 +132,17 @@ class Display:
         sides = strengths(self.rules, state).items()
         if self.rules.is_over(state):
             return " · ".join(["GAME OVER", *(f"{side} {each.lost} lost".lstrip() for side, each in sides)])
-        return " · ".join(f"{side} {each.flying} flying, {each.lost} lost".lstrip() for side, each in sides)
+        told = (f"{side} {each.flying} flying, {each.lost} lost{self._counts(state, side)}" for side, each in sides)
+        return " · ".join(map(str.lstrip, told))
+
+    def _counts(self, state: State, side: str) -> str:
+        """What is left of each counter that the side shares."""
+        book, member = self.rules.book, next((each for each in state.roster if side and each.side == side), None)
+        return "".join(
+            f", {book.counters[name].wording(name)} {self.rules.counter_left(state, member, name)}"
+            for name in book.side_counters
+            if member
+        )
 
     def reminder(self, state: State) -> str:
         """What the referee has to do next, or else how the game came out."""
@@ -143,7 +153,8 @@ class Display:
 
     def card_context(self, state: State) -> object:
         """All that a card may depend on besides its own aircraft. Cards are made afresh when it changes."""
-        return self.rules.is_over(state), state.turn, state.own, state.secrets, state.players, state.losses
+        shared = state.own, state.secrets, state.players, state.losses, state.side_spent
+        return self.rules.is_over(state), state.turn, shared
 
     def altitude_of(self, state: State, aircraft: Aircraft) -> int | None:
         return aircraft.altitude

@@ -6,7 +6,7 @@ from typing import Annotated, ClassVar
 from attrs import evolve
 
 from tracker.engine import conditions
-from tracker.engine.combat import damage
+from tracker.engine.combat import counters, damage
 from tracker.engine.command import Command, Offer, Section
 from tracker.engine.grammar import Number, Target, Word
 from tracker.engine.play import Play
@@ -126,7 +126,7 @@ class SetPart(Command):
             part, hits = book.parts[name], min(aircraft.part_hits.get(name, 0), boxes)
             offer(cls, name, part.wording(name), f"boxes crossed, of {boxes}", hits, part.hits_text(name, hits, boxes))
         for name, full in book.counters_of(aircraft).items():
-            counter, left = book.counters[name], hand.rules.status.left(aircraft, name)
+            counter, left = book.counters[name], hand.rules.counter_left(hand.state, aircraft, name)
             detail = counter.left_text(name, left, full)
             offer(SetCounter, name, counter.wording(name), f"how many left, of {full}", left, detail)
         if not options:
@@ -145,7 +145,7 @@ class SetCounter(Command):
     def run(self, play: Play) -> None:
         name = _fitted(self.name, "counter", play.rules.book.counters_of(play[self.target]), self.left)
         play.say(self.target, "is corrected")
-        damage.set_counter(play, self.target, name, self.left)
+        counters.set_counter(play, self.target, name, self.left)
 
 
 def _fitted(word: str, kind: str, boxes: dict[str, int], wanted: int) -> str:

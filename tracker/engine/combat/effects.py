@@ -6,7 +6,7 @@ from typing import NamedTuple
 from attrs import evolve
 
 from tracker.engine import conditions
-from tracker.engine.combat import damage, decks
+from tracker.engine.combat import counters, damage, decks
 from tracker.engine.dice import modifiers
 from tracker.engine.dice.modifiers import Term, applies_to, ask_once, each_of, holds
 from tracker.engine.dice.rolls import roll
@@ -213,7 +213,7 @@ def _apply(play: Play, effect: Effect, number: int, cause: Cause, chain: Chain) 
     elif effect.hits is not None and effect.part:
         damage.hit_part(play, number, effect.part, _amount(play, number, effect.hits, "hits"), cause)
     elif effect.spend is not None:
-        damage.spend(play, number, effect.counter, _amount(play, number, effect.spend, effect.counter), cause)
+        counters.spend(play, number, effect.counter, _amount(play, number, effect.spend, effect.counter), cause)
     elif effect.hits is not None:
         count = _amount(play, number, effect.hits, "hits")
         if effect.on:

@@ -6,7 +6,7 @@ from typing import Annotated, Any, NamedTuple, Self
 
 from attrs import evolve
 
-from tracker.engine.combat import aiming, attacks, damage
+from tracker.engine.combat import aiming, attacks, counters
 from tracker.engine.combat.attacks import cause_of_attack
 from tracker.engine.command import Command
 from tracker.engine.dice import rolls
@@ -116,7 +116,7 @@ class Gunfire(Command):
             which = f" its {name} gun" if name in fitted and (len(fitted) > 1 or gunner) else ""
             play.say(number, f"fires{which}{gunner} at {self.target}, range {distance}")
             if gun.ammunition in rules.book.counters:
-                damage.spend(play, number, gun.ammunition, 1)
+                counters.spend(play, number, gun.ammunition, 1)
             yield attack_named(rules, gun.attack), self._cause(aimed), len(volley) - at
 
     def _volley(self, play: Play) -> list[_Aimed]:

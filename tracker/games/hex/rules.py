@@ -40,7 +40,7 @@ class HexProcedure(Procedure):
         return cause.by if is_the_attackers and cause.by is not None else number
 
     def bears_on(self, command: Command, state: State, was: Aircraft, now: Aircraft) -> bool:
-        if isinstance(command, SetSide) and was.side != now.side:
+        if self.rules.book.side_counters or (isinstance(command, SetSide) and was.side != now.side):
             return True
         if command.once_a_turn:
             is_any_affected = bool(self.rules.book.each_turn) or self._turns_reach_attackers
