@@ -5,7 +5,7 @@ from itertools import count
 from typing import Any
 
 import tomlkit
-from tomlkit.items import InlineTable
+from tomlkit.items import Array, InlineTable
 
 from tracker.model.errors import Refusal
 from tracker.model.structure import fields_of, structure, unstructure
@@ -86,9 +86,16 @@ def differences(base: Document, wanted: Document, where: tuple[str, ...] = ()) -
 
 def as_toml(own: Document, earlier: str = "") -> str:
     """`earlier` is the file as it was. Whatever has not changed in it stays as it is written, with its comments."""
-    document = tomlkit.parse(earlier)
-    _update(document, dict(sorted(own.items(), key=lambda item: _place(*item))), ())
-    return tomlkit.dumps(document)
+    document, in_place, added = tomlkit.parse(earlier), dict(own), Document()
+    # A new table or condition goes at the end: tomlkit would put it between a comment and the heading after that.
+    for section in filter(library.has_named_entries, own):
+        if (was := document.get(section)) and not isinstance(was, InlineTable):
+            new = {name: each for name, each in own[section].items() if name not in was and isinstance(each, dict)}
+            in_place[section] = {name: each for name, each in own[section].items() if name not in new}
+            added |= {section: new} if new else {}
+    _update(document, dict(sorted(in_place.items(), key=lambda item: _place(*item))), ())
+    text = tomlkit.dumps(document)
+    return f"{text.rstrip()}\n\n{as_toml(added)}" if added else text
 
 
 def _place(key: str, value: Any) -> tuple[bool, int]:
@@ -102,13 +109,19 @@ def _update(table: Document, wanted: Document, where: tuple[str, ...], *, is_inl
         del table[key]
     for key, value in wanted.items():
         was = table.get(key)
-        if isinstance(was, dict) and isinstance(value, dict):
+        if isinstance(was, InlineTable) and isinstance(value, dict) and was.keys() != value.keys():
+            # tomlkit would leave the spaces of the keys that go, and put none round those that come.
+            kept = {name: was.item(name) for name, each in value.items() if was.get(name) == each}
+            table[key] = _item(value | kept, (*where, key), is_inline=True)
+        elif isinstance(was, dict) and isinstance(value, dict):
             _update(was, value, (*where, key), is_inline=is_inline or isinstance(was, InlineTable))
         elif was != value:
             table[key] = _item(value, (*where, key), is_inline=is_inline)
 
 
 def _item(value: Any, where: tuple[str, ...], *, is_inline: bool) -> Any:
+    if isinstance(value, Array | InlineTable):
+        return value
     if isinstance(value, list):
         items = tomlkit.array()
         items.extend(_item(each, where, is_inline=True) for each in value)
@@ -117,9 +130,12 @@ def _item(value: Any, where: tuple[str, ...], *, is_inline: bool) -> Any:
         return value
     has_a_heading = len(where) == 1 or (len(where) == 2 and where[0] not in (*_ONE_LINE_EACH, "victory"))
     is_inline = is_inline or not (has_a_heading or (where[0], *where[2:]) in (("tables", "rows"), ("decks", "cards")))
-    table = tomlkit.inline_table() if is_inline else tomlkit.table()
-    for key, each in value.items():
-        table[key] = _item(each, (*where, key), is_inline=is_inline)
+    values = {key: tomlkit.item(_item(each, (*where, key), is_inline=is_inline)) for key, each in value.items()}
+    if is_inline:
+        pairs = ", ".join(f"{tomlkit.key(key).as_string()} = {item.as_string()}" for key, item in values.items())
+        return tomlkit.value(f"{{ {pairs} }}" if pairs else "{}")
+    table = tomlkit.table()
+    table.update(values)
     return table
 
 
