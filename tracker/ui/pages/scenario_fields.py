@@ -113,14 +113,14 @@ def results_text(table: Mapping[str, Any]) -> str:
     return "; ".join(f"{faces} {row.get('text', '')}" for faces, row in rows.items()) if isinstance(rows, dict) else ""
 
 
-def read_results(name: str, text: str) -> Document:
+def read_results(name: str, text: str, dice: str = "") -> Document:
     """A table, as the importer reads one. What it cannot apply is only logged, since a pin each turn would pile up."""
     from tracker.importer import understand
     from tracker.importer.datatypes import Options
     from tracker.importer.sources import from_paste
 
     try:
-        (found, *_) = understand(from_paste(text.replace(";", "\n")), Options()).tables.values()
+        (found, *_) = understand(from_paste(text.replace(";", "\n")), Options(dice=dice)).tables.values()
     except Refusal:
         faces = band_of(face for each in text.split(";") for face in read_spans(each.strip().partition(" ")[0], 100))
         gap = band_of(range(1, faces.highest)) - faces if faces else Band()

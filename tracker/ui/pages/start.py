@@ -1,5 +1,6 @@
 """The first screen: the games to resume, those to start, and the club's scenarios."""
 
+from collections.abc import Callable
 from datetime import datetime
 from functools import partial
 from pathlib import Path
@@ -19,10 +20,10 @@ from tracker.ui.toolkit.menu import ColumnMenu, Finder, Item
 from tracker.ui.toolkit.prompt import Prompt
 
 with lazy_imports("tracker.ui.pages"):
-    from tracker.ui.pages import importer, scenario
+    from tracker.ui.pages import importer, row_effects, scenario
 
 _SCENARIO_KEYS = "".join(
-    key for key in ascii_letters if key not in ("n", "e", "i", "o", "q", *(each.key for each in GAMES))
+    key for key in ascii_letters if key not in ("n", "e", "i", "t", "o", "q", *(each.key for each in GAMES))
 )
 
 
@@ -50,6 +51,7 @@ def open_start(desk: Desk) -> None:
         Item("n", "New scenario…", partial(scenario.make_new, desk, play), "set it up once, and keep it"),
         Item("e", "Edit a scenario…", partial(_edit, desk), "one of yours, or a copy of one of these"),
         Item("i", "Import a table…", partial(importer.open_import, desk, play), "paste one, or pick a saved page"),
+        Item("t", "Say what a table does…", partial(_give_effects, desk), "go down its rows, and have them applied"),
         Item("o", "Open a file…", partial(_open_other, desk), clean(f"rules in {config_folder()} are listed")),
         Item(
             "/", "Find…", lambda: desk.open(Finder(desk, "Games and scenarios", listed)), "a game or scenario, by name"
@@ -69,13 +71,23 @@ def _play(desk: Desk, rules: Path | str) -> None:
 
 def _edit(desk: Desk) -> None:
     play = partial(_play, desk)
-    own = [Item("", clean(path.stem), partial(scenario.change, desk, path, play)) for path in library.club_files()]
     shipped = [Item("", game.title, partial(scenario.copy_shipped, desk, game.name, play), "a copy") for game in GAMES]
+    _choose_a_file(desk, "Edit which scenario?", lambda path: scenario.change(desk, path, play), shipped)
+
+
+def _give_effects(desk: Desk) -> None:
+    title = "Whose tables? Pick your rules, or type a file's path"
+    _choose_a_file(desk, title, lambda path: row_effects.open_effects(desk, path, partial(_play, desk)), [])
+
+
+def _choose_a_file(desk: Desk, title: str, open_: Callable[[Path], object], others: list[Item]) -> None:
+    """One of the club's rules files, or any by its path."""
 
     def elsewhere(text: str) -> Item:
-        return Item("", f"The file {text}", lambda: scenario.change(desk, typed_path(text), play), "by its path")
+        return Item("", f"The file {text}", lambda: open_(typed_path(text)), "by its path")
 
-    desk.open(Finder(desk, "Edit which scenario?", own + shipped, elsewhere))
+    own = [Item("", clean(path.stem), partial(open_, path)) for path in library.club_files()]
+    desk.open(Finder(desk, title, own + others, elsewhere))
 
 
 def _open_other(desk: Desk) -> None:
