@@ -1,6 +1,6 @@
 """The page on which a referee goes down a table or a deck, and says what each row does."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -270,24 +270,22 @@ class EffectsPage(DeskMode):
         foot = f"{self._at + 1} of {len(results)} · {_progress(results)}" + " · not saved" * self.has_unsaved_work
         return Page(title, lines + legend, foot, is_whole=True)
 
+    def _does(self, effects: Sequence[Effect]) -> str:
+        """A call to a game's own procedure may have no words."""
+        return effects_text(self.draft.book, effects) or ("the game's own rule" if effects else "nothing")
+
     def _row_line(self, result: Result, label_width: int, width: int, at: int) -> Line:
-        book, cell = self.draft.book, result.cell
+        cell = result.cell
         if self.draft.fault_at(result):
-            sign, does = Span("✗", "bad"), Span(effects_text(book, cell.do), "bad")
+            verdict = Span(f"✗ {self._does(cell.do)}", "bad")
         elif found := self._suggestion(result):
-            sign, does = (
-                Span("?", "accent"),
-                Span(f"{effects_text(book, found.effects) or 'nothing'}?", "accent italic"),
-            )
+            verdict = Span(f"? {self._does(found.effects)}?", "accent italic")
         elif cell.pin:
-            sign, does = (
-                Span("!", "warn"),
-                Span("; ".join(filter(None, ("pinned", effects_text(book, cell.do)))), "warn"),
-            )
+            verdict = Span(f"! pinned; {self._does(cell.do)}" if cell.do else "! pinned", "warn")
         else:
-            sign, does = Span("✓", "good"), Span(effects_text(book, cell.do) or "nothing", "good" if cell.do else "dim")
+            verdict = Span(f"✓ {self._does(cell.do)}", "good" if cell.do else "dim")
         label = Span(f"{'>' if at == self._at else ' '}{cut(result.label, label_width)} ", "key")
-        line = fit([label, Span(cut(cell.text, (width - label_width) // 2)), Span(" "), sign, Span(" "), does], width)
+        line = fit([label, Span(cut(cell.text, (width - label_width) // 2) + " "), verdict], width)
         return restyled(line, "chosen") if at == self._at else line
 
     def _details(self, width: int, room: int) -> list[Line]:
@@ -295,13 +293,13 @@ class EffectsPage(DeskMode):
         result, book = self.result, self.draft.book
         cell, told = result.cell, list[Line]()
         if found := self._suggestion(result):
-            told.append([Span(" Suggested: ", "title"), Span(effects_text(book, found.effects) or "nothing", "bold")])
+            told.append([Span(" Suggested: ", "title"), Span(self._does(found.effects), "bold")])
             if found.unread:
                 unread = [Span(" Not covered: ", "warn bold"), Span(" · ".join(found.unread), "warn")]
                 told += clipped(wrap(unread, width, 3), width, max(room // 4, 1))
         else:
             said = [
-                [Span(effects_text(book, [each]) or "the game's own rule", "chosen" if at == self._picked else "bold")]
+                [Span(self._does([each]), "chosen" if at == self._picked else "bold")]
                 for at, each in enumerate(cell.do)
             ]
             said += [[Span("pinned for you to apply", "warn")]] * cell.pin
