@@ -61,8 +61,9 @@ class Need(NamedTuple):
     """The last is the one that odds assume: none, or no."""
     several: bool = False
     outcome: Callable[[tuple[int, ...]], Hashable] | None = None
-    """For odds: throws of `together` dice with equal outcomes play alike, and one with None is thrown again."""
-    together: int = 1
+    """For odds: throws of the dice `together` with equal outcomes play alike, and one with None is thrown again."""
+    together: tuple[int, ...] = ()
+    """The sides of this die and of those that are added to it, if there are any."""
     point: Hashable = None
     """For odds: two resolutions at the same point, in the same state, go on alike. None if that is not known."""
     wording: str = ""

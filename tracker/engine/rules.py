@@ -186,7 +186,15 @@ class Rules:
         if gun.reach:
             return gun.reach
         attack = self.attack_named(gun.attack)
-        return attack.reach(read_dice(gun.dice) if gun.dice else None) if attack else None
+        return attack.reach(gun) if attack else None
+
+    def dice_text(self, gun: Gun) -> str:
+        """What it fires, in words. Nothing, if each burst has to be given its dice."""
+        if (attack := self.attack_named(gun.attack)) and attack.is_only_draws:
+            return "cards"
+        if isinstance(gun.dice, dict):
+            return ", ".join(f"{dice} at {band}" for band, dice in gun.dice.items())
+        return gun.dice
 
     def why_silent(self, state: State, aircraft: Aircraft, gun: str) -> str:
         """Why that gun cannot fire now, or nothing."""
@@ -257,7 +265,13 @@ class Rules:
 def _with_rated_dice(gun: Gun, aircraft: Aircraft) -> Gun:
     """With a rating below 1 it is silent, and shows one die."""
     count = max(aircraft.rating(gun.rating, gun.seat), 1)
-    return evolve(gun, dice=str(read_dice(gun.dice)._replace(number=count)))
+
+    def rated(dice: str) -> str:
+        return str(read_dice(dice)._replace(number=count))
+
+    if isinstance(gun.dice, dict):
+        return evolve(gun, dice={band: rated(dice) for band, dice in gun.dice.items()})
+    return evolve(gun, dice=rated(gun.dice))
 
 
 def rules_class(book: Rulebook) -> type[Rules]:

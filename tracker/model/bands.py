@@ -1,13 +1,15 @@
 """Runs of whole numbers as tables print them: 4, 1-3, "2, 5", "-3 to -2", "13+" and "-1 or less"."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
+from typing import TypeVar
 
 from attrs import frozen
 
 from tracker.model import limits
 
+T = TypeVar("T")
 OPEN = 10**10
 """Stands for an open end. No number that can be typed reaches it."""
 _NUMBER = r"\s*(-?[0-9]{1,6})\s*"
@@ -94,6 +96,19 @@ def read_band(text: str, most: int = limits.TABLE_ROWS) -> Band:
             high = OPEN
         runs.append((low, high))
     return _joined(runs)
+
+
+def in_band(number: int, band: str) -> bool:
+    return number in read_band(band, OPEN)
+
+
+def covered_by(bands: Iterable[str]) -> Band:
+    return union(read_band(band, OPEN) for band in bands)
+
+
+def by_band(values: Mapping[str, T], number: int) -> T:
+    """That of the number's band or, if it is in none, of the highest."""
+    return values[max(values, key=lambda band: (in_band(number, band), read_band(band, OPEN).runs[-1]))]
 
 
 def read_spans(text: str, most: int) -> list[int]:

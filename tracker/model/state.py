@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 from attrs import field, frozen
 
+from tracker.model.bands import by_band
 from tracker.model.campaign import Campaign, Debriefing, Duty, Feat
 from tracker.model.errors import Refusal
 from tracker.model.grouping import grouped
@@ -21,8 +22,8 @@ FRONT = "front"
 class Gun:
     seat: str = ""
     """Who fires it, if that is not the seat of its own name."""
-    dice: str = ""
-    """Without them, each burst has to be given its dice."""
+    dice: str | dict[str, str] = field(default="", hash=False)
+    """The same at any range, or for each band of ranges. Without them, each burst has to be given its dice."""
     reach: int = 0
     """In hexes. Left out, it is the most that its dice can show."""
     ammunition: str = ""
@@ -33,6 +34,10 @@ class Gun:
 
     def seat_as(self, name: str) -> str:
         return self.seat or ("pilot" if name == FRONT else name)
+
+    def dice_at(self, distance: int) -> str:
+        """Outside every band, as when the referee allows a shot anyway, they are those of the furthest."""
+        return by_band(self.dice, distance) if isinstance(self.dice, dict) else self.dice
 
 
 @frozen(kw_only=True)

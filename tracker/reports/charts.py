@@ -144,8 +144,8 @@ class Charts:
     def dice(self) -> list[Bars]:
         faces: dict[int, Counter[int]] = {}
         for entry in (entry for action in self._log if not action.undone for entry in action.entries):
-            if sides := _sides(entry):
-                faces.setdefault(sides, Counter()).update(entry.faces)
+            for sides, face in zip(_sides(entry), entry.faces, strict=False):
+                faces.setdefault(sides, Counter())[face] += 1
         charts = []
         for sides, counts in sorted(faces.items()):
             width, rolled = _bin_width(sides), counts.total()
@@ -173,16 +173,16 @@ def _with_only(aircraft: Aircraft, net: Counter[tuple[Code, str]]) -> Aircraft:
     return evolve(aircraft, hits=0, engines_out=(), crew=crew, marks=marks, part_hits=parts, spent=spent)
 
 
-def _sides(entry: Entry) -> int:
-    """Of each die of a roll; 0 if it has no faces to chart."""
+def _sides(entry: Entry) -> tuple[int, ...]:
+    """Of each die of a roll; none if it has no faces to chart."""
     if not entry.faces:
-        return 0
+        return ()
     try:
         dice = read_dice(entry.dice)
     except Refusal:
-        return 0
+        return ()
     # A d66 is two d6, except on a table with rows for all of 1-66 and in games of format 1.
-    return 66 if dice.in_order and len(entry.faces) == 1 else dice.sides
+    return (66,) if dice.in_order and len(entry.faces) == 1 else dice.sides_of_each
 
 
 def _bin_width(last: int) -> int:

@@ -423,13 +423,14 @@ def _roll(book: Rulebook, effect: Effect, name: str) -> str:
 def _attack_note(book: Rulebook, name: str, attack: Attack) -> Ruling:
     measure, said = "total" if name == FLAK else "range", []
     for at, stage in enumerate(attack.stages):
-        said.append(_stage(book, stage, measure, is_first=not at).removeprefix(f"{name}: "))
-        modifiers = {**({} if at else attack.modifiers), **stage.modifiers}
+        has_dice = not attack.is_only_draws
+        said.append(_stage(book, stage, measure, is_first=not at, has_dice=has_dice).removeprefix(f"{name}: "))
+        modifiers = {**(attack.modifiers if has_dice and not at else {}), **stage.modifiers}
         if modifiers:
             said.append("Modifiers: " + "; ".join(_modifier_text(book, *each) for each in modifiers.items()))
         said += _triggers(book, stage, measure)
     for condition, rule in book.conditions.items():
-        if rule.firing and name != FLAK:
+        if rule.firing and name != FLAK and not attack.is_only_draws:
             whose = f"the {rule.firing.seat}'s" if rule.firing.seat else "its"
             said.append(f"{rule.wording(condition) or condition}: {rule.firing.plus:+} on {whose} guns")
     title = attack.text or sentence_case(name.replace("-", " "))
@@ -437,9 +438,14 @@ def _attack_note(book: Rulebook, name: str, attack: Attack) -> Ruling:
     return Ruling(f"{title} (a stand-in)" if attack.stand_in else title, f"{text} {attack.ruling}".rstrip())
 
 
-def _stage(book: Rulebook, stage: Stage, measure: str, *, is_first: bool) -> str:
+def _stage(book: Rulebook, stage: Stage, measure: str, *, is_first: bool, has_dice: bool) -> str:
     if stage.again:
         return f"{stage.again}: roll each miss again"
+    if stage.draw:
+        bands = stage.times.items() if isinstance(stage.times, dict) else ()
+        cards = ", ".join(f"{counted(count, 'card')} at {measure} {band}" for band, count in bands)
+        drawn = f"the target draws from “{book.decks[stage.draw].title or stage.draw}”"
+        return f"{'for each success that is left, ' * has_dice}{drawn}: {cards or counted(stage.cards_at(0), 'card')}"
     if not stage.key:
         harm = f"roll “{book.tables[stage.table].title or stage.table}”" if stage.table else _harm(book, stage)
         return f"for each success that is left: {harm}"

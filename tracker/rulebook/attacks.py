@@ -5,22 +5,20 @@ from typing import Literal
 
 from attrs import field, frozen
 
-from tracker.model.bands import OPEN, read_band
+from tracker.model.bands import OPEN, Band, by_band, covered_by, in_band
 from tracker.model.dice import Dice, read_dice
+from tracker.model.state import Gun
 from tracker.rulebook.tables import Effect, Modifier
 
 GUNNERY, FLAK = "gunnery", "flak"
-KINDS = ("pool", "again", "save", "table", "do", "critical")
+KINDS = ("pool", "again", "save", "table", "draw", "do", "critical")
 MEASURES = ("range", "total")
+ANY_RANGE = Band(((1, OPEN),))
 ALL_GUNS = "guns"
 GUN_THAT_FIRED = "gun-that-fired"
 """What a condition's `silences` can name, besides seats and guns."""
 RESERVED = ("dice", "range", "plus", "minus", "anyway", "with", "then", "none")
 """Words of `shoot`, which no gun can have for its name."""
-
-
-def in_band(number: int, band: str) -> bool:
-    return number in read_band(band, OPEN)
 
 
 @frozen(kw_only=True, slots=False, repr=False)
@@ -47,6 +45,9 @@ class Stage:
     save: str = ""
     """`pool`, `again` and `save` each hold what the log calls their dice."""
     table: str = ""
+    draw: str = ""
+    times: int | dict[str, int] | None = None
+    """The cards for each success, perhaps by band of ranges."""
     do: tuple[Effect, ...] = ()
     critical: bool = False
     dice: str = ""
@@ -74,6 +75,9 @@ class Stage:
     def needed_rating(self) -> str:
         return self.needs if isinstance(self.needs, str) and self.needs not in MEASURES else ""
 
+    def cards_at(self, measure: int) -> int:
+        return by_band(self.times, measure) if isinstance(self.times, dict) else self.times or 1
+
     def needed_at(self, measure: int) -> int | None:
         """The number that the dice need at a range, or None if the stage has no band for it."""
         if isinstance(self.needs, dict):
@@ -94,28 +98,43 @@ class Attack:
         for stage in self.stages:
             if stage.table:
                 yield Effect(roll=stage.table)
+            if stage.draw:
+                yield Effect(draw=stage.draw)
             yield from stage.do
             for trigger in stage.triggers:
                 yield from trigger.do
 
-    def tries(self, dice: Dice | None) -> tuple[int, Dice]:
-        """How many tries a gun's dice make in the first stage, and the dice of each."""
-        first = self.stages[0]
-        if first.dice:
-            return dice.number if dice else 1, read_dice(first.dice)
-        assert dice is not None, "a burst with no dice is refused"
-        return (1, dice) if first.total else (dice.number, dice._replace(number=1))
+    @property
+    def is_only_draws(self) -> bool:
+        """It rolls no dice, and always has one success."""
+        return bool(self.stages[0].draw)
 
-    def reach(self, dice: Dice | None) -> int | None:
+    def tries(self, dice: Dice | None) -> list[tuple[int, Dice]]:
+        """For each kind of a gun's dice: how many tries they make in the first stage, and the dice of each."""
+        first = self.stages[0]
+        if self.is_only_draws:
+            return []
+        if first.dice:
+            return [(len(dice.sides_of_each) if dice else 1, read_dice(first.dice))]
+        assert dice is not None, "a burst with no dice is refused"
+        return [(1, dice)] if first.total else [(each.number, each._replace(number=1)) for each in dice.handfuls]
+
+    def ranges(self, gun: Gun) -> Band:
+        """Those that the bands of the gun's dice, of the first stage and of the cards all allow."""
+        ranges = ANY_RANGE
+        for bands in (gun.dice, self.stages[0].needs, *(stage.times for stage in self.stages)):
+            if isinstance(bands, dict):
+                ranges &= covered_by(bands)
+        return ranges
+
+    def reach(self, gun: Gun) -> int | None:
         """How far a gun with no reach of its own can fire. None if nothing says."""
-        needs = self.stages[0].needs
-        if isinstance(needs, dict):
-            furthest = max(read_band(band, OPEN).runs[-1][1] for band in needs)
-            return None if furthest == OPEN else furthest
-        if dice is None or needs not in MEASURES:
+        ranges = self.ranges(gun)
+        if ranges and not ranges.is_open:
+            return ranges.highest
+        if not gun.dice or self.stages[0].needs not in MEASURES:
             return None
-        each = self.tries(dice)[1]
-        return each.number * each.sides
+        return max(sum(each.sides_of_each) for _, each in self.tries(read_dice(gun.dice_at(OPEN))))
 
 
 @frozen(kw_only=True, slots=False, repr=False)

@@ -257,7 +257,9 @@ class _Checker:
             yield from self._row((*where, "rows", row_name), table, row)
         if faults := list(bad_dice((*where, "dice"), table.dice)):
             yield from faults
-        elif table.read != "total" and (table.die.number != 2 or table.die.sides > 9 or table.die.modifier):
+        elif table.read != "total" and (
+            table.die.number != 2 or table.die.others or table.die.sides > 9 or table.die.modifier
+        ):
             yield Fault((*where, "read"), 'reads two dice as digits. Give dice such as "2d6".')
         elif len(table.die.totals) > limits.TABLE_ROWS:
             yield Fault((*where, "dice"), f"must give at most {limits.TABLE_ROWS:,} results.")
@@ -303,12 +305,11 @@ class _Checker:
     def _attack(self, name: str, attack: Attack) -> Faults:
         where = ("attacks", name)
         yield from self._modifiers(where, attack.modifiers)
-        if not attack.stages or not attack.stages[0].pool or len(attack.stages) > limits.STAGES:
-            yield Fault(
-                where, f'needs 1 to {limits.STAGES} stages, the first like {{ pool = "to hit", needs = "range" }}.'
-            )
+        if not 1 <= len(attack.stages) <= limits.STAGES or not (attack.stages[0].pool or attack.is_only_draws):
+            first = '{ pool = "to hit", needs = "range" } or { draw = "DECK" }'
+            yield Fault(where, f"needs 1 to {limits.STAGES} stages, the first like {first}.")
             return
-        if name == "flak" and not attack.stages[0].dice:
+        if name == "flak" and not (attack.stages[0].dice or attack.is_only_draws):
             yield Fault((*where, "stages", 0), 'has no gun to take its dice from. Add them, like dice = "d20".')
         for at, stage in enumerate(attack.stages):
             yield from self._stage((*where, "stages", at), stage, attack.stages[max(at - 1, 0)])
@@ -318,7 +319,7 @@ class _Checker:
             yield Fault(where, f"must have exactly one of {listing(KINDS, 'or')}.")
             return
         if stage.key and not before.key:
-            yield Fault(where, "comes after the harm is done. Put it before any 'table', 'do' or 'critical'.")
+            yield Fault(where, "comes after the harm is done. Put it before any 'table', 'draw', 'do' or 'critical'.")
         elif stage.again and before.save:
             yield Fault(where, "has no misses to roll again. Put it straight after its pool.")
         if stage.pool or stage.save:
@@ -327,6 +328,16 @@ class _Checker:
             yield Fault(where, f"has '{stray[0]}', which goes only with 'pool' or 'save'. Take it out.")
         if stage.table:
             yield from unknown(where, "table", stage.table, self.book.tables)
+        if stage.draw:
+            yield from unknown(where, "deck", stage.draw, self.book.decks)
+        if stage.times is not None and not stage.draw:
+            yield Fault(where, "has 'times', which goes only with 'draw'. Take it out.")
+        elif isinstance(stage.times, dict):
+            yield from _by_band_faults((*where, "times"), stage.times)
+            for cards in stage.times.values():
+                yield from out_of_range((*where, "times"), cards, 0, limits.REPEATS)
+        elif stage.times is not None:
+            yield from out_of_range((*where, "times"), stage.times, 1, limits.REPEATS)
         yield from self._effects((*where, "do"), stage.do)
 
     def _stage_dice(self, where: Where, stage: Stage) -> Faults:
@@ -338,12 +349,8 @@ class _Checker:
             )
         elif stage.on:
             yield Fault(where, "has 'on', which goes only with a rating in 'needs'. Take it out.")
-        covered = Band()
-        for band in stage.needs if isinstance(stage.needs, dict) else ():
-            yield from _band_faults((*where, "needs"), band)
-            if shared := covered & read_band(band, OPEN):
-                yield Fault((*where, "needs"), f"gives two numbers for {shared}. Give each range to one band.")
-            covered |= read_band(band, OPEN)
+        if stage.needs and isinstance(stage.needs, dict):
+            yield from _by_band_faults((*where, "needs"), stage.needs)
         if stage.dice:
             yield from _pool_dice_faults((*where, "dice"), stage.dice)
         if stage.total and (stage.dice or where[-1]):
@@ -464,8 +471,10 @@ def own_gun_faults(where: Where, name: str, gun: Gun) -> Faults:
         yield Fault(
             where, f"needs a name in lower case with no spaces, like 'top-turret', and not {listing(RESERVED, 'or')}."
         )
-    if gun.dice:
-        yield from _pool_dice_faults((*where, "dice"), gun.dice)
+    if isinstance(gun.dice, dict):
+        yield from _by_band_faults((*where, "dice"), gun.dice)
+    for dice in gun.dice.values() if isinstance(gun.dice, dict) else filter(None, [gun.dice]):
+        yield from _pool_dice_faults((*where, "dice"), dice)
     yield from out_of_range((*where, "reach"), gun.reach, 0, limits.RANGE)
 
 
@@ -579,6 +588,17 @@ def _by_role_faults(where: Where, given: object, for_role: Callable[[str], int],
 def _band_faults(where: Where, text: str) -> Faults:
     if not read_band(text, OPEN):
         yield Fault(where, f'has "{text}", which is not a range of numbers. Write it like "4", "1-3" or "10+".')
+
+
+def _by_band_faults(where: Where, bands: Collection[str]) -> Faults:
+    covered = Band()
+    if not bands:
+        yield Fault(where, 'has no bands. Write them like { "1-3" = …, "4-6" = … }.')
+    for band in bands:
+        yield from _band_faults(where, band)
+        if shared := covered & read_band(band, OPEN):
+            yield Fault(where, f"gives two numbers for {shared}. Give each range to one band.")
+        covered |= read_band(band, OPEN)
 
 
 def _pool_dice_faults(where: Where, text: str) -> Faults:

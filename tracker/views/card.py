@@ -278,8 +278,8 @@ class Card:
             if gun.ammunition in rules.book.counters:
                 left = rules.status.left(aircraft, gun.ammunition)
             has_fired, reach = aircraft.fired.get(name) == state.turn, rules.reach_of(gun)
-            is_stand_in = stand_ins.get(name) == gun
-            found.append(GunState(name, gun.seat, gun.dice, reach, not why_not, why_not, has_fired, left, is_stand_in))
+            dice, is_stand_in = rules.dice_text(gun), stand_ins.get(name) == gun
+            found.append(GunState(name, gun.seat, dice, reach, not why_not, why_not, has_fired, left, is_stand_in))
         return found
 
     @cached_property

@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from fractions import Fraction
 from itertools import product
-from math import comb, perm
+from math import comb, perm, prod
 from typing import NamedTuple
 
 from tracker.engine.dice import modifiers, rolls
 from tracker.engine.dice.modifiers import Term
 from tracker.engine.play import Cause, Play
-from tracker.model.bands import band_of
+from tracker.model.bands import band_of, in_band
 from tracker.model.dice import Dice, read_dice
-from tracker.rulebook.attacks import Attack, Stage, Trigger, in_band
+from tracker.rulebook.attacks import Attack, Stage, Trigger
 
 _MOST_THROWS = 10_000
 
@@ -56,7 +56,7 @@ class Aim(NamedTuple):
         good = self.good_totals
         if not good:
             return "no roll will do"
-        is_open = not self.stage.at_most and good == list(range(good[0], self.dice.number * self.dice.sides + 1))
+        is_open = not self.stage.at_most and good == list(range(good[0], sum(self.dice.sides_of_each) + 1))
         return f"{good[0]}+" if is_open else str(band_of(good))
 
     def trigger_for(self, faces: Sequence[int], alike: int) -> Trigger | None:
@@ -109,13 +109,22 @@ def with_lasting(play: Play, aimed: Aim, roller: int) -> Aim:
     return aimed._replace(terms=(*aimed.terms, *lasting))
 
 
-def chances(aimed: Aim, tries: int) -> tuple[Fraction, Fraction] | None:
+def chances(handfuls: Sequence[tuple[int, Aim]]) -> tuple[Fraction, Fraction] | None:
     """Of a hit and of a critical hit, quickly enough for a prompt. None if the dice can fall too many ways."""
+    no_hit = no_critical = Fraction(1)
+    for tries, aimed in handfuls:
+        if (without := _chances_of_none(aimed, tries)) is None:
+            return None
+        no_hit, no_critical = no_hit * without[0], no_critical * without[1]
+    return 1 - no_hit, 1 - no_critical
+
+
+def _chances_of_none(aimed: Aim, tries: int) -> tuple[Fraction, Fraction] | None:
     dice, good = aimed.dice, set(aimed.good_totals)
-    ways = dice.sides**dice.number
+    ways = prod(dice.sides_of_each)
     if ways > _MOST_THROWS:
         return None
-    hits = [faces for faces in product(range(1, dice.sides + 1), repeat=dice.number) if sum(faces) in good]
+    hits = [faces for faces in product(*(range(1, sides + 1) for sides in dice.sides_of_each)) if sum(faces) in good]
 
     def is_critical(faces: Sequence[int], alike: int) -> bool:
         trigger = aimed.trigger_for(faces, alike)
@@ -126,13 +135,13 @@ def chances(aimed: Aim, tries: int) -> tuple[Fraction, Fraction] | None:
     once = sum(is_critical(faces, 2) for faces in harmless)
     freely = ways - len(hits) + len(harmless) - once
     without = sum(comb(tries, count) * perm(once, count) * freely ** (tries - count) for count in range(tries + 1))
-    return 1 - Fraction(ways - len(hits), ways) ** tries, 1 - Fraction(without, ways**tries)
+    return Fraction(ways - len(hits), ways) ** tries, Fraction(without, ways**tries)
 
 
 def chances_through(play: Play, attack: Attack, target: int, cause: Cause) -> tuple[Fraction, Fraction]:
     """Of a hit, and of a success left at the end, where each try is one die and there are no triggers."""
     assert cause.burst is not None, "an attack is told what is fired"
-    tries, dice = attack.tries(cause.burst.dice)
+    ((tries, dice),) = attack.tries(cause.burst.dice)
     going, missed, succeeds, hit = Fraction(1), Fraction(0), Fraction(0), None
     for at, stage in enumerate(stage for stage in attack.stages if stage.key):
         if stage.again:

@@ -36,6 +36,10 @@ class Thrown(NamedTuple):
     def is_critical(self) -> bool:
         return any(trigger.critical for trigger in self.triggered)
 
+    @property
+    def for_odds(self) -> Hashable:
+        return self.left, self.has_hit, tuple(map(id, self.triggered))
+
 
 def make(play: Play, attack: Attack, target: int, cause: Cause) -> None:
     with play.step():
@@ -44,9 +48,19 @@ def make(play: Play, attack: Attack, target: int, cause: Cause) -> None:
 
 
 def throw(play: Play, attack: Attack, target: int, cause: Cause, *, carry: Hashable = ()) -> Thrown:
-    """For odds, `carry` is what the caller keeps of earlier dice."""
+    """Each kind of die goes through all the stages in turn. For odds, `carry` is what the caller keeps of others."""
     assert cause.burst is not None, "an attack is told what is fired"
-    count, dice = attack.tries(cause.burst.dice)
+    thrown = Thrown(1, has_hit=True) if attack.is_only_draws else Thrown(0)
+    for at, handful in enumerate(attack.tries(cause.burst.dice)):
+        more = _throw_handful(play, attack, handful, target, cause, (carry, at, thrown.for_odds))
+        thrown = Thrown(thrown.left + more.left, thrown.has_hit or more.has_hit, thrown.triggered + more.triggered)
+    return thrown
+
+
+def _throw_handful(
+    play: Play, attack: Attack, handful: tuple[int, Dice], target: int, cause: Cause, carry: Hashable
+) -> Thrown:
+    count, dice = handful
     thrown, missed, aimed = Thrown(count), 0, None
     rolled = [stage for stage in attack.stages if stage.key]
     for at, stage in enumerate(rolled):
@@ -56,7 +70,7 @@ def throw(play: Play, attack: Attack, target: int, cause: Cause, *, carry: Hasha
             continue
         if not (stage.again and aimed):
             aimed = aim(play, attack, stage, read_dice(stage.dice) if stage.dice else dice, target, cause)
-        kept = (carry, at, thrown.left, thrown.has_hit, tuple(map(id, thrown.triggered)))
+        kept = (carry, at, thrown.for_odds)
         roller, rest = roller_of(stage, target, cause), "" if at else _rest(play, attack, target, cause)
         with play.rolled_by([roller] if stage.save else ()):
             good, plain, triggered, is_whole = _roll(play, aimed, stage, tries, roller, rest, kept)
@@ -87,7 +101,7 @@ def _roll(
 ) -> tuple[int, int, list[Trigger], bool]:
     """The successes, those that set off no trigger, the triggers, and whether he counted the whole attack."""
     noun, needed = stage.noun or ("saved" if stage.save else "hit"), aimed.needed
-    if aimed.dice.number > 1 or aimed.stage.at_most or aimed.stage.misses_on:
+    if aimed.dice.sides_of_each[1:] or aimed.stage.at_most or aimed.stage.misses_on:
         good = _one_by_one(play, aimed, stage.key, tries, roller, noun)
     else:
         pool = roll_pool(
@@ -163,6 +177,10 @@ def inflict(play: Play, attack: Attack, thrown: Thrown, target: int, cause: Caus
         listed = list(harm.do)
         if isinstance(harm, Stage) and harm.table:
             listed = [Effect(roll=harm.table)]
+        elif isinstance(harm, Stage) and harm.draw:
+            assert cause.burst is not None, "an attack is told what is fired"
+            cards = count * harm.cards_at(cause.burst.measure)
+            listed, count = [Effect(draw=harm.draw, times=cards)], min(cards, 1)
         elif harm.critical and not play[target].sheet.is_ground:
             listed.append(play.rules.book.critical_effect)
         if not tables:

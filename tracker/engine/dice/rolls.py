@@ -64,11 +64,12 @@ def roll(
         result = by_faces(faces, worked.total) if by_faces else outcome(worked.total)
         return result if result is None else (result, *worked.ended)
 
-    first = need._replace(place=(1, dice.number), outcome=outcome_of, together=dice.number)
+    first = need._replace(place=(1, dice.number), outcome=outcome_of, together=dice.sides_of_each)
     answers = [play.ask(first._replace(shortcuts=(shortcut,)) if shortcut else first)]
     if not answers[0].sides:
         return 0
-    answers += [play.ask(need._replace(place=(at, dice.number))) for at in range(2, dice.number + 1)]
+    places = [(each.sides, (at + 1, each.number)) for each in dice.handfuls for at in range(each.number)]
+    answers += [play.ask(need._replace(sides=sides, place=place)) for sides, place in places[1:]]
     worked = work(play, [face_of(answer) for answer in answers], lasting, read or dice.total, terms)
     is_read_one_by_one = read and dice.number > 1 and not worked.working
     log(play, need, answers, dice, total=None if is_read_one_by_one else worked.total, working=worked.working)

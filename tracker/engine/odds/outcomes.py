@@ -6,13 +6,18 @@ from attrs import evolve
 
 from tracker.engine.command import DETAIL
 from tracker.engine.play import Play
+from tracker.model.state import State
 
 
 def harm_of(play: Play, number: int, act: Callable[[Play], object]) -> set[str]:
-    """The flags that the aircraft gains by the act, and the details of its other damage."""
-    rules, before = play.rules, play.state
+    before = play.state
     act(play)
-    old, new = before.aircraft[number], play[number]
+    return harm_since(before, play, number)
+
+
+def harm_since(before: State, play: Play, number: int) -> set[str]:
+    """The flags that the aircraft has gained, and the details of its other damage."""
+    rules, old, new = play.rules, before.aircraft[number], play[number]
     if old is new or old == evolve(new, cards=old.cards):
         return {f"{DETAIL}no harm"}
     flags = set(rules.flags(play.state, new)) - set(rules.flags(before, old))

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable
 from fractions import Fraction
 from itertools import product
+from math import prod
 from typing import Generic, NamedTuple, TypeVar
 
 from tracker.engine.needs import Given, Need
@@ -76,8 +77,9 @@ class Walker(Generic[T]):
         if need.weights:
             return Counter({(card,): left for card, left in zip(need.options, need.weights, strict=True) if left})
         throws, ways = dict[Hashable, Faces](), Counter[Faces]()
-        self._spend(need.sides**need.together // 20)
-        for faces in product(range(1, need.sides + 1), repeat=need.together):
+        dice = need.together or (need.sides,)
+        self._spend(prod(dice) // 20)
+        for faces in product(*(range(1, sides + 1) for sides in dice)):
             outcome = need.outcome(faces) if need.outcome else faces
             if outcome is not None:
                 ways[throws.setdefault(outcome, faces)] += 1

@@ -21,10 +21,11 @@ from tracker.engine.grammar import (
     Words,
     said_of,
 )
+from tracker.engine.odds.outcomes import harm_since
 from tracker.engine.play import Burst, Cause, Play, Severity
 from tracker.engine.questions import Hand
 from tracker.engine.rules import Rules
-from tracker.games.hex.prospects import Prospect, attack_named, harm_done, prospect, try_out
+from tracker.games.hex.prospects import Prospect, attack_named, first_aims, harm_done, prospect, try_out
 from tracker.games.hex.shot_line import read_handful
 from tracker.model import limits
 from tracker.model.dice import Dice, read_dice
@@ -140,7 +141,7 @@ class Gunfire(Command):
         return volley
 
     def _names(self, rules: Rules, shooters: Sequence[Aircraft]) -> list[str]:
-        fitted = or_a_front_gun(guns_of_all(rules, shooters))
+        fitted = or_a_front_gun(rules, guns_of_all(rules, shooters))
         if not self.guns and FRONT not in fitted:
             raise Refusal(f"Name {self.shooters}'s gun: {listing(fitted, 'or')}.")
         names = [_gun_named(word, fitted) for word in self.guns] or [FRONT]
@@ -150,12 +151,12 @@ class Gunfire(Command):
 
     def _guns_that_fire(self, play: Play, shooter: Aircraft, names: list[str], distance: int) -> list[_Aimed]:
         """One aircraft must be able to fire them all. In a volley it fires those that it can."""
-        number, fitted = shooter.number, or_a_front_gun(play.rules.guns_of(shooter))
+        number, fitted = shooter.number, or_a_front_gun(play.rules, play.rules.guns_of(shooter))
         cause_of_attack(play, number, self.target)
         chosen = [_Aimed(number, name, self.with_its_dice(fitted[name]), distance) for name in names if name in fitted]
         if not chosen:
             raise Refusal(f"{number} has no {listing(names, 'or')} gun.")
-        if not all(each.gun.dice for each in chosen):
+        if not all(play.rules.dice_text(each.gun) for each in chosen):
             lack = f"{number}'s sheet has no dice for that gun"
             raise Refusal(f"{lack}, so give them, like 'dice 3d10'.", plain=f"{lack}.")
         if not (self.shooters.is_one or play.rules.is_active(play.state, shooter)):
@@ -170,7 +171,8 @@ class Gunfire(Command):
         return [each for each in chosen if each not in objections]
 
     def _cause(self, aimed: _Aimed) -> Cause:
-        burst = Burst(aimed.gun.attack, aimed.name, read_dice(aimed.gun.dice), aimed.range, self.plus)
+        dice = read_dice(aimed.gun.dice_at(aimed.range)) if aimed.gun.dice else None
+        burst = Burst(aimed.gun.attack, aimed.name, dice, aimed.range, self.plus)
         return Cause(aimed.shooter, gunfire=True, burst=burst)
 
     def with_its_dice(self, gun: Gun) -> Gun:
@@ -183,39 +185,45 @@ class Gunfire(Command):
         return prospect(hand.rules, hand.state, self.target, self._cause(aimed))
 
     def trial(self, play: Play) -> set[str]:
-        before, outcomes = play.state, set[str]()
+        before, outcomes, is_only_draws = play.state, set[str](), True
         for attack, cause, to_come in self.bursts(play):
             try_out(play, attack, self.target, cause, outcomes, to_come)
-        return outcomes | harm_done(before, play, self.target)
+            is_only_draws = is_only_draws and attack.is_only_draws
+        # Only then has all the harm been played out.
+        return outcomes | (harm_since if is_only_draws else harm_done)(before, play, self.target)
 
     def odds_by_formula(self, play: Play) -> dict[str, Fraction] | None:
         """For one big gun, whose hits and critical hits all come of one handful."""
         (attack, cause, _), *others = self.bursts(play)
         assert cause.burst is not None
         assert cause.by is not None
-        (first, *rest), (tries, dice) = attack.stages, attack.tries(cause.burst.dice)
-        is_plain = not any(stage.again or stage.triggers or stage.critical for stage in rest)
+        tries = sum(count for count, _ in attack.tries(cause.burst.dice))
+        is_plain = not any(stage.again or stage.triggers or stage.critical for stage in attack.stages[1:])
         if others or tries <= _MOST_DICE_WALKED or not is_plain or rolls.lasting_on(play, cause.by):
             return None
-        chances = aiming.chances(aiming.aim(play, attack, first, dice, self.target, cause), tries)
+        chances = aiming.chances(first_aims(play, attack, self.target, cause))
         return chances and {"hit": chances[0], "critical": chances[1]}
 
     def by_range(self, hand: Hand, name: str, most: int) -> list[list[str]]:
         """Rows of what one gun needs at each range, and of its chances, each after its label."""
-        gun = guns_of_all(hand.rules, hand.selected).get(name)
-        if gun is None or not (self.dice or gun.dice) or hand.rules.attack_named(gun.attack) is None:
+        rules, fitted = hand.rules, guns_of_all(hand.rules, hand.selected).get(name)
+        gun = fitted and self.with_its_dice(fitted)
+        if gun is None or not rules.dice_text(gun) or (attack := rules.attack_named(gun.attack)) is None:
             return []
-        reach = hand.rules.reach_of(self.with_its_dice(gun)) or most
-        columns = [(str(at), *self.replace(ranges=(at,)).prospect(hand, name)) for at in range(1, min(reach, most) + 1)]
+        ranges = range(1, min(rules.reach_of(gun) or most, most) + 1)
+        hopes = {str(at): self.replace(ranges=(at,)).prospect(hand, name) for at in ranges}
+        if attack.is_only_draws:
+            return [["range", *hopes], ["cards", *(str(each.cards) for each in hopes.values())]]
+        columns = [(at, each.needs, each.hit, each.critical) for at, each in hopes.items()]
         return [
             [cell if len(cell) < 7 else "-" for cell in row]
             for row in zip(("range", "needs", "hit", "crit"), *columns, strict=True)
         ]
 
 
-def or_a_front_gun(guns: dict[str, Gun]) -> dict[str, Gun]:
+def or_a_front_gun(rules: Rules, guns: dict[str, Gun]) -> dict[str, Gun]:
     """A sheet with no dice at all can fire one, with dice that the referee gives."""
-    return guns if any(gun.dice for gun in guns.values()) else {FRONT: Gun()} | guns
+    return guns if any(map(rules.dice_text, guns.values())) else {FRONT: Gun()} | guns
 
 
 def _objection(play: Play, aimed: _Aimed) -> str:
@@ -226,7 +234,7 @@ def _objection(play: Play, aimed: _Aimed) -> str:
         return f"{subject} cannot fire: {reason}"
     if reach is not None and aimed.range > reach:
         return f"{subject} reaches {counted(reach, 'hex', 'hexes')}, not {aimed.range}"
-    if attack.stages[0].needed_at(aimed.range) is None:
+    if aimed.range not in attack.ranges(aimed.gun):
         return f"{subject} cannot hit at range {aimed.range}"
     return ""
 

@@ -19,22 +19,40 @@ class Prospect(NamedTuple):
     needs: str
     hit: str
     critical: str
-    """These two are empty if the dice can fall too many ways."""
+    """These two are empty if the dice can fall too many ways, and all three if there are no dice."""
+    cards: int = 0
+    """Of an attack that is only draws."""
 
     def __str__(self) -> str:
-        return f"{self.needs}, hit {self.hit}, critical {self.critical}" if self.hit else self.needs
+        return f"needs {self.needs}, hit {self.hit}, critical {self.critical}" if self.hit else self.in_short
+
+    @property
+    def in_short(self) -> str:
+        return counted(self.cards, "card") if not self.needs else f"needs {self.needs}"
 
 
 def prospect(rules: Rules, state: State, target: int, cause: Cause) -> Prospect:
     """Like the odds, it takes no for an answer to whatever a modifier would ask."""
     assert cause.burst is not None
     attack = attack_named(rules, cause.burst.attack)
-    play, first = Play(procedure_of(rules), state, lambda need: Given(need.options[-1])), attack.stages[0]
-    tries, dice = attack.tries(cause.burst.dice)
-    aimed = aiming.aim(play, attack, first, dice, target, cause)
-    aimed = aiming.with_lasting(play, aimed, aiming.roller_of(first, target, cause))
-    chances: tuple[Fraction, ...] = aiming.chances(aimed, tries) or ()
-    return Prospect(aimed.wording, *(list(map(percent, chances)) or ["", ""]))
+    if attack.is_only_draws:
+        return Prospect("", "", "", sum(stage.cards_at(cause.burst.measure) for stage in attack.stages if stage.draw))
+    handfuls = first_aims(Play(procedure_of(rules), state, lambda need: Given(need.options[-1])), attack, target, cause)
+    chances: tuple[Fraction, ...] = aiming.chances(handfuls) or ()
+    hit, critical = map(percent, chances) if chances else ("", "")
+    needs = next((aimed for _, aimed in handfuls if aimed.good_totals), handfuls[0][1]).wording
+    return Prospect(needs, hit, critical)
+
+
+def first_aims(play: Play, attack: Attack, target: int, cause: Cause) -> list[tuple[int, aiming.Aim]]:
+    """For each kind of die: its tries in the first stage, and what they need."""
+    assert cause.burst is not None
+    first = attack.stages[0]
+    roller = aiming.roller_of(first, target, cause)
+    return [
+        (tries, aiming.with_lasting(play, aiming.aim(play, attack, first, dice, target, cause), roller))
+        for tries, dice in attack.tries(cause.burst.dice)
+    ]
 
 
 def try_out(play: Play, attack: Attack, target: int, cause: Cause, outcomes: set[str], guns_to_come: int = 0) -> None:
@@ -46,7 +64,8 @@ def try_out(play: Play, attack: Attack, target: int, cause: Cause, outcomes: set
         outcomes.add("critical")
     with play.step():
         # A table matters only if it could end the target before another gun has its chance of a critical hit.
-        attacks.inflict(play, attack, thrown, target, cause, tables=guns_to_come > 0 and "critical" not in outcomes)
+        tables = attack.is_only_draws or (guns_to_come > 0 and "critical" not in outcomes)
+        attacks.inflict(play, attack, thrown, target, cause, tables=tables)
 
 
 def harm_done(before: State, play: Play, target: int) -> set[str]:

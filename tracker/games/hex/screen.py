@@ -40,7 +40,7 @@ def _burst_page(recall: Recall | None, hand: Hand, typed: str, width: int) -> Pa
     columns, target = 2 if len(guns) > 1 else 1, hand.state.aircraft.get(shot.target)
     cells = [fit(_gun_line(hand, gun, shot), width // columns) for gun in guns.values()]
     lines = [[span for cell in cells[at : at + columns] for span in cell] for at in range(0, len(cells), columns)]
-    if not any(gun.dice for gun in guns.values()):
+    if not any(state.dice for state in guns.values()):
         lines.append([Span(" Its sheet has no dice: add them, like 25 3 2d10. S gives it guns for good.", "warn")])
     if problem:
         lines += wrap([Span(f" {problem}", "warn")], width, 1)
@@ -67,10 +67,12 @@ def _gun_line(hand: Hand, state: GunState, shot: Shoot) -> Line:
         why_not = f"this game has no {gun.attack}"
     if why_not:
         return [Span(f"   {name:<{widest}} ", "dim"), Span(why_not, "bad" if is_chosen else "dim")]
-    figures = state._replace(dice=gun.dice, reach=reach).figures
-    if shot.ranges[0] and gun.dice and shot.target in hand.state.aircraft:
-        needs, hit, critical = shot.prospect(hand, name)
-        figures = f"{gun.dice} {needs}" + (f" hit {_short(hit)} crit {_short(critical)}" if hit else "")
+    dice = hand.rules.dice_text(gun)
+    figures = state._replace(dice=dice, reach=reach).figures
+    if shot.ranges[0] and dice and shot.target in hand.state.aircraft:
+        needs, hit, critical, _ = hope = shot.prospect(hand, name)
+        figures = f"{gun.dice_at(shot.ranges[0])} {needs}" if needs else hope.in_short
+        figures += f" hit {_short(hit)} crit {_short(critical)}" if hit else ""
     line = [Span(f" {gun_letters(guns)[name]} ", "key"), Span(f"{name:<{widest}}", "chosen" if is_chosen else "")]
     return [*line, Span(f" {figures}", "bold" if is_chosen else "")]
 
@@ -92,7 +94,7 @@ def _flak_page(hand: Hand, typed: str, width: int) -> Page:
         cause, _ = flak.fired(Play(procedure_of(hand.rules), hand.state, lambda _need: None))
         assert cause.burst is not None
         needs = prospect(hand.rules, hand.state, numbers[0], cause)
-        lines.append([Span(f" Total {cause.burst.measure} on {spans(numbers)}: needs {needs}", "bold")])
+        lines.append([Span(f" Total {cause.burst.measure} on {spans(numbers)}: {needs}", "bold")])
     return Page("Flak", lines)
 
 

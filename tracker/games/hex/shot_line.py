@@ -11,7 +11,7 @@ from tracker.model.errors import Refusal
 from tracker.model.text import quoted
 
 _PARTS = re.compile(
-    r"(?P<dice>[0-9]*d[0-9]+)|(?P<number>[0-9]+)|(?P<plus>[+-][0-9]*)|(?P<anyway>!|anyway)"
+    r"(?P<dice>[0-9]*d[0-9]+(?:\+[0-9]*d[0-9]+)*)|(?P<number>[0-9]+)|(?P<plus>[+-][0-9]*)|(?P<anyway>!|anyway)"
     r"|(?P<guns>[^\W\d_]+(?:-[^\W\d_]+)*)|(?P<other>[^\s,])"
 )
 

@@ -14,11 +14,13 @@ from tracker.engine.grammar import After, ReadBy, Word, Words
 from tracker.engine.play import Play
 from tracker.engine.questions import Form, FormLine, Hand, Option, Question, Series, Step
 from tracker.model import limits
+from tracker.model.bands import Band, covered_by
+from tracker.model.dice import read_dice
 from tracker.model.errors import Refusal
 from tracker.model.limits import SHEET_RANGES
 from tracker.model.state import Aircraft, Crewman, Gun, Sheet
 from tracker.model.text import counted, match_name, quoted, whole_number
-from tracker.rulebook.attacks import GUNNERY
+from tracker.rulebook.attacks import ANY_RANGE, GUNNERY
 from tracker.rulebook.own_types import made_like, type_key, type_summary
 from tracker.rulebook.schema import ROLES, Rulebook, fitted_guns
 
@@ -159,6 +161,7 @@ def _refit(play: Play, aircraft: Aircraft, new: Sheet) -> None:
 
 
 EXAMPLE = "2d10 gunner reach 8"
+_DICE = r"[0-9]*d[0-9]+(?:\+[0-9]*d[0-9]+)*(?:[+-][0-9]+)?"
 
 
 def read_gun(name: str, words: Words) -> Gun:
@@ -170,7 +173,12 @@ def read_gun(name: str, words: Words) -> Gun:
             key, value = word, words.number("the reach", 1, limits.RANGE)
         elif word in ("ammunition", "attack", "rating"):
             key, value = word, words.word(f"the name of its {word}")
-        elif re.fullmatch(r"[0-9]*d[0-9]+([+-][0-9]+)?", word):
+        elif (banded := re.fullmatch(rf"([0-9]+(?:-[0-9]+|\+)?)=({_DICE})", word)) and isinstance(
+            bands := fields.get("dice", {}), dict
+        ):
+            fields["dice"] = bands | {banded[1]: banded[2]}
+            continue
+        elif re.fullmatch(_DICE, word):
             key = "dice"
         else:
             key = "seat"
@@ -192,7 +200,7 @@ def read_guns(texts: Iterable[str], usage: str) -> dict[str, Gun]:
 
 def gun_words(name: str, gun: Gun) -> list[str]:
     """Without what goes without saying."""
-    words = [gun.dice]
+    words = _banded_words(gun.dice) if isinstance(gun.dice, dict) else [gun.dice]
     if gun.seat != Gun().seat_as(name) or not gun.dice:
         words.append(gun.seat)
     if gun.reach:
@@ -204,6 +212,12 @@ def gun_words(name: str, gun: Gun) -> list[str]:
     if gun.attack != GUNNERY:
         words += ["attack", gun.attack]
     return [word for word in words if word]
+
+
+def _banded_words(dice: Mapping[str, str]) -> list[str]:
+    """Such as 1-2=4d6, with no space or comma in any."""
+    runs = ((run, each) for band, each in dice.items() for run in (covered_by([band]) & ANY_RANGE).runs)
+    return [f"{Band((run,))}={read_dice(each)}" for run, each in runs]
 
 
 def guns_text(guns: Mapping[str, Gun]) -> str:
@@ -222,7 +236,7 @@ _ADVICE = {
     "crew-boxes": "The boxes of each man, and so the die for a wound.",
     "crew": "The seats in die order, with commas between. The pilot and copilot fly it.",
 }
-_OF_A_GUN = f"Its dice, and if need be its seat and its reach in hexes: {EXAMPLE}."
+_OF_A_GUN = f"Its dice, and if need be its seat and its reach in hexes: {EXAMPLE}. Dice by range: 1-2=4d6 3-5=2d6."
 
 
 def _figures_form(

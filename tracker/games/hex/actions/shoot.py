@@ -185,7 +185,7 @@ def _typed_shot(hand: Hand, begun: Shoot, line: ShotLine) -> Step:
         plus=line.plus,
         anyway=line.anyway,
     )
-    if shot.guns or FRONT in or_a_front_gun(guns_of_all(hand.rules, hand.selected)):
+    if shot.guns or FRONT in or_a_front_gun(hand.rules, guns_of_all(hand.rules, hand.selected)):
         return shot
     return _which_guns(hand, lambda chosen: shot.replace(guns=chosen), anyway=shot.anyway)
 
@@ -271,7 +271,7 @@ _REMARKS = {"Back": ", attacker", "Again": ", last target", "": ""}
 
 def _ranges(hand: Hand, shot: Shoot) -> range:
     """One aircraft's guns must all reach. In a volley, any may."""
-    guns = or_a_front_gun(guns_of_all(hand.rules, hand.selected))
+    guns = or_a_front_gun(hand.rules, guns_of_all(hand.rules, hand.selected))
     reaches = [hand.rules.reach_of(guns[name]) or _MOST_RANGES for name in shot.guns or (FRONT,)]
     return range(1, min((min if shot.shooters.is_one else max)(reaches), _MOST_RANGES) + 1)
 
@@ -281,7 +281,7 @@ def _how_far(hand: Hand, shot: Shoot) -> Question:
         listed = []
         for distance in _ranges(hand, shot):
             aimed = shot.replace(ranges=(distance,))
-            needs = f"needs {aimed.prospect(hand, shot.guns[0])}" if len(shot.guns) == 1 else ""
+            needs = str(aimed.prospect(hand, shot.guns[0])) if len(shot.guns) == 1 else ""
             listed.append(Option(str(distance), counted(distance, "hex", "hexes"), aimed, needs))
         if not shot.shooters.is_one:
             listed.append(Option("each", "A range for each", _how_far_each(hand, shot, {}), recap=""))
