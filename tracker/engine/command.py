@@ -18,6 +18,7 @@ from tracker.engine.rules import Rules
 from tracker.model.state import State
 from tracker.model.text import sentence_case
 
+CORRECTED = "is corrected"
 DETAIL = "~"
 """Marks an outcome of a trial that people are shown, but that the JSON leaves out."""
 
@@ -118,6 +119,8 @@ class Command(Step):
     moves_aircraft: ClassVar[bool] = False
     """It changes where its actors are, so it matters which of their other orders come before it."""
     holds_secret: ClassVar[bool] = False
+    tells_damage: ClassVar[bool] = False
+    """Its own words say what is on a record sheet, which may be secret."""
     is_aside: ClassVar[bool] = False
     """It neither reads the game nor changes it."""
     is_bookkeeping: ClassVar[bool] = False

@@ -9,6 +9,7 @@ from tracker.engine.play import NO_CAUSE, Cause, Play
 from tracker.model.state import Aircraft, Condition, Jam, Loss
 from tracker.rulebook.attacks import FLAK, GUN_THAT_FIRED
 from tracker.rulebook.schema import ConditionRule, Mark
+from tracker.rulebook.tables import SPEED
 
 
 def change(play: Play, number: int, cause: Cause = NO_CAUSE, **fields: Any) -> None:
@@ -36,11 +37,12 @@ def settle(play: Play, before: Aircraft, was: frozenset[str], cause: Cause) -> N
             if name in new:
                 _report_beginning(play, number, name, rule, speed_before)
             elif name in gone and rule.wording(name) and rule.ended != "" and ("lost" not in now or rule.on_wrecks):
-                play.report(number, rule.ended or f"{rule.wording(name)}: over")
+                play.report(number, rule.ended or f"{rule.wording(name)}: over", about=name)
     if (speed := status.speed(play[number], turn)) != speed_before:
-        play.report(number, f"speed {speed}")
-    for brought in gained.values():
-        play.procedure.apply(play, brought.then, number, cause)
+        play.report(number, f"speed {speed}", about=SPEED)
+    for name, brought in gained.items():
+        with play.concerning(number, name):
+            play.procedure.apply(play, brought.then, number, cause)
 
 
 def record_loss(play: Play, number: int, cause: Cause) -> None:
@@ -55,9 +57,9 @@ def _report_beginning(play: Play, number: int, name: str, rule: ConditionRule, s
         fate, credit = ("DESTROYED", " by") if aircraft.sheet.is_ground else ("LOST", ", kill to")
         if is_flak:
             fate += " to flak"
-        play.report(number, fate if by is None else f"{fate}{credit} {by}", kind="loss")
+        play.report(number, fate if by is None else f"{fate}{credit} {by}", kind="loss", about=name)
     elif text := rule.wording(name):
-        play.report(number, text + (f" ({'; '.join(rule.advice)})" if rule.advice else ""))
+        play.report(number, text + (f" ({'; '.join(rule.advice)})" if rule.advice else ""), about=name)
     if rule.speed == "half" and aircraft.speed_lost:
         # It is the speed of the moment that halves, not the sheet's.
         powered = play.rules.status.powered_speed(aircraft, play.state.turn)
@@ -95,14 +97,14 @@ def add(
         condition = evolve(condition, jams=(*(old.jams if old else ()), Jam(gun, begins, until)))
     if begins > play.state.turn:
         text = f"its {gun} gun is jammed" if gun and condition.jams else rule.text or name
-        play.report(number, f"{text} in turn {begins}")
+        play.report(number, f"{text} in turn {begins}", about=name)
     elif old and rule.text:
         play.report(number, f"{rule.text} already")
     change(play, number, cause, conditions={**aircraft.conditions, name: condition})
     if condition.until is not None and begins <= play.state.turn < condition.until:
-        play.report(number, f"until the end of turn {condition.until}")
+        play.report(number, f"until the end of turn {condition.until}", about=name)
     if rule.marker and not old:
-        play.report(number, f"place {rule.marker}")
+        play.report(number, f"place {rule.marker}", about=name)
 
 
 def clear(play: Play, number: int, name: str) -> None:
@@ -116,7 +118,7 @@ def clear(play: Play, number: int, name: str) -> None:
             play, number, conditions={held: kept for held, kept in aircraft.conditions.items() if held not in ending}
         )
         for marker in filter(None, (rules[held].marker for held in ending)):
-            play.report(number, f"take off {marker}")
+            play.report(number, f"take off {marker}", about=name)
 
 
 def _count(play: Play, number: int, name: str, step: int, cause: Cause) -> None:

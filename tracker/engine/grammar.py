@@ -181,7 +181,8 @@ class Stands(NamedTuple):
         if absent := set(self.numbers) - play.state.aircraft.keys():
             play.say(None, f"There is no aircraft {spans(absent)}")
         for number, reason in reasons.items():
-            play.say(number, f"is left out: {said_of(number, reason.plain)}")
+            with play.secretly(number, cover="is left out"):
+                play.say(number, f"is left out: {said_of(number, reason.plain)}")
         return passed
 
     def one_each(self, state: State, values: Sequence[int], what: str) -> dict[int, int]:

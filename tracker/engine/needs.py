@@ -79,6 +79,15 @@ class Need(NamedTuple):
     """Which of an action's several bursts or bomb loads it follows from."""
     weights: tuple[int, ...] = ()
     """Of a card: how many of each of the `options` are left in its deck."""
+    secret_of: str = ""
+    """The keys of the secret damage that it or its answer would tell."""
+
+    @property
+    def covered(self) -> "Need":
+        """For someone who may answer it, but is not to be shown what it is for or which cards are left."""
+        if self.weights:
+            return self._replace(weights=(1,) * len(self.weights))
+        return self._replace(wording="secret roll" if self.sides else "secret question", detail="", table="")
 
     @property
     def ways(self) -> int:

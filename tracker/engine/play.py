@@ -1,13 +1,13 @@
 """One action in the course of being resolved."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from enum import Enum, auto
 from typing import Any, ClassVar, NamedTuple, Protocol
 
 from attrs import evolve
 
-from tracker.engine.needs import NONE, Need, Supplier
+from tracker.engine.needs import NONE, Given, Need, Supplier
 from tracker.engine.rules import Rules
 from tracker.model import limits
 from tracker.model.dice import Dice
@@ -50,6 +50,18 @@ class Cause(NamedTuple):
 
 
 NO_CAUSE = Cause()
+ON_THE_TABLE = "*table"
+"""What a result is about if anyone can see it on the model, such as a dive."""
+_OPENLY = nullcontext()
+
+
+class _Secret(NamedTuple):
+    """A stretch of an action that tells secret damage."""
+
+    keys: str = ""
+    depth: int = 0
+    """That of the log where the outermost such stretch began."""
+    covers_needs: bool = False
 
 
 class Row(NamedTuple):
@@ -117,6 +129,7 @@ class Play:
         self.part = ""
         """The `part` of each need from here on."""
         self._rollers: tuple[int, ...] = ()
+        self._secret, self._cover = _Secret(), ""
         self.depth = self.last_roll = 0
         self._nesting = self._steps = self._unfinished = self._closed_lines = 0
 
@@ -160,11 +173,49 @@ class Play:
         if len(self.answers) >= limits.ANSWERS_IN_AN_ACTION:
             raise Refusal(f"This action needs more than the limit of {limits.ANSWERS_IN_AN_ACTION:,} dice.")
         need = need._replace(rollers=self._rollers, part=self.part) if self._rollers or self.part else need
+        need = need._replace(secret_of=self._secret.keys) if self._secret.covers_needs else need
         given = self._supplier(need)
         if given is None:
             raise Unanswered(need)
-        self.answers.append(need.answered(given))
+        self.answers.append(self._secret_answer(need, given) if need.secret_of else need.answered(given))
         return self.answers[-1]
+
+    def _secret_answer(self, need: Need, given: Given) -> Answer:
+        """A slip is refused without being quoted. That a card is gone tells of whoever holds it."""
+        if not (covered := need.covered).takes(given.text):
+            raise Refusal(f"That will not do for {covered.label}: it takes {covered.wanted}.")
+        try:
+            return need.answered(given)
+        except Refusal as refusal:
+            holders = [key for _, key in self.state.drawn.get(need.table, ())]
+            raise SecretRefusal(str(refusal), str(refusal), holders) from None
+
+    def secretly(
+        self, *numbers: int | None, cover: str = "", asks_openly: bool = False
+    ) -> AbstractContextManager[None]:
+        """In a game with secret damage, what is logged and asked meanwhile is the secret of those aircraft.
+
+        Others are shown the `cover` in place of the first line, unless that it was reached at all is a secret.
+        """
+        if not self.rules.secrecy.is_on:
+            return _OPENLY
+        stands = [number for number in numbers if number is not None and not self[number].sheet.is_ground]
+        return self._keeping_secret(stands, cover, asks_openly) if stands else _OPENLY
+
+    @contextmanager
+    def _keeping_secret(self, stands: list[int], cover: str, asks_openly: bool) -> Iterator[None]:
+        outer, keys = self._secret, " ".join(self[number].damage_key for number in stands)
+        self._secret = _Secret(keys, outer.depth if outer.keys else self.depth, outer.covers_needs or not asks_openly)
+        self._cover = self._cover if outer.keys else cover
+        try:
+            with self.rolled_by(stands if self._secret.covers_needs else self._rollers):
+                yield
+        finally:
+            self._secret, self._cover = outer, self._cover if outer.keys else ""
+
+    def concerning(self, number: int, thing: str, cover: str = "") -> AbstractContextManager[None]:
+        """`secretly`, if that thing on an aircraft's sheet is secret."""
+        return self.secretly(number, cover=cover) if thing in self.rules.secrecy.things else _OPENLY
 
     @contextmanager
     def rolled_by(self, stands: Iterable[int]) -> Iterator[None]:
@@ -197,6 +248,10 @@ class Play:
         self.write(Entry(text, number, self.depth, kind))
 
     def write(self, entry: Entry) -> None:
+        if self._secret.keys:
+            entry, self._cover = entry._replace(secret_of=self._secret.keys, cover=entry.cover or self._cover), ""
+        elif entry.cover:
+            entry = entry._replace(cover="")
         self.entries.append(entry)
 
     def annotate(self, text: str) -> None:
@@ -207,13 +262,25 @@ class Play:
         """What is reported next does not follow from the last line."""
         self._closed_lines = len(self.entries)
 
-    def report(self, number: int, result: str, kind: str = "") -> None:
-        """Add a consequence to the line that caused it."""
-        if len(self.entries) <= self._closed_lines or self.entries[-1].number != number:
-            self.say(number, result, kind)
-        elif kind or not self.entries[-1].text.endswith(f" {result}"):
-            last = self.entries[-1]
-            self.entries[-1] = last._replace(results=(*last.results, result), kind=kind or last.kind)
+    def report(self, number: int, result: str, kind: str = "", *, about: str = "") -> None:
+        """Add a consequence to the line that caused it. It is as secret as the thing that it is `about`, if given."""
+        keys = self._secret.keys
+        if about and self.rules.secrecy.is_on:
+            keys = self[number].damage_key if about in self.rules.secrecy.things else ""
+        if len(self.entries) <= self._closed_lines or self.entries[-1].number != number or self._cover:
+            if keys == self._secret.keys:
+                self.say(number, result, kind)
+            else:
+                self.entries.append(
+                    Entry(result, number, self.depth if keys else self._secret.depth, kind, secret_of=keys)
+                )
+            return
+        last = self.entries[-1]
+        if kind or last.secret_of != keys or not last.text.endswith(f" {result}"):
+            secrets = (*(last.result_secrets or [""] * len(last.results)), keys)
+            self.entries[-1] = last._replace(
+                results=(*last.results, result), kind=kind or last.kind, result_secrets=secrets if any(secrets) else ()
+            )
 
     @property
     def is_last_step(self) -> bool:

@@ -20,6 +20,7 @@ from tracker.rulebook.attacks import Attack
 from tracker.rulebook.campaign import CampaignRules
 from tracker.rulebook.games import part_of
 from tracker.rulebook.schema import Rulebook, Switch, find_hazards
+from tracker.rulebook.secrecy import Secrecy
 from tracker.rulebook.tables import VERBS
 
 
@@ -53,7 +54,7 @@ class Rules:
 
     def __init__(self, book: Rulebook, switches: dict[str, str]) -> None:
         self.book, self.switches = book, switches
-        self.status = Status(book, switches)
+        self.status, self.secrecy = Status(book, switches), Secrecy(book)
         self._out_of_play = frozenset(name for name, rule in book.conditions.items() if rule.out_of_play)
 
     @classmethod

@@ -74,11 +74,12 @@ def _act(play: Play, number: int, name: str, moment: str) -> None:
     if not play.rules.acts(play.state, play[number], name):
         return
     rule, heading = play.rules.book.conditions[name], len(play.entries)
-    play.say(number, rule.text or name)
     cause = Cause(
         play[number].blame.get(name), what=rule.text or name, origin=play[number].origins.get(name, ""), condition=name
     )
-    play.procedure.apply(play, getattr(rule, moment), number, cause)
+    with play.concerning(number, name):
+        play.say(number, rule.text or name)
+        play.procedure.apply(play, getattr(rule, moment), number, cause)
     # A roll says what it is for. The heading is for what happens without one.
     if not play.entries[heading].results:
         del play.entries[heading]

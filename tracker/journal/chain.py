@@ -9,6 +9,7 @@ from typing import NamedTuple
 from tracker.journal.game import Game
 from tracker.journal.sequels import Latest, Link, Shelf, campaign_of, comes_after, nearby
 from tracker.journal.succession import carried_again
+from tracker.journal.view import REFEREE
 from tracker.model.campaign import EarlierGame
 from tracker.model.errors import Refusal
 from tracker.model.text import as_argument
@@ -125,7 +126,7 @@ class Chain:
         return found
 
     def _drift(self, link: EarlierGame, path: Path, later: Path) -> list[Drift]:
-        view, earlier = self.open(later).view(), self.open(path).as_earlier()
+        view, earlier = self.open(later).view(REFEREE), self.open(path).as_earlier()
         try:
             changes = start_changes(view.first, carried_again(view, earlier))
         except Refusal as refusal:

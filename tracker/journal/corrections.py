@@ -15,6 +15,7 @@ from tracker.engine.rules import Rules
 from tracker.engine.squadron import squadron_of
 from tracker.journal.amendments import Amend, Carry, Correction, Strike, Unreadable
 from tracker.journal.history import History
+from tracker.journal.masks import ALL_DAMAGE, hidden_damage, masked_state
 from tracker.journal.records import ActionRecord, Origin
 from tracker.journal.view import NEVER_REVEALED
 from tracker.model.errors import Refusal
@@ -30,6 +31,7 @@ from tracker.views.squadron import phrase_changes, squadron_changes, start_chang
 
 _NOT_READ_BY_NAME = {"owed", "sheets", "campaign", "flown"}
 """Parts of the state that a command which names its aircraft never reads."""
+_NOTHING_DIFFERS = "Nothing on the table differs now"
 _MANY_AIRCRAFT = 32
 """When more than this differ, playing an action again is quicker than asking whether each of them bears on it."""
 
@@ -138,7 +140,8 @@ class Replay:
         self.remarks: list[Entry] = []
         self.new_answers: list[Answer] = []
         self.need: Need | None = None
-        self.looked: set[str] = set()
+        self._secret_of = _secret_of(history.rules)
+        self.looked = set(self._secret_of.split())
         """The secrets, still kept in the game as it stands, that the corrected game gives away."""
 
     def strike(self, action: ActionRecord) -> None:
@@ -241,14 +244,22 @@ class Replay:
     def _remark_on(self, action: ActionRecord, answer: Answer, fate: str) -> None:
         die = f" d{answer.sides}" if answer.sides else ""
         subject = f"{answer.number or ''} {answer.key}".strip()
-        self.remarks.append(Entry(f"#{action.id}: {subject}{die} = {answer.value} {fate}", depth=1, kind="correction"))
+        text = f"#{action.id}: {subject}{die} = {answer.value} {fate}"
+        self.remarks.append(Entry(text, depth=1, kind="correction", secret_of=self._secret_of))
 
     def _remark(self, action: ActionRecord, fate: str, reason: str = "", *, is_secret: bool = False) -> None:
         remark = Entry(f"#{action.id} ({action.command}) {fate}{reason}", depth=1, kind="correction")
         if is_secret or holds_secret(action):
             cover = f"#{action.id} ({action.command.split()[0]}) {fate}"
             remark = remark._replace(text=cover, secret=NEVER_REVEALED, secret_text=remark.text)
+        elif self._secret_of:
+            remark = remark._replace(secret_of=self._secret_of, cover=f"#{action.id} {fate}")
         self.remarks.append(remark)
+
+
+def _secret_of(rules: Rules) -> str:
+    """Even which dice a correction touches could tell secret damage, so in such a game all its working is secret."""
+    return ALL_DAMAGE if rules.secrecy.is_on else ""
 
 
 def holds_secret(action: ActionRecord) -> bool:
@@ -283,7 +294,7 @@ def correct(
         replay.carry_all(history.timeline[start + 1 :])
         if not replay.need:
             own_dice.refuse_leftovers()
-    state, entries = replay.divergence.state, [_heading(old, history.command_of(old), new, order), *replay.remarks]
+    state, entries = replay.divergence.state, [_heading(history, old, new, order), *replay.remarks]
     if not replay.need:
         # A later handover hides these from the table, but the kills in between have changed hands.
         hidden = sorted(other_players.keys() - _other_players(present, state).keys())
@@ -322,7 +333,9 @@ def _outcome(
         changed = {each.id: each for each in replay.changed}
         standing = [each for action in kept if not (each := changed.get(action.id, action)).is_dropped]
         differences += _moved_points(history.score(present), corrected.score_after(standing, state))
-    differences = differences or [Entry("Nothing on the table differs now", depth=1, kind="correction")]
+    if all(each.secret_of and not each.cover for each in differences):
+        nothing = "Nothing that all can see differs now" if hidden_damage(rules, state) else _NOTHING_DIFFERS
+        differences.append(Entry(nothing, depth=1, kind="correction"))
     if present.debriefing.is_done and state.debriefing.is_done:
         # Without this game's kills, which are told above as they change hands.
         changes = squadron_changes(present, squadron_of(rules, present, {}), state, squadron_of(rules, state, {}))
@@ -345,12 +358,12 @@ def _moved(answers: list[Answer], was: Command, now: Command) -> list[Answer]:
     return [answer._replace(number=renamed.get(answer.number or 0, answer.number)) for answer in answers]
 
 
-def _heading(old: ActionRecord, command: Command, new: ActionRecord | None, order: Amend | Strike) -> Entry:
+def _heading(history: History, old: ActionRecord, new: ActionRecord | None, order: Amend | Strike) -> Entry:
     def spelled(action: ActionRecord) -> str:
         dice = " ".join(answer.value for answer in action.answers)
         return f"'{action.command} with {dice}'" if dice else f"'{action.command}'"
 
-    about = f"Correction: #{old.id} of turn {old.turn}"
+    command, about = history.command_of(old), f"Correction: #{old.id} of turn {old.turn}"
     fate = "is struck out" if isinstance(order, Strike) else "is changed"
     # Words that the referee has withdrawn are not to be read again in the log.
     was = f"'{command.word()} …'" if command.is_prose and command.word() != old.command else spelled(old)
@@ -358,7 +371,8 @@ def _heading(old: ActionRecord, command: Command, new: ActionRecord | None, orde
     if holds_secret(old) or (new and holds_secret(new)):
         cover = f"{about}, which held a secret, {fate}"
         return Entry(cover, kind="correction", secret=NEVER_REVEALED, secret_text=full)
-    return Entry(full, kind="correction")
+    secret_of = _secret_of(history.rules)
+    return Entry(full, kind="correction", secret_of=secret_of, cover=f"{about} {fate}" if secret_of else "")
 
 
 def _other_players(before: State, after: State) -> dict[int, str]:
@@ -386,12 +400,13 @@ def _differences(rules: Rules, before: State, after: State) -> list[Entry]:
             f"in {card.group or 'no group'}",
             f"on side {card.side}" if card.side else "on no side",
             *card.summary,
-            *["undamaged"] * (not card.damage and not card.restrictions),
+            *["undamaged"] * (not (card.damage or card.restrictions or aircraft.hidden)),
             *credit,
             *(f"{man.name} as {man.seat}" for man in aircraft.crew if man.name),
         ]
 
     numbers = sorted(before.aircraft.keys() | after.aircraft.keys())
+    seen = [masked_state(rules, state, hidden_damage(rules, state)) for state in (before, after)]
     entries = [
         Entry(f"{was} is now called {after.players[id_]}", depth=1, kind="correction")
         for id_, was in before.players.items()
@@ -402,7 +417,10 @@ def _differences(rules: Rules, before: State, after: State) -> list[Entry]:
     ]
     for number in [None, *(each for each in numbers if before.aircraft.get(each) != after.aircraft.get(each))]:
         if text := phrase_changes(phrases(before, number), phrases(after, number)):
-            entries.append(Entry(text, number, 1, "correction"))
+            cover = phrase_changes(*(phrases(state, number) for state in seen)) if rules.secrecy.is_on else text
+            keys = {state.aircraft[number].damage_key for state in (before, after) if number in state.aircraft}
+            entry = Entry(text, number, 1, "correction")
+            entries.append(entry if cover == text else entry._replace(secret_of=" ".join(sorted(keys)), cover=cover))
     return entries
 
 

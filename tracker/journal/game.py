@@ -12,7 +12,7 @@ from tracker.journal.amendments import Amend, Carry, Strike, read_line
 from tracker.journal.ledger import Ledger
 from tracker.journal.pending import NOT_PREVIEWED, PendingAction
 from tracker.journal.records import NEW_DRAFT, Origin
-from tracker.journal.view import EVERYONE, View, Viewer
+from tracker.journal.view import EVERYONE, REFEREE, View, Viewer
 from tracker.model.errors import Refusal
 from tracker.model.log import Answer, Entry, Logged
 
@@ -102,7 +102,7 @@ class Game:
         from tracker.journal.sequels import identity_of
         from tracker.journal.succession import Earlier
 
-        return Earlier(self.view(), self.store.path, identity_of(self.store.path), self.store.end)
+        return Earlier(self.view(REFEREE), self.store.path, identity_of(self.store.path), self.store.end)
 
     def _completed(self, command: Command) -> Command:
         """A `carry` is given what the earlier game hands on now."""
@@ -111,7 +111,7 @@ class Game:
         from tracker.journal.sequels import Link, Shelf, nearby
         from tracker.journal.succession import carried_again, left_as_it_is
 
-        view = self.view()
+        view = self.view(REFEREE)
         if not (games := view.state.campaign.games):
             raise Refusal("This game has taken nothing from an earlier one, so there is nothing to carry on.")
         path = Shelf(nearby(self.store.path)).find(Link.to(games[-1]))
@@ -133,7 +133,7 @@ class Game:
         action = self._history.find(first.id)
         if action is None or action.is_dropped:
             return Fate("undone", first.id)
-        if action is first or action.entries == first.entries:
+        if action is first or self.view().visible(action.entries) == self.view().visible(first.entries):
             return Fate("done", first.id)
         return Fate("done", first.id, self.view().logged(action).entries)
 

@@ -8,16 +8,20 @@ from typing import Self
 from tracker.engine.command import Command
 from tracker.engine.needs import ROLL_FOR_ME, TWO_WAYS, Given, Need, Remembered, Typed, ways_to_read
 from tracker.engine.play import SecretRefusal, marking_secret_refusals
+from tracker.engine.resolve import resolve
 from tracker.journal.amendments import Correction
 from tracker.journal.history import Look
 from tracker.journal.ledger import Ledger, Proposal
+from tracker.journal.masks import ALL_DAMAGE
 from tracker.journal.records import Draft
 from tracker.journal.view import EVERYONE, Unfinished, View, Viewer
 from tracker.model.errors import Refusal
 from tracker.model.log import Answer, Entry, Logged
+from tracker.model.state import State
 from tracker.views.log_lines import entry_text
 
 NOT_PREVIEWED = Entry("What this would change is not shown, because it would tell a secret", kind="correction")
+_DAMAGE_COVER = "That cannot be done, and the reason is secret damage. Show the secrets to be told it."
 _COVER = (
     "That cannot be done with those answers, and the reason would tell a secret. "
     f"Give more or other ones ('{ROLL_FOR_ME}' has a die rolled), or show the secrets to be told why."
@@ -48,12 +52,21 @@ class PendingAction:
 
     @property
     def need(self) -> Need | None:
+        return self.need_for(self._viewer)
+
+    @property
+    def is_need_hidden(self) -> bool:
+        """Its answer must not be shown as it is typed."""
+        need = self._proposal.resolution.need
+        return need is not None and self._ledger.view(self._viewer).hides(need.secret_of)
+
+    def need_for(self, viewer: Viewer) -> Need | None:
         need = self._proposal.resolution.need
         if need and self._is_covered:
             options, weights = need.options, (1,) * len(need.weights)
             key = "a roll for something secret"
             return Need(None, key, need.sides, options=options, several=need.several, weights=weights)
-        return need
+        return need.covered if need and need.secret_of and self._ledger.view(viewer).hides(need.secret_of) else need
 
     @property
     def text(self) -> str:
@@ -126,6 +139,10 @@ class PendingAction:
                     self._require_whole(proposal)
         except SecretRefusal as refusal:
             raise self._covered(refusal) from None
+        except Refusal as refusal:
+            if self._is_refused_for_secret_damage():
+                raise self._covered(SecretRefusal(str(refusal), _DAMAGE_COVER, [ALL_DAMAGE])) from None
+            raise
         self._proposal, self.answers, self._waiting = proposal, proposal.resolution.answers, remembered.unused
         self._stream, self._rolled = (stream, rolled) if rolled else ("", ())
         self._read |= (looked := proposal.resolution.looked)
@@ -137,6 +154,20 @@ class PendingAction:
                 self._log_look(self._logged, "was taken up, and showed a secret")
             self._shown |= self._hidden(looked) - self._logged
             self._save(parked=False)
+
+    def _is_refused_for_secret_damage(self) -> bool:
+        """Whether it is refused before any die, and not as it would be in the game that the viewer knows."""
+        if self.is_correction or not (view := self._ledger.view(self._viewer)).hides_damage:
+            return False
+
+        def refusal_in(state: State) -> str:
+            try:
+                resolve(view.rules, state, self.command, lambda _need: None)
+            except Refusal as refusal:
+                return str(refusal)
+            return ""
+
+        return refusal_in(self._ledger.state) not in ("", refusal_in(view.state))
 
     def _last_line(self, proposal: Proposal) -> str:
         """Nothing, if it could give away one of the app's dice."""
@@ -187,7 +218,9 @@ class PendingAction:
 
     def _require_whole(self, proposal: Proposal) -> None:
         if need := proposal.resolution.need:
-            so_far = "".join(f" {answer.value}" for answer in proposal.resolution.answers)
+            view, answers = self._ledger.view(self._viewer), proposal.resolution.answers
+            need = need.covered if view.hides(need.secret_of) else need
+            so_far = "" if view.hides_damage else "".join(f" {answer.value}" for answer in answers)
             how = f"{'then' if self.is_correction else 'with'}{so_far} …"
             offer = f", or '{ROLL_FOR_ME}' to have it {'drawn' if need.weights else 'rolled'}" if need.ways else ""
             raise Refusal(f"This needs {need.label}: end the command in '{how}', giving {need.wanted}{offer}.")

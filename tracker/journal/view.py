@@ -1,6 +1,6 @@
 """The one filter for secrets. Whatever is shown or said about a game goes through a View."""
 
-from collections.abc import Iterable, Iterator, Sequence, Set
+from collections.abc import Collection, Iterable, Iterator, Sequence, Set
 from functools import cached_property
 from itertools import pairwise, takewhile
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -10,6 +10,7 @@ from attrs import evolve
 from tracker.engine.command import Command
 from tracker.journal.amendments import Amend
 from tracker.journal.history import History
+from tracker.journal.masks import ALL_DAMAGE, hidden_damage, masked_entries, masked_events, masked_state
 from tracker.journal.records import ActionRecord
 from tracker.model.events import Event
 from tracker.model.log import Entry, Logged
@@ -42,6 +43,8 @@ def viewer_for(secrets: bool) -> Viewer:
 
 
 NEVER_REVEALED = "*"
+_DAMAGE_BY_HAND = "damage (secret)"
+"""Even the verb would tell which part of the sheet it was."""
 
 
 class Unfinished(NamedTuple):
@@ -60,7 +63,8 @@ class View:
     def __init__(self, game: str, history: History, state: State, viewer: Viewer, parked: Sequence[Unfinished]) -> None:
         self.game, self.rules, self.viewer = game, history.rules, viewer
         self._history, self._whole, self._parked = history, state, parked
-        self.hidden = frozenset(key for key in state.secrets if not self._may_see(state, key))
+        self._damage = frozenset[str]() if viewer.sees_all else hidden_damage(self.rules, state, viewer.stands)
+        self.hidden = self._damage.union(key for key in state.secrets if not self._may_see(state, key))
         """The keys of the secrets that it leaves out. That they exist is no secret."""
         self.state = self._filtered(state)
 
@@ -68,7 +72,17 @@ class View:
         viewer = self.viewer
         return viewer.sees_all or bool(viewer.stands and viewer.stands.intersection(self.rules.keepers(state, key)))
 
+    def hides(self, keys: str) -> bool:
+        """Whether any of that secret damage is hidden from the viewer."""
+        return not self._damage.isdisjoint(keys.split())
+
+    @property
+    def hides_damage(self) -> bool:
+        return bool(self._damage)
+
     def _filtered(self, state: State) -> State:
+        """An earlier state too is filtered by what is secret now."""
+        state = masked_state(self.rules, state, self._damage)
         if not state.secrets:
             return state
         return evolve(state, secrets={key: held for key, held in state.secrets.items() if self._may_see(state, key)})
@@ -117,14 +131,19 @@ class View:
             found.append(Parked(self.text_of(each), [number for stands in named for number in stands.numbers]))
         return found
 
-    def unseen(self, keys: Iterable[str]) -> set[str]:
+    def unseen(self, keys: Collection[str]) -> set[str]:
         """Of those secrets, the ones that the viewer may not know: still hidden, or taken back unrevealed."""
-        kept = (key for key in keys if key in self._whole.secrets or key not in self._history.revealed)
-        return {key for key in kept if not self._may_see(self._whole, key)}
+        damage = {key for key in keys if key.startswith(ALL_DAMAGE) and self.rules.secrecy.is_on}
+        kept = (key for key in {*keys} - damage if key in self._whole.secrets or key not in self._history.revealed)
+        return {key for key in kept if not self._may_see(self._whole, key)} | (damage & self._damage)
 
     def text_of(self, unfinished: Unfinished) -> str:
         """Its command, or only the verb and who acts if the rest could tell a secret."""
         command = unfinished.command
+        if self._damage and isinstance(command, Amend):
+            return f"amend {command.action} (secret)"
+        if self._damage and command.tells_damage:
+            return _DAMAGE_BY_HAND
         if isinstance(command, Amend) or not (command.holds_secret or self.unseen(unfinished.secrets)):
             return command.public_text
         actors = spans(number for stands in command.named("actor") for number in stands.numbers)
@@ -132,8 +151,13 @@ class View:
         return outline if outline == str(command) else f"{outline} (secret)"
 
     def visible(self, entries: Iterable[Entry], *, undone: bool = False) -> list[Entry]:
+        if self.rules.secrecy.is_on:
+            entries = masked_entries(entries, lambda keys: self._hides_damage(keys, undone))
         shown = (self._visible(entry, undone) if entry.secret else entry for entry in entries)
         return [self.named(entry) for entry in shown if entry != Entry()]
+
+    def _hides_damage(self, keys: str, undone: bool) -> bool:
+        return bool(keys) and not self.viewer.sees_all and (undone or self.hides(keys))
 
     def named(self, entry: Entry) -> Entry:
         aircraft = self.state.aircraft.get(entry.number or 0)
@@ -161,6 +185,11 @@ class View:
             command = f"{verb} (secret)"
         elif undone and (gives_away or ("secrets" in action.patch and not self.viewer.sees_all)):
             entries, command = [Entry("Not shown, because it would tell a secret")], verb
+        elif entries and self._hides_damage(entries[0].secret_of, undone):
+            if action.is_correction:
+                command = f"{verb} (secret)"
+            elif self._history.command_of(action).tells_damage:
+                command = _DAMAGE_BY_HAND
         entries = self.visible(entries, undone=undone)
         if not undone:
             entries += self.looks.get(action.id, ())
@@ -200,7 +229,11 @@ class View:
                 for each in self._history.ever
                 if not (each.is_dropped or self._stands(each, standing.get(each.id)))
             ]
-            log = sorted([*(self.logged(action, undone=True) for action in gone), *log], key=lambda each: each.id)
+            told = [self.logged(action, undone=True) for action in gone]
+            if self.rules.secrecy.is_on:
+                # A second version that reads alike would tell that a correction changed its secrets.
+                told = list({(each.id, each.command, *each.entries): each for each in told}.values())
+            log = sorted([*told, *log], key=lambda each: each.id)
         return log
 
     def _stands(self, action: ActionRecord, successor: ActionRecord | None) -> bool:
@@ -209,11 +242,11 @@ class View:
             return successor is action
         return self.visible(action.entries, undone=True) == self.visible(successor.entries, undone=True)
 
-    def answers_of(self, logged: Logged) -> list[str]:
-        """The dice and choices of a standing action, unless it is covered."""
+    def answers_of(self, logged: Logged) -> list[str] | None:
+        """The dice and choices of a standing action. None if they could tell a secret."""
         action = self._history.timeline[self._history.place_of(logged.id)]
-        if self.logged(action).command != action.command:
-            return []
+        if self._damage or self.logged(action).command != action.command:
+            return None
         return [answer.value for answer in action.answers]
 
     def command_of(self, logged: Logged) -> Command | None:
@@ -227,11 +260,12 @@ class View:
 
     def states(self) -> Iterator[tuple[list[int], State]]:
         """The game at its start and after each action, with the aircraft that the action changed."""
-        state = self._history.first
-        yield list(state.aircraft), self._filtered(state)
+        state, seen = self._history.first, self.first
+        yield list(state.aircraft), seen
         for action in self._history.actions:
-            state = fold(state, [action.patch], self.rules.own)
-            yield [int(number) for number in action.patch.get("aircraft", ())], self._filtered(state)
+            state, before = fold(state, [action.patch], self.rules.own), seen.aircraft
+            seen, changed = self._filtered(state), map(int, action.patch.get("aircraft", ()))
+            yield [each for each in changed if not self._damage or seen.aircraft[each] != before.get(each)], seen
 
     def turns_and_settlement(self) -> tuple[dict[int, State], tuple[int, State] | None]:
         """The state at the end of each turn, and that since which the winners have stood, with their actions' ids."""
@@ -245,7 +279,7 @@ class View:
 
     @cached_property
     def events(self) -> list[Event]:
-        """What the game began with, and then the events of each action that stands. None holds a secret."""
+        """What the game began with, and then the events of each action that stands, without secret damage."""
         actions = self._history.actions
         recorded = [action.events for action in actions]
         if None in recorded:
@@ -255,7 +289,8 @@ class View:
                 if recorded[at] is None:
                     command = self._history.command_of(actions[at])
                     recorded[at] = recovered_events(self.rules, actions[at], command, before, after)
-        return self._history.first_events + [event for each in recorded for event in each or ()]
+        events = self._history.first_events + [event for each in recorded for event in each or ()]
+        return masked_events(self.rules, self.state, events) if self._damage else events
 
     @cached_property
     def timeline(self) -> "Timeline":
@@ -279,7 +314,8 @@ class View:
     @property
     def squadron(self) -> Squadron:
         """With this game's kills and, once it is debriefed, as it will go on."""
-        return self._history.squadron(self._whole, lambda: self.timeline.kills_by_airman())
+        state = self.state if self._damage else self._whole
+        return self._history.squadron(state, lambda: self.timeline.kills_by_airman())
 
     @cached_property
     def careers(self) -> "list[Career]":

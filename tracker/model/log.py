@@ -25,6 +25,12 @@ class Entry(NamedTuple):
     """Of a modified roll: what the dice came to, then each modifier with its reason. `total` is after them all."""
     name: str = ""
     """Read out after the number. A view adds it, and it is never saved, so that it follows a change of name."""
+    secret_of: str = ""
+    """The keys of the secret damage that the line tells, with spaces between."""
+    cover: str = ""
+    """What stands in for it while any of them is hidden."""
+    result_secrets: tuple[str, ...] = ()
+    """The keys for each of its `results`, if any has some."""
 
 
 class Answer(NamedTuple):

@@ -180,6 +180,8 @@ class Aircraft:
     """Of its place in the squadron, which a replacement takes over. Empty until it has been carried on or moved."""
     cards: tuple[tuple[str, str], ...] = field(default=(), repr=False)
     """Each deck and card that it has drawn. No rule reads them, so odds do not tell states apart by them."""
+    hidden: frozenset[str] = frozenset()
+    """Only in a viewer's state: the things on its sheet that are secret from him, and so look undamaged."""
 
     @property
     def damage_key(self) -> str:

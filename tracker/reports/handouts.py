@@ -49,7 +49,7 @@ def mission_of(rules: Rules, state: State) -> Mission:
         " ".join(figures.worded(handout.mission, rules.switches)) or (NO_STORY if book.is_scored else NO_MISSION),
         aims,
         [*_arrivals(book, state), *reference.turn_rolls(book), *figures.worded(handout.sequence, rules.switches)],
-        figures.worded(handout.shooting, rules.switches) or [NO_SHOOTING],
+        [*(figures.worded(handout.shooting, rules.switches) or [NO_SHOOTING]), *reference.secret_damage(book)],
         figures.worded(handout.flak, rules.switches),
         [*reference.scoring(book), *reference.victory(book)],
     )

@@ -9,7 +9,8 @@ from tracker.model.text import counted, listing, points_text, sentence_case
 from tracker.rulebook.attacks import FLAK, Attack, Stage, Trigger
 from tracker.rulebook.campaign import CampaignRules
 from tracker.rulebook.schema import ROLES, Rulebook
-from tracker.rulebook.tables import Cell, Column, Effect, Guard, Modifier, names_in
+from tracker.rulebook.secrecy import Secrecy
+from tracker.rulebook.tables import CREW, ENGINES, HITS, PINS, SPEED, Cell, Column, Effect, Guard, Modifier, names_in
 
 _FACTS = {
     "fighter": "{it} is a fighter",
@@ -38,6 +39,7 @@ _COUNTS = {
     "hit": "box crossed",
 }
 _CALLS = {"fire-again": "the attacker rolls his firing dice again; the damage so far stands"}
+_SHEET = {HITS: "hits", CREW: "wounds", ENGINES: "engines", SPEED: "speed", PINS: "pinned results"}
 _SHUFFLED = {
     "when-empty": "when a card is needed and none is left",
     "each-turn": "at the start of each turn, and when none is left",
@@ -65,6 +67,7 @@ def general_rulings(book: Rulebook, switches: dict[str, str]) -> list[Ruling]:
     """The switches given, and the rulings that belong to no table."""
     rulings = [Ruling(f"{name} = {value}", book.switches[name].text) for name, value in switches.items()]
     scenario = {"Points": scoring(book), "Victory": victory(book), "Each turn": turn_rolls(book)}
+    scenario["Secret damage"] = secret_damage(book)
     rulings += [Ruling(topic, " ".join(sentences)) for topic, sentences in scenario.items() if sentences]
     rulings += [Ruling(sentence_case(name.replace("-", " ")), text) for name, text in book.rulings.items()]
     if book.campaign:
@@ -75,6 +78,28 @@ def general_rulings(book: Rulebook, switches: dict[str, str]) -> list[Ruling]:
             Ruling(sentence_case(name.replace("-", " ")), rule.ruling) for name, rule in part.items() if rule.ruling
         ]
     return rulings + _sheet_notes(book) + [_attack_note(book, *each) for each in book.attacks.items()]
+
+
+def secret_damage(book: Rulebook) -> list[str]:
+    """What is kept secret, and until when."""
+    secrecy = Secrecy(book)
+    if not secrecy.is_on:
+        return []
+    things = [words for thing, words in _SHEET.items() if thing in secrecy.things]
+    things += ["marks"] if secrecy.things & book.marks_in_use.keys() else []
+    things += [_thing_text(book, name) for name in (*book.parts, *book.counters) if name in secrecy.things]
+    things += [
+        f"whether it is marked “{_thing_text(book, name)}”" for name, rule in book.conditions.items() if rule.secret
+    ]
+    things += [
+        f"its results from “{each.title or name}”" for name, each in book.sources.items() if name in secrecy.sources
+    ]
+    kept = listing(things).removeprefix("its ")
+    told = [f"Until an aircraft is lost or the game ends, only its own side knows its {kept}."]
+    told.append("Everyone knows that it was hit, how many cards it drew, and any other condition.")
+    if HITS in secrecy.things and any(each.for_ in ("hit", "hit-taken") for each in book.points.values()):
+        told.append("Points for its boxes count once they are known.")
+    return told
 
 
 def _campaign_text(rules: CampaignRules) -> str:

@@ -74,8 +74,10 @@ def _aircraft_json(view: View, card: Card) -> dict[str, Any]:
         "marks": card.mark_counts,
         "flags": card.flags,
         "pinned": list(card.pinned),
-        "parts": {part.name: {"hits": part.crossed, "boxes": part.boxes} for part in card.parts},
-        "counters": {counter.name: counter.left for counter in card.counters},
+        "parts": {
+            part.name: {"hits": None if part.is_secret else part.crossed, "boxes": part.boxes} for part in card.parts
+        },
+        "counters": {counter.name: None if counter.is_secret else counter.left for counter in card.counters},
         "cards": [{"deck": deck, "card": name or None} for deck, name in card.aircraft.cards],
         "guns": [gun._asdict() for gun in card.guns],
         "ratings": card.ratings,
@@ -84,9 +86,15 @@ def _aircraft_json(view: View, card: Card) -> dict[str, Any]:
         **card.tally,
     }
     if view.rules.needs_sheets:
-        shown |= {"hits": card.hits, "boxes": card.boxes, "speed": card.speed, "engines_out": list(card.engines_out)}
+        shown |= {
+            "hits": None if card.hides_hits else card.hits,
+            "boxes": card.boxes,
+            "speed": None if card.hides_speed else card.speed,
+            "engines_out": None if card.hides_engines else list(card.engines_out),
+        }
+        unseen = {"hits": None, "state": None} if card.hides_crew else {}
         shown["crew"] = [
-            {"seat": man.seat, "hits": man.hits, "state": man.state, "ratings": man.ratings, "name": man.name}
+            {"seat": man.seat, "hits": man.hits, "state": man.state, "ratings": man.ratings, "name": man.name} | unseen
             for man in card.crew
         ]
     return shown | view.display.aircraft_json(view.state, card.aircraft)

@@ -33,6 +33,7 @@ from tracker.rulebook.schema import (
     Switch,
     Track,
 )
+from tracker.rulebook.secrecy import Secrecy
 from tracker.rulebook.tables import (
     VERBS,
     Cell,
@@ -128,6 +129,8 @@ class _Checker:
             return
         for name, deck in book.decks.items():
             yield from self._deck(name, deck)
+        if not self.has_sheets and Secrecy(book).is_on:
+            yield Fault((), "has secret damage, which needs a game with record sheets. Take out each 'secret'.")
         if not book.sources or len(book.tables) > limits.TABLES:
             yield Fault((), f"has {len(book.tables)} tables. Give it 1 to {limits.TABLES}, like [tables.critical].")
             return
@@ -232,6 +235,8 @@ class _Checker:
         for at, guard in enumerate(rule.when):
             yield from self._gives((*where, "when"), [str(where[-1])])
             yield from self._guard((*where, "when", at), guard, lasting=True)
+        if rule.secret and (rule.out_of_play or where[-1] == "lost"):
+            yield Fault((*where, "secret"), "cannot hide that an aircraft has left the game. Take it out.")
         if len(rule.symbol) > 1:
             yield Fault((*where, "symbol"), "must be a single character.")
         if isinstance(rule.speed, int):

@@ -113,6 +113,7 @@ class ConditionRule:
     ruling: str = ""
     listed: bool = True
     by_hand: bool = True
+    secret: bool = False
     when: tuple[Guard, ...] = ()
     gives: tuple[str, ...] = ()
     part_of: str = ""
@@ -176,6 +177,7 @@ class Rulebook:
     bombing_table: str = ""
     enters_gives: str = ""
     glide_floor: int = 0
+    secret_damage: bool = False
     keep_roster: bool = False
     sequel_roster: bool = False
     """In a game that flies on from another, the roster's other sides join the aircraft that are carried on."""

@@ -15,6 +15,8 @@ from tracker.model.errors import Refusal
 VERBS = ("hits", "crew", "engine", "spend", "add", "clear", "roll", "draw", "note", "height", "slow", "call")
 
 
+HITS, CREW, ENGINES, SPEED, PINS, CARDS = "*hits", "*crew", "*engines", "*speed", "*pins", "*cards"
+"""The things on a record sheet that have no name in the rules. The others are parts, marks, counters and conditions."""
 Names = str | tuple[str, ...]
 """One name, or a list of them."""
 
@@ -77,6 +79,14 @@ class Effect(Guard):
     @cached_property
     def verbs(self) -> list[str]:
         return [verb for verb in VERBS if getattr(self, verb) is not None]
+
+    @cached_property
+    def changes(self) -> str:
+        """The thing on a record sheet that it changes itself, if any."""
+        if self.hits is not None:
+            return self.part or HITS
+        unnamed = CREW if self.crew else ENGINES if self.engine else SPEED if self.slow else ""
+        return unnamed or self.counter or self.add or self.clear or ""
 
     @property
     def source(self) -> str:

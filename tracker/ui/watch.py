@@ -190,5 +190,5 @@ def _restrictions(card: Card) -> Span:
 def _hits_or_fate(card: Card) -> Span:
     if card.fate:
         return Span(card.fate, "bad" if card.is_lost else card.restrictions_tone)
-    hits = [card.hits_text] if card.hits else []
+    hits = [card.hits_text] if card.hits else [card.cards_text or "secret"] if card.hides_hits else []
     return Span(", ".join([*hits, *card.asides]), "dim")

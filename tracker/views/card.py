@@ -12,6 +12,7 @@ from tracker.model.grouping import grouped
 from tracker.model.state import Aircraft, Condition, State
 from tracker.model.text import counted, listing
 from tracker.rulebook.schema import ConditionRule, fitted_guns
+from tracker.rulebook.tables import CARDS, CREW, ENGINES, HITS, SPEED
 from tracker.views.display import display_of, so_many
 
 _MOVES = {"no-turn": "turn", "no-climb": "climb", "no-dive": "dive"}
@@ -30,10 +31,10 @@ class Sign(NamedTuple):
 ENGINE = Sign("e", "engine out")
 GUNS = Sign("~", "guns out")
 MOVEMENT = Sign("m", "moves limited")
-CREW = Sign("†", "crew down")
+MAN_DOWN = Sign("†", "crew down")
 PINNED = Sign("!", "pinned")
 SCRATCHED = Sign("'", "marks, wounds", "dim")
-SHEET_SIGNS = (ENGINE, GUNS, MOVEMENT, CREW, SCRATCHED)
+SHEET_SIGNS = (ENGINE, GUNS, MOVEMENT, MAN_DOWN, SCRATCHED)
 """The signs that come from a record sheet and not from a condition."""
 
 
@@ -61,6 +62,8 @@ class Track(NamedTuple):
     crossed: int
     boxes: int
     text: str = ""
+    is_secret: bool = False
+    """The viewer cannot see it, so it is given as uncrossed."""
 
     @property
     def left(self) -> int:
@@ -125,6 +128,10 @@ class Card:
         self.mark_counts, self.pinned = aircraft.marks, aircraft.pinned
         self.is_ground, self.is_stand_in, self.ruling = sheet.is_ground, sheet.stand_in, sheet.ruling
         self.is_lost = "lost" in aircraft.conditions
+        self.hides_hits, self.hides_crew, self.hides_engines, self.hides_speed = (
+            thing in aircraft.hidden for thing in (HITS, CREW, ENGINES, SPEED)
+        )
+        """Where the viewer cannot see these, they are given as undamaged."""
 
     # Its place in the game
 
@@ -230,7 +237,12 @@ class Card:
     @property
     def hits_text(self) -> str:
         """For example 3/24. Nothing, if it has no hit boxes."""
-        return f"{self.hits}/{self.boxes}" if self.boxes else ""
+        return f"{'?' if self.hides_hits else self.hits}/{self.boxes}" if self.boxes else ""
+
+    @property
+    def secret_note(self) -> list[str]:
+        """Said with its damage, where that is not all of it."""
+        return ["damage secret"] if self.aircraft.hidden - {CARDS} else []
 
     @property
     def hits_tone(self) -> str:
@@ -275,7 +287,7 @@ class Card:
         stand_ins = fitted_guns(stock, stock) if stock and stock.stand_in else {}
         for name, gun in rules.guns_of(aircraft).items():
             why_not, left = rules.why_silent(state, aircraft, name), None
-            if gun.ammunition in rules.book.counters:
+            if gun.ammunition in rules.book.counters and gun.ammunition not in aircraft.hidden:
                 left = rules.status.left(aircraft, gun.ammunition)
             has_fired, reach = aircraft.fired.get(name) == state.turn, rules.reach_of(gun)
             dice, is_stand_in = rules.dice_text(gun), stand_ins.get(name) == gun
@@ -298,7 +310,8 @@ class Card:
         for name, mark in book.marks.items():
             count, needed, label = self.mark_counts.get(name, 0), mark.needed_by(self.aircraft.sheet.role), mark.text
             if count or name in book.marks_in_use or not self.boxes:
-                found.append(Track(name, label or name, count, max(needed, count), f"{label or name} {count}/{needed}"))
+                text, is_secret = f"{label or name} {count}/{needed}", name in self.aircraft.hidden
+                found.append(Track(name, label or name, count, max(needed, count), text, is_secret))
         return found
 
     @cached_property
@@ -306,7 +319,8 @@ class Card:
         book, found = self._rules.book, []
         for name, boxes in book.parts_of(self.aircraft).items():
             part, hits = book.parts[name], min(self.aircraft.part_hits.get(name, 0), boxes)
-            found.append(Track(name, part.wording(name), hits, boxes, part.hits_text(name, hits, boxes)))
+            text, is_secret = part.hits_text(name, hits, boxes), name in self.aircraft.hidden
+            found.append(Track(name, part.wording(name), hits, boxes, text, is_secret))
         return found
 
     @cached_property
@@ -316,7 +330,9 @@ class Card:
             counter, left = book.counters[name], self._rules.counter_left(self._state, self.aircraft, name)
             whose = "side's " if counter.of == "side" and self.side else ""
             text = counter.left_text(name, left, full) + " on its side" * bool(whose)
-            found.append(Track(name, whose + counter.wording(name), full - left, full, text))
+            found.append(
+                Track(name, whose + counter.wording(name), full - left, full, text, name in self.aircraft.hidden)
+            )
         return found
 
     @cached_property
@@ -442,7 +458,7 @@ class Card:
             ENGINE: bool(self.engines_out),
             GUNS: bool(silent),
             MOVEMENT: is_slowed or not self._truths.isdisjoint(_MOVES),
-            CREW: any(seat not in silent for seat in self._empty_seats),
+            MAN_DOWN: any(seat not in silent for seat in self._empty_seats),
         }
         return [sign for sign, is_so in holds.items() if is_so]
 
@@ -512,7 +528,8 @@ class Card:
     @property
     def summary(self) -> list[str]:
         tally = [f"{name} {value}" for name, value in self.tally.items()]
-        return list(filter(None, (self.height, self.ratings_text, *tally, *self.damage, *self.restrictions)))
+        damage = [*self.secret_note, *self.damage]
+        return list(filter(None, (self.height, self.ratings_text, *tally, *damage, *self.restrictions)))
 
 
 def _remarked(text: str, *remarks: str) -> str:
@@ -539,7 +556,7 @@ class _Cache:
 
 
 @lru_cache(maxsize=32)
-def _cache_for(rules: Rules, visible_secrets: tuple[str, ...]) -> _Cache:
+def _cache_for(rules: Rules, visible_secrets: tuple[str, ...], masked: tuple[int, ...]) -> _Cache:
     """Viewers who see different secrets have a cache each, or each would empty the other's."""
     return _Cache()
 
@@ -547,7 +564,8 @@ def _cache_for(rules: Rules, visible_secrets: tuple[str, ...]) -> _Cache:
 def cards_of(rules: Rules, state: State) -> dict[int, Card]:
     """Every card by stand, in the game's order. While an aircraft and its context are unchanged it keeps its Card,
     so a drawing can be cached with the card as its key."""
-    cache = _cache_for(rules, tuple(state.secrets))
+    masked = (number for number, each in state.aircraft.items() if each.hidden) if rules.secrecy.is_on else ()
+    cache = _cache_for(rules, tuple(state.secrets), tuple(masked))
     earlier_state, earlier_context, cards = cache.latest
     if state != earlier_state:
         context = display_of(rules).card_context(state)

@@ -132,14 +132,17 @@ class Display:
         sides = strengths(self.rules, state).items()
         if self.rules.is_over(state):
             return " · ".join(["GAME OVER", *(f"{side} {each.lost} lost".lstrip() for side, each in sides)])
-        told = (f"{side} {each.flying} flying, {each.lost} lost{self._counts(state, side)}" for side, each in sides)
+        # The headline has no room for both a side's counters and its losses.
+        told = (
+            f"{side} {each.flying} flying, {self._counts(state, side) or f'{each.lost} lost'}" for side, each in sides
+        )
         return " · ".join(map(str.lstrip, told))
 
     def _counts(self, state: State, side: str) -> str:
         """What is left of each counter that the side shares."""
         book, member = self.rules.book, next((each for each in state.roster if side and each.side == side), None)
-        return "".join(
-            f", {book.counters[name].wording(name)} {self.rules.counter_left(state, member, name)}"
+        return ", ".join(
+            f"{book.counters[name].wording(name)} {self.rules.counter_left(state, member, name)}"
             for name in book.side_counters
             if member
         )

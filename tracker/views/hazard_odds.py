@@ -7,6 +7,7 @@ from tracker.engine.rules import Rules
 from tracker.model.errors import Refusal
 from tracker.model.state import Aircraft, State
 from tracker.model.text import percent
+from tracker.rulebook.tables import HITS
 
 Background = Callable[[Callable[[], Callable[[], None]]], None]
 """Runs the work in another thread, and then calls the function that it returns on the main one."""
@@ -18,6 +19,10 @@ class HazardOdds:
         self._known: dict[int, tuple[Aircraft, Fraction | None]] = {}
         self._drawn: object = {}
         """The cards that were out. A hazard may draw some."""
+
+    def for_another_viewer(self) -> "HazardOdds":
+        """With secret damage, each knows other things, and so has other odds."""
+        return HazardOdds(self._background)
 
     def refresh(self, rules: Rules, state: State) -> None:
         """Start on the aircraft that have changed. Until that is done they have no odds."""
@@ -62,7 +67,7 @@ class HazardOdds:
 
 def _in_danger(rules: Rules, state: State) -> list[Aircraft]:
     marked = (each for each in state.aircraft.values() if each.conditions or each.marks or each.part_hits or each.spent)
-    return [each for each in marked if rules.hazards_on(state, each)]
+    return [each for each in marked if HITS not in each.hidden and rules.hazards_on(state, each)]
 
 
 def _fatal(rules: Rules, state: State, aircraft: Aircraft) -> Fraction | None:

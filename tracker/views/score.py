@@ -14,6 +14,7 @@ from tracker.model.events import Code, Event
 from tracker.model.state import Aircraft
 from tracker.model.text import Exact, counted, listing, points_text, spelt_as, two_places
 from tracker.rulebook.scenario import Deed
+from tracker.rulebook.tables import HITS
 from tracker.views.deeds import Deeds, Hit
 from tracker.views.timeline import Casualty, Timeline, on_one_side
 
@@ -51,7 +52,9 @@ class Score:
         """
         self.timeline, self._state, self._book = timeline, timeline.state, timeline.rules.book
         self._is_over, self.ended_at = timeline.rules.is_over(timeline.state), ended_at
-        self.accounts: dict[int, Account] = dict(earlier.accounts) if earlier else {}
+        self._secrecy = timeline.rules.secrecy
+        goes_on = earlier and not (self._secrecy.is_on and self._is_over)
+        self.accounts: dict[int, Account] = dict(earlier.accounts) if earlier and goes_on else {}
         for number, events in timeline.play.items():
             if number not in self.accounts or self.accounts[number].events != len(events):
                 self.accounts[number] = self._account(number, events)
@@ -66,10 +69,24 @@ class Score:
 
     def _account(self, number: int, events: list[Event]) -> Account:
         deeds = Deeds(self.timeline, number)
-        awards = list(self._for_hits_and_exit(number, deeds))
+        awards, hits = list(self._for_hits_and_exit(number, deeds)), deeds.hits
+        if self._would_tell_a_secret and not self._state.aircraft[number].sheet.is_ground:
+            dated = ((each, self._comes_out_at(number, each.action)) for each in awards)
+            awards = [each._replace(action=action) for each, action in dated if action]
+            hits = [hit for hit in hits if self._comes_out_at(number, hit.event.action)]
         for loss in (each for each in self.timeline.casualties if each.victim.number == number):
             awards += self._for_loss(loss, deeds.attacks_before.get(loss.action, []))
-        return Account(len(events), awards, sum(hit.scoring for hit in deeds.hits if self._is_unclaimed(hit)))
+        return Account(len(events), awards, sum(hit.scoring for hit in hits if self._is_unclaimed(hit)))
+
+    @property
+    def _would_tell_a_secret(self) -> bool:
+        secrecy = self._secrecy
+        return secrecy.is_on and (HITS in secrecy.things or secrecy.reads(self._book.points.values()))
+
+    def _comes_out_at(self, number: int, action: int) -> int:
+        """The action that revealed a stand's damage, or 0. Points count from then, so that all have one score."""
+        losses = (each.action for each in self.timeline.casualties if each.victim.number == number)
+        return next((each for each in losses if each >= action), max(action, self.ended_at) if self._is_over else 0)
 
     def _worth(self, deed: Deed, guards: Iterable[str]) -> Exact:
         true, rules = set(guards), (each for each in self._book.points.values() if each.for_ == deed)

@@ -9,6 +9,7 @@ from tracker.model.grouping import grouped
 from tracker.model.standing import Standing
 from tracker.model.state import Aircraft, Airman, Crewman, Squadron, State
 from tracker.model.text import counted, listing, name_key
+from tracker.rulebook.tables import HITS
 
 
 class Career(NamedTuple):
@@ -123,6 +124,8 @@ def roll_of_honour(careers: Iterable[Career]) -> list[Career]:
 
 
 def damage_text(aircraft: Aircraft) -> str:
+    if HITS in aircraft.hidden:
+        return "damage secret"
     return f"{aircraft.hits} of {aircraft.sheet.boxes} boxes crossed" if aircraft.hits else "undamaged"
 
 

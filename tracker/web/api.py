@@ -11,7 +11,7 @@ from typing import Any
 
 from tracker.engine.needs import Need
 from tracker.journal.game import Game
-from tracker.journal.view import View
+from tracker.journal.view import View, Viewer
 from tracker.model.grouping import grouped
 from tracker.model.log import Entry, Logged
 from tracker.model.text import sentence_case, spans, two_places
@@ -86,24 +86,30 @@ def asked_json(need: Need, view: View, *, names_it: bool = True) -> Data:
     if need.sides:
         return {"dice": {"label": label, "sides": need.sides, "count": need.still_to_throw}}
     titles = {str(each.number): each.title for each in view.state.roster}
+    card = {"isCard": True} if need.weights else {}
     if need.weights:
         titles = {name: card.text for name, card in view.rules.book.decks[need.table].cards.items()}
     options = [] if need.numbers else [[each, titles.get(each) or sentence_case(each)] for each in need.options]
-    return {"choice": {"label": label, "options": options, "several": need.several, "wanted": need.wanted}}
+    return {"choice": {"label": label, "options": options, "several": need.several, "wanted": need.wanted} | card}
 
 
 def rolls_json(room: Room, phone: Phone, asked: list[Roll]) -> list[Data]:
     def told(roll: Roll) -> Data:
         view, asker = room.view_of(phone), room.seating.author_of(roll.action.request)
         lines = [log_line(entry) for entry in roll.action.entries_for(view.viewer)[-LINES_BEFORE_A_ROLL:]]
-        return {"id": roll.id, "askedBy": asker.name if asker else "", "lines": lines, **asked_json(roll.need, view)}
+        name = asker.name if asker else "" if roll.action.command.once_a_turn else "the referee"
+        need = roll.action.need_for(view.viewer) or roll.need
+        return {"id": roll.id, "askedBy": name, "lines": lines, **asked_json(need, view)}
 
     return [told(roll) for roll in asked if phone in roll.phones]
 
 
 class PageState:
     def __init__(self, game: Game, odds: HazardOdds, room: Room | None) -> None:
-        self.game, self.room, self._odds, self.notice = game, room, odds, ""
+        self.game, self.room, self.notice = game, room, ""
+        # The laptop may be showing the secrets.
+        self._odds = odds.for_another_viewer() if game.rules.secrecy.is_on else odds
+        self._seat_odds: dict[Seat, HazardOdds] = {}
         self._parts: dict[str | Seat, bytes] = {}
         self._stamp: object = None
         self._asked: list[Roll] = []
@@ -114,6 +120,11 @@ class PageState:
         self._odds.refresh(view.rules, view.state)
         self._asked = self.room.rolls.asked if self.room else []
         chances = [self._odds.of(each) for each in view.state.aircraft.values()]
+        for phone in self.room.seating.seated if self.room and view.hides_damage else ():
+            odds = self._seat_odds.setdefault(phone.seat, self._odds.for_another_viewer())
+            state = game.view(Viewer(frozenset(phone.seat.stands))).state
+            odds.refresh(view.rules, state)
+            chances += map(odds.of, state.aircraft.values())
         stamp = (game.changes, game.dice, chances, self.notice, next(view.latest_first(), None))
         if stamp != self._stamp:
             self._stamp, self._parts = stamp, {}
@@ -142,7 +153,6 @@ class PageState:
     def _table(self) -> Data:
         view = self.game.view()
         rules, state = view.rules, view.state
-        tiles = ((card.group or card.side, _tile(card, self._odds.of(card.aircraft))) for card in view.cards.values())
         return {
             "title": rules.book.title,
             "turn": state.turn,
@@ -153,17 +163,20 @@ class PageState:
             "verdict": view.verdict,
             "outlook": self._odds.of_the_game(view.rules, view.state),
             "notice": self.notice,
-            "table": list(grouped(tiles).items()),
+            "table": _tiles(view, self._odds),
             "log": _log(view),
         }
 
     def _seat(self, seat: Seat, view: View) -> Data:
         his = [view.cards[each.number] for each in view.state.roster if each.number in view.viewer.stands]
-        drawn = [_sheet(card, self._odds.of(card.aircraft), view.score) for card in his]
+        odds = self._seat_odds.get(seat, self._odds) if view.hides_damage else self._odds
+        drawn = [_sheet(card, odds.of(card.aircraft), view.score) for card in his]
         offered = {"forms": orders.forms_of(view), "together": orders.takes_several(view)}
         own = careers_for(view.notable_careers, view.state, [card.aircraft for card in his])
         careers = [[each.name, each.summary, each.record] for each in own]
-        return {"sheets": drawn, "careers": careers, **offered, "emptySeat": seat.why_empty(view.state)}
+        # With secret damage, his own log and tiles take the place of everyone's.
+        seen = {"table": _tiles(view, odds), "log": _log(view)} if view.hides_damage else {}
+        return {"sheets": drawn, "careers": careers, **offered, "emptySeat": seat.why_empty(view.state), **seen}
 
     def _own(self, room: Room, phone: Phone) -> Data:
         requests = room.requests_of(phone)
@@ -188,7 +201,7 @@ def _heading(card: Card) -> Data:
         "label": card.label,
         "name": card.name,
         "height": card.height,
-        "hits": card.hits,
+        "hits": None if card.hides_hits else card.hits,
         "boxes": card.boxes,
         "lost": card.is_lost,
         "out": not card.is_active,
@@ -198,12 +211,17 @@ def _heading(card: Card) -> Data:
     }
 
 
+def _tiles(view: View, odds: HazardOdds) -> list[tuple[str, list[Data]]]:
+    tiles = ((card.group or card.side, _tile(card, odds.of(card.aircraft))) for card in view.cards.values())
+    return list(grouped(tiles).items())
+
+
 def _tile(card: Card, odds: str) -> Data:
     # Hazards come first, because they are what is read at a glance.
     hazards = [card.troubles[name].text for name in card.hazards if name in card.troubles]
     said, trouble = (
         sentence_case(", ".join(filter(None, dict.fromkeys([*hazards, odds, *each]))))
-        for each in (card.restrictions, card.harm)
+        for each in ([*card.restrictions, card.cards_text * card.hides_hits], card.harm)
     )
     fate = sentence_case(card.fate) or ("" if card.is_active else said)
     return _heading(card) | {"said": said, "trouble": trouble, "fate": fate, "score": card.tally.get("score")}

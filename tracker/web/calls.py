@@ -67,10 +67,12 @@ def _ready(room: Room, phone: Phone, checked: CheckedOrder) -> Data:
         rest = "The app rolls the dice once this is accepted." if need.ways else "The rest follows once it is accepted."
     elif need and checked.leaves_the_rest:
         asked |= asked_json(need, view, names_it=(need.number,) != checked.order.stands)
+    elif need and need.secret_of:
+        rest = "Once this is accepted, the damage is dealt in secret."
     elif need:
         rest = f"Once this is accepted, the other player is asked for {need.label}."
     opened = (entry._replace(text=entry.secret_text) if entry.secret else entry for entry in checked.tried.entries)
-    lines = [log_line(view.named(entry)) for entry in opened][-LOG_LINES:]
+    lines = [log_line(entry) for entry in view.visible(each._replace(secret="") for each in opened)][-LOG_LINES:]
     declined = (each for each in room.earlier_than(phone, checked) if each.status == "declined" and each.is_unseen)
     warnings = [f"{each.text} was declined." for each in declined]
     if remark := room.out_of_turn(checked):

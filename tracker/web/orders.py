@@ -181,8 +181,8 @@ def require_face(need: Need, word: str) -> None:
 
 
 def is_his(need: Need, rivals: Set[int]) -> bool:
-    """Whoever asks rolls it all, up to a roll that belongs to one of the aircraft of the other phones."""
-    return rivals.isdisjoint(need.rollers)
+    """Whoever asks rolls it all, up to a secret, or a roll that belongs to one of the aircraft of the other phones."""
+    return not need.secret_of and rivals.isdisjoint(need.rollers)
 
 
 Thrown = dict[str, list[Answer]]

@@ -19,7 +19,7 @@ from tracker.web.seating import Phone, Seating, digest
 
 
 class Roll(NamedTuple):
-    """One handful of dice, or one choice."""
+    """One handful of dice, one card or one choice."""
 
     id: str
     action: PendingAction
@@ -33,7 +33,9 @@ class Roll(NamedTuple):
 def _id_of(action: PendingAction, turn: int) -> str:
     """It changes with every answer, so one that is sent twice, or by two phones, counts once."""
     assert action.need is not None
-    return digest(f"{action.request} {turn} {len(action.answers)} {action.need.label}")[:12]
+    # How many answers there have been in all could tell of secret rolls.
+    alike = sum(each[:2] == action.need[:2] for each in action.answers)
+    return digest(f"{action.request} {turn} {alike} {action.need.key} {action.need.label}")[:12]
 
 
 class Rolls:
@@ -48,7 +50,8 @@ class Rolls:
     @property
     def asked(self) -> list[Roll]:
         rolls = [self._roll(action, waiting) for waiting, action in self._parked()]
-        if (action := self._referee.prompted) and action.command.once_a_turn:
+        action = self._referee.prompted
+        if action and (action.command.once_a_turn or (action.need and action.need.secret_of)):
             rolls.append(self._roll(action))
         return [roll for roll in rolls if roll and roll.id not in self._left]
 
@@ -72,6 +75,8 @@ class Rolls:
         if need is None or (need.ways and self._game.dice == "app"):
             return None
         stands = need.rollers or (() if action.request else (need.number,))
+        if need.secret_of:
+            here = [each for each in here if not self._game.view(self._seating.viewer_of(each)).hides(need.secret_of)]
         phones = [each for each in here if not set(stands).isdisjoint(each.seat.stands)]
         asker = self._seating.author_of(action.request)
         phones = phones or [each for each in here if asker and each.seat == asker.seat]

@@ -7,7 +7,7 @@ from attrs import evolve
 
 from tracker.engine import conditions
 from tracker.engine.combat import counters, damage
-from tracker.engine.command import Command, Offer, Section
+from tracker.engine.command import CORRECTED, Command, Offer, Section
 from tracker.engine.grammar import Number, Target, Word
 from tracker.engine.play import Play
 from tracker.engine.questions import Hand, Option, Question, Step
@@ -16,6 +16,7 @@ from tracker.model import limits
 from tracker.model.errors import Refusal
 from tracker.model.state import Aircraft
 from tracker.model.text import counted, match_name
+from tracker.rulebook.tables import PINS
 
 
 def markable(rules: Rules) -> list[str]:
@@ -29,14 +30,15 @@ class MarkAs(Command):
     offers: ClassVar[Sequence[Offer]] = (
         Offer("k", "Marks, conditions and pinned results", hint="marks", section=Section.CORRECT, takes_prose=True),
     )
-    is_bookkeeping = True
+    is_bookkeeping = tells_damage = True
     target: Target
     name: Annotated[str, Word("the mark or condition")]
 
     def run(self, play: Play) -> None:
         name = match_name(self.name, "mark or condition", markable(play.rules))
-        play.say(self.target, f"is marked {name}")
-        conditions.add(play, self.target, name)
+        with play.concerning(self.target, name, CORRECTED):
+            play.say(self.target, f"is marked {name}")
+            conditions.add(play, self.target, name)
 
     @classmethod
     def ask(cls, hand: Hand) -> Step:
@@ -57,7 +59,7 @@ class MarkAs(Command):
 class Clear(Command):
     usage = "clear 25 NAME"
     summary = "One fewer of a mark, or end a condition; 'clear 25 pin [N]' unpins results"
-    is_bookkeeping = True
+    is_bookkeeping = tells_damage = True
     target: Target
     name: Annotated[str, Word("the mark or condition")]
     pin: Annotated[int, Number("the pinned result", 1, limits.PINS)] = 0
@@ -65,7 +67,8 @@ class Clear(Command):
     def run(self, play: Play) -> None:
         aircraft, known = play[self.target], markable(play.rules)
         if self.name.lower() in {"pin", "pins", "pinned", "note", "notes"}.difference(known):
-            self._unpin(play, aircraft)
+            with play.concerning(self.target, PINS, CORRECTED):
+                self._unpin(play, aircraft)
             return
         name = match_name(self.name, "mark or condition", [*known, *aircraft.conditions])
         if self.pin:
@@ -74,10 +77,11 @@ class Clear(Command):
             if play.has(aircraft.number, name):
                 raise Refusal(f"{aircraft.number}'s '{name}' follows from its crew, engines or marks: correct those.")
             raise Refusal(f"{aircraft.number} has no '{name}' to clear.")
-        play.say(aircraft.number, "is corrected")
-        conditions.clear(play, aircraft.number, name)
-        if not play.entries[0].results:
-            play.report(aircraft.number, f"{name} cleared")
+        with play.concerning(self.target, name, CORRECTED):
+            play.say(aircraft.number, CORRECTED)
+            conditions.clear(play, aircraft.number, name)
+            if not play.entries[0].results:
+                play.report(aircraft.number, f"{name} cleared")
 
     def _unpin(self, play: Play, aircraft: Aircraft) -> None:
         pinned, at = aircraft.pinned, self.pin
@@ -101,15 +105,16 @@ class SetPart(Command):
             takes_prose=True,
         ),
     )
-    is_bookkeeping = True
+    is_bookkeeping = tells_damage = True
     target: Target
     name: Annotated[str, Word("the part")]
     hits: Annotated[int, Number("the boxes crossed", 0, limits.BOXES)]
 
     def run(self, play: Play) -> None:
         name = _fitted(self.name, "part", play.rules.book.parts_of(play[self.target]), self.hits)
-        play.say(self.target, "is corrected")
-        damage.set_part(play, self.target, name, self.hits)
+        with play.concerning(self.target, name, CORRECTED):
+            play.say(self.target, CORRECTED)
+            damage.set_part(play, self.target, name, self.hits)
 
     @classmethod
     def ask(cls, hand: Hand) -> Step:
@@ -137,15 +142,16 @@ class SetPart(Command):
 class SetCounter(Command):
     usage = "counter 25 NAME 3"
     summary = "Correct how much is left of a counter"
-    is_bookkeeping = True
+    is_bookkeeping = tells_damage = True
     target: Target
     name: Annotated[str, Word("the counter")]
     left: Annotated[int, Number("the number left", 0, limits.BOXES)]
 
     def run(self, play: Play) -> None:
         name = _fitted(self.name, "counter", play.rules.book.counters_of(play[self.target]), self.left)
-        play.say(self.target, "is corrected")
-        counters.set_counter(play, self.target, name, self.left)
+        with play.concerning(self.target, name, CORRECTED):
+            play.say(self.target, CORRECTED)
+            counters.set_counter(play, self.target, name, self.left)
 
 
 def _fitted(word: str, kind: str, boxes: dict[str, int], wanted: int) -> str:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Hashable, Sequence
+from contextlib import AbstractContextManager
 from functools import partial
 from typing import NamedTuple
 
@@ -51,10 +52,19 @@ def throw(play: Play, attack: Attack, target: int, cause: Cause, *, carry: Hasha
     """Each kind of die goes through all the stages in turn. For odds, `carry` is what the caller keeps of others."""
     assert cause.burst is not None, "an attack is told what is fired"
     thrown = Thrown(1, has_hit=True) if attack.is_only_draws else Thrown(0)
-    for at, handful in enumerate(attack.tries(cause.burst.dice)):
-        more = _throw_handful(play, attack, handful, target, cause, (carry, at, thrown.for_odds))
-        thrown = Thrown(thrown.left + more.left, thrown.has_hit or more.has_hit, thrown.triggered + more.triggered)
+    with _if_secret(play, attack, target, cause):
+        for at, handful in enumerate(attack.tries(cause.burst.dice)):
+            more = _throw_handful(play, attack, handful, target, cause, (carry, at, thrown.for_odds))
+            thrown = Thrown(thrown.left + more.left, thrown.has_hit or more.has_hit, thrown.triggered + more.triggered)
     return thrown
+
+
+def _if_secret(play: Play, attack: Attack, target: int, cause: Cause) -> AbstractContextManager[None]:
+    """Dice that depend on a secret are its keeper's to roll. Those that would tell one are kept off the log."""
+    secrecy = play.rules.secrecy
+    read = [cause.by if each == "attacker" else target for each in sorted(secrecy.read_by(attack))]
+    told = [target] if target not in read and secrecy.is_told_by(attack.effects()) else []
+    return play.secretly(*read, *told, cover="has its dice rolled in secret", asks_openly=not read)
 
 
 def _throw_handful(
@@ -173,6 +183,7 @@ def inflict(play: Play, attack: Attack, thrown: Thrown, target: int, cause: Caus
     """
     source = "" if cause.by is None else f" from {cause.by}"
     harms: list[tuple[Stage | Trigger, int]] = [(stage, thrown.left) for stage in attack.stages if not stage.key]
+    cover = hit_by(cause)
     for harm, count in [*harms, *((trigger, 1) for trigger in thrown.triggered)]:
         listed = list(harm.do)
         if isinstance(harm, Stage) and harm.table:
@@ -190,12 +201,18 @@ def inflict(play: Play, attack: Attack, thrown: Thrown, target: int, cause: Caus
         for _ in range(count):
             if not listed or not play.rules.can_be_harmed(play[target]):
                 break
-            if boxes:
-                play.say(target, f"takes {counted(boxes, 'hit')}{source}")
-            elif not listed[0].source:
-                play.say(target, f"takes a hit{source}")
+            if not listed[0].source:
+                is_secret = play.rules.secrecy.is_told_by(listed)
+                with play.secretly(target if is_secret else None, cover=cover):
+                    play.say(target, f"takes {counted(boxes, 'hit') if boxes else 'a hit'}{source}")
+                cover = "" if is_secret else cover
             with play.step():
                 effects.apply_effects(play, listed, target, cause)
+
+
+def hit_by(cause: Cause) -> str:
+    """All that others are told of secret hits."""
+    return "is hit" if cause.by is None else f"is hit by {cause.by}"
 
 
 def _plain_boxes(listed: list[Effect]) -> int:
@@ -230,7 +247,8 @@ def begin_result(play: Play, name: str, target: int, by: int | str | None) -> Ca
 def warn_of_attacker(play: Play, cause: Cause) -> None:
     """The referee is correcting the books, so an attacker who could not have fired is no refusal."""
     if cause.by is not None and (reason := play.rules.why_not_attacking(play.state, play[cause.by])):
-        play.warn(Severity.CORRECTION, cause.by, f"could not have fired: {reason}")
+        with play.secretly(cause.by):
+            play.warn(Severity.CORRECTION, cause.by, f"could not have fired: {reason}")
 
 
 def doubt_friendly_fire(play: Play, shooter: int, target: int) -> None:

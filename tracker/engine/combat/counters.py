@@ -27,7 +27,7 @@ def set_counter(play: Play, number: int, name: str, left: int, cause: Cause = NO
         sharers = [each.number for each in rules.flying(play.state) if each.side == side]
         # The attacker has done nothing to the others.
         said, cause = f"{side}: {said}", Cause(what=counter.wording(name))
-    play.report(number, said)
+    play.report(number, said, about=name)
     for each in sharers:
         conditions.change(play, each, cause, spent=with_count(play[each].spent, name, full - left))
     for each in sharers if had and not left else ():

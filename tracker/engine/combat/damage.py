@@ -4,7 +4,7 @@ from attrs import evolve
 
 from tracker.engine import conditions
 from tracker.engine.dice.rolls import roll
-from tracker.engine.play import NO_CAUSE, Cause, Play
+from tracker.engine.play import NO_CAUSE, ON_THE_TABLE, Cause, Play
 from tracker.model.altitude import HIGHEST
 from tracker.model.dice import Dice
 from tracker.model.state import PILOT_SEATS, Crewman
@@ -51,16 +51,15 @@ def force_height(play: Play, number: int, levels: int, cause: Cause) -> None:
     aircraft = play[number]
     move = f"{'up' if levels > 0 else 'down'} {abs(levels)}"
     if aircraft.altitude is None:
-        play.report(number, f"{move} {'level' if abs(levels) == 1 else 'levels'}")
+        play.report(number, f"{move} {'level' if abs(levels) == 1 else 'levels'}", about=ON_THE_TABLE)
     elif aircraft.altitude + levels < 1:
-        play.report(number, "hits the ground")
+        play.report(number, "hits the ground", about=ON_THE_TABLE)
         conditions.add(play, number, "lost", cause)
     else:
         altitude = min(aircraft.altitude + levels, aircraft.ceiling or HIGHEST)
         where = play.rules.altitude_name(altitude)
-        play.report(
-            number, f"{move} to {where}" if altitude == aircraft.altitude + levels else f"at its ceiling, {where}"
-        )
+        said = f"{move} to {where}" if altitude == aircraft.altitude + levels else f"at its ceiling, {where}"
+        play.report(number, said, about=ON_THE_TABLE)
         conditions.change(play, number, cause, altitude=altitude)
 
 

@@ -20,7 +20,8 @@ def cards_left(book: Rulebook, state: State, name: str) -> int:
 def shuffle(play: Play, name: str) -> None:
     play.update(drawn={deck: cards for deck, cards in play.state.drawn.items() if deck != name})
     book = play.rules.book
-    play.say(None, f"{book.decks[name].title or name} is shuffled: {counted(book.decks[name].size, 'card')}")
+    said = f"{book.decks[name].title or name} is shuffled: {counted(book.decks[name].size, 'card')}"
+    play.write(Entry(said, None, play.depth, cover=said))
 
 
 def shuffle_for_a_turn(play: Play) -> None:
@@ -47,5 +48,6 @@ def draw_card(play: Play, name: str, number: int, *, point: Hashable = None) -> 
         play.update(drawn={**play.state.drawn, name: (*out, (answer.value, aircraft.damage_key))})
     play.put(evolve(aircraft, cards=(*aircraft.cards, (name, answer.value))))
     drawing = f"draws a card from {title}"
-    play.write(Entry(f"{drawing}: {deck.cards[answer.value].text}", number, play.depth, by_app=(answer.by_app,)))
+    text = f"{drawing}: {deck.cards[answer.value].text}"
+    play.write(Entry(text, number, play.depth, by_app=(answer.by_app,), cover=drawing))
     return answer.value

@@ -1,6 +1,7 @@
 """Rolling on a table or drawing a card: choosing a column, and applying the effects that the result lists."""
 
 from collections.abc import Hashable, Mapping, Sequence
+from contextlib import AbstractContextManager
 from typing import NamedTuple
 
 from attrs import evolve
@@ -11,7 +12,7 @@ from tracker.engine.dice import modifiers
 from tracker.engine.dice.modifiers import Term, applies_to, ask_once, each_of, holds
 from tracker.engine.dice.rolls import roll
 from tracker.engine.needs import Need
-from tracker.engine.play import Cause, Play, Row
+from tracker.engine.play import ON_THE_TABLE, Cause, Play, Row
 from tracker.model import limits
 from tracker.model.bands import Band
 from tracker.model.dice import read_dice
@@ -89,27 +90,33 @@ def roll_result(
         result = table.nearest_total(total, total - plus)
         return None if result in ignoring else table.row_at(result)
 
-    while True:
-        total = roll(
-            play,
-            number if group is None else None,
-            table.die,
-            key,
-            wording=f"{key} for {chain.seat}" if chain.seat else "",
-            terms=terms,
-            outcome=outcome,
-            read=None if table.read == "total" else table.result_of,
-            can_end=True,
-            roller=play.procedure.roller(name, number, cause) if group is None else None,
-            table=name,
-            detail=", ".join(filter(None, (column, f"{plus:+}" if plus else ""))),
-            point=(name, number, cause, chain, column, plus) if chain.is_whole or play.is_last_step else None,
-        )
-        result = table.nearest_total(total, total - plus)
-        if result not in ignoring:
-            play.annotate(_reading(table, total, result, column, is_worked=bool(terms)))
-            return result
-        play.annotate("roll again")
+    attacker = cause.by if play.rules.secrecy.reads_the_attacker(table) else None
+    with _if_secret(play, name, number, attacker, cover=f"{key}: rolled in secret"):
+        while True:
+            total = roll(
+                play,
+                number if group is None else None,
+                table.die,
+                key,
+                wording=f"{key} for {chain.seat}" if chain.seat else "",
+                terms=terms,
+                outcome=outcome,
+                read=None if table.read == "total" else table.result_of,
+                can_end=True,
+                roller=play.procedure.roller(name, number, cause) if group is None else None,
+                table=name,
+                detail=", ".join(filter(None, (column, f"{plus:+}" if plus else ""))),
+                point=(name, number, cause, chain, column, plus) if chain.is_whole or play.is_last_step else None,
+            )
+            result = table.nearest_total(total, total - plus)
+            if result not in ignoring:
+                play.annotate(_reading(table, total, result, column, is_worked=bool(terms)))
+                return result
+            play.annotate("roll again")
+
+
+def _if_secret(play: Play, source: str, *numbers: int | None, cover: str = "") -> AbstractContextManager[None]:
+    return play.secretly(*numbers if source in play.rules.secrecy.sources else (), cover=cover)
 
 
 def _reading(table: Table, total: int, result: int, column: str, *, is_worked: bool) -> str:
@@ -139,19 +146,21 @@ def apply_row(
     cell = play.rules.book.tables[name].cell_at(result, column or choose_column(play, name, number, cause))
     if is_shared:
         cell = evolve(cell, do=tuple(effect for effect in cell.do if effect.on != "group"))
-    _apply_cell(play, name if is_rolled else "", cell, number, cause, chain)
+    with _if_secret(play, name, number):
+        _apply_cell(play, name if is_rolled else "", cell, number, cause, chain)
 
 
 def draw(play: Play, name: str, number: int, cause: Cause, chain: Chain = NO_CHAIN) -> None:
     point = (name, number, cause, chain) if chain.is_whole or play.is_last_step else None
-    card = decks.draw_card(play, name, number, point=point)
-    _apply_cell(play, name, play.rules.book.decks[name].cards[card], number, cause, chain)
+    with _if_secret(play, name, number):
+        card = decks.draw_card(play, name, number, point=point)
+        _apply_cell(play, name, play.rules.book.decks[name].cards[card], number, cause, chain)
 
 
 def _apply_cell(play: Play, name: str, cell: Cell, number: int, cause: Cause, chain: Chain) -> None:
     """`name` is the table or deck that it came up on, if it came by chance."""
     if cell.marker:
-        play.report(number, f"place {cell.marker}")
+        play.report(number, f"place {cell.marker}", about=ON_THE_TABLE)
     if cell.pin:
         text = f"{chain.seat}: {cell.text}" if chain.seat else cell.text
         play.put(evolve(play[number], pinned=(*play[number].pinned, text)[-limits.PINS :]))
@@ -182,7 +191,7 @@ def apply_effects(play: Play, effects: Sequence[Effect], number: int, cause: Cau
         for at, link in enumerate(chain.links(play, effect, seats, (number, target), is_last)):
             if at and not goes_on(effect):
                 break
-            with play.step(last=is_last):
+            with play.step(last=is_last), play.concerning(target, effect.changes):
                 _apply(play, effect, target, cause, link)
 
 

@@ -1,7 +1,7 @@
 """Exact chances for an aircraft as it stands. No rule is repeated here."""
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from fractions import Fraction
 from itertools import pairwise
@@ -18,7 +18,8 @@ from tracker.engine.procedure import procedure_of
 from tracker.engine.rules import Rules
 from tracker.model.errors import Refusal
 from tracker.model.state import Aircraft, State
-from tracker.model.text import clean, listing, percent, quoted
+from tracker.model.text import clean, counted, listing, percent, quoted, spans
+from tracker.rulebook.tables import CARDS
 
 MOST_HAZARD_STATES = 120
 
@@ -61,7 +62,7 @@ def odds_of(rules: Rules, state: State, command: Command) -> Odds:
     title = command.odds_title.format(command)
     with suppress(Unanswered):
         if by_formula := command.odds_by_formula(Play(procedure_of(rules), state, lambda _need: None)):
-            return Odds(title, by_formula)
+            return Odds(title, by_formula, assumed=tuple(_unseen(state, command.numbers(state))))
     walker, asked = Walker(rules, command.trial), command.odds_outcomes
     endings, unresolved = walker.walk(state)
     chances = defaultdict(Fraction, dict.fromkeys(asked, Fraction(0)))
@@ -70,7 +71,18 @@ def odds_of(rules: Rules, state: State, command: Command) -> Odds:
             chances[event] += chance
     ranked = dict(sorted(chances.items(), key=lambda item: (item[0] not in asked, -item[1], item[0])))
     words_for = {name: rule.text for name, rule in rules.book.conditions.items()}
-    return Odds(title, ranked, unresolved, tuple(sorted(walker.assumed)), words_for)
+    return Odds(
+        title, ranked, unresolved, (*_unseen(state, command.numbers(state)), *sorted(walker.assumed)), words_for
+    )
+
+
+def _unseen(state: State, numbers: Iterable[int]) -> list[str]:
+    """What the odds have to assume of the secrets that their viewer does not know."""
+    hidden = [number for number in numbers if state.aircraft[number].hidden - {CARDS}]
+    assumed = [f"no secret damage on {spans(hidden)}"] if hidden else []
+    if face_down := sum(not card for cards in state.drawn.values() for card, _ in cards):
+        assumed.append(f"that the {counted(face_down, 'card')} face down could be any")
+    return assumed
 
 
 def fatal(rules: Rules, state: State, aircraft: Aircraft, hazards: list[str]) -> Odds:
@@ -96,7 +108,7 @@ def fatal(rules: Rules, state: State, aircraft: Aircraft, hazards: list[str]) ->
                 places.setdefault(place, after)
             onward[place] += chance
     ends = defaultdict(Fraction, ending_chances(steps, start))
-    assumed = ("it runs its course, with no new hits", *sorted(walker.assumed))
+    assumed = ("it runs its course, with no new hits", *_unseen(state, [number]), *sorted(walker.assumed))
     title = f"{number}, {listing(rules.book.conditions[name].text or name for name in hazards)}"
     return Odds(title, {"lost": ends["lost"]}, ends["unresolved"], assumed)
 

@@ -108,7 +108,8 @@ class Gunfire(Command):
                 continue
             # A stray burst from an earlier aircraft may have silenced it.
             if number != volley[0].shooter and not self.anyway and (reason := _objection(play, aimed)):
-                play.say(number, f"is left out: {said_of(number, reason)}")
+                with play.secretly(number, cover="is left out"):
+                    play.say(number, f"is left out: {said_of(number, reason)}")
                 continue
             play.part = f"{number}'s {name} gun"
             play.put(evolve(play[number], fired={**play[number].fired, name: play.state.turn}))
@@ -117,7 +118,8 @@ class Gunfire(Command):
             which = f" its {name} gun" if name in fitted and (len(fitted) > 1 or gunner) else ""
             play.say(number, f"fires{which}{gunner} at {self.target}, range {distance}")
             if gun.ammunition in rules.book.counters:
-                counters.spend(play, number, gun.ammunition, 1)
+                with play.concerning(number, gun.ammunition):
+                    counters.spend(play, number, gun.ammunition, 1)
             yield attack_named(rules, gun.attack), self._cause(aimed), len(volley) - at
 
     def _volley(self, play: Play) -> list[_Aimed]:
@@ -162,12 +164,13 @@ class Gunfire(Command):
         if not (self.shooters.is_one or play.rules.is_active(play.state, shooter)):
             raise Refusal(f"{number} cannot fire: {play.rules.why_not_attacking(play.state, shooter)}.")
         objections = {each: reason for each in chosen if (reason := _objection(play, each))}
-        if self.shooters.is_one or self.anyway or len(objections) == len(chosen):
+        with play.secretly(number):
+            if self.shooters.is_one or self.anyway or len(objections) == len(chosen):
+                for reason in objections.values():
+                    play.object_to(f"{reason}.", anyway=self.anyway)
+                return chosen
             for reason in objections.values():
-                play.object_to(f"{reason}.", anyway=self.anyway)
-            return chosen
-        for reason in objections.values():
-            play.say(number, f"is a gun short: {said_of(number, reason)}")
+                play.say(number, f"is a gun short: {said_of(number, reason)}")
         return [each for each in chosen if each not in objections]
 
     def _cause(self, aimed: _Aimed) -> Cause:

@@ -267,9 +267,12 @@ class DicePrompt(DeskMode, LineMode):
 
     def prompt(self, width: int) -> Line:
         need, answers = self._need, self.action.answers
-        thrown = [answer.value for answer in answers[len(answers) - need.place[0] + 1 :]]
-        label = f"{need.label} (so far {' '.join(thrown)})" if thrown else need.label
-        return prompt_line(label if need.sides else f"{label}?", self.editor, width)
+        thrown, masked = (
+            [each.value for each in answers[len(answers) - need.place[0] + 1 :]],
+            self.action.is_need_hidden,
+        )
+        label = f"{need.label} (so far {' '.join(thrown)})" if thrown and not masked else need.label
+        return prompt_line(label if need.sides else f"{label}?", self.editor, width, masked=masked)
 
     def hints(self) -> Hints:
         if self._need.weights:

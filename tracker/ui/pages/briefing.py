@@ -100,7 +100,7 @@ def _abilities(cards: list[Card], width: int) -> list[Line]:
             ("", sentence_case("; ".join(card.other_limits)), card.restrictions_tone),
             ("Guns ", ", ".join(gun.name for gun in card.guns if gun.can_fire), "good"),
             ("Silent ", "; ".join(f"{', '.join(guns)} ({why})" for why, guns in card.silent_guns.items()), "warn"),
-            ("Hits ", card.hits_text if card.hits else "", card.hits_tone),
+            ("Hits ", card.hits_text if card.hits or card.hides_hits else "", card.hits_tone),
         )
         items = [[Span(label, "dim"), Span(text, tone)] for label, text, tone in details if text]
         lines += [[Span("    "), *line] for line in flow(items, width - 4, "   ")]
@@ -171,7 +171,7 @@ def show_odds(desk: Desk) -> None:
         lines = []
         if aircraft:
             card = view.cards[aircraft.number]
-            said = card.damage + card.restrictions_with_advice
+            said = card.secret_note + card.damage + card.restrictions_with_advice
             lines = wrap([Span(f" {aircraft.title}: ", "bold"), Span(", ".join(said) or "undamaged", "warn")], width, 1)
         lines += [[Span(cut(f" {text}", width), "" if text.startswith(" ") else "title")] for text in told]
         if questions:

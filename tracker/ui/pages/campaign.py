@@ -149,7 +149,8 @@ class SquadronPage(Menu):
             if is_folded:
                 label = f"{len(unnamed)} men with no name"
                 yield Item("", label, partial(self._find, label, unnamed), "Enter lists them", heading)
-        yield from (self._aircraft(each, "Aircraft that are sound") for each in aircraft if not each.hits)
+        rest = "Other aircraft" if view.hides_damage else "Aircraft that are sound"
+        yield from (self._aircraft(each, rest) for each in aircraft if not each.hits)
 
     def _man(self, career: Career, heading: str = "") -> Item:
         def overrule() -> None:

@@ -86,11 +86,12 @@ class Logbook(DeskMode):
         if key == "x":
             run(f"strike {action.id}")
             return
-        if self.desk.view.command_of(action) is None:
+        answers = self.desk.view.answers_of(action)
+        if self.desk.view.command_of(action) is None or (key == "d" and answers is None):
             raise Refusal("That action holds a secret. To correct it, first show the secrets with Z.")
         text, advice = action.command, [("←→", "edit; its dice stay unless you add 'with …'")]
         if key == "d":
-            if not (answers := self.desk.view.answers_of(action)):
+            if not answers:
                 raise Refusal("That action rolled no dice.")
             text, advice = f"{text} with {' '.join(answers)}", [("←→", "edit")]
         label = f"#{action.id} should have been"

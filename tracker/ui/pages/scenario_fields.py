@@ -120,7 +120,10 @@ def read_results(name: str, text: str, dice: str = "") -> Document:
     from tracker.importer.sources import from_paste
 
     try:
-        (found, *_) = understand(from_paste(text.replace(";", "\n")), Options(dice=dice)).tables.values()
+        understood = understand(from_paste(text.replace(";", "\n")), Options(dice=dice))
+        found, *others = understood.offered.values()
+        if others or understood.other_doubts:
+            raise Refusal("Some of it was left out.")
     except Refusal:
         faces = band_of(face for each in text.split(";") for face in read_spans(each.strip().partition(" ")[0], 100))
         gap = band_of(range(1, faces.highest)) - faces if faces else Band()

@@ -83,6 +83,7 @@ def _crewman(card: Card, at: int, man: Man, width: int) -> Line:
         # His number, and its place in the list, still tell the seat.
         name = man.name if len(man.name) <= width - man.boxes - 7 else man.name.split()[-1]
     wounds = [Span("✗" * man.boxes, "bad")] if man.state == "dead" else boxes(man.hits, man.boxes)
+    wounds = _unseen(man.boxes) if card.hides_crew else wounds
     if man.state == "panicked":
         wounds = [Span("(", "warn bold"), *wounds, Span(")", "warn bold")]
     else:
@@ -106,6 +107,10 @@ def _crewman(card: Card, at: int, man: Man, width: int) -> Line:
     return fit(line, width)
 
 
+def _unseen(count: int) -> Line:
+    return [Span("?" * count, "dim")]
+
+
 def _gun(gun: GunState) -> Span:
     remark = f"{gun.status} " if not gun.can_fire else "" if gun.ammunition is None else f"x{gun.ammunition} "
     return Span(f"{gun.dice or 'gun'} {remark}", _GUN_MARKS[gun.status].style)
@@ -113,8 +118,11 @@ def _gun(gun: GunState) -> Span:
 
 def _gauges(card: Card, width: int) -> list[Line]:
     engines = [Span({0: "", 1: "Engine"}.get(len(card.engines), "Engines"), "dim")]
-    engines += [Span(f" {at}✗", "bad") if at in card.engines_out else Span(f" {at}●", "good") for at in card.engines]
-    speed = [Span("speed ", "dim"), Span(str(card.speed), f"{card.speed_tone} bold")]
+    running, tone = ("?", "dim") if card.hides_engines else ("●", "good")
+    engines += [
+        Span(f" {at}✗", "bad") if at in card.engines_out else Span(f" {at}{running}", tone) for at in card.engines
+    ]
+    speed = [Span("speed ", "dim"), Span(f"{card.speed}{'?' * card.hides_speed}", f"{card.speed_tone} bold")]
     return [_hits(card, card.height, width), *flow([engines, speed], width, "   ")]
 
 
@@ -125,7 +133,9 @@ def _hits(card: Card, height: str, width: int) -> Line:
 
 def gauge(card: Card, most_cells: int) -> Line:
     """Its boxes one for one, or a bar if they are too many to draw."""
-    return roster.bar(card, most_cells) if card.boxes > most_cells else boxes(card.hits, card.boxes)
+    if card.boxes > most_cells:
+        return roster.bar(card, most_cells)
+    return _unseen(card.boxes) if card.hides_hits else boxes(card.hits, card.boxes)
 
 
 def troubles(card: Card, odds: str, width: int, *, advice: bool) -> list[Line]:
@@ -159,6 +169,8 @@ def tracks(card: Card, marks: list[Track], width: int) -> list[Line]:
 
 def _track(track: Track, in_figures: str = "") -> Line:
     label = Span(f"{sentence_case(track.label)} ", "dim")
+    if track.is_secret:
+        return [label, *_unseen(min(track.boxes, _MOST_BOXES))]
     if in_figures and track.boxes > _MOST_BOXES:
         return [label, Span(in_figures, "" if track.left else "bad")]
     return [label, *boxes(track.crossed, track.boxes)]

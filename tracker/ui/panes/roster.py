@@ -160,7 +160,7 @@ def _tile(card: Card, is_chosen: bool, is_parked: bool, width: int) -> tuple[lis
         lower = [name]
     elif card.name:
         if width_of([name, count]) >= inner:
-            count = count._replace(text=str(card.hits or ""))
+            count = count._replace(text="?" if card.hides_hits else str(card.hits or ""))
         lower = spread([name], [Span(" "), count] if count.text else [], inner)
     else:
         figures = len(f"{card.boxes}") * 2 + 1
@@ -188,7 +188,8 @@ def _line(card: Card, is_chosen: bool, is_parked: bool, title_width: int, width:
         Span(f"{card.height_unless_gone:<3}", "accent"),
     ]
     if width > _WIDE:
-        line.append(Span(", ".join(card.restrictions), card.restrictions_tone))
+        face_down = [card.cards_text] if card.hides_hits and card.cards_text else []
+        line.append(Span(", ".join([*card.restrictions, *face_down]), card.restrictions_tone))
     else:
         line += sign_spans(_fitted_signs(card, is_parked, width - width_of(line)))
     if not card.is_active:
@@ -198,6 +199,8 @@ def _line(card: Card, is_chosen: bool, is_parked: bool, title_width: int, width:
 
 def bar(card: Card, cells: int) -> Line:
     """The share of its boxes that are crossed. It is empty only with none, and full only with all."""
+    if card.hides_hits:
+        return [Span("·" * cells, "border")]
     filled = ceil(cells * card.hits / card.boxes)
     if card.hits < card.boxes:
         filled = min(filled, cells - 1)

@@ -61,7 +61,7 @@ function askChoice(above, { label, options, several, wanted }, before, accept, l
   draw(above, title, [...before, el(options.length > 4 ? ".choices.short" : ".choices", options.map(option))], done, leaving);
 }
 
-export const wordsOf = ({ dice, choice }) => (dice ? [dice.label, titleOf(dice)] : [choice.label, "Look at the table, and say"]);
+export const wordsOf = ({ dice, choice }) => (dice ? [dice.label, titleOf(dice)] : [choice.label, choice.isCard ? "Draw it, and say which" : "Look at the table, and say"]);
 
 /** A roll that the laptop asks of this phone. It counts at once, so he is shown it before it is sent. */
 export function beginRoll(roll) {

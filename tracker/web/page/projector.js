@@ -1,7 +1,7 @@
 // The table on a large screen, to be read across a room. Nobody scrolls it, so what does not fit is shown in turns.
 
 import { byId, el, present } from "./dom.js";
-import { classesOf, gauge, lines, signOf } from "./sheets.js";
+import { classesOf, damage, lines, signOf } from "./sheets.js";
 
 const PAGE_MS = 8000;
 /** The tiles grow by the first of these that keeps them on one page. They never shrink below 1. */
@@ -25,7 +25,7 @@ function tile(aircraft, who, isWide) {
     `.plate.${classesOf(toned)}`,
     el("p.top", el("b.stand", number), el("b.sign", signOf(toned)), el("span.height", out ? "" : height)),
     (who || score !== null) && el("p.named", el("span", who), score !== null && el("b.score", score, el("small", " pts"))),
-    out ? el("p.fate", isWide ? fate : fate.match(/[^ ,]*/)[0]) : boxes > 0 && el("p.hits", gauge(hits, boxes), `${hits}/${boxes}`),
+    out ? el("p.fate", isWide ? fate : fate.match(/[^ ,]*/)[0]) : boxes > 0 && el("p.hits", damage(hits, boxes)),
   );
 }
 

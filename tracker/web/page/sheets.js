@@ -11,11 +11,14 @@ function boxes(crossed, count) {
   return el("span.boxes", label, times(count, (at) => el(at < crossed ? "i.crossed" : "i")));
 }
 
-export function gauge(crossed, count) {
+function gauge(crossed, count) {
   const fill = el("i");
   fill.style.width = `${Math.min(crossed / count, 1) * 100}%`;
   return el("span.gauge", { role: "img", ariaLabel: `${crossed} of ${count} crossed` }, fill);
 }
+
+/** Another side's secret hits are null. */
+export const damage = (hits, count) => [hits !== null && gauge(hits, count), `${hits ?? "?"}/${count}`];
 
 export const classesOf = (aircraft) => [aircraft.tone, ...["out", "lost", "go"].filter((name) => aircraft[name])].join(".");
 
@@ -33,7 +36,7 @@ export function tile(aircraft) {
     el("b.stand", number),
     el("span.who", name || label, name && score !== null && el("small", ` ${label}`)),
     el("span.figure", !aircraft.out && height, score !== null && el("b.score", score, el("small", " pts"))),
-    aircraft.boxes > 0 && !aircraft.out && el("span.damage", gauge(hits, aircraft.boxes), `${hits}/${aircraft.boxes}`),
+    aircraft.boxes > 0 && !aircraft.out && el("span.damage", damage(hits, aircraft.boxes)),
     words && el("span.said", `${signOf(aircraft)} ${words}`),
   );
 }
@@ -46,7 +49,7 @@ export function glance(aircraft) {
     el("b.stand", number),
     el("span.who", name || label),
     el("b", height),
-    count > 0 && el("span.damage", gauge(hits, count), `${hits}/${count}`),
+    count > 0 && el("span.damage", damage(hits, count)),
     said.some(Boolean) && el("span.said", `${signOf(aircraft)} ${said.filter(Boolean).join(" · ")}`),
   ];
 }

@@ -11,8 +11,8 @@ from tracker.engine import conditions, turn
 from tracker.engine.actions.airmen import crewman
 from tracker.engine.actions.marks import Clear, MarkAs
 from tracker.engine.combat import damage
-from tracker.engine.combat.attacks import cause_of_attack, warn_of_attacker
-from tracker.engine.command import Command, Offer, Section, under_way
+from tracker.engine.combat.attacks import cause_of_attack, hit_by, warn_of_attacker
+from tracker.engine.command import CORRECTED, Command, Offer, Section, under_way
 from tracker.engine.grammar import Attacker, Choice, Number, Target, Word
 from tracker.engine.play import Play
 from tracker.engine.questions import Hand, Option, Question, Step, confirmation, yes
@@ -22,6 +22,7 @@ from tracker.model.errors import Refusal
 from tracker.model.state import Aircraft, Crewman
 from tracker.model.text import counted
 from tracker.rulebook.schema import each_turn
+from tracker.rulebook.tables import CREW, ENGINES, HITS
 
 Station = Annotated[str, Word("the seat")]
 
@@ -32,6 +33,7 @@ class Hits(Command):
     usage = "hits 25 3 [by 67]"
     summary = "Cross boxes; a negative number clears them"
     offers = (Offer("h", "Mark hits (a negative number clears them)", hint="hits", when=under_way),)
+    tells_damage = True
     target: Target
     count: Annotated[int, Number("the number of hits", -999, 999)]
     by: Attacker = None
@@ -42,13 +44,14 @@ class Hits(Command):
         if not self.count:
             raise Refusal("0 hits would change nothing.")
         if self.count > 0:
-            source = "" if cause.by is None else f" from {cause.by}"
-            play.say(self.target, f"takes {counted(self.count, 'hit')}{source}")
+            said = f"takes {counted(self.count, 'hit')}" + ("" if cause.by is None else f" from {cause.by}")
         elif aircraft.hits:
-            play.say(self.target, f"has {counted(min(-self.count, aircraft.hits), 'hit')} cleared")
+            said = f"has {counted(min(-self.count, aircraft.hits), 'hit')} cleared"
         else:
-            play.say(self.target, "has no hits to clear")
-        damage.cross_boxes(play, self.target, self.count, cause)
+            said = "has no hits to clear"
+        with play.concerning(self.target, HITS, hit_by(cause) if self.count > 0 else CORRECTED):
+            play.say(self.target, said)
+            damage.cross_boxes(play, self.target, self.count, cause)
         warn_of_attacker(play, cause)
 
     @classmethod
@@ -65,7 +68,8 @@ class Moved(Command):
 
     def run(self, play: Play) -> None:
         require_started(play)
-        play.say(None, "Movement is over" + ("" if play.rules.owing(play.state) else ": no rolls are owed"))
+        may_owe = play.rules.secrecy.conditions or play.rules.owing(play.state)
+        play.say(None, "Movement is over" + ("" if may_owe else ": no rolls are owed"))
         turn.make_owed_moves(play)
 
 
@@ -73,7 +77,7 @@ class Crew(Command):
     usage = "crew 25 SEAT dead|panicked|ok|hits N"
     summary = "Correct a crewman"
     offers = (Offer("w", "Crew: kill, panic, heal, wound or move a man", hint="crew", section=Section.CORRECT),)
-    is_bookkeeping = True
+    is_bookkeeping = tells_damage = True
     target: Target
     seat: Station
     state: Annotated[str, Choice("dead", "panicked", "ok", "hits")]
@@ -92,7 +96,8 @@ class Crew(Command):
             man = evolve(man, hits=boxes)
         else:
             man = evolve(man, hits=0 if man.hits >= boxes else man.hits, panicked=self.state == "panicked")
-        damage.set_crewman(play, self.target, man)
+        with play.concerning(self.target, CREW, CORRECTED):
+            damage.set_crewman(play, self.target, man)
 
     @classmethod
     def ask(cls, hand: Hand) -> Step:
@@ -150,7 +155,7 @@ class Engine(Command):
     usage = "engine 25 3 out|running"
     summary = "Correct an engine"
     offers = (Offer("e", "Stop or restart an engine", hint="engine", section=Section.CORRECT),)
-    is_bookkeeping = True
+    is_bookkeeping = tells_damage = True
     target: Target
     engine: Annotated[int, Number("the engine", 1, limits.ENGINES)]
     state: Annotated[str, Choice("out", "running")]
@@ -159,7 +164,8 @@ class Engine(Command):
         fitted = play[self.target].sheet.engines
         if self.engine > fitted:
             raise Refusal(f"The engine must be from 1 to {fitted}." if fitted else f"{self.target} has no engines.")
-        damage.set_engine(play, self.target, self.engine, running=self.state == "running")
+        with play.concerning(self.target, ENGINES, CORRECTED):
+            damage.set_engine(play, self.target, self.engine, running=self.state == "running")
 
     @classmethod
     def ask(cls, hand: Hand) -> Step:
