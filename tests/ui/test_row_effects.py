@@ -306,7 +306,7 @@ def test_a_trial_goes_on_to_a_conditions_roll_and_asks_what_only_the_table_knows
 
 
 def test_a_trial_of_a_secret_card_shows_all_of_it(home):
-    page = Page(home, FLAK + DECK.replace("light]", "light]\nsecret = true"))
+    page = Page(home, "secret_damage = true\n" + FLAK + DECK.replace("light]", "light]\nsecret = true"))
     assert "2 hits → 2/16 boxes" in page.type("⇥ tb-25⏎").words(140, 45)
 
 
