@@ -6,7 +6,7 @@ import re
 import tempfile
 from pathlib import Path
 
-from tests.table import GAMES, Table
+from tests.table import GAMES, STARTERS, Table
 from tracker.engine.rules import read_rules
 from tracker.reports.reference import general_rulings, row_rulings
 from tracker.rulebook.games import GAMES as SHIPPED
@@ -18,7 +18,8 @@ INTRODUCTION = """# Rulings
 What Hitbox does where the published rules are silent or contradict themselves. The same words are under `i` on the
 screen, beside their rows, because both come from `tables/`. A switch is chosen when a game starts, on its form or
 with `--ruling NAME=VALUE`; the first value is the default. The two scenarios also have all the rulings of the game
-that they extend: Ploesti at low level, and Blue Sky.
+that they extend: Ploesti at low level, and Blue Sky. The [starter games](decks.md#four-games-to-start-from) are our
+own, so they need none.
 """
 
 
@@ -31,7 +32,7 @@ def rulings_page():
             found.setdefault(f"- **Switch `{name}`** ({values}). {switch.text}.", []).append(book.title)
         for topic, text in (*general_rulings(book, {}), *row_rulings(book)):
             found.setdefault(f"- **{topic}.** {text}", []).append(book.title)
-    for game in (each for each in SHIPPED if each.is_scenario):
+    for game in (each for each in SHIPPED if each.is_scenario and each.name not in STARTERS):
         book = read_rules(find_rules(game.name))
         for topic, text in (*general_rulings(book, {}), *row_rulings(book)):
             found.setdefault(f"- **{topic}.** {text}", [book.title])

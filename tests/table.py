@@ -6,7 +6,7 @@ from random import Random
 
 import pytest
 
-from tracker.engine.needs import Given
+from tracker.engine.needs import Given, app_roll
 from tracker.engine.odds import exact
 from tracker.engine.procedure import procedure_of
 from tracker.games.raid.actions import plans
@@ -20,6 +20,7 @@ from tracker.views.log_lines import entry_text
 from tracker.web import orders
 
 GAMES = ("ploesti-high", "ploesti-low", "ploesti-raid", "blue-sky", "waagh")
+STARTERS = ("dawn-duel", "wood-and-wire", "sharp-and-sturdy", "breaking-point")
 KLANS = ("goffs", "deff-skulz", "evil-sunz", "blood-axes", "bad-moons", "snake-bites")
 US_PLAN = "plan 44th turn 1 M5; 93rd turn 1 H2; 389th turn 2 M4; 98th turn 3 M6; 376th turn 3 M4"
 AXIS_PLAN = (
@@ -96,7 +97,7 @@ def propose(game, text, supplier):
 
 def enter(game, command, random):
     def answer(need):
-        return Given(str(random.randint(1, need.sides)) if need.sides else random.choice(need.options))
+        return Given((app_roll(need, random) or Given(random.choice(need.options))).text)
 
     game._ledger.commit(propose(game, command, answer))
 

@@ -14,7 +14,7 @@ from types import SimpleNamespace
 
 from markdown_it import MarkdownIt
 
-from tests.table import AXIS_PLAN, GAMES, US_PLAN, any_command, enter, set_up
+from tests.table import AXIS_PLAN, GAMES, STARTERS, US_PLAN, any_command, enter, set_up
 from tracker.journal.chain import Chain
 from tracker.journal.game import Game
 from tracker.model.errors import Refusal
@@ -988,15 +988,19 @@ def check_bars(chart, counts):
 def check_charts(game):
     charts, flying = Charts(game.view, game.view.timeline, game.log), {each.number for each in game.aircraft}
     criticals = [each for each in game.events if (each.code, each.name) == (Code.TABLE, game.book.critical_table)]
-    series = {"Aircraft downed": game.losses, "Boxes crossed": game.boxes, " rolls": criticals}
+    results = "Cards drawn" if game.book.critical_table in game.book.decks else " rolls"
+    series = {"Aircraft downed": game.losses, "Boxes crossed": game.boxes, results: criticals}
     series = {title: Counter(it.turn for it in those if it.number in flying) for title, those in series.items()}
     for chart, title in zip(charts.by_turn(), filter(series.get, series), strict=True):
         assert title in chart.title
         check_bars(chart, series[title])
     faces = defaultdict(list)
     for entry in (entry for action in game.log for entry in action.entries if entry.faces):
-        sides = int(re.search(r"d(\d+)", entry.dice)[1])
-        faces[6 if sides == 66 else sides] += entry.faces
+        kinds = re.findall(r"(\d*)d(\d+)", entry.dice.replace("d66", "2d6"))
+        for sides, face in zip(
+            (int(it) for count, it in kinds for _ in range(int(count or 1))), entry.faces, strict=True
+        ):
+            faces[sides].append(face)
     for chart, (sides, rolled) in zip(charts.dice(), sorted(faces.items()), strict=True):
         assert chart.title.startswith(f"d{sides}: {len(rolled)} rolled, average {sum(rolled) / len(rolled):.1f} ")
         check_bars(chart, Counter(rolled))
@@ -1082,7 +1086,7 @@ def finish(table, random, *commands):
 
 
 def single_games(new, met, random):
-    games = [(name, (), ()) for name in (*GAMES, "bomber-stream", "ploesti-refineries", "waagh", "waagh")]
+    games = [(name, (), ()) for name in (*GAMES, "bomber-stream", "ploesti-refineries", "waagh", "waagh", *STARTERS)]
     games += [("ploesti-raid", (), ("exit {} M5", "exit {} M5", "next")), ("ploesti-raid", (), ("hits {} 24",))]
     games += [("ploesti-low", ("add 91-93 target", "add 95-96 battery", "rating 95-96 flak 6"), ("flak {} by 95",))]
     games += [("race.toml", DOGFIGHT + SIDES, ()), ("brawl.toml", DOGFIGHT, ()), ("blue-sky", DOGFIGHT + SIDES, ())]

@@ -340,8 +340,8 @@ def new(
 ) -> None:
     """Create a game file.
 
-    GAME is ploesti-high, ploesti-low, ploesti-raid, ploesti-refineries, blue-sky, bomber-stream, waagh, or the path
-    of a rules file.
+    GAME is ploesti-high, ploesti-low, ploesti-raid, ploesti-refineries, blue-sky, bomber-stream, waagh; one of the
+    starters dawn-duel, wood-and-wire, sharp-and-sturdy and breaking-point; or the path of a rules file.
     """
     from tracker.files import paths
     from tracker.journal.creation import create_game

@@ -16,7 +16,7 @@ class Shipped(NamedTuple):
     title: str
     detail: str
     is_scenario: bool = False
-    """It has points, and is one of the others besides."""
+    """It has a roster and points, and its rules are another game's or the shared parts' besides."""
 
 
 GAMES = (
@@ -27,6 +27,11 @@ GAMES = (
     Shipped("blue-sky", "hex", "b", "Blue Sky special hits", "any aircraft you add"),
     Shipped("bomber-stream", "hex", "c", "The convention game", "six players against 16 B-17s", True),
     Shipped("waagh", "waagh", "w", "WAAGH! Air Ace", "2 to 12 ork pilots"),
+    # Invented, each for one mechanic. Their keys are capitals, since a club's own files have the small letters.
+    Shipped("dawn-duel", "hex", "D", "Dawn Duel", "a starter: secret damage cards", True),
+    Shipped("wood-and-wire", "hex", "W", "Wood and Wire", "a starter: chits, wing and tail", True),
+    Shipped("sharp-and-sturdy", "hex", "S", "Sharp and Sturdy", "a starter: skill and toughness", True),
+    Shipped("breaking-point", "hex", "B", "Breaking Point", "a starter: a squadron's nerve", True),
 )
 
 

@@ -59,7 +59,16 @@ _FORMAT_1 = {
 """The names that each game had in format 1. Never add to these: a club may have taken any other."""
 
 _FIRST_NAMES = _FORMAT_1 | {"bomber-stream": _FORMAT_1["blue-sky"], "ploesti-refineries": _FORMAT_1["ploesti-low"]}
-"""A scenario that was shipped later has the names of the game that it extends."""
+"""A scenario that was shipped later has the names of the game that it extends, and a starter game its own too."""
+_FIRST_NAMES |= {
+    game: {"things": f"{_HEX} {things}", "tables": tables, "switches": ""}
+    for game, things, tables in (
+        ("dawn-duel", "scout two-seater stiff-controls rough-engine", "damage"),
+        ("wood-and-wire", "biplane wing tail motor", "chits"),
+        ("sharp-and-sturdy", "lightweight heavyweight shells", "mishap"),
+        ("breaking-point", "interceptor nerve", "burst"),
+    )
+}
 
 _SECTIONS = {
     "things": ("aircraft", "marks", "conditions", "counters", "parts"),

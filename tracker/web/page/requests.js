@@ -123,7 +123,7 @@ function row(request, ...buttons) {
   return line(`${status}.${news ? "news" : ""}`, news && status === "done" ? "!" : sign, textOf(request), said, ...buttons);
 }
 
-const rollRow = (roll) => line("roll", "?", ...wordsOf(roll), button("primary", () => beginRoll(roll), roll.dice ? "Roll" : "Answer"));
+const rollRow = (roll) => line("roll", "?", ...wordsOf(roll), button("primary", () => beginRoll(roll), roll.dice ? "Roll" : roll.choice.isCard ? "Draw" : "Answer"));
 
 /** News stays until it is read, so it shares one row. */
 function newsRow(news) {
