@@ -130,3 +130,12 @@ def test_an_unticked_table_takes_its_doubts_with_it(keyboard):
     keyboard.type("i").session.paste(f"Reach\nMiles | Fuel\n0-3 | 1\n4+ | 2\n\n{TABLE}")
     assert "headed 'Miles'" in keyboard.screen()
     assert "1 table, and no doubts" in keyboard.type("1").screen()
+
+
+def test_the_review_offers_to_apply_a_column_of_damage_and_each_enter_accepts_a_row(keyboard, home):
+    keyboard.type("i").session.paste("Hail (d6)\nRoll\tDamage\tEffect\n1-2\t+0\tRattles\n3-5\t+2\tDents\n6\t+5\tHoles")
+    assert "2 suggestions such as 2 hits for 'Damage: +2 - Dents'" in " ".join(
+        keyboard.screen().replace("│", "").split()
+    )
+    keyboard.type("t⏎⏎⏎⏎⎙").type("↑t↓⏎…:add 1 b-24⏎…1c3⏎1c6⏎1c1⏎")
+    assert keyboard.session.state.aircraft[1].hits == 7

@@ -9,10 +9,12 @@ from tests.keyboard import Keyboard
 from tests.manual import DOCS
 from tests.table import AXIS_PLAN, US_PLAN
 from tracker.engine.rules import read_rules
+from tracker.model.errors import Refusal
 from tracker.model.structure import unstructure
 from tracker.reports.summary import state_json
 from tracker.rulebook.games import GAMES
 from tracker.rulebook.library import find_rules
+from tracker.ui.pages.scenario_fields import read_results
 
 MANUAL = re.findall(r"```\w+\n(.*?)```", (DOCS / "scenarios.md").read_text("utf-8"), re.DOTALL)
 DUEL = "nDuel⏎⏎spit⇥1⇥RAF⏎109⇥2⇥Axis⏎"
@@ -285,3 +287,8 @@ def test_after_a_raid_the_refineries_are_offered_first(new):
         False,
     )
     board.session.close()
+
+
+def test_results_with_a_second_table_among_them_are_refused():
+    with pytest.raises(Refusal, match="Give every face of the die its result"):
+        read_results("weather", "1-3 rain; 4-6 sun; 1-2 fog; 3 hail; 6 snow")

@@ -14,7 +14,6 @@ The steps share `datatypes`, and recognise text with `words` and `ranges`. A dou
 """
 
 import re
-import textwrap
 import unicodedata
 from contextlib import suppress
 from itertools import chain, count
@@ -66,7 +65,7 @@ def import_tables(
     if len(understood.offered) > 1:
         told += ["To choose among these, give --tables their numbers:", *table_list(understood), ""]
     if pins_a_result(understood):
-        told += textwrap.wrap(PINNED, 79)
+        told += [PINNED, "To have such rows applied, run hitbox and press t. It suggests their effects."]
     return [*told, f"Wrote {out}. 'crit' rolls on {first}. Play it with: hitbox new {out} GAME.jsonl"]
 
 

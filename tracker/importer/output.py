@@ -13,13 +13,9 @@ from tracker.rulebook.tables import Cell, Modifier, Row, Table
 
 _INTRODUCTION = """\
 # A row with `pin = true` is logged and pinned on the aircraft until the referee clears it.
-# To have it applied instead, replace that with its effects, such as: do = [{ hits = 2 }, { engine = "next" }]
-# For a row that destroys the aircraft: do = [{ add = "lost" }]
+# To have it applied, press t on Hitbox's first screen, or replace that with its effects: do = [{ hits = 2 }]
 # `hitbox check` on this file reports any mistake."""
-PINNED = (
-    "Pinned means only noted on the aircraft, which flies on unharmed: to have a row applied, write it as '2 hits', "
-    "or give it effects in the rules file, whose first lines show how."
-)
+PINNED = "Pinned means only noted on the aircraft, which flies on unharmed."
 _MOST_NOTES = 8
 _READINGS = {"total": "", "in-order": " read in order", "lower-first": " read lower first"}
 

@@ -17,8 +17,14 @@ from tracker.importer.datatypes import Options, Understood
 from tracker.importer.output import PINNED, numbered_lines, pins_a_result, preview, table_list, write_rules
 from tracker.importer.sources import SUFFIXES, Source, from_file, from_paste
 from tracker.model.errors import Refusal
+from tracker.model.structure import structure
 from tracker.model.text import clean, counted, quoted, whole_number
+from tracker.reports.reference import effects_text
+from tracker.rulebook.library import with_base
+from tracker.rulebook.schema import Rulebook
+from tracker.rulebook.suggestions import suggest
 from tracker.ui.entry.desk import Desk, DeskMode
+from tracker.ui.pages import row_effects
 from tracker.ui.toolkit.menu import Item, Menu
 from tracker.ui.toolkit.mode import DIGITS, Hints, Page
 from tracker.ui.toolkit.prompt import Prompt
@@ -36,6 +42,9 @@ _OPTION = re.compile(r"--(?:no-)?(dice|lines|columns|encoding)(?: ([\w,+-]*[0-9]
 
 
 class Review(Reader):
+    desk: Desk
+    stays_in_view = True
+
     def __init__(self, desk: Desk, play: StartGame, load: Callable[[str], Source], name: str) -> None:
         """`load` takes an encoding. Only a file has a `name`."""
         super().__init__(desk, "What was understood", self._lines)
@@ -53,12 +62,12 @@ class Review(Reader):
             self._cause = str(refusal)
         if self._understood.offered.keys() == before.offered.keys():
             self._understood = evolve(self._understood, chosen=before.chosen)
-        self._shows_source = bool(self._cause)
+        self._shows_source, self._suggested = bool(self._cause), _suggestions(self._understood)
         super().press("home")
 
     def press(self, key: str) -> None:
-        if key == "enter":
-            self._ask_name()
+        if key in ("enter", "t"):
+            self._ask_name(gives_effects=key == "t")
         elif key in _QUESTIONS:
             option, question = _QUESTIONS[key]
             self._shows_source = self._shows_source or option == "lines"
@@ -103,13 +112,14 @@ class Review(Reader):
     def _roll_for_crit(number: int, chosen: list[int]) -> list[int]:
         return [number, *chosen]
 
-    def _ask_name(self) -> None:
+    def _ask_name(self, *, gives_effects: bool) -> None:
         if self._cause:
             raise Refusal("There is nothing to play yet. Name the dice with d or the lines with l, or go back.")
         name = self._name or self._understood.chosen[0]
-        self.desk.open(_AskOver(self, "Keep these rules as", self._save, _place_for(name).stem))
+        save = partial(self._save, gives_effects=gives_effects)
+        self.desk.open(_AskOver(self, "Keep these rules as", save, _place_for(name).stem))
 
-    def _save(self, name: str) -> None:
+    def _save(self, name: str, *, gives_effects: bool) -> None:
         if not name:
             raise Refusal("Give the rules a name.")
         path = _place_for(name)
@@ -117,6 +127,8 @@ class Review(Reader):
         write_rules(self._understood, path)
         self._play(str(path))
         self.desk.say(clean(f"Saved as {path}, and listed on the first screen from now on."))
+        if gives_effects:
+            row_effects.open_effects(self.desk, path, lambda saved: self._play(str(saved)))
 
     def _lines(self, width: int) -> list[Line]:
         alerts = [("✗", text, "bad") for text in self._cause.splitlines()]
@@ -130,10 +142,16 @@ class Review(Reader):
         if self._has_choice and not self._shows_source:
             lines = [*self._ticks(width), [], *lines]
         if pins_a_result(self._understood) and not self._shows_source:
-            lines += wrap([Span(f" {PINNED}")], width, 1)
+            lines += wrap([Span(f" {PINNED} "), Span(self._offer(), "title")], width, 1)
         room = width - 2
         told = numbered_lines(self._source.lines, room) if self._shows_source else preview(self._understood, room)
         return [*lines, [], *([Span(f" {clean(text)}", "title" if text.startswith("Table ") else "")] for text in told)]
+
+    def _offer(self) -> str:
+        found = [each for name in self._understood.chosen for each in self._suggested[name]]
+        if not found:
+            return "t says what each row does."
+        return f"t says what each row does, with {counted(len(found), 'suggestion')} such as {clean(found[0])}."
 
     def _ticks(self, width: int) -> list[Line]:
         lines = wrap(
@@ -146,14 +164,14 @@ class Review(Reader):
         return lines
 
     def hints(self) -> Hints:
-        playing = [] if self._cause else [("Enter", "play")]
+        playing = [] if self._cause else [("Enter", "play"), ("t", "effects")]
         playing += [(f"1-{len(self._understood.offered)}", "tick"), ("r", "crit")] if self._has_choice else []
         source = ("s", "result" if self._shows_source else "source")
         return [*playing, ("d", "dice"), ("l", "lines"), ("c", "columns"), source, ("↑↓", "scroll"), ("Esc", "back")]
 
 
 class _AskOver(Prompt):
-    """A question that leaves the page behind it in view, and lets it scroll."""
+    """A question that lets the page behind it scroll."""
 
     def __init__(self, behind: Review, label: str, accept: Callable[[str], object], text: str) -> None:
         super().__init__(behind.desk, label, accept, text=text, is_prose=True)
@@ -164,9 +182,6 @@ class _AskOver(Prompt):
             self._behind.press(key)
         else:
             super().press(key)
-
-    def page(self, width: int, height: int) -> Page:
-        return self._behind.page(width, height)
 
 
 class _AskNumber(_AskOver):
@@ -180,6 +195,18 @@ class _AskNumber(_AskOver):
         super().press(key)
         if key in DIGITS and not 0 < (whole_number(self.typed) or 0) * 10 <= self._most:
             super().press("enter")
+
+
+def _suggestions(understood: Understood) -> dict[str, list[str]]:
+    """For each table, what its pinned rows may do, in words."""
+    tables = {name: each.table for name, each in understood.offered.items()}
+    book = evolve(structure(Rulebook, with_base({}, "", []), []) or Rulebook(), tables=tables)
+    found: dict[str, list[str]] = {name: [] for name in tables}
+    for name, table in tables.items():
+        for cell in table.all_cells():
+            if cell.pin and (guess := suggest(cell.text, book, name)) and guess.effects:
+                found[name].append(f"{effects_text(book, guess.effects)} for {quoted(cell.text)}")
+    return found
 
 
 def _as_key(option: re.Match[str]) -> str:
