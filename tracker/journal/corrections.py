@@ -31,7 +31,7 @@ from tracker.views.squadron import phrase_changes, squadron_changes, start_chang
 
 _NOT_READ_BY_NAME = {"owed", "sheets", "campaign", "flown"}
 """Parts of the state that a command which names its aircraft never reads."""
-_NOTHING_DIFFERS = "Nothing on the table differs now"
+_NOTHING_SEEN = "Nothing that all can see differs now"
 _MANY_AIRCRAFT = 32
 """When more than this differ, playing an action again is quicker than asking whether each of them bears on it."""
 
@@ -334,8 +334,8 @@ def _outcome(
         standing = [each for action in kept if not (each := changed.get(action.id, action)).is_dropped]
         differences += _moved_points(history.score(present), corrected.score_after(standing, state))
     if all(each.secret_of and not each.cover for each in differences):
-        nothing = "Nothing that all can see differs now" if hidden_damage(rules, state) else _NOTHING_DIFFERS
-        differences.append(Entry(nothing, depth=1, kind="correction"))
+        said = Entry(_NOTHING_SEEN if differences else "Nothing on the table differs now", depth=1, kind="correction")
+        differences.append(said._replace(secret_of=ALL_DAMAGE, cover=_NOTHING_SEEN) if rules.secrecy.is_on else said)
     if present.debriefing.is_done and state.debriefing.is_done:
         # Without this game's kills, which are told above as they change hands.
         changes = squadron_changes(present, squadron_of(rules, present, {}), state, squadron_of(rules, state, {}))
