@@ -59,7 +59,7 @@ def test_a_card_stays_out_of_the_deck_and_with_its_aircraft(club):
 def test_an_empty_deck_is_shuffled_whole_only_when_a_card_is_needed(club):
     table = club("crit 3 with 2 0 0 spar", "crit 3 with 1 spar fire")
     assert left(table) == 0
-    assert "hurt is shuffled: 5 cards" in table.do("draw hurt 3 with fire")
+    assert "Hurt is shuffled: 5 cards" in table.do("draw hurt 3 with fire")
     assert left(table) == 4
     table.do("shuffle hurt")
     assert left(table) == 5
@@ -142,8 +142,8 @@ def test_after_a_correction_a_later_draw_keeps_its_card_or_is_asked_again(club):
 def test_cards_are_drawn_typed_parked_and_shuffled_from_the_keys(club):
     board = Keyboard(club().game)
     assert "5 cards left" in board.type("3#").screen()
-    assert "3 card from hurt?" in board.type("1").screen()
-    board.type("sp⏎").type("3c1⏎0⏎.").type("1#s1").type(". ")
+    assert "3 card from hurt?" in board.type("h").screen()
+    board.type("sp⏎").type("3c1⏎0⏎.").type("1##h").type(". ")
     assert board.commands[2:4] == ["draw hurt 3 spar", "shuffle hurt"]
     assert board.commands[4].startswith("crit 3 1 0 ")
 

@@ -56,7 +56,7 @@ def test_each_row_under_fire(new, face, hits, nerve):
 def test_a_squadron_that_loses_its_nerve_leaves_and_is_beaten(new):
     table = new("breaking-point", "hits 1 3 by 5", "hits 5 3 by 2", "hits 6 3 by 2", *["crit 2 with 2"] * 5, "end")
     assert [each["number"] for each in table.json()["aircraft"] if "aborting" in each["flags"]] == [2, 3, 4]
-    assert (table.json()["points"]["sides"], table.json()["winners"]) == ({"Amber": 2, "Jade": 1 + 2 * 3}, ["jade"])
+    assert (table.json()["points"]["sides"], table.json()["winners"]) == ({"North": 2, "South": 1 + 2 * 3}, ["south"])
 
 
 def test_a_duels_fire_draws_a_card_for_two_turns_and_its_kill_is_the_attackers(new):

@@ -67,7 +67,7 @@ STEPS = [
     "hits 1 -1",
     ">1k⎋1K⎋1w⎋1e⎋",
     ">1Y⎋U⎋1I⎋s⎋1i⎋b⎋",
-    ">1#1two⏎",
+    ">1#htwo⏎",
     ">l↑↑d⎋⎋",
 ]
 
@@ -212,7 +212,7 @@ def test_without_secret_damage_only_what_a_secret_deck_can_change_is_secret(new)
 
 
 def test_the_referee_types_a_secret_card_unseen_and_can_show_the_secrets(new):
-    board = Keyboard(start(new).game).type("1#1wing")
+    board = Keyboard(start(new).game).type("1#hwing")
     assert "1 card from hurt? ••••" in board.screen()
     assert "1 secret roll, d3" in board.type("⏎").screen()
     hidden, whole = board.type("2⏎").screen(140, 45), board.type("Zy").screen(140, 45)

@@ -80,8 +80,8 @@ def _act(play: Play, number: int, name: str, moment: str) -> None:
     with play.concerning(number, name):
         play.say(number, rule.text or name)
         play.procedure.apply(play, getattr(rule, moment), number, cause)
-    # A roll says what it is for. The heading is for what happens without one.
-    if not play.entries[heading].results:
+    # A roll says what it is for. The heading is for a card, and for what happens without either.
+    if not (play.entries[heading].results or any(effect.draw for effect in getattr(rule, moment))):
         del play.entries[heading]
 
 

@@ -102,7 +102,9 @@ def masked_entries(entries: Iterable[Entry], hides: Callable[[str], bool]) -> li
             continue
         # How deep it lies would tell how long the secret chain is.
         hidden_depth = entry.depth if hidden_depth is None else min(entry.depth, hidden_depth)
-        if entry.cover:
+        if entry.kind == "correction" and entry.cover:
+            shown.append(Entry(entry.cover, entry.number, entry.depth, entry.kind))
+        elif entry.cover:
             shown.append(Entry(entry.cover, entry.number, hidden_depth, entry.kind, results=results))
         elif results and shown and shown[-1].number == entry.number:
             shown[-1] = shown[-1]._replace(results=shown[-1].results + results, kind=entry.kind or shown[-1].kind)

@@ -298,13 +298,14 @@ def _guard_text(book: Rulebook, guard: Guard, it: str = "it") -> str:
     """For example: if it is a bomber, unless it is a B-24"""
     clauses = (("if", guard.required, "and"), ("unless", guard.barred, "or"))
     return ", ".join(
-        f"{word} {listing((_truth(book, name, it) for name in names), joiner)}"
+        f"{word} {listing((truth_text(book, name, it) for name in names), joiner)}"
         for word, names, joiner in clauses
         if names
     )
 
 
-def _truth(book: Rulebook, name: str, it: str) -> str:
+def truth_text(book: Rulebook, name: str, it: str = "it") -> str:
+    """What a guard of that name tests."""
     thing, _, state = name.rpartition("-")
     if name in _FACTS:
         return _FACTS[name].format(it=it)

@@ -11,7 +11,7 @@ from typing import Any, Literal
 from attrs import evolve, field, frozen
 
 from tracker.model.state import FRONT, Aircraft, Gun, Sheet
-from tracker.model.text import counted, spelt_as
+from tracker.model.text import counted, sentence_case, spelt_as
 from tracker.rulebook.attacks import FLAK, Attack, Firing
 from tracker.rulebook.campaign import CampaignRules
 from tracker.rulebook.handout import Figures, Handout
@@ -247,7 +247,7 @@ class Rulebook:
     def table_title(self, name: str) -> str:
         """Of a deck too."""
         if deck := self.decks.get(name):
-            return f"{deck.title or name} ({counted(deck.size, 'card')})"
+            return f"{sentence_case(deck.title) or name} ({counted(deck.size, 'card')})"
         table = self.tables[name]
         reading = {"total": "", "in-order": ", as two digits", "lower-first": ", lower digit first"}[table.read]
         return f"{table.title.removesuffix(f' ({table.dice})') or name} ({table.dice}{reading})"

@@ -1,6 +1,7 @@
 """Drawing a card from a deck, and shuffling one."""
 
 from collections.abc import Iterable, Sequence
+from string import ascii_lowercase
 from typing import Annotated
 
 from tracker.engine.combat import decks, effects
@@ -12,7 +13,7 @@ from tracker.engine.play import Play
 from tracker.engine.questions import Hand, Option, Question, Step
 from tracker.engine.rules import Rules
 from tracker.model.errors import Refusal
-from tracker.model.text import counted, match_name
+from tracker.model.text import counted, match_name, sentence_case
 
 DeckName = Annotated[str, Word("the deck's name")]
 
@@ -24,16 +25,14 @@ def _deck_named(word: str, rules: Rules) -> str:
 
 
 def _deck_options(hand: Hand, commands: Iterable["Draw | Shuffle"]) -> list[Option]:
-    book = hand.rules.book
-    return [
-        Option(
-            str(at) if at < 10 else "",
-            book.decks[each.deck].title or each.deck,
-            each,
-            f"{counted(decks.cards_left(book, hand.state, each.deck), 'card')} left",
-        )
-        for at, each in enumerate(commands, 1)
-    ]
+    """Each deck has a letter of its name. A digit that ends an entry could be taken for a stand's."""
+    book, options = hand.rules.book, list[Option]()
+    for command in commands:
+        taken, left = {each.key for each in options}, decks.cards_left(book, hand.state, command.deck)
+        key = next((each for each in command.deck + ascii_lowercase if each.isalpha() and each not in taken), "")
+        title = sentence_case(book.decks[command.deck].title or command.deck)
+        options.append(Option(key, title, command, f"{counted(left, 'card')} left"))
+    return options
 
 
 class Draw(Command):
@@ -61,7 +60,7 @@ class Draw(Command):
         aircraft, names = hand.aircraft, hand.rules.book.decks
         draws = _deck_options(hand, (cls(name, aircraft.number, hand.attacker) for name in names))
         shuffles = Question("Shuffle which deck?", _deck_options(hand, map(Shuffle, names)))
-        return Question(f"{aircraft.title} draws from", [*draws, Option("s", "Shuffle a deck", shuffles)])
+        return Question(f"{aircraft.title} draws from", [*draws, Option("#", "Shuffle a deck", shuffles)])
 
     @classmethod
     def odds_for(cls, hand: Hand) -> Iterable[Command]:

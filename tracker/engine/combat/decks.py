@@ -9,7 +9,7 @@ from tracker.engine.needs import Need
 from tracker.engine.play import Play
 from tracker.model.log import Entry
 from tracker.model.state import State
-from tracker.model.text import counted
+from tracker.model.text import counted, sentence_case
 from tracker.rulebook.schema import Rulebook
 
 
@@ -20,7 +20,7 @@ def cards_left(book: Rulebook, state: State, name: str) -> int:
 def shuffle(play: Play, name: str) -> None:
     play.update(drawn={deck: cards for deck, cards in play.state.drawn.items() if deck != name})
     book = play.rules.book
-    said = f"{book.decks[name].title or name} is shuffled: {counted(book.decks[name].size, 'card')}"
+    said = f"{sentence_case(book.decks[name].title or name)} is shuffled: {counted(book.decks[name].size, 'card')}"
     play.write(Entry(said, None, play.depth, cover=said))
 
 

@@ -11,7 +11,7 @@ from tracker.model.dice import read_dice
 from tracker.model.errors import Refusal
 from tracker.model.structure import unstructure
 from tracker.model.text import listing, match_name, quoted, sentence_case, whole_number
-from tracker.reports.reference import effects_text
+from tracker.reports.reference import effects_text, truth_text
 from tracker.rulebook.games import part_of
 from tracker.rulebook.library import Document
 from tracker.rulebook.schema import AIRCRAFT_TRUTHS, MOMENT_TRUTHS, ROLES, TRACK_STATES, Rulebook, Track, each_turn
@@ -326,8 +326,9 @@ class Questions:
         for section, states in TRACK_STATES.items():
             names += [name + state for name in getattr(book, section) for state in ("", *states)]
         names += [f"{name}={value}" for name, switch in book.switches.items() for value in switch.values]
-        words = {name: effects_text(book, [Effect(note="?", if_=name)])[len("? (if ") : -1] for name in names}
-        items = [Item("", text, partial(self._guard, key, name), name) for name, text in words.items()]
+        items = [
+            Item("", truth_text(book, name), partial(self._guard, key, name), name) for name in dict.fromkeys(names)
+        ]
         self._find("Only if…" if key == "if_" else "Unless…", items)
 
     def _guard(self, key: str, name: str) -> None:
