@@ -133,7 +133,7 @@ def test_after_a_correction_a_later_draw_keeps_its_card_or_is_asked_again(club):
     table = club("draw hurt 1 with 0", "crit 3 with 1 fire spar")
     table.do("amend 3 with spar")
     assert (table[1]["hits"], table[3]["hits"], table.flags(3)) == (3, 3, {"burning"})
-    table.refuses("amend 3 with fire", "This needs 3 card from hurt")
+    table.refuses("amend 3 with fire", "This needs 3's card from hurt")
     table.do("amend 3 with fire then 0")
     assert [each["card"] for each in table[3]["cards"]] == ["0", "spar"]
     assert (table.flags(1), table.flags(3), left(table)) == ({"burning"}, set(), 2)
@@ -142,7 +142,7 @@ def test_after_a_correction_a_later_draw_keeps_its_card_or_is_asked_again(club):
 def test_cards_are_drawn_typed_parked_and_shuffled_from_the_keys(club):
     board = Keyboard(club().game)
     assert "5 cards left" in board.type("3#").screen()
-    assert "3 card from hurt?" in board.type("h").screen()
+    assert "3's card from hurt?" in board.type("h").screen()
     board.type("sp⏎").type("3c1⏎0⏎.").type("1##h").type(". ")
     assert board.commands[2:4] == ["draw hurt 3 spar", "shuffle hurt"]
     assert board.commands[4].startswith("crit 3 1 0 ")

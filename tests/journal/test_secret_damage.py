@@ -213,7 +213,7 @@ def test_without_secret_damage_only_what_a_secret_deck_can_change_is_secret(new)
 
 def test_the_referee_types_a_secret_card_unseen_and_can_show_the_secrets(new):
     board = Keyboard(start(new).game).type("1#hwing")
-    assert "1 card from hurt? ••••" in board.screen()
+    assert "1's card from hurt? ••••" in board.screen()
     assert "1 secret roll, d3" in board.type("⏎").screen()
     hidden, whole = board.type("2⏎").screen(140, 45), board.type("Zy").screen(140, 45)
     assert ("?/90" in hidden, "1 face down" in hidden, "wing 2/40" in hidden) == (True, True, False)

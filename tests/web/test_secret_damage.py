@@ -60,7 +60,7 @@ def test_with_the_targets_phone_away_his_cards_fall_to_the_referee(new, host):
     party = host(new("dawn-duel"))
     jade = party.seat("player:Jade").wake()
     jade.ask(3, "shoot", "1", "4")
-    assert "1 card from the damage deck?" in party.type("=")
+    assert "1's card from the damage deck?" in party.type("=")
     assert jade.state["rolls"] == []
     party.type("two⏎")
     assert party.commands == ["shoot 3 1 front range 4 two"]

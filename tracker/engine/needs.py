@@ -105,7 +105,10 @@ class Need(NamedTuple):
 
     @property
     def label(self) -> str:
-        subject = f"{self.number} {self.purpose}" if self.number is not None else self.purpose
+        subject = self.purpose
+        if self.number is not None:
+            # "3 card" would read as a count.
+            subject = f"{self.number}'s {subject}" if self.weights else f"{self.number} {subject}"
         subject += f" ({self.detail})" if self.detail else ""
         if not self.sides:
             return subject

@@ -82,7 +82,7 @@ def _request(request: Request) -> Data:
 
 def asked_json(need: Need, view: View, *, names_it: bool = True) -> Data:
     subject = f"{need.number} {need.purpose}" if names_it and need.number else sentence_case(need.purpose)
-    label = subject + (f" ({need.detail})" if need.detail else "")
+    label = need.label if need.weights else subject + (f" ({need.detail})" if need.detail else "")
     if need.sides:
         return {"dice": {"label": label, "sides": need.sides, "count": need.still_to_throw}}
     titles = {str(each.number): each.title for each in view.state.roster}
