@@ -60,6 +60,12 @@ def book(tmp_path_factory):
         ("Dazzled for 2 turns", [{"add": "dazzled", "turns": 2}]),
         ("Drops one level; speed -1", [{"height": -1}, {"slow": 1}]),
         ("Miss.", []),
+        ("Pilot - Killed", [{"crew": "kill", "seat": "pilot"}]),
+        ("Tail gunner: wounded.", [{"crew": "wound", "seat": "tail"}]),
+        ("Engine - Destroyed", [ENGINE]),
+        ("Fire - out", [{"clear": "burning"}]),
+        ("Engine 3 stops", [{"engine": 3}]),
+        ("Two engines are knocked out", [ENGINE | {"times": 2}]),
     ],
 )
 def test_plain_words_are_wholly_covered(book, words, effects):
@@ -77,6 +83,7 @@ def test_plain_words_are_wholly_covered(book, words, effects):
         ("If bomber, 1 hit and smoke", [{"hits": 1, "if": "bomber"}], ("smoke",)),
         ("Engine hit. If fighter, abort.", [{"add": "abort", "if": "fighter"}], ("Engine hit",)),
         ("2 hits - take 2 damage", [{"hits": 2}], ("take 2 damage",)),
+        ("Two hits. Bombers: four hits", [{"hits": 2}], ("four hits",)),
     ],
 )
 def test_the_words_that_are_not_covered_are_given(book, words, effects, unread):
@@ -104,6 +111,9 @@ def test_the_words_that_are_not_covered_are_given(book, words, effects, unread):
         "1 hit each turn",
         "2 hits, or a fire",
         "Radio: destroyed",
+        "Rudder - Destroyed",
+        "Elevator, lost",
+        "Engine hit - destroyed",
         "Oxygen bottle - explodes",
         "Attacker: 2 hits",
         "Pilot nearly killed",

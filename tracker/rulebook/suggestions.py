@@ -25,6 +25,12 @@ _HARMS |= dict.fromkeys(("panic", "panics", "panicked"), "panic")
 _SENTENCE_END = re.compile(r"(?<=[.!;])\s+|(?<=[^\d\s])\s+[-–—]\s+|\s+[-–—]\s+(?=[^\d\s])")
 # A colon before a figure or a yes or no joins a column's heading to its cell, as in "Damage: 2" and "Fire: no".
 _CLAUSE_END = re.compile(r"[,()]|:(?!\s*(?:[-+–]|d?[0-9]|(?:yes|no|none)\b))", re.IGNORECASE)
+_BEFORE_A_FATE = re.compile(
+    r"(?<=[^\W\d])(?<!fighter)(?<!fighters)(?<!bomber)(?<!bombers) ?[-–—:,] "
+    rf"(?=(?:destroyed|lost|explodes|hit|(?:knocked )?out|stops|{'|'.join(_HARMS)})\s*(?:$|[.!;,(]))",
+    re.IGNORECASE,
+)
+"""In "Rudder - Destroyed", as from columns of places and results, the fate is that of the place."""
 _ROLE = re.compile(r"\(?(?:if (?:it is )?(?:a )?(fighter|bomber)\b[,:]?|(fighter|bomber)s?:)(?: then)?", re.IGNORECASE)
 _RANGE = r"[0-9] ?(?:[-–]|to) ?[0-9]|(?<!d)[0-9]\+(?![0-9])"
 _CONDITIONAL = re.compile(
@@ -48,7 +54,7 @@ class Suggestion(NamedTuple):
 
 def suggest(text: str, book: Rulebook, table: str = "") -> Suggestion | None:
     """`table` is the one whose row it is, for "roll again" and "it ends". None if nothing is plain enough."""
-    sentences = [each for each in _SENTENCE_END.split(text) if each.strip()]
+    sentences = [each for each in _SENTENCE_END.split(_BEFORE_A_FATE.sub(" ", text)) if each.strip()]
     reader = _Reader(book, table, text, has_cases=any(map(_ROLE.match, sentences)))
     for at, sentence in enumerate(sentences):
         role = _ROLE.match(sentence)
@@ -97,8 +103,9 @@ class _Reader:
         if self._has_cases and not role and not all(effect.hits for effect in found):
             return False
         effects = [evolve(effect, if_=role) for effect in found]
-        # A result is often said twice, but "2 hits, take 2 damage" might also mean four.
-        if any(effect.hits and effect in self.effects for effect in effects):
+        # "2 hits, take 2 damage" may mean two or four, and "2 hits. Bombers: 4 hits" four or six.
+        for_all = [each for each in self.effects if each.hits and not each.if_]
+        if any(each.hits and (each in self.effects or (role and for_all)) for each in effects):
             return False
         self.effects += [effect for effect in effects if effect not in self.effects]
         self.says_nothing |= not (effects or role)
@@ -112,8 +119,9 @@ class _Reader:
         yield from self._crew(words)
         yield from self._rolls(words)
         yield from self._movement(words)
-        if re.fullmatch(r"(?:(?:an|one|1) )?engine (?:is )?(?:hit|out|stops|fails|dead|destroyed|knocked out)", words):
-            yield (Effect(engine="next"),)
+        stopped = r"(?:(?:is|are) )?(?:hit|out|stops?|fails?|dead|destroyed|knocked out)"
+        if found := re.fullmatch(rf"(?:(an|one|two|1|2) )?engine(?(1)s?|(?: ([1-9]))?) {stopped}", words):
+            yield (Effect(engine=int(found[2]) if found[2] else "next", times=2 if found[1] in ("two", "2") else None),)
         # After words that were not understood, a bare "destroyed" may be said of them: "Radio: destroyed".
         for effect in self._conditions(words, is_of_the_aircraft=whole != words or not self.unread):
             if (effect.add or effect.clear) in (*self._book.conditions, *self._book.marks):
@@ -173,7 +181,9 @@ class _Reader:
             yield (Effect(slow=slow),)
 
     def _conditions(self, words: str, *, is_of_the_aircraft: bool) -> Iterator[Effect]:
-        if words == "shot down" or (is_of_the_aircraft and words in ("destroyed", "lost", "crashes", "breaks up")):
+        if words in ("shot down", "shot down in flames") or (
+            is_of_the_aircraft and words in ("destroyed", "lost", "crashes", "breaks up")
+        ):
             yield Effect(add="lost")
         if is_of_the_aircraft and words in ("explodes", "exploded", "blows up"):
             yield from (Effect(add="exploded"), Effect(add="lost"))
