@@ -200,3 +200,13 @@ def test_a_wrapped_paragraph_that_mentions_a_die_is_no_table():
 
 def test_a_list_in_lower_case_is_still_numbered():
     assert sure("Leak (d4)\ndry\ndamp\nwet\nawash").grid == {"1": ["dry"], "2": ["damp"], "3": ["wet"], "4": ["awash"]}
+
+
+def test_a_roman_number_in_a_title_is_that_of_its_name():
+    text = "".join(f"Ship hull fire area {each} (d6)\n1-3 Miss\n4-6 In {each}\n\n" for each in ("II", "I", "III"))
+    said = {name: table.rows["4-6"].text for name, table in read(text).tables.items()}
+    assert said == {"ship-hull-fire": "In II", "ship-hull-fire-1": "In I", "ship-hull-fire-3": "In III"}
+
+
+def test_a_line_that_leads_into_the_rows_with_their_dice_is_no_title():
+    assert list(read("Cold weather\nWith a total on 2D6 of:\n2-7 Ice\n8-12 Snow").tables) == ["cold-weather"]

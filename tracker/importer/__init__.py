@@ -39,6 +39,7 @@ from tracker.model.text import quoted
 
 _DIE = re.compile(r"(?<![\w.])[0-9]{0,2} ?d(?:(?:[0-9]{1,2}|1000?)\b(?:\+[0-9]{1,2}\b)?|%)", re.IGNORECASE)
 _TITLE_NUMBER = re.compile(r"(?<![\w.–-])(?:[0-9]|(?<=table |chart )[0-9]+|[0-9]{2}$)(?![\w–-]|\.[0-9])")
+_ROMAN = ("i", "ii", "iii", "iv", "v", "vi")
 _LETTERS = str.maketrans({"æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "ı": "i"})
 _NO_OPTIONS = Options()
 
@@ -65,7 +66,7 @@ def import_tables(
     if len(understood.offered) > 1:
         told += ["To choose among these, give --tables their numbers:", *table_list(understood), ""]
     if pins_a_result(understood):
-        told += [PINNED, "To have such rows applied, run hitbox and press t. It suggests their effects."]
+        told += [PINNED, "To have such rows applied, run hitbox and press t."]
     return [*told, f"Wrote {out}. 'crit' rolls on {first}. Play it with: hitbox new {out} GAME.jsonl"]
 
 
@@ -152,8 +153,9 @@ def _names_from_title(found: FoundTable, *, is_first: bool) -> tuple[str, str]:
     """A table's name, and that with any number in its title, for when an earlier table has the name."""
     bracketed = (line.text for line in found.headers if line.text.endswith(")"))
     title = _DIE.sub("", found.title_text or found.opening or next(bracketed, "")).casefold().translate(_LETTERS)
-    title = re.sub(r"[\u0300-\u036f]|^results?$", "", unicodedata.normalize("NFD", title))
+    title = re.sub(r"[\u0300-\u036f]|^results?$", "", unicodedata.normalize("NFD", title)).strip(" ():")
     parts = [word for word in re.findall(r"[a-z][a-z0-9]*", title) if word not in ("roll", "table")]
-    name, number = "-".join(parts[:3])[:30], _TITLE_NUMBER.search(title.strip(" ():"))
-    numbered = f"{name or 'table'}-{int(number[0])}" if number else ""
+    name, number = "-".join(parts[:3])[:30], _TITLE_NUMBER.search(title)
+    roman = _ROMAN.index(parts[-1]) + 1 if parts and parts[-1] in _ROMAN else 0
+    numbered = f"{name or 'table'}-{int(number[0]) if number else roman}" if number or roman else ""
     return name or ("critical" if is_first else "table"), numbered

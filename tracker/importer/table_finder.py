@@ -22,7 +22,9 @@ _WRAPPED_LENGTH = 45
 """A line shorter than this was not broken for lack of room."""
 _LOOK_AHEAD, _LOOK_BEHIND = 14, 8
 _ROLL_AGAIN = re.compile(r":$|\b(re-?)?roll\b|\b[0-9]?d[0-9]+\b", re.IGNORECASE)
-_SAYS_TO_ROLL = re.compile(r"(?i)(on|with|using|make|when|for|each|after)\b([^(]* (roll|throw)( of)?)?( an?)? die\b")
+_SAYS_TO_ROLL = re.compile(
+    r"(?i)(on|with|using|make|when|for|each|after)\b(([^(]* (roll|throw)( of)?)?( an?)? die\b|.*die.*:$)"
+)
 
 
 class _Role(Enum):

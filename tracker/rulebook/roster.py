@@ -207,7 +207,7 @@ _LOOSE_HEADINGS = {
     "number": "id n standid standnr base basenumber baseno aircraftnumber aircraftno planenumber planeno acnumber acno"
     " modelnumber modelno nummer numero numéro",
     "type": "aircraft plane aeroplane airplane model ac actype planetype aircraftmodel designation clan typ tipo"
-    " flugzeug avion",
+    " aircraftdesignation flugzeug avion",
     "name": "names nickname noseart planename acname callsign nom nombre",
     "player": "playername flownby spieler joueur",
 }
