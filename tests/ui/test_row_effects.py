@@ -333,3 +333,30 @@ def test_the_first_screen_does_not_load_the_page():
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True, cwd=DOCS.parent)
     assert "tracker.ui.pages.start" in loaded.stdout
     assert not re.search("row_effects|suggestions|tomlkit", loaded.stdout)
+
+
+@pytest.mark.parametrize("text", ['extends = "dawn-duel"\n', (tables_folder() / "dawn-duel.toml").read_text("utf-8")])
+def test_a_deck_is_given_other_cards_counts_and_words(home, text):
+    page = Page(home, text)
+    page.type("wNear miss⏎3⏎⏎").type("↓w⏎0⏎⏎").type("+5⏎Five hits⏎2⏎⏎")
+    assert "Suggested: 5 hits" in page.words()
+    assert "has a card 'two' already" in page.type("⏎+two⏎x⏎⏎⏎").words()
+    page.type("⎋").saved()
+    cards = read_rules(page.path).decks["damage"].cards
+    assert (cards["miss"].text, cards["miss"].count, "one" in cards) == ("Near miss", 3, False)
+    assert (cards["5"].count, cards["5"].do[0].hits, cards["5"].pin) == (2, 5, False)
+
+
+def test_a_cards_name_must_be_one_that_can_be_typed(home):
+    page = Page(home, DECK)
+    assert "needs a name in lower case with no spaces" in page.type("+big hit⏎Ouch⏎⏎⏎").words()
+    assert page.type("⎋").saved() == tomllib.loads(DECK)
+
+
+def test_a_row_is_given_other_words(page):
+    assert page.type("wWide⏎⏎").saved()["tables"]["flak"]["rows"]["1"] == {"text": "Wide", "pin": True}
+
+
+def test_a_condition_called_fire_is_the_fire(page):
+    saved = page.type("NFire⏎⏎1-3 it ends; 4-6 1 hit⏎⏎⏎⏎⏎⏎").saved()
+    assert list(saved["conditions"]) == ["burning"]

@@ -290,5 +290,5 @@ def test_after_a_raid_the_refineries_are_offered_first(new):
 
 
 def test_results_with_a_second_table_among_them_are_refused():
-    with pytest.raises(Refusal, match="Give every face of the die its result"):
+    with pytest.raises(Refusal, match="There are two for 1-3, 6"):
         read_results("weather", "1-3 rain; 4-6 sun; 1-2 fog; 3 hail; 6 snow")

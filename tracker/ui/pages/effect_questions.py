@@ -16,7 +16,7 @@ from tracker.rulebook.games import part_of
 from tracker.rulebook.library import Document
 from tracker.rulebook.schema import AIRCRAFT_TRUTHS, MOMENT_TRUTHS, ROLES, TRACK_STATES, Rulebook, Track, each_turn
 from tracker.rulebook.suggestions import condition_rolling
-from tracker.rulebook.tables import Effect, names_in
+from tracker.rulebook.tables import DeckCard, Effect, names_in
 from tracker.ui.pages.rules_draft import Listing, Result, RulesDraft
 from tracker.ui.pages.scenario_fields import read_results
 from tracker.ui.toolkit.form import Field, Form
@@ -44,6 +44,7 @@ class RowInHand(Protocol):
     def ask(self, mode: Mode) -> None: ...
     def add(self, effect: Effect) -> None: ...
     def replace(self, effect: Effect) -> None: ...
+    def show(self, name: str) -> None: ...
     def visit(self, listing: Listing) -> None: ...
 
 
@@ -214,6 +215,41 @@ class Questions:
             raise Refusal("These rules have no deck to draw from.")
         items = [Item("", self._book.table_title(name), self._adding(draw=name), name) for name in self._book.decks]
         self._find("Draw from which deck?", items)
+
+    # Words and cards
+
+    def words(self) -> None:
+        result = self._page.result
+        text = Field("Words", result.cell.text, "What the log says of it.")
+        if isinstance(result.cell, DeckCard):
+            self._card_form(result.name, text, result.cell.count)
+        else:
+            self._form("This row", [text], lambda: self._draft.set_cell(result, evolve(result.cell, text=text.value)))
+
+    def new_card(self) -> None:
+        if self._page.result.listing.table:
+            raise Refusal("This is a table, and only a deck takes cards.")
+        self._card_form("", Field("Words", help_="What the log says of it."), 1)
+
+    def _card_form(self, known: str, text: Field, count: int) -> None:
+        """A new card is pinned, and so comes with a suggestion."""
+        deck = self._page.result.listing.name
+        name = Field("Name", help_="One word or number, which is typed when it is drawn.")
+        copies = Field("How many", str(count), "0 takes it out of the deck." * bool(known))
+
+        def submit() -> None:
+            card, many = known or name.value.lower(), whole_number(copies.value)
+            if not known and card in self._book.decks[deck].cards:
+                raise Refusal(f"The deck has a card {quoted(card)} already.")
+            if many is None or many < (not known):
+                raise Refusal(f"{quoted(copies.value)} is not a number of cards.")
+            if not many and len(self._book.decks[deck].cards) == 1:
+                raise Refusal("A deck needs a card. Add another first, with +.")
+            keys: Document = {"text": text.value, "count": many} | ({} if known else {"pin": True})
+            self._draft.set_card(deck, card, keys if many else None)
+            self._page.show(card)
+
+        self._form("This card" if known else "A new card", [*[name] * (not known), text, copies], submit)
 
     # New tables and conditions
 

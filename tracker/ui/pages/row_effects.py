@@ -68,6 +68,8 @@ class EffectsPage(DeskMode):
             Item("i", "only if…", ask.qualify, "for whom, how long or how often; ←→ pick the effect"),
             Item("-", "take off", self._take_off, "one effect; ←→ pick it"),
             Item("k", "pin", self._toggle_pin, "the row's words stay on the aircraft until cleared; or unpin"),
+            Item("w", "words", ask.words, "change them, and how many there are of a card"),
+            Item("+", "card", ask.new_card, "add one to this deck"),
             Item("t", "try", self._choose_a_spare, "the row on a spare aircraft"),
             Item("N", "new condition", ask.condition, "with the roll that it has each turn"),
             Item("/", "tables", self._choose_a_listing, "go to another table or deck; Tab goes to the next"),
@@ -104,6 +106,10 @@ class EffectsPage(DeskMode):
     def _move_to(self, at: int) -> None:
         self._at = min(max(at, 0), len(self._results) - 1)
         self._picked = len(self.result.cell.do) - 1
+
+    def show(self, name: str) -> None:
+        """That row or card or, if it has gone, its neighbour."""
+        self._move_to(next((at for at, each in enumerate(self._results) if each.name == name), self._at))
 
     def visit(self, listing: Listing) -> None:
         self._came_from[listing] = self.result
@@ -209,7 +215,10 @@ class EffectsPage(DeskMode):
             self.ask(trial)
             trial.begin()
 
-        types = sorted(self.draft.book.aircraft.items(), key=lambda each: each[0] != self._spare_type)
+        own = self.draft.own_types
+        types = sorted(
+            self.draft.book.aircraft.items(), key=lambda each: (each[0] != self._spare_type, each[0] not in own)
+        )
         items = [Item("", sheet.label or name, partial(begin, name), type_summary(sheet)) for name, sheet in types]
         self.ask(Finder(self.desk, "Try the row on which type?", items))
 

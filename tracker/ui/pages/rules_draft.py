@@ -86,6 +86,11 @@ class RulesDraft:
         return each.name in map(clean, self._now.own.get(each.section, {}))
 
     @property
+    def own_types(self) -> list[str]:
+        """Those that it names itself, and those of its roster."""
+        return [*self._now.own.get("aircraft", {}), *(unit.type for unit in self.book.roster.values())]
+
+    @property
     def listings(self) -> list[Listing]:
         """The club's own come first."""
         found = [Listing(section, name) for section in ("tables", "decks") for name in getattr(self.book, section)]
@@ -158,6 +163,20 @@ class RulesDraft:
                 written.pop(field, None)
         self._adopt(own)
 
+    def set_card(self, deck: str, name: str, keys: Document | None) -> None:
+        """Some keys of a card, which is made if there is none. With no keys it is taken out."""
+        own = deepcopy(self._now.own)
+        cards = self._entry(own, "decks", deck).setdefault("cards", {})
+        if keys:
+            cards[name] = (cards.get(name) or {}) | keys
+        elif name in self._inherited(own, "decks", deck).get("cards", {}):
+            cards[name] = False
+        else:
+            del cards[name]
+        self._adopt(own)
+        if fault := next((each for each in self._now.faults if each.where == ("decks", deck, "cards", name)), None):
+            raise Refusal(f"The card {fault.problem}")
+
     def set_keys(self, section: str, name: str, keys: Document) -> None:
         """Of a part, counter, mark, condition or table, which is made if there is none."""
         own = deepcopy(self._now.own)
@@ -182,6 +201,7 @@ class RulesDraft:
     def condition_called(self, words: str) -> str:
         """The name of the one that there is already, or nothing."""
         called = {squashed(each): name for name, rule in self.book.conditions.items() for each in (rule.text, name)}
+        called = {"fire": called.get("burning", "")} | called
         return called.get(squashed(words), "") if squashed(words) else ""
 
     def _merged(self, own: Document) -> Document:

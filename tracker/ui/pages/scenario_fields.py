@@ -1,6 +1,7 @@
 """The fields of the scenario page, and how the text of each is read as a value of a rules file."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
@@ -125,9 +126,10 @@ def read_results(name: str, text: str, dice: str = "") -> Document:
         if others or understood.other_doubts:
             raise Refusal("Some of it was left out.")
     except Refusal:
-        faces = band_of(face for each in text.split(";") for face in read_spans(each.strip().partition(" ")[0], 100))
+        given = Counter(face for each in text.split(";") for face in read_spans(each.strip().partition(" ")[0], 100))
+        faces, twice = band_of(given), band_of(face for face, count in given.items() if count > 1)
         gap = band_of(range(1, faces.highest)) - faces if faces else Band()
-        problem = f"There is no result for {gap}. " if gap else ""
+        problem = f"There is no result for {gap}. " if gap else f"There are two for {twice}. " * bool(twice)
         advice = "Give every face of the die its result, with semicolons between: 1-4 clear; 5 cloud; 6 2 hits."
         raise Refusal(problem + advice) from None
     rows = {
