@@ -46,7 +46,7 @@ def test_a_side_spends_as_one_and_an_aircraft_with_no_side_alone(club):
     assert club.do("crit 1 with 1") == "1 t d3 = 1: Rattled → Red: heart 2 of 3 left"
     club.do("crit 2 with 1", "crit 5 with 1")
     assert left(club.reopened()) == [1, 1, 1, 3, 2]
-    assert "Red 3 flying, heart 1 · Blue 1 flying, heart 3" in club.game.view().display.title(club.game.view().state)
+    assert "Red heart 1 · Blue heart 3" in club.game.view().display.title(club.game.view().state)
 
 
 def test_its_end_falls_on_those_in_play_and_is_nobodys_hit(club):

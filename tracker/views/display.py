@@ -132,10 +132,8 @@ class Display:
         sides = strengths(self.rules, state).items()
         if self.rules.is_over(state):
             return " · ".join(["GAME OVER", *(f"{side} {each.lost} lost".lstrip() for side, each in sides)])
-        # The headline has no room for both a side's counters and its losses.
-        told = (
-            f"{side} {each.flying} flying, {self._counts(state, side) or f'{each.lost} lost'}" for side, each in sides
-        )
+        # The headline has no room for both a side's counters and its strength.
+        told = (f"{side} " + (self._counts(state, side) or f"{it.flying} flying, {it.lost} lost") for side, it in sides)
         return " · ".join(map(str.lstrip, told))
 
     def _counts(self, state: State, side: str) -> str:
