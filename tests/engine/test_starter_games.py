@@ -66,6 +66,13 @@ def test_a_duels_fire_draws_a_card_for_two_turns_and_its_kill_is_the_attackers(n
     assert table[3]["kills"] == [1]
 
 
+def test_a_duels_fire_has_odds_for_the_table_and_for_its_own_side(new):
+    table = new("dawn-duel", "crit 1 with smoke")
+    # Two cards cannot cross 11 boxes. The tank is fatal, and so is half of the card that hits the pilot.
+    lost = odds_of(table.game, "fire 1").chances["lost"]
+    assert lost == Fraction(2, 30) + Fraction(1, 2) * (Fraction(2, 30) - Fraction(2, 30 * 29))
+
+
 @pytest.mark.parametrize("chits", ["spar spar wing", "tail tail tail tail", "body body body body"])
 def test_a_biplane_goes_down_with_its_wing_tail_or_fuselage(new, chits):
     *first, last = chits.split()
