@@ -149,7 +149,7 @@ def test_the_odds_know_only_the_cards_that_the_asker_knows_to_be_gone(new):
 
     known = [odds(viewer).chances["lost"] for viewer in (EVERYONE, BLUE, RED, REFEREE)]
     assert known == [Fraction(1, 9), Fraction(1, 8), Fraction(1, 7), Fraction(1, 6)]
-    assert odds(RED).assumed == ("no secret damage on 4", "that the 1 card face down could be any")
+    assert odds(RED).assumed == ("no secret damage on 4", "nothing is known of 1 card face down")
     assert odds(REFEREE).assumed == ()
 
 
@@ -164,16 +164,68 @@ def test_a_refusal_that_would_tell_is_covered_and_logged(new):
     for card in ("boom", "two"):
         with pytest.raises(Refusal, match="no such card left"):
             table.do(f"draw hurt 4 with {card}")
-    assert [line.partition(" was tried")[0] for line in last_lines(table, EVERYONE)[1:]] == [
-        "'shoot 1 (secret)'",
-        *["'draw (secret)'"] * 2,
-    ]
+    gone = "A card was named, and refused. That will not do for 4's card from hurt: the deck has no such card left."
+    assert last_lines(table, EVERYONE)[1:] == ["'shoot 1 (secret)' was tried against a secret, and refused", gone, gone]
+
+
+@pytest.mark.parametrize(
+    "step", ["crit 1 with 2 two blank", "crit 1 with 2 two", "clear 1 leak", "clear 1 pin", ">1c2⏎two⏎⎋", ">1c2⏎two⏎⌫"]
+)
+def test_trying_a_card_or_a_correction_against_secret_damage_is_logged(new, step):
+    table = start(new, "hits 1 88" if "blank" in step else "hits 1 1")
+    assert "LOST" not in str(heard(table, step))
+    assert [entry.kind for entry in table.game.view().log()[-1].entries] == ["", "note"]
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        ("draw hurt 1 with boom", "amend 8 with blank"),
+        ("draw hurt 1 with boom", "strike 8"),
+        ("end", "amend 7 hits 1 17 by 3", "undo", "undo"),
+        ("end", "debrief", "amend 7 hits 1 67 by 3", "undo", "undo", "undo"),
+    ],
+)
+def test_what_a_correction_told_while_damage_was_known_is_hidden_again_with_it(new, steps):
+    tables = [start(new, f"hits 1 {hits} by 3", *steps) for hits in (13, 59)]
+    assert everything_shown(tables[0]) == everything_shown(tables[1])
+
+
+def test_a_correction_tells_whose_cards_they_are_now(new):
+    table = start(new, "draw hurt 1 with two")
+    assert "2 now cards: 1 face down" in table.do("amend 7 draw hurt 2")
+
+
+def test_a_secret_rows_marker_and_a_secret_bar_on_climbing_are_not_told(new):
+    rules = RULES.replace("pin = true", 'marker = "a red pin"') + "[conditions.no-climb]\nsecret = true"
+    table = start(new, "alt 1 M2", "mark 1 no-climb", rules=rules)
+    assert table.do("draw hurt 1 with odd", "alt 1 up") == "1 draws a card from hurt\n1 is at M3"
+    assert last_lines(table, RED)[-1].startswith("1 cannot climb")
+
+
+def test_a_player_with_aircraft_on_both_sides_sees_only_his_own(new):
+    seen = state_json(start(new).game.view(Viewer(frozenset({1, 3}))))["aircraft"]
+    assert [each["hits"] for each in seen] == [0, None, 0, None]
+
+
+def test_the_menus_give_no_value_that_they_cannot_see(new):
+    board = Keyboard(start(new).game)
+    for keys, invented in (("1w", "0 hits"), ("⎋1K", "0/40"), ("⎋1k", "has 0"), ("⎋1Y", "speed 6 ")):
+        assert invented not in board.type(keys).screen(140, 45)
+
+
+def test_the_referee_can_be_shown_a_secret_question_and_that_is_logged(new):
+    rules = RULES.replace("pin = true", 'do = [{ hits = 1, on = "bystander" }]')
+    board = Keyboard(start(new, rules=rules).game).type("1#hodd⏎")
+    assert "1 secret question?" in board.screen()
+    screen = board.type("Z").screen(140, 45)
+    assert ("1 nearest other aircraft in range?" in screen, "and that was shown" in screen) == (True, True)
 
 
 def test_dice_that_would_tell_the_boxes_are_kept_off_the_log(new):
     tables = [start(new, f"shoot 3 1 rear range 2 with {dice}") for dice in ("2 3 4", "6 1 1")]
     assert last_lines(tables[0], BLUE) == last_lines(tables[1], BLUE)
-    assert last_lines(tables[0], BLUE)[1:] == ["3 has its dice rolled in secret", "1 is hit by 3"]
+    assert last_lines(tables[0], BLUE)[1:] == ["3 rolls dice that are not shown", "1 is hit by 3"]
     assert last_lines(tables[0], RED)[-1] == "1 takes 3 hits from 3 → 3/90 boxes"
 
 

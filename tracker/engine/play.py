@@ -52,6 +52,7 @@ class Cause(NamedTuple):
 NO_CAUSE = Cause()
 ON_THE_TABLE = "*table"
 """What a result is about if anyone can see it on the model, such as a dive."""
+DAMAGE_COVER = "That cannot be done, and the reason is secret damage. Show the secrets to be told it."
 _OPENLY = nullcontext()
 
 
@@ -120,6 +121,7 @@ class Play:
         self.answers: list[Answer] = []
         self.looked: set[str] = set()
         """The secrets that have been read."""
+        self.dealt: set[str] = set()
         self.objections: list[tuple[Severity, str]] = []
         self.trail: list[Change | Event] = []
         """What the action's events are worked out from, once it is done. Odds never ask for them."""
@@ -184,11 +186,12 @@ class Play:
         """A slip is refused without being quoted. That a card is gone tells of whoever holds it."""
         if not (covered := need.covered).takes(given.text):
             raise Refusal(f"That will not do for {covered.label}: it takes {covered.wanted}.")
+        self.dealt.update(() if given.by_app else need.secret_of.split())
         try:
             return need.answered(given)
         except Refusal as refusal:
             holders = [key for _, key in self.state.drawn.get(need.table, ())]
-            raise SecretRefusal(str(refusal), str(refusal), holders) from None
+            raise CardGone(str(refusal), str(refusal), holders) from None
 
     def secretly(
         self, *numbers: int | None, cover: str = "", asks_openly: bool = False
@@ -212,6 +215,11 @@ class Play:
                 yield
         finally:
             self._secret, self._cover = outer, self._cover if outer.keys else ""
+
+    def refusal_about(self, number: int, thing: str, reason: str) -> Refusal:
+        """One whose reason is the state of that thing on an aircraft's sheet."""
+        is_secret = thing in self.rules.secrecy.things
+        return SecretRefusal(reason, DAMAGE_COVER, [self[number].damage_key]) if is_secret else Refusal(reason)
 
     def concerning(self, number: int, thing: str, cover: str = "") -> AbstractContextManager[None]:
         """`secretly`, if that thing on an aircraft's sheet is secret."""
@@ -308,13 +316,17 @@ class SecretRefusal(Refusal):
         self.cover, self.keys = cover, frozenset(keys)
 
 
+class CardGone(SecretRefusal):
+    """The deck has none of that card left, which tells what the others hold."""
+
+
 @contextmanager
 def marking_secret_refusals(looked: Collection[str]) -> Iterator[None]:
     """Marks any refusal with the secrets that are in `looked` by then."""
     try:
         yield
     except SecretRefusal as refusal:
-        raise SecretRefusal(str(refusal), refusal.cover, refusal.keys.union(looked), plain=refusal.plain) from None
+        raise type(refusal)(str(refusal), refusal.cover, refusal.keys.union(looked), plain=refusal.plain) from None
     except Refusal as refusal:
         if looked:
             raise SecretRefusal(str(refusal), keys=looked, plain=refusal.plain) from None

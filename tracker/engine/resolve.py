@@ -29,6 +29,8 @@ class Resolution(NamedTuple):
     """The secrets that it depends on."""
     trail: Sequence[Change | Event] = ()
     objections: Sequence[tuple[Severity, str]] = ()
+    dealt: Set[str] = frozenset()
+    """The secret damage for which someone has given a card or a die. How far that took it tells of the damage."""
 
 
 def find_command(rules: Rules, word: str) -> type[Command]:
@@ -89,4 +91,6 @@ def attempt(rules: Rules, state: State, procedure: Callable[[Play], object], sup
             procedure(play)
     except Unanswered as unanswered:
         need = unanswered.need
-    return Resolution(play.state, play.entries, play.answers, need, play.looked, play.trail, play.objections)
+    return Resolution(
+        play.state, play.entries, play.answers, need, play.looked, play.trail, play.objections, play.dealt
+    )

@@ -332,14 +332,17 @@ def _outcome(
     if rules.book.is_scored:
         changed = {each.id: each for each in replay.changed}
         standing = [each for action in kept if not (each := changed.get(action.id, action)).is_dropped]
-        differences += _moved_points(history.score(present), corrected.score_after(standing, state))
-    if all(each.secret_of and not each.cover for each in differences):
+        moved = _moved_points(history.score(present), corrected.score_after(standing, state))
+        differences += [each._replace(secret_of=_secret_of(rules)) for each in moved]
+    hidden = hidden_damage(rules, state)
+    if all(not (each.cover or hidden.isdisjoint(each.secret_of.split())) for each in differences):
         said = Entry(_NOTHING_SEEN if differences else "Nothing on the table differs now", depth=1, kind="correction")
         differences.append(said._replace(secret_of=ALL_DAMAGE, cover=_NOTHING_SEEN) if rules.secrecy.is_on else said)
     if present.debriefing.is_done and state.debriefing.is_done:
         # Without this game's kills, which are told above as they change hands.
         changes = squadron_changes(present, squadron_of(rules, present, {}), state, squadron_of(rules, state, {}))
-        differences += [Entry(f"After the debrief, {text}", depth=1, kind="correction") for text in changes]
+        told = (f"After the debrief, {text}" for text in changes)
+        differences += [Entry(text, depth=1, kind="correction", secret_of=_secret_of(rules)) for text in told]
     return differences
 
 
@@ -402,11 +405,14 @@ def _differences(rules: Rules, before: State, after: State) -> list[Entry]:
             *card.summary,
             *["undamaged"] * (not (card.damage or card.restrictions or aircraft.hidden)),
             *credit,
+            *[f"cards: {card.cards_text}"] * bool(aircraft.cards),
             *(f"{man.name} as {man.seat}" for man in aircraft.crew if man.name),
         ]
 
     numbers = sorted(before.aircraft.keys() | after.aircraft.keys())
-    seen = [masked_state(rules, state, hidden_damage(rules, state)) for state in (before, after)]
+    # Even what is known now may be secret again after an undo, or by this very correction.
+    every_key = {each.damage_key for state in (before, after) for each in state.roster if not each.sheet.is_ground}
+    seen = [masked_state(rules, state, {_secret_of(rules), *every_key}) for state in (before, after)]
     entries = [
         Entry(f"{was} is now called {after.players[id_]}", depth=1, kind="correction")
         for id_, was in before.players.items()

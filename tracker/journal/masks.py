@@ -32,6 +32,8 @@ def hidden_damage(rules: Rules, state: State, stands: Set[int] = frozenset()) ->
     if not rules.secrecy.is_on or rules.is_over(state):
         return frozenset()
     sides = {each.side for number, each in state.aircraft.items() if number in stands and each.side}
+    # One slip in a side or a player must not show anyone his enemy's whole side.
+    sides = set() if len(sides) > 1 else sides
     others = (each for number, each in state.aircraft.items() if number not in stands and each.side not in sides)
     kept = (each for each in others if not ("lost" in each.conditions or each.sheet.is_ground))
     return frozenset({ALL_DAMAGE, *(each.damage_key for each in kept)})

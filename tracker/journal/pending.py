@@ -7,21 +7,20 @@ from typing import Self
 
 from tracker.engine.command import Command
 from tracker.engine.needs import ROLL_FOR_ME, TWO_WAYS, Given, Need, Remembered, Typed, ways_to_read
-from tracker.engine.play import SecretRefusal, marking_secret_refusals
+from tracker.engine.play import DAMAGE_COVER, CardGone, SecretRefusal, marking_secret_refusals
 from tracker.engine.resolve import resolve
 from tracker.journal.amendments import Correction
 from tracker.journal.history import Look
 from tracker.journal.ledger import Ledger, Proposal
 from tracker.journal.masks import ALL_DAMAGE
 from tracker.journal.records import Draft
-from tracker.journal.view import EVERYONE, Unfinished, View, Viewer
+from tracker.journal.view import EVERYONE, REFEREE, Unfinished, View, Viewer
 from tracker.model.errors import Refusal
 from tracker.model.log import Answer, Entry, Logged
 from tracker.model.state import State
 from tracker.views.log_lines import entry_text
 
 NOT_PREVIEWED = Entry("What this would change is not shown, because it would tell a secret", kind="correction")
-_DAMAGE_COVER = "That cannot be done, and the reason is secret damage. Show the secrets to be told it."
 _COVER = (
     "That cannot be done with those answers, and the reason would tell a secret. "
     f"Give more or other ones ('{ROLL_FOR_ME}' has a die rolled), or show the secrets to be told why."
@@ -48,17 +47,25 @@ class PendingAction:
         """The hidden secrets that its questions and previews have shown, and for which no look is logged yet."""
         self._logged: set[str] = set()
         """Those for which one was logged when it was taken up."""
+        self._dealt: set[str] = set()
+        """The secret damage that it has been given answers for, since a look at that was last logged."""
+        self._shows_needs = False
         self._proposal: Proposal
 
     @property
     def need(self) -> Need | None:
-        return self.need_for(self._viewer)
+        return self.need_for(REFEREE if self._shows_needs else self._viewer)
+
+    def show_needs(self) -> None:
+        """The referee has to know what a secret question is. That he looked is logged."""
+        self._log_look([ALL_DAMAGE], "was asking something secret, and that was shown")
+        self._shows_needs = True
 
     @property
     def is_need_hidden(self) -> bool:
         """Its answer must not be shown as it is typed."""
         need = self._proposal.resolution.need
-        return need is not None and self._ledger.view(self._viewer).hides(need.secret_of)
+        return need is not None and not self._shows_needs and self._ledger.view(self._viewer).hides(need.secret_of)
 
     def need_for(self, viewer: Viewer) -> Need | None:
         need = self._proposal.resolution.need
@@ -134,6 +141,8 @@ class PendingAction:
         try:
             proposal = self._ledger.propose(self.command, remembered)
             with marking_secret_refusals(proposal.resolution.looked):
+                if typed.words or (whole and proposal.resolution.need):
+                    self._log_look(proposal.resolution.dealt, "was tried against secret damage, and refused")
                 typed.refuse_leftovers(self._last_line(proposal) if typed.words else "")
                 if whole:
                     self._require_whole(proposal)
@@ -141,10 +150,11 @@ class PendingAction:
             raise self._covered(refusal) from None
         except Refusal as refusal:
             if self._is_refused_for_secret_damage():
-                raise self._covered(SecretRefusal(str(refusal), _DAMAGE_COVER, [ALL_DAMAGE])) from None
+                raise self._covered(SecretRefusal(str(refusal), DAMAGE_COVER, [ALL_DAMAGE])) from None
             raise
         self._proposal, self.answers, self._waiting = proposal, proposal.resolution.answers, remembered.unused
         self._stream, self._rolled = (stream, rolled) if rolled else ("", ())
+        self._dealt |= proposal.resolution.dealt
         self._read |= (looked := proposal.resolution.looked)
         self._log_look(self._shown - looked, "was begun and taken back, after showing a secret")
         if proposal.resolution.need:
@@ -172,7 +182,7 @@ class PendingAction:
     def _last_line(self, proposal: Proposal) -> str:
         """Nothing, if it could give away one of the app's dice."""
         done = proposal.resolution
-        if self.is_correction or not done.answers or any(each.by_app for each in done.answers):
+        if self.is_correction or done.dealt or not done.answers or any(each.by_app for each in done.answers):
             return ""
         return "".join(map(entry_text, self._ledger.view(self._viewer).visible(done.entries)[-1:]))
 
@@ -236,12 +246,16 @@ class PendingAction:
         if not hidden or not (is_news or self.is_correction):
             return Refusal(str(refusal), plain=refusal.plain)
         if self._ledger.is_writer and is_news:
-            self._ledger.log_look(f"'{self._text_for(EVERYONE)}' was tried against a secret, and refused")
+            tried = f"'{self._text_for(EVERYONE)}' was tried against a secret, and refused"
+            # Whoever names a card that is gone need not be the one who acts.
+            self._ledger.log_look(
+                f"A card was named, and refused. {refusal}" if isinstance(refusal, CardGone) else tried
+            )
         return SecretRefusal(refusal.cover or _COVER, plain=refusal.cover or "That cannot be done now.")
 
     def _log_look(self, keys: Collection[str], what: str) -> None:
         """Log that those secrets were shown, unless they have been revealed since or the log has just said so."""
-        if keys and self._ledger.view(self._viewer).unseen(keys):
+        if keys and self._ledger.is_writer and self._ledger.view(self._viewer).unseen(keys):
             history = self._ledger.history
             look = Look(history.last_id, f"'{self._text_for(EVERYONE)}' {what}")
             if look not in history.looks:
@@ -252,6 +266,7 @@ class PendingAction:
         """Take back the last answer, if there is one."""
         if not self.answers:
             return False
+        self._log_dealt()
         # From here on it asks, or the app would at once roll the die that was taken back.
         self.answers, self._asks = self.answers[:-1], True
         self.advance()
@@ -269,7 +284,12 @@ class PendingAction:
         self._log_look(self._shown, "was begun and parked, after showing a secret")
         self._save(parked=True)
 
+    def _log_dealt(self) -> None:
+        dealt, self._dealt = self._dealt, set()
+        self._log_look(dealt, "had secret damage dealt, and taken back")
+
     def cancel(self) -> None:
+        self._log_dealt()
         self._log_look(self._shown, "was begun and taken back, after showing a secret")
         if self._draft.id:
             self._ledger.write({"is": "draft", "id": self._draft.id})

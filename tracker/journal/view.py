@@ -183,7 +183,7 @@ class View:
             entries = [Entry(f"Correction ({command}): not shown, because it would tell a secret", kind="correction")]
         elif any(self._hides(entry, undone) for entry in entries) and not (undone and gives_away):
             command = f"{verb} (secret)"
-        elif undone and (gives_away or ("secrets" in action.patch and not self.viewer.sees_all)):
+        elif undone and (gives_away or (self._touches_a_secret(action) and not self.viewer.sees_all)):
             entries, command = [Entry("Not shown, because it would tell a secret")], verb
         elif entries and self._hides_damage(entries[0].secret_of, undone):
             if action.is_correction:
@@ -197,6 +197,10 @@ class View:
                 entries.append(Entry(verdict, kind="verdict"))
         author = self.state.players.get(action.record.get("player", "")) or action.record.get("author", "")
         return Logged(action.id, action.at, action.turn, command, entries, undone, author)
+
+    def _touches_a_secret(self, action: ActionRecord) -> bool:
+        """What is settled for the next mission tells of damage."""
+        return "secrets" in action.patch or (self.hides_damage and "debriefing" in action.patch)
 
     @cached_property
     def looks(self) -> dict[int, list[Entry]]:

@@ -209,6 +209,10 @@ class Card:
         return self._rules.status.speed(self.aircraft, self._state.turn)
 
     @property
+    def speed_text(self) -> str:
+        return f"{self.speed}{'?' * self.hides_speed}"
+
+    @property
     def speed_tone(self) -> str:
         return "" if self.speed == self.full_speed else "warn"
 

@@ -47,6 +47,7 @@ class MarkAs(Command):
 
         def option(kind: type[Clear | MarkAs], name: str) -> Option:
             detail = f"mark, has {aircraft.marks.get(name, 0)}" if name in book.marks else book.conditions[name].text
+            detail = "secret" if name in aircraft.hidden else detail
             return Option("", f"{kind.word()} {name}", kind(aircraft.number, name), detail)
 
         pins = enumerate(aircraft.pinned, 1)
@@ -75,8 +76,9 @@ class Clear(Command):
             raise Refusal(f"'{self.pin}' is not understood here: marks are cleared one at a time.")
         if name not in aircraft.conditions and name not in aircraft.marks:
             if play.has(aircraft.number, name):
-                raise Refusal(f"{aircraft.number}'s '{name}' follows from its crew, engines or marks: correct those.")
-            raise Refusal(f"{aircraft.number} has no '{name}' to clear.")
+                reason = f"{aircraft.number}'s '{name}' follows from its crew, engines or marks: correct those."
+                raise play.refusal_about(self.target, name, reason)
+            raise play.refusal_about(self.target, name, f"{aircraft.number} has no '{name}' to clear.")
         with play.concerning(self.target, name, CORRECTED):
             play.say(aircraft.number, CORRECTED)
             conditions.clear(play, aircraft.number, name)
@@ -86,9 +88,10 @@ class Clear(Command):
     def _unpin(self, play: Play, aircraft: Aircraft) -> None:
         pinned, at = aircraft.pinned, self.pin
         if not pinned:
-            raise Refusal(f"Nothing is pinned on {aircraft.number}.")
+            raise play.refusal_about(self.target, PINS, f"Nothing is pinned on {aircraft.number}.")
         if at > len(pinned):
-            raise Refusal(f"{aircraft.number} has only {counted(len(pinned), 'pinned result')}.")
+            reason = f"{aircraft.number} has only {counted(len(pinned), 'pinned result')}."
+            raise play.refusal_about(self.target, PINS, reason)
         play.put(evolve(aircraft, pinned=pinned[: at - 1] + pinned[at:] if at else ()))
         play.say(aircraft.number, f"is cleared of {pinned[at - 1] if at else counted(len(pinned), 'pinned result')}")
 
@@ -123,9 +126,9 @@ class SetPart(Command):
 
         def offer(kind: type[Command], name: str, label: str, asked: str, now: int, detail: str) -> None:
             typed = kind.completing(target=aircraft.number, name=name)
-            options.append(
-                Option("", label, Question(f"{aircraft.number} {label}: {asked}", (), typed, (), str(now)), detail)
-            )
+            suggestion, detail = ("", "secret") if name in aircraft.hidden else (str(now), detail)
+            question = Question(f"{aircraft.number} {label}: {asked}", (), typed, (), suggestion)
+            options.append(Option("", label, question, detail))
 
         for name, boxes in book.parts_of(aircraft).items():
             part, hits = book.parts[name], min(aircraft.part_hits.get(name, 0), boxes)

@@ -64,7 +64,7 @@ def _if_secret(play: Play, attack: Attack, target: int, cause: Cause) -> Abstrac
     secrecy = play.rules.secrecy
     read = [cause.by if each == "attacker" else target for each in sorted(secrecy.read_by(attack))]
     told = [target] if target not in read and secrecy.is_told_by(attack.effects()) else []
-    return play.secretly(*read, *told, cover="has its dice rolled in secret", asks_openly=not read)
+    return play.secretly(*read, *told, cover="rolls dice that are not shown", asks_openly=not read)
 
 
 def _throw_handful(
@@ -151,7 +151,8 @@ def _one_by_one(play: Play, aimed: Aim, key: str, tries: int, roller: int, noun:
         total = rolls.roll(play, roller, aimed.dice, key, terms=aimed.terms, by_faces=outcome, detail=aimed.wording)
         faces = play.entries[play.last_roll].faces
         is_good = aimed.succeeds(sum(faces), total)
-        play.annotate(f"{noun if is_good else 'miss'} ({aimed.wording})")
+        failure = f"not {noun}" if aimed.stage.save else "miss"
+        play.annotate(f"{noun if is_good else failure} ({aimed.wording})")
         if is_good:
             good.append(faces)
     return good

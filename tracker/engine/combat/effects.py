@@ -12,7 +12,7 @@ from tracker.engine.dice import modifiers
 from tracker.engine.dice.modifiers import Term, applies_to, ask_once, each_of, holds
 from tracker.engine.dice.rolls import roll
 from tracker.engine.needs import Need
-from tracker.engine.play import ON_THE_TABLE, Cause, Play, Row
+from tracker.engine.play import Cause, Play, Row
 from tracker.model import limits
 from tracker.model.bands import Band
 from tracker.model.dice import read_dice
@@ -160,7 +160,7 @@ def draw(play: Play, name: str, number: int, cause: Cause, chain: Chain = NO_CHA
 def _apply_cell(play: Play, name: str, cell: Cell, number: int, cause: Cause, chain: Chain) -> None:
     """`name` is the table or deck that it came up on, if it came by chance."""
     if cell.marker:
-        play.report(number, f"place {cell.marker}", about=ON_THE_TABLE)
+        play.report(number, f"place {cell.marker}")
     if cell.pin:
         text = f"{chain.seat}: {cell.text}" if chain.seat else cell.text
         play.put(evolve(play[number], pinned=(*play[number].pinned, text)[-limits.PINS :]))

@@ -81,7 +81,7 @@ def _unseen(state: State, numbers: Iterable[int]) -> list[str]:
     hidden = [number for number in numbers if state.aircraft[number].hidden - {CARDS}]
     assumed = [f"no secret damage on {spans(hidden)}"] if hidden else []
     if face_down := sum(not card for cards in state.drawn.values() for card, _ in cards):
-        assumed.append(f"that the {counted(face_down, 'card')} face down could be any")
+        assumed.append(f"nothing is known of {counted(face_down, 'card')} face down")
     return assumed
 
 
@@ -125,7 +125,7 @@ def fires(rules: Rules, state: State, chance_of: Callable[[Aircraft], Fraction])
             pairs = pairwise([Fraction(0), *by_losses, Fraction(0)])
             by_losses = [one_fewer * chance + as_many * (1 - chance) for one_fewer, as_many in pairs]
     chance = sum(by_losses[max(spare + 1, 0) :], Fraction(0))
-    assumed = ("each burns to its end on the table",)
+    assumed = ("each burns to its end on the table", *_unseen(state, (each.number for each in counting)))
     return Odds(
         "The fires now burning", {"out-of-reach": chance}, assumed=assumed, words={"out-of-reach": f"put {goal}"}
     )

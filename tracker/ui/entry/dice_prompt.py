@@ -212,6 +212,8 @@ class DicePrompt(DeskMode, LineMode):
             self._park()
         elif key in (" ", "tab") and self._need.ways:
             self.advance([ROLL_FOR_ME] * self._need.still_to_throw, rolls_the_rest=key == "tab")
+        elif key == "Z" and self.action.is_need_hidden:
+            self.action.show_needs()
         elif key == "?":
             show_prompt_help(self.desk)
         elif key == "i" and not any(option.lower().startswith(key) for option in self._need.options):
@@ -275,6 +277,10 @@ class DicePrompt(DeskMode, LineMode):
         return prompt_line(label if need.sides else f"{label}?", self.editor, width, masked=masked)
 
     def hints(self) -> Hints:
+        first, *others = self._hints()
+        return [first, *[("Z", "show it")] * self.action.is_need_hidden, *others]
+
+    def _hints(self) -> Hints:
         if self._need.weights:
             drawing = [("Type", self._need.wanted if len(self._need.wanted) < 36 else "its name"), ("Space", "draw it")]
             return [*drawing, ("i", "deck"), (PARK_KEY, "park"), ("Backspace", "back"), ("?", "help")]

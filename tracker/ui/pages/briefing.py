@@ -92,7 +92,7 @@ def _abilities(cards: list[Card], width: int) -> list[Line]:
             why = card.fate if card.is_ground and card.is_lost else ", ".join(card.restrictions)
             lines += wrap([Span(title, "dim"), Span(why, "dim")], width, 4)
             continue
-        speed = f"speed {card.speed}" if card.moves else ""
+        speed = f"speed {card.speed_text}" if card.moves else ""
         facts = [Span(speed, card.moves_tone), Span(card.height, "accent"), Span(card.moves, card.moves_tone)]
         joined = [span for fact in facts if fact.text for span in (Span(" · ", "dim"), fact)][1:]
         lines += wrap([Span(title, "bold"), *joined], width, 4)

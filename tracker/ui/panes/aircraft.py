@@ -122,7 +122,7 @@ def _gauges(card: Card, width: int) -> list[Line]:
     engines += [
         Span(f" {at}✗", "bad") if at in card.engines_out else Span(f" {at}{running}", tone) for at in card.engines
     ]
-    speed = [Span("speed ", "dim"), Span(f"{card.speed}{'?' * card.hides_speed}", f"{card.speed_tone} bold")]
+    speed = [Span("speed ", "dim"), Span(card.speed_text, f"{card.speed_tone} bold")]
     return [_hits(card, card.height, width), *flow([engines, speed], width, "   ")]
 
 

@@ -67,7 +67,8 @@ export const wordsOf = ({ dice, choice }) => (dice ? [dice.label, titleOf(dice)]
 export function beginRoll(roll) {
   const above = roll.askedBy ? `Asked for by ${roll.askedBy}` : "The turn's rolls";
   const send = (dice) => awaiting(() => call("roll", { id: roll.id, dice }), ({ rolls }) => (rolls.length ? beginRoll(rolls[0]) : closePanel()));
-  const shown = (dice) => el("p.slots", dice.map((each) => el(roll.dice ? "span.die" : "b", each)));
+  const wordsFor = (answer) => (roll.choice?.isCard ? new Map(roll.choice.options).get(answer) : answer);
+  const shown = (dice) => el("p.slots", dice.map((each) => el(roll.dice ? "span.die" : "b", wordsFor(each))));
   const confirm = (dice) => nextScreen(() => draw(above, wordsOf(roll)[0], shown(dice), button("primary", () => send(dice), "Send")));
   opened = { id: roll.id, wasListed: opened.listed?.includes(roll.id), screen: () => ask(above, roll, confirm, () => send([])) };
   openPanel(opened.screen);

@@ -129,7 +129,8 @@ class Alt(Command):
             play.say(aircraft.number, f"is at {altitude_name(altitude)}" if altitude else "has no altitude on record")
             conditions.change(play, aircraft.number, altitude=altitude)
             if bar:
-                play.warn(Severity.CORRECTION, aircraft.number, bar, ", so this is the referee's correction")
+                with play.secretly(aircraft.number if play.rules.secrecy.conditions else None):
+                    play.warn(Severity.CORRECTION, aircraft.number, bar, ", so this is the referee's correction")
 
 
 def _barred(play: Play, aircraft: Aircraft, to: str) -> str:

@@ -68,7 +68,8 @@ class Bomb(Command):
             if not reason and "lost" in target.conditions:
                 reason = f"{self.target} is destroyed already"
             if reason:
-                play.object_to(f"{bomber.number} cannot bomb: {reason}.", anyway=self.anyway)
+                with play.secretly(bomber.number):
+                    play.object_to(f"{bomber.number} cannot bomb: {reason}.", anyway=self.anyway)
 
         for bomber in self.bombers.passing(play, check):
             if play.has(self.target, "lost") and not self.anyway:

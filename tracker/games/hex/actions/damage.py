@@ -123,10 +123,14 @@ def _which_man(aircraft: Aircraft, title: str, then: Callable[[str], Step]) -> Q
     if not aircraft.crew:
         raise Refusal(f"{aircraft.number} has no crew on its sheet.")
     options = [
-        Option(key, man.title, then(man.seat), f"{aircraft.state_of(man)}, {counted(man.hits, 'hit')}")
+        Option(key, man.title, then(man.seat), "secret" if CREW in aircraft.hidden else _health(aircraft, man))
         for key, man in zip(_NUMBER_KEYS, aircraft.crew, strict=False)
     ]
     return Question(title, options)
+
+
+def _health(aircraft: Aircraft, man: Crewman) -> str:
+    return f"{aircraft.state_of(man)}, {counted(man.hits, 'hit')}"
 
 
 class Swap(Command):
@@ -172,7 +176,8 @@ class Engine(Command):
         aircraft, options = hand.aircraft, []
         for key, which in zip(_NUMBER_KEYS, range(1, aircraft.sheet.engines + 1), strict=False):
             verb, state = ("Restart", "running") if which in aircraft.engines_out else ("Stop", "out")
-            options.append(Option(key, f"{verb} engine {which}", cls(aircraft.number, which, state)))
+            detail = "it may be out already: Z shows the secrets" if ENGINES in aircraft.hidden else ""
+            options.append(Option(key, f"{verb} engine {which}", cls(aircraft.number, which, state), detail))
         if not options:
             raise Refusal(f"{aircraft.number} has no engines.")
         return Question(f"{aircraft.title}: engines", options)
