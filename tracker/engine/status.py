@@ -1,6 +1,9 @@
 """What follows from an aircraft's engines, crew, marks and conditions. None of it is stored."""
 
+from collections.abc import Mapping
+from functools import lru_cache
 from math import ceil
+from operator import attrgetter
 
 from tracker.model.altitude import HIGHEST
 from tracker.model.state import PILOT_SEATS, Aircraft, Gun
@@ -9,6 +12,11 @@ from tracker.rulebook.schema import ConditionRule, Mark, Rulebook, Track
 from tracker.rulebook.tables import Guard
 
 JAMMED, FIRED = "jammed", "fired already this turn"
+_DERIVED_FROM = attrgetter(
+    "conditions", "marks", "crew", "engines_out", "spent", "part_hits", "altitude", "ceiling", "type", "sheet"
+)
+"""All of an aircraft that its truths depend on. Most changes, such as a box crossed, leave these alone."""
+_REMEMBERED = 1_024
 
 
 class Status:
@@ -23,13 +31,17 @@ class Status:
         self._derivations += [(given, Guard(if_=name)) for name, track in ends.items() for given in track.gives]
         self.roll_modifiers = {name: rule.roll_modifier for name, rule in book.conditions.items() if rule.roll_modifier}
         self._known: dict[int, tuple[Aircraft, int, frozenset[str]]] = {}
+        self._with_what_follows = lru_cache(maxsize=_REMEMBERED)(self._follow)
+        self._conditions_in = lru_cache(maxsize=_REMEMBERED)(self._find_conditions)
 
     def truths(self, aircraft: Aircraft, turn: int) -> frozenset[str]:
         """Every name that a guard would find true."""
         known = self._known.get(aircraft.number)
-        if known and known[0] is aircraft and (known[1] == turn or not aircraft.conditions):
+        is_in_date = known and (known[1] == turn or not aircraft.conditions)
+        if known and is_in_date and known[0] is aircraft:
             return known[2]
-        truths = self._derive(aircraft, turn)
+        is_alike = known and is_in_date and _DERIVED_FROM(known[0]) == _DERIVED_FROM(aircraft)
+        truths = known[2] if known and is_alike else self._derive(aircraft, turn)
         self._known[aircraft.number] = (aircraft, turn, truths)
         return truths
 
@@ -38,11 +50,13 @@ class Status:
         if "lost" in stored:
             turn = stored["lost"].since
         true = self._switches | _built_in(aircraft) | self._tracks(aircraft)
-        true.update(name for name, condition in stored.items() if condition.begins <= turn)
-        true.update(
-            name for name, mark in self._book.marks.items() if aircraft.marks.get(name, 0) >= mark.needed_by(role)
-        )
-        size = 0
+        true.update([name for name, condition in stored.items() if condition.begins <= turn])
+        marks = self._book.marks
+        true.update([name for name, n in aircraft.marks.items() if name in marks and n >= marks[name].needed_by(role)])
+        return self._with_what_follows(frozenset(true))
+
+    def _follow(self, given: frozenset[str]) -> frozenset[str]:
+        true, size = set(given), 0
         while size != len(true):
             size = len(true)
             for name, guard in self._derivations:
@@ -65,8 +79,10 @@ class Status:
     def left(self, aircraft: Aircraft, counter: str) -> int:
         return max(self._book.counters_of(aircraft).get(counter, 0) - aircraft.spent.get(counter, 0), 0)
 
-    def conditions(self, aircraft: Aircraft, turn: int) -> dict[str, ConditionRule]:
-        truths = self.truths(aircraft, turn)
+    def conditions(self, aircraft: Aircraft, turn: int) -> Mapping[str, ConditionRule]:
+        return self._conditions_in(self.truths(aircraft, turn))
+
+    def _find_conditions(self, truths: frozenset[str]) -> Mapping[str, ConditionRule]:
         return {name: rule for name, rule in self._book.conditions.items() if name in truths}
 
     def powered_speed(self, aircraft: Aircraft, turn: int) -> int:
@@ -90,7 +106,7 @@ class Status:
             if man.seat == gun.seat and aircraft.state_of(man) != "ok":
                 return f"{'its gunner' if man.seat in (name, 'gunner') else man.seat} {aircraft.state_of(man)}"
         for condition, rule in self.conditions(aircraft, turn).items():
-            if not {ALL_GUNS, name, gun.seat}.isdisjoint(rule.silences):
+            if rule.silences and not {ALL_GUNS, name, gun.seat}.isdisjoint(rule.silences):
                 return rule.text or condition
             if GUN_THAT_FIRED in rule.silences:
                 held = aircraft.conditions.get(condition)

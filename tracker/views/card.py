@@ -378,7 +378,7 @@ class Card:
     # Its conditions
 
     @cached_property
-    def _held(self) -> dict[str, ConditionRule]:
+    def _held(self) -> Mapping[str, ConditionRule]:
         return self._rules.status.conditions(self.aircraft, self._state.turn)
 
     @cached_property
