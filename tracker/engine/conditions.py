@@ -6,6 +6,7 @@ from typing import Any
 from attrs import evolve
 
 from tracker.engine.play import NO_CAUSE, Cause, Play
+from tracker.model.copies import copy_with
 from tracker.model.state import Aircraft, Condition, Jam, Loss
 from tracker.rulebook.attacks import FLAK, GUN_THAT_FIRED
 from tracker.rulebook.schema import ConditionRule, Mark
@@ -15,7 +16,7 @@ from tracker.rulebook.tables import SPEED
 def change(play: Play, number: int, cause: Cause = NO_CAUSE, **fields: Any) -> None:
     before = play[number]
     was = play.rules.truths(play.state, before)
-    play.put(evolve(before, **fields), cause)
+    play.put(copy_with(before, **fields), cause)
     settle(play, before, was, cause)
 
 
@@ -23,7 +24,7 @@ def settle(play: Play, before: Aircraft, was: frozenset[str], cause: Cause) -> N
     """Report what has begun and ended, and apply what each new condition brings with it."""
     book, number, status, turn = play.rules.book, before.number, play.rules.status, play.state.turn
     speed_before = status.speed(before, turn)
-    now = play.rules.truths(play.state, play[number])
+    now = status.truths(play[number], turn)
     gained: dict[str, Mark | ConditionRule] = {}
     if now != was:
         new, gone = now - was, was - now
@@ -74,7 +75,7 @@ def _assign_blame(play: Play, number: int, gained: list[str], gone: frozenset[st
     if cause.origin:
         origins |= dict.fromkeys(gained, cause.origin)
     if (blame, origins) != (play[number].blame, play[number].origins):
-        play.put(evolve(play[number], blame=blame, origins=origins))
+        play.put(copy_with(play[number], blame=blame, origins=origins))
 
 
 def add(

@@ -10,6 +10,7 @@ from attrs import evolve
 from tracker.engine.needs import NONE, Given, Need, Supplier
 from tracker.engine.rules import Rules
 from tracker.model import limits
+from tracker.model.copies import copy_with
 from tracker.model.dice import Dice
 from tracker.model.errors import Refusal
 from tracker.model.events import Code, Event
@@ -133,20 +134,23 @@ class Play:
         self._rollers: tuple[int, ...] = ()
         self._secret, self._cover = _Secret(), ""
         self.depth = self.last_roll = 0
-        self._nesting = self._steps = self._unfinished = self._closed_lines = 0
+        self._steps = self._unfinished = self._closed_lines = 0
+        self._outer_steps: list[tuple[int, int]] = []
 
     def __getitem__(self, number: int) -> Aircraft:
         return self.state.aircraft[number]
 
     def has(self, number: int, *names: str) -> bool:
         """Whether any of the names is true of the aircraft."""
-        return not self.rules.truths(self.state, self[number]).isdisjoint(names)
+        return not self.rules.truths(self.state, self.state.aircraft[number]).isdisjoint(names)
 
     def update(self, **fields: Any) -> None:
-        self.state = evolve(self.state, **fields)
+        self.state = copy_with(self.state, **fields)
 
     def put(self, aircraft: Aircraft, cause: Cause = NO_CAUSE) -> None:
-        self.update(aircraft={**self.state.aircraft, aircraft.number: aircraft})
+        roster = self.state.aircraft.copy()
+        roster[aircraft.number] = aircraft
+        self.state = copy_with(self.state, aircraft=roster)
         self.trail.append(Change(self.state, aircraft.number, cause, self.rows))
 
     def remember(self, number: int | None, **fields: Any) -> None:
@@ -225,10 +229,14 @@ class Play:
         """`secretly`, if that thing on an aircraft's sheet is secret."""
         return self.secretly(number, cover=cover) if thing in self.rules.secrecy.things else _OPENLY
 
-    @contextmanager
-    def rolled_by(self, stands: Iterable[int]) -> Iterator[None]:
+    def rolled_by(self, stands: Iterable[int]) -> AbstractContextManager[None]:
         """The dice that are asked for meanwhile belong to the players of those aircraft."""
-        before, self._rollers = self._rollers, tuple(stands)
+        rollers = tuple(stands)
+        return _OPENLY if rollers == self._rollers else self._handing_over(rollers)
+
+    @contextmanager
+    def _handing_over(self, rollers: tuple[int, ...]) -> Iterator[None]:
+        before, self._rollers = self._rollers, rollers
         try:
             yield
         finally:
@@ -285,9 +293,9 @@ class Play:
             return
         last = self.entries[-1]
         if kind or last.secret_of != keys or not last.text.endswith(f" {result}"):
-            secrets = (*(last.result_secrets or [""] * len(last.results)), keys)
+            secrets = (*(last.result_secrets or [""] * len(last.results)), keys) if keys or last.result_secrets else ()
             self.entries[-1] = last._replace(
-                results=(*last.results, result), kind=kind or last.kind, result_secrets=secrets if any(secrets) else ()
+                results=(*last.results, result), kind=kind or last.kind, result_secrets=secrets
             )
 
     @property
@@ -295,17 +303,21 @@ class Play:
         """Nothing that led here has anything left to do."""
         return not self._unfinished
 
-    @contextmanager
-    def step(self, *, indent: bool = False, last: bool = False) -> Iterator[None]:
+    def step(self, *, indent: bool = False, last: bool = False) -> AbstractContextManager[None]:
+        """For a `with`. The Play is its own context manager, as a generator for each step would double its cost."""
         self._steps += 1
-        if self._nesting >= limits.CHAIN_DEPTH * 2 or self._steps > limits.STEPS_IN_AN_ACTION:
+        if len(self._outer_steps) >= limits.CHAIN_DEPTH * 2 or self._steps > limits.STEPS_IN_AN_ACTION:
             raise Refusal("This chain of results goes on too long to follow, so nothing was done.")
-        before = self._nesting, self.depth, self._unfinished
-        self._nesting, self.depth, self._unfinished = before[0] + 1, before[1] + indent, before[2] + (not last)
-        try:
-            yield
-        finally:
-            self._nesting, self.depth, self._unfinished = before
+        self._outer_steps.append((self.depth, self._unfinished))
+        self.depth += indent
+        self._unfinished += not last
+        return self
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, *_raised: object) -> None:
+        self.depth, self._unfinished = self._outer_steps.pop()
 
 
 class SecretRefusal(Refusal):

@@ -137,7 +137,7 @@ class Loss:
     """Who gets the credit."""
 
 
-@frozen(kw_only=True)
+@frozen(kw_only=True, slots=False)
 class Aircraft:
     number: int
     type: str
@@ -253,7 +253,7 @@ class Squadron:
         return next((each for each in self.aircraft if (each.number, each.type) == (stand.number, stand.type)), None)
 
 
-@frozen(kw_only=True)
+@frozen(kw_only=True, slots=False)
 class State:
     turn: int = 0
     aircraft: dict[int, Aircraft] = field(factory=dict)

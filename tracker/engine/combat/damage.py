@@ -6,16 +6,19 @@ from tracker.engine import conditions
 from tracker.engine.dice.rolls import roll
 from tracker.engine.play import NO_CAUSE, ON_THE_TABLE, Cause, Play
 from tracker.model.altitude import HIGHEST
+from tracker.model.copies import copy_with
 from tracker.model.dice import Dice
 from tracker.model.state import PILOT_SEATS, Crewman
 from tracker.rulebook.tables import Names, names_in
 
 
 def cross_boxes(play: Play, number: int, count: int, cause: Cause) -> None:
-    boxes = play[number].sheet.boxes
-    hits = min(max(play[number].hits + count, 0), boxes)
+    """No condition follows from boxes but by the last of them, so there is nothing else to settle."""
+    aircraft = play[number]
+    boxes = aircraft.sheet.boxes
+    hits = min(max(aircraft.hits + count, 0), boxes)
     play.report(number, f"{hits}/{boxes} boxes")
-    conditions.change(play, number, cause, hits=hits)
+    play.put(copy_with(aircraft, hits=hits), cause)
     if count > 0 and hits == boxes:
         conditions.add(play, number, "lost", cause)
 

@@ -2,10 +2,9 @@
 
 from collections.abc import Callable
 
-from attrs import evolve
-
 from tracker.engine.command import DETAIL
 from tracker.engine.play import Play
+from tracker.model.copies import copy_with
 from tracker.model.state import State
 
 
@@ -18,7 +17,7 @@ def harm_of(play: Play, number: int, act: Callable[[Play], object]) -> set[str]:
 def harm_since(before: State, play: Play, number: int) -> set[str]:
     """The flags that the aircraft has gained, and the details of its other damage."""
     rules, old, new = play.rules, before.aircraft[number], play[number]
-    if old is new or old == evolve(new, cards=old.cards):
+    if old is new or old == copy_with(new, cards=old.cards):
         return {f"{DETAIL}no harm"}
     flags = set(rules.flags(play.state, new)) - set(rules.flags(before, old))
     stored = (name for name in new.conditions.keys() - old.conditions.keys() if name not in flags)

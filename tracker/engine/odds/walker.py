@@ -127,7 +127,11 @@ def _add(total: Spread, part: Spread, weight: Fraction) -> None:
 
 def fingerprint(origin: State, state: State) -> str:
     """Equal for two states that grew from `origin` only if they are equal."""
-    changed = [each for number, each in state.aircraft.items() if each != origin.aircraft.get(number)]
+    changed = [
+        each
+        for number, each in state.aircraft.items()
+        if each is not (was := origin.aircraft.get(number)) and each != was
+    ]
     drawn = {deck: sorted(card for card, _ in cards) for deck, cards in state.drawn.items()}
     return repr((state.turn, state.own, changed, drawn, state.side_spent))
 
