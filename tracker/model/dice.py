@@ -24,9 +24,7 @@ class Dice(NamedTuple):
     """Of mixed dice such as 2d6+2d10: the number and sides of each kind after the first."""
 
     def __str__(self) -> str:
-        kinds = (f"{each.number if each.number > 1 else ''}d{each.sides}" for each in self.handfuls)
-        dice = "d66" if self.in_order else "+".join(kinds)
-        return f"{dice}{self.modifier:+}" if self.modifier else dice
+        return _written(self)
 
     @property
     def handfuls(self) -> list["Dice"]:
@@ -37,7 +35,8 @@ class Dice(NamedTuple):
 
     @property
     def sides_of_each(self) -> tuple[int, ...]:
-        return tuple(each.sides for each in self.handfuls for _ in range(each.number))
+        first = (self.sides,) * self.number
+        return first + tuple(sides for number, sides in self.others for _ in range(number)) if self.others else first
 
     def total(self, faces: Sequence[int]) -> int:
         return (faces[0] * 10 + faces[1] if self.in_order else sum(faces)) + self.modifier
@@ -47,6 +46,13 @@ class Dice(NamedTuple):
         """From the lowest to the highest."""
         highest = self.sides_of_each
         return range(self.total([1] * len(highest)), self.total(highest) + 1)
+
+
+@lru_cache(maxsize=256)
+def _written(dice: Dice) -> str:
+    kinds = (f"{each.number if each.number > 1 else ''}d{each.sides}" for each in dice.handfuls)
+    text = "d66" if dice.in_order else "+".join(kinds)
+    return f"{text}{dice.modifier:+}" if dice.modifier else text
 
 
 @lru_cache(maxsize=256)
@@ -71,6 +77,7 @@ def read_dice(text: str) -> Dice:
     return Dice(*first, modifier, others=tuple(others))
 
 
+@lru_cache(maxsize=256)
 def read_face(text: str, sides: int) -> int | None:
     """The face as typed, or None if the die has no such face. Ten-sided dice print their top face as zeros."""
     if (text, sides) in (("0", 10), ("00", 100)):

@@ -1,7 +1,9 @@
 """Asking for dice and logging them: one roll with its total, or a handful that are each thrown against a number."""
 
 from collections.abc import Callable, Hashable, Sequence
+from functools import partial
 from math import ceil
+from operator import attrgetter
 from typing import NamedTuple
 
 from tracker.engine import conditions
@@ -13,6 +15,7 @@ from tracker.model.log import Answer, Entry
 from tracker.rulebook.schema import EveryRoll
 
 D3, D6, CLOCK = Dice(1, 3), Dice(1, 6), Dice(1, 12)
+_BY_APP = attrgetter("by_app")
 
 
 def immaterial(_total: int) -> Hashable:
@@ -51,7 +54,6 @@ def roll(
     they `can_end`. For odds, `by_faces` stands in for `outcome` where the faces matter as well as the total.
     If the player says the `shortcut` instead, nothing is logged and the total is 0.
     """
-    need = Need(number, key, dice.sides, table=table, detail=detail, point=point, wording=wording)
     roller, is_total = number if roller is None else roller, not (read or dice.in_order)
     lasting = lasting_on(play, roller)
     if not is_total:
@@ -64,12 +66,26 @@ def roll(
         result = by_faces(faces, worked.total) if by_faces else outcome(worked.total)
         return result if result is None else (result, *worked.ended)
 
-    first = need._replace(place=(1, dice.number), outcome=outcome_of, together=dice.sides_of_each)
-    answers = [play.ask(first._replace(shortcuts=(shortcut,)) if shortcut else first)]
+    need = Need(
+        number,
+        key,
+        dice.sides,
+        (1, dice.number),
+        table,
+        detail,
+        outcome=outcome_of,
+        together=dice.sides_of_each,
+        point=point,
+        wording=wording,
+        shortcuts=(shortcut,) if shortcut else (),
+    )
+    answers = [play.ask(need)]
     if not answers[0].sides:
         return 0
-    places = [(each.sides, (at + 1, each.number)) for each in dice.handfuls for at in range(each.number)]
-    answers += [play.ask(need._replace(sides=sides, place=place)) for sides, place in places[1:]]
+    if need.together[1:]:
+        places = [(each.sides, (at + 1, each.number)) for each in dice.handfuls for at in range(each.number)]
+        later = need._replace(outcome=None, together=(), shortcuts=())
+        answers += [play.ask(later._replace(sides=sides, place=place)) for sides, place in places[1:]]
     worked = work(play, [face_of(answer) for answer in answers], lasting, read or dice.total, terms)
     is_read_one_by_one = read and dice.number > 1 and not worked.working
     log(play, need, answers, dice, total=None if is_read_one_by_one else worked.total, working=worked.working)
@@ -98,14 +114,16 @@ def direction(play: Play, number: int) -> str:
 
 
 def face_of(answer: Answer) -> int:
-    face = int(answer.value.removesuffix(HALVED))
-    return ceil(face / 2) if answer.value.endswith(HALVED) else face
+    value = answer.value
+    return ceil(int(value.removesuffix(HALVED)) / 2) if HALVED in value else int(value)
 
 
 def lasting_on(play: Play, roller: int | None) -> dict[str, EveryRoll]:
     """What the roller's conditions put on every roll."""
     modifiers = play.rules.status.roll_modifiers
-    return {name: each for name, each in modifiers.items() if roller is not None and play.has(roller, name)}
+    if roller is None or not modifiers:
+        return {}
+    return {name: each for name, each in modifiers.items() if play.has(roller, name)}
 
 
 def term_of(play: Play, condition: str, modifier: EveryRoll) -> Term:
@@ -119,7 +137,7 @@ def work(
     read: Callable[[Sequence[int]], int],
     terms: Sequence[Term],
 ) -> Worked:
-    total, steps, ended = read(faces), list[str](), []
+    total, steps, ended = read(faces), [], []
     for name, modifier in lasting.items():
         if modifier.ends_on in faces:
             ended.append(name)
@@ -145,7 +163,7 @@ def log(
     working: tuple[str, ...] = (),
     text: str = "",
 ) -> None:
-    faces, by_app = tuple(map(face_of, answers)), tuple(answer.by_app for answer in answers)
+    faces, by_app = tuple(map(face_of, answers)), tuple(map(_BY_APP, answers))
     if dice == D3 and total is not None and answers[0].value.endswith(HALVED):
         rolled = answers[0].value.removesuffix(HALVED)
         dice, faces, working = D6, (int(rolled),), (rolled, "halved", *working[1:])
@@ -201,24 +219,21 @@ def roll_pool(
     if dice.modifier:
         terms = (Term(dice.modifier, "on each die"), *terms)
     lasting = lasting_on(play, number)
-    reasons = [*(term_of(play, name, each) for name, each in lasting.items() if each.plus), *terms]
+    reasons = [term_of(play, name, each) for name, each in lasting.items() if each.plus] + [*terms]
     against = f"{needed}+ after {', '.join(map(str, reasons))}" if reasons else f"{needed}+"
-    answers, good, ended = list[Answer](), list[int](), list[str]()
-    kept = pattern if faces_matter else len
+    answers: list[Answer] = []
+    good: tuple[int, ...] = ()
+    ended: list[str] = []
+    kept, in_force = pattern if faces_matter else len, lasting
+    die = _Die.of(play, dice.sides, needed, in_force, terms)
     for at in range(dice.number):
-        in_force = {name: each for name, each in lasting.items() if name not in ended}
-        working = {face: work(play, [face], in_force, sum, terms) for face in range(1, dice.sides + 1)}
-        succeeding = [face for face, worked in working.items() if worked.total >= needed]
-        outcomes: dict[tuple[int, ...], Hashable] = {
-            (face,): (face in succeeding and kept([*good, face]), *worked.ended) for face, worked in working.items()
-        }
         need = Need(
             number,
             key,
             dice.sides,
             (at + 1, dice.number),
-            detail=_what_it_needs(succeeding, dice),
-            outcome=outcomes.get,
+            detail=_what_it_needs(die.succeeding, dice),
+            outcome=partial(die.outcome, kept, good),
             point=(key, dice, against, at, kept(good), carry, tuple(ended)) if play.is_last_step else None,
             wording=wording,
         )
@@ -232,15 +247,40 @@ def roll_pool(
             return _counted(play, need, answer, f"{noun} on {against}")
         face = face_of(answer)
         answers.append(answer)
-        ended += working[face].ended
-        if face in succeeding:
-            good.append(face)
+        if face in die.succeeding:
+            good += (face,)
+        if face in die.ending:
+            ended += die.ending[face]
+            in_force = {name: each for name, each in lasting.items() if name not in ended}
+            die = _Die.of(play, dice.sides, needed, in_force, terms)
     log(play, need, answers, Dice(dice.number, dice.sides), text=f"{len(good)} {noun} on {against}")
     end_conditions(play, number, ended)
-    return Pool(len(good), tuple(map(face_of, answers)), tuple(good))
+    return Pool(len(good), play.entries[play.last_roll].faces, good)
 
 
-def _what_it_needs(succeeding: list[int], dice: Dice) -> str:
+class _Die(NamedTuple):
+    """What each face does, of one die of a pool."""
+
+    succeeding: Sequence[int]
+    ending: dict[int, list[str]]
+    """The roller's conditions that a face ends."""
+
+    @classmethod
+    def of(cls, play: Play, sides: int, needed: int, lasting: dict[str, EveryRoll], terms: Sequence[Term]) -> "_Die":
+        if not lasting:
+            return cls(range(max(needed - sum([term.plus for term in terms]), 1), sides + 1), {})
+        working = {face: work(play, [face], lasting, sum, terms) for face in range(1, sides + 1)}
+        succeeding = [face for face, worked in working.items() if worked.total >= needed]
+        return cls(succeeding, {face: worked.ended for face, worked in working.items() if worked.ended})
+
+    def outcome(
+        self, kept: Callable[[Sequence[int]], Hashable], good: tuple[int, ...], faces: tuple[int, ...]
+    ) -> Hashable:
+        """For odds, after the `good` dice before it."""
+        return faces[0] in self.succeeding and kept(good + faces), *self.ending.get(faces[0], ())
+
+
+def _what_it_needs(succeeding: Sequence[int], dice: Dice) -> str:
     if not succeeding:
         return "no face will do"
     return f"{succeeding[0]}+ each" if dice.number > 1 else f"{succeeding[0]}+"
