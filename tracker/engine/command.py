@@ -7,6 +7,7 @@ package is found by being there.
 from collections.abc import Callable, Iterable, Sequence
 from enum import Enum
 from fractions import Fraction
+from functools import cache
 from typing import Any, ClassVar, NamedTuple, Self
 
 import attrs
@@ -218,9 +219,12 @@ class Command(Step):
         """The aircraft that it names, in any role or in one."""
         named = []
         for part in _parts(type(self)):
-            value = getattr(self, part.name)
-            if part.argument.role and role in ("", part.argument.role) and isinstance(value, int | Stands):
-                named.append(Stands.of(value) if isinstance(value, int) else value)
+            if not part.argument.role or role not in ("", part.argument.role):
+                continue
+            if isinstance(value := getattr(self, part.name), Stands):
+                named.append(value)
+            elif isinstance(value, int):
+                named.append(Stands((value,)))
         return named
 
     @property
@@ -244,6 +248,9 @@ class _Part(NamedTuple):
     default: object
 
 
-def _parts(kind: Any) -> list[_Part]:
+def _find_parts(kind: Any) -> list[_Part]:
     annotated = (field for field in kind.fields() if hasattr(field.type, "__metadata__"))
     return [_Part(field.name, field.type.__metadata__[0], field.default) for field in annotated]
+
+
+_parts: Callable[[Any], list[_Part]] = cache(_find_parts)

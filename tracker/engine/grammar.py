@@ -178,7 +178,7 @@ class Stands(NamedTuple):
             first, *others = reasons
             rest = f" Nor can it be done for {spans(others)}." if others else ""
             raise Refusal(f"{reasons[first]}{rest}", plain=f"{reasons[first].plain}{rest}")
-        if absent := set(self.numbers) - play.state.aircraft.keys():
+        if absent := [number for number in self.numbers if number not in play.state.aircraft]:
             play.say(None, f"There is no aircraft {spans(absent)}")
         for number, reason in reasons.items():
             with play.secretly(number, cover="is left out"):

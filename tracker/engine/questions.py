@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence, Set
 from functools import cache
 from threading import Lock
-from typing import Any, Literal, NamedTuple, Self, cast, dataclass_transform
+from typing import Any, ClassVar, Literal, NamedTuple, Self, cast, dataclass_transform
 
 from attrs import Attribute, evolve, fields, frozen
 
@@ -80,8 +80,11 @@ class Step:
     of them, and would otherwise wait for all their methods to be compiled.
     """
 
+    _is_made: ClassVar[bool]
+
     def __new__(cls, *_values: Any, **_named: Any) -> Self:
-        cls.fields()
+        if "_is_made" not in vars(cls):
+            cls.fields()
         return super().__new__(cls)
 
     @classmethod
@@ -90,6 +93,7 @@ class Step:
             for kind in reversed(cls.__mro__[:-1]):
                 if "__attrs_attrs__" not in vars(kind):
                     frozen(slots=False)(kind)
+            cls._is_made = True
         return tuple(fields(cast(Any, cls)))
 
     def replace(self, **changes: Any) -> Self:

@@ -70,7 +70,7 @@ class Rules:
         return sorted(name for name, rule in self.status.conditions(aircraft, state.turn).items() if rule.listed)
 
     def in_play(self, state: State, aircraft: Aircraft) -> bool:
-        return self._out_of_play.isdisjoint(self.truths(state, aircraft))
+        return self._out_of_play.isdisjoint(self.status.truths(aircraft, state.turn))
 
     def is_flying(self, state: State, aircraft: Aircraft) -> bool:
         return not aircraft.sheet.is_ground and self.is_active(state, aircraft)
@@ -150,17 +150,20 @@ class Rules:
         reasons = [self.status.why_silent(aircraft, state.turn, name, gun) for name, gun in guns]
         return f"its guns are silent ({', '.join(dict.fromkeys(reasons))})" if reasons and all(reasons) else ""
 
-    def guns_of(self, aircraft: Aircraft) -> dict[str, Gun]:
+    def guns_of(self, aircraft: Aircraft) -> Mapping[str, Gun]:
         """A gun that rolls as many dice as a rating has them counted out."""
-        guns = self.book.guns_of(aircraft).items()
-        return {name: _with_rated_dice(gun, aircraft) if gun.rating and gun.dice else gun for name, gun in guns}
+        guns = self.book.guns_of(aircraft)
+        for name, gun in guns.items():
+            if gun.rating and gun.dice:
+                guns = {**guns, name: _with_rated_dice(gun, aircraft)}
+        return guns
 
     def gunner(self, state: State, number: int | None, gun: str) -> str:
         """The id of the man whose gun that is, or else of whoever flies the aircraft. Nothing, if it has no crew."""
         aircraft = state.aircraft.get(number or 0)
         if aircraft is None or not aircraft.crew:
             return ""
-        seat = self.book.guns_of(aircraft).get(gun, Gun()).seat if gun else ""
+        seat = (self.book.guns_of(aircraft).get(gun) or Gun()).seat
         pilots = sorted(
             (man for man in aircraft.crew if man.seat in PILOT_SEATS), key=lambda man: aircraft.state_of(man) != "ok"
         )
@@ -201,7 +204,7 @@ class Rules:
         """Why that gun cannot fire now, or nothing."""
         if aircraft.sheet.role == "target" or not self.is_active(state, aircraft):
             return self.why_not_attacking(state, aircraft)
-        reason = self.status.why_silent(aircraft, state.turn, gun, self.guns_of(aircraft).get(gun, Gun()))
+        reason = self.status.why_silent(aircraft, state.turn, gun, self.book.guns_of(aircraft).get(gun) or Gun())
         return reason or (FIRED if aircraft.fired.get(gun) == state.turn else "")
 
     def keepers(self, state: State, key: str) -> Collection[int]:

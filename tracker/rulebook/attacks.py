@@ -1,6 +1,7 @@
 """The vocabulary of attacks. docs/club-tables.md describes each key."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Literal
 
 from attrs import field, frozen
@@ -67,11 +68,11 @@ class Stage:
     def kinds(self) -> list[str]:
         return [kind for kind in KINDS if getattr(self, kind)]
 
-    @property
+    @cached_property
     def key(self) -> str:
         return self.pool or self.again or self.save
 
-    @property
+    @cached_property
     def needed_rating(self) -> str:
         return self.needs if isinstance(self.needs, str) and self.needs not in MEASURES else ""
 
@@ -104,7 +105,11 @@ class Attack:
             for trigger in stage.triggers:
                 yield from trigger.do
 
-    @property
+    @cached_property
+    def rolled_stages(self) -> list[Stage]:
+        return [stage for stage in self.stages if stage.key]
+
+    @cached_property
     def is_only_draws(self) -> bool:
         """It rolls no dice, and always has one success."""
         return bool(self.stages[0].draw)
@@ -117,7 +122,9 @@ class Attack:
         if first.dice:
             return [(len(dice.sides_of_each) if dice else 1, read_dice(first.dice))]
         assert dice is not None, "a burst with no dice is refused"
-        return [(1, dice)] if first.total else [(each.number, each._replace(number=1)) for each in dice.handfuls]
+        if first.total:
+            return [(1, dice)]
+        return [(each.number, Dice(1, each.sides, each.modifier, each.in_order)) for each in dice.handfuls]
 
     def ranges(self, gun: Gun) -> Band:
         """Those that the bands of the gun's dice, of the first stage and of the cards all allow."""

@@ -3,7 +3,7 @@
 docs/club-tables.md describes each key.
 """
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import cached_property, lru_cache
 from itertools import chain
 from typing import Any, Literal
@@ -287,8 +287,17 @@ class Rulebook:
         others = (self.marks, self.counters, self.parts, COUNTS)
         return name in self.ratings and all(name not in names for names in others)
 
-    def guns_of(self, aircraft: Aircraft) -> dict[str, Gun]:
-        return fitted_guns(aircraft.sheet, self.aircraft.get(aircraft.type, aircraft.sheet))
+    def guns_of(self, aircraft: Aircraft) -> Mapping[str, Gun]:
+        sheet, known = aircraft.sheet, self._fitted_guns.get(aircraft.number)
+        if not (known and known[0] is sheet and known[1] == aircraft.type):
+            known = sheet, aircraft.type, fitted_guns(sheet, self.aircraft.get(aircraft.type, sheet))
+            self._fitted_guns[aircraft.number] = known
+        return known[2]
+
+    @cached_property
+    def _fitted_guns(self) -> dict[int, tuple[Sheet, str, dict[str, Gun]]]:
+        """By stand, the guns of its latest sheet and type."""
+        return {}
 
     def counters_of(self, aircraft: Aircraft) -> dict[str, int]:
         """How much of each counter an aircraft begins with."""
@@ -308,12 +317,12 @@ class Rulebook:
         boxes = {name: own.get(name, track.boxes_for(sheet.role)) for name, track in tracks.items()}
         return {name: count for name, count in boxes.items() if count}
 
-    @property
+    @cached_property
     def critical_table(self) -> str:
         """It may be a deck."""
         return self.critical or next(iter(self.sources), "")
 
-    @property
+    @cached_property
     def critical_effect(self) -> Effect:
         name = self.critical_table
         return Effect(draw=name) if name in self.decks else Effect(roll=name)

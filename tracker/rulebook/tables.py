@@ -42,7 +42,7 @@ class Guard:
     def tested(self) -> tuple[str, ...]:
         return *self.required, *self.barred
 
-    @property
+    @cached_property
     def is_guarded(self) -> bool:
         return bool(self.if_ or self.unless)
 
@@ -88,7 +88,12 @@ class Effect(Guard):
         unnamed = CREW if self.crew else ENGINES if self.engine else SPEED if self.slow else ""
         return unnamed or self.counter or self.add or self.clear or ""
 
-    @property
+    @cached_property
+    def is_plain(self) -> bool:
+        """It has only `hits`."""
+        return self == Effect(hits=self.hits)
+
+    @cached_property
     def source(self) -> str:
         """The table or deck that it leads to, if any."""
         return self.roll or self.draw or ""

@@ -3,10 +3,8 @@
 from collections import Counter
 from collections.abc import Hashable, Sequence
 from contextlib import AbstractContextManager
-from functools import partial
+from functools import lru_cache, partial
 from typing import NamedTuple
-
-from attrs import evolve
 
 from tracker.engine.combat import effects
 from tracker.engine.combat.aiming import Aim, aim, roller_of
@@ -62,6 +60,8 @@ def throw(play: Play, attack: Attack, target: int, cause: Cause, *, carry: Hasha
 def _if_secret(play: Play, attack: Attack, target: int, cause: Cause) -> AbstractContextManager[None]:
     """Dice that depend on a secret are its keeper's to roll. Those that would tell one are kept off the log."""
     secrecy = play.rules.secrecy
+    if not secrecy.is_on:
+        return play.secretly()
     read = [cause.by if each == "attacker" else target for each in sorted(secrecy.read_by(attack))]
     told = [target] if target not in read and secrecy.is_told_by(attack.effects()) else []
     return play.secretly(*read, *told, cover="rolls dice that are not shown", asks_openly=not read)
@@ -72,8 +72,7 @@ def _throw_handful(
 ) -> Thrown:
     count, dice = handful
     thrown, missed, aimed = Thrown(count), 0, None
-    rolled = [stage for stage in attack.stages if stage.key]
-    for at, stage in enumerate(rolled):
+    for at, stage in enumerate(attack.rolled_stages):
         tries = missed if stage.again else thrown.left
         if not tries:
             missed = 0
@@ -98,10 +97,10 @@ def _throw_handful(
 
 def _rest(play: Play, attack: Attack, target: int, cause: Cause) -> str:
     """The stages that a player may roll and count along with a gun's first, if nothing hangs on their faces."""
-    rolled = [stage for stage in attack.stages if stage.key]
-    if not cause.gunfire or attack.stages[-1].key or any(stage.triggers for stage in rolled):
+    rolled = attack.rolled_stages
+    if len(rolled) == 1 or not cause.gunfire or attack.stages[-1].key or any(stage.triggers for stage in rolled):
         return ""
-    if cause.burst is None or len(rolled) == 1 or not can_be_counted(play, target):
+    if cause.burst is None or not can_be_counted(play, target):
         return ""
     return f"the {cause.burst.gun} gun's armour and saves"
 
@@ -160,8 +159,10 @@ def _one_by_one(play: Play, aimed: Aim, key: str, tries: int, roller: int, noun:
 
 def _sort(aimed: Aim, good: Sequence[Try]) -> tuple[int, list[tuple[Try, Trigger]]]:
     """How many set off nothing, and what the rest set off. Dice that make doubles together set it off once."""
-    plain, triggered = 0, list[tuple[Try, Trigger]]()
-    for faces, alike in Counter(good).items():
+    plain = 0
+    triggered: list[tuple[Try, Trigger]] = []
+    for faces in dict.fromkeys(good):
+        alike = good.count(faces)
         trigger = aimed.trigger_for(faces, alike)
         if trigger is None:
             plain += alike
@@ -183,9 +184,11 @@ def inflict(play: Play, attack: Attack, thrown: Thrown, target: int, cause: Caus
     Odds leave out its `tables` where those cannot change the answer.
     """
     source = "" if cause.by is None else f" from {cause.by}"
-    harms: list[tuple[Stage | Trigger, int]] = [(stage, thrown.left) for stage in attack.stages if not stage.key]
+    harms: list[tuple[Stage | Trigger, int]] = [(trigger, 1) for trigger in thrown.triggered]
+    if thrown.left:
+        harms[:0] = [(stage, thrown.left) for stage in attack.stages if not stage.key]
     cover = hit_by(cause)
-    for harm, count in [*harms, *((trigger, 1) for trigger in thrown.triggered)]:
+    for harm, count in harms:
         listed = list(harm.do)
         if isinstance(harm, Stage) and harm.table:
             listed = [Effect(roll=harm.table)]
@@ -198,7 +201,7 @@ def inflict(play: Play, attack: Attack, thrown: Thrown, target: int, cause: Caus
         if not tables:
             listed = [effect for effect in listed if not effect.source]
         if boxes := _plain_boxes(listed) * count:
-            listed, count = [evolve(listed[0], hits=boxes)], 1
+            listed, count = [_crossing(boxes)], 1
         for _ in range(count):
             if not listed or not play.rules.can_be_harmed(play[target]):
                 break
@@ -218,9 +221,14 @@ def hit_by(cause: Cause) -> str:
 
 def _plain_boxes(listed: list[Effect]) -> int:
     """The boxes that the effects cross, if that is all they do: three such hits are one line of the log."""
-    if len(listed) == 1 and isinstance(boxes := listed[0].hits, int) and listed[0] == Effect(hits=boxes):
+    if len(listed) == 1 and isinstance(boxes := listed[0].hits, int) and listed[0].is_plain:
         return max(boxes, 0)
     return 0
+
+
+@lru_cache(maxsize=256)
+def _crossing(boxes: int) -> Effect:
+    return Effect(hits=boxes)
 
 
 def cause_of_attack(play: Play, by: int | str | None, target: int) -> Cause:

@@ -182,6 +182,11 @@ def apply_effects(play: Play, effects: Sequence[Effect], number: int, cause: Cau
         return (was_lost or "lost" not in play[number].conditions) and holds(play, effect, number, cause)
 
     for effect in filter(goes_on, effects):
+        if not (effect.on or effect.each or effect.times or effect.source):
+            # It falls once on this aircraft and leads nowhere, as most do.
+            with play.step(), play.concerning(number, effect.changes):
+                _apply(play, effect, number, cause, chain)
+            continue
         with play.step():
             target = _target(play, effect, number, cause)
             if target is None:
@@ -251,7 +256,7 @@ def _roll_onward(play: Play, effect: Effect, name: str, number: int, cause: Caus
     key, given = column_key(table, name), ""
     if effect.column:
         chain = chain._replace(column=(key, effect.column))
-    if chain.column[0] == key and _has_column(table.columns, chain.column[1]):
+    if table.columns and chain.column[0] == key and _has_column(table.columns, chain.column[1]):
         given = chain.column[1]
     column = choose_column(play, name, number, cause, given)
     if effect.result is not None:
@@ -288,9 +293,9 @@ def column_key(table: Table, name: str) -> str:
 def choose_column(play: Play, table_name: str, number: int, cause: Cause, given: str = "") -> str:
     """`given` is a name or a number. Asks only if it has to."""
     table = play.rules.book.tables[table_name]
-    columns, title = table.columns, table.title or table_name
-    if not columns:
+    if not (columns := table.columns):
         return ""
+    title = table.title or table_name
     if name := _named(columns, given):
         return name
     possible = _possible(play, columns, number, cause)

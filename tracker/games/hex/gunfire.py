@@ -1,7 +1,8 @@
 """Gunfire: a burst from each gun of one aircraft, or a volley from several."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
+from functools import lru_cache
 from typing import Annotated, Any, NamedTuple, Self
 
 from attrs import evolve
@@ -28,6 +29,7 @@ from tracker.engine.rules import Rules
 from tracker.games.hex.prospects import Prospect, attack_named, first_aims, harm_done, prospect, try_out
 from tracker.games.hex.shot_line import read_handful
 from tracker.model import limits
+from tracker.model.copies import copy_with
 from tracker.model.dice import Dice, read_dice
 from tracker.model.errors import Refusal
 from tracker.model.state import FRONT, Aircraft, Gun
@@ -47,7 +49,7 @@ def guns_of_all(rules: Rules, shooters: Iterable[Aircraft]) -> dict[str, Gun]:
     """Of several guns with one name, the first."""
     guns: dict[str, Gun] = {}
     for shooter in shooters:
-        guns |= {name: gun for name, gun in rules.guns_of(shooter).items() if name not in guns}
+        guns = {**guns, **rules.guns_of(shooter), **guns}
     return guns
 
 
@@ -112,9 +114,9 @@ class Gunfire(Command):
                     play.say(number, f"is left out: {said_of(number, reason)}")
                 continue
             play.part = f"{number}'s {name} gun"
-            play.put(evolve(play[number], fired={**play[number].fired, name: play.state.turn}))
+            play.put(copy_with(play[number], fired={**play[number].fired, name: play.state.turn}))
             fitted = rules.guns_of(play[number])
-            gunner = "".join(f" ({man.name})" for man in play[number].crew if man.name and man.seat == gun.seat)
+            gunner = "".join([f" ({man.name})" for man in play[number].crew if man.name and man.seat == gun.seat])
             which = f" its {name} gun" if name in fitted and (len(fitted) > 1 or gunner) else ""
             play.say(number, f"fires{which}{gunner} at {self.target}, range {distance}")
             if gun.ammunition in rules.book.counters:
@@ -124,7 +126,8 @@ class Gunfire(Command):
 
     def _volley(self, play: Play) -> list[_Aimed]:
         """The guns that fire, in order. Whatever speaks against any of them is said before the first die."""
-        rules, volley = play.rules, list[_Aimed]()
+        rules = play.rules
+        volley: list[_Aimed] = []
         ranges = self.shooters.one_each(play.state, self.ranges, "range")
         names = self._names(rules, self.shooters.among(play.state))
 
@@ -163,7 +166,9 @@ class Gunfire(Command):
             raise Refusal(f"{lack}, so give them, like 'dice 3d10'.", plain=f"{lack}.")
         if not (self.shooters.is_one or play.rules.is_active(play.state, shooter)):
             raise Refusal(f"{number} cannot fire: {play.rules.why_not_attacking(play.state, shooter)}.")
-        objections = {each: reason for each in chosen if (reason := _objection(play, each))}
+        objections = {each.name: reason for each in chosen if (reason := _objection(play, each))}
+        if not objections:
+            return chosen
         with play.secretly(number):
             if self.shooters.is_one or self.anyway or len(objections) == len(chosen):
                 for reason in objections.values():
@@ -171,7 +176,7 @@ class Gunfire(Command):
                 return chosen
             for reason in objections.values():
                 play.say(number, f"is a gun short: {said_of(number, reason)}")
-        return [each for each in chosen if each not in objections]
+        return [each for each in chosen if each.name not in objections]
 
     def _cause(self, aimed: _Aimed) -> Cause:
         dice = read_dice(aimed.gun.dice_at(aimed.range)) if aimed.gun.dice else None
@@ -224,22 +229,26 @@ class Gunfire(Command):
         ]
 
 
-def or_a_front_gun(rules: Rules, guns: dict[str, Gun]) -> dict[str, Gun]:
+def or_a_front_gun(rules: Rules, guns: Mapping[str, Gun]) -> Mapping[str, Gun]:
     """A sheet with no dice at all can fire one, with dice that the referee gives."""
-    return guns if any(map(rules.dice_text, guns.values())) else {FRONT: Gun()} | guns
+    return guns if any(map(rules.dice_text, guns.values())) else {FRONT: Gun(), **guns}
 
 
 def _objection(play: Play, aimed: _Aimed) -> str:
     """What the rules have against it, which `anyway` overrides."""
-    rules, subject = play.rules, f"{aimed.shooter}'s {aimed.name} gun"
-    attack, reach = attack_named(rules, aimed.gun.attack), rules.reach_of(aimed.gun)
-    if reason := rules.why_silent(play.state, play[aimed.shooter], aimed.name):
-        return f"{subject} cannot fire: {reason}"
-    if reach is not None and aimed.range > reach:
-        return f"{subject} reaches {counted(reach, 'hex', 'hexes')}, not {aimed.range}"
-    if aimed.range not in attack.ranges(aimed.gun):
-        return f"{subject} cannot hit at range {aimed.range}"
-    return ""
+    shooter, name, gun, distance = aimed
+    reason = why_out_of_range(play.rules, gun, distance)
+    if silence := play.rules.why_silent(play.state, play[shooter], name):
+        reason = f"cannot fire: {silence}"
+    return reason and f"{shooter}'s {name} gun {reason}"
+
+
+@lru_cache(maxsize=256)
+def why_out_of_range(rules: Rules, gun: Gun, distance: int) -> str:
+    attack, reach = attack_named(rules, gun.attack), rules.reach_of(gun)
+    if reach is not None and distance > reach:
+        return f"reaches {counted(reach, 'hex', 'hexes')}, not {distance}"
+    return "" if distance in attack.ranges(gun) else f"cannot hit at range {distance}"
 
 
 def _doubt_height(play: Play, shooter: Aircraft, target: Aircraft, distance: int) -> None:
@@ -249,10 +258,12 @@ def _doubt_height(play: Play, shooter: Aircraft, target: Aircraft, distance: int
         play.warn(Severity.DOUBT, shooter.number, f"is {where}, and the range is only {distance}")
 
 
-def _gun_named(word: str, guns: dict[str, Gun]) -> str:
+def _gun_named(word: str, guns: Mapping[str, Gun]) -> str:
     """By its own name, or by the seat of the only man who has just that one."""
+    if word in guns:
+        return word
     seated = [name for name, gun in guns.items() if gun.seat == word]
-    return seated[0] if len(seated) == 1 and word not in guns else match_name(word, "gun", guns)
+    return seated[0] if len(seated) == 1 else match_name(word, "gun", guns)
 
 
 def fire_again(play: Play, number: int, cause: Cause) -> None:
