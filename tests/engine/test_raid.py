@@ -1,8 +1,10 @@
+from collections import Counter
 from random import Random
 
 import pytest
 
 from tests.table import AXIS_PLAN, US_PLAN, enter, harm, set_up
+from tracker.games.raid.actions.plans import random_plan
 from tracker.model.errors import Refusal
 from tracker.views.display import display_of
 
@@ -158,3 +160,18 @@ def test_a_club_changes_the_order_of_battle_without_python(new, tmp_path):
     table = new("small.toml", US_PLAN.replace("93rd turn 1 H2;", ""), AXIS_PLAN, "route 1", "start with 1 9")
     table.do("exit 1 M4", "exit 2 M4")
     assert table.json()["winners"] == ["us"]
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_random_axis_plan_meets_the_bombers_and_shares_out_its_flights(new, seed):
+    """The bombers enter from M4 to H2, which are levels 10 to 14. The Avias' ceiling is M6."""
+    table = new("ploesti-raid")
+    plan = random_plan(table.game.rules.scenario, "Axis", Random(seed))
+    assert all(10 <= each.altitude <= (12 if each.key in ("flight 1", "flight 2") else 14) for each in plan.clauses)
+    assert sorted(Counter(each.when for each in plan.clauses).values()) == [2, 3, 3]
+    table.do(str(plan))
+
+
+def test_a_flight_that_cannot_reach_the_bombers_is_planned_at_its_ceiling(new, tmp_path):
+    (rules := tmp_path / "low.toml").write_text('extends = "ploesti-raid"\nroster."flight 1".ceiling = "M1"')
+    assert random_plan(new(rules).game.rules.scenario, "Axis", Random(1)).clauses[0].altitude == 7

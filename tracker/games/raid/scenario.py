@@ -1,6 +1,6 @@
 """The scenario: its numbers, as a rules file gives them under [settings], and what it keeps of its units."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from attrs import frozen
 
@@ -60,6 +60,14 @@ class Scenario:
         if group is None:
             return range(1, ceiling + 1)
         return range(read_altitude(group.lowest), min(read_altitude(group.highest), ceiling) + 1)
+
+    def useful_altitudes(self, unit: str) -> Sequence[int]:
+        """Those of its entry altitudes at which bombers can enter too, or else the nearest to them."""
+        allowed, bombers = (
+            self.entry_altitudes(unit),
+            {at for each in self.bombers for at in self.entry_altitudes(each)},
+        )
+        return [at for at in allowed if at in bombers] or allowed[-1:]
 
 
 def _whole_units(book: Rulebook) -> dict[str, Unit]:

@@ -2,6 +2,7 @@
 
 import re
 from functools import partial
+from itertools import cycle, islice
 from random import Random, SystemRandom
 from typing import Annotated, Any, NamedTuple
 
@@ -249,16 +250,17 @@ def require_every_group(scenario: Scenario, groups: list[int]) -> None:
 
 
 def random_plan(scenario: Scenario, side: str, random: Random) -> Plan:
-    """A legal form for one side."""
+    """A sensible form for one side. The flights are shared evenly among the fighter groups."""
     groups = range(1, scenario.fighter_groups + 1)
     if side == "US":
         units, turns = scenario.bombers, range(1, scenario.last_entry_turn + 1)
         chosen = random.sample(turns, len(units)) if scenario.one_per_turn else random.choices(turns, k=len(units))
     else:
-        units, chosen = scenario.flights, [*groups, *random.choices(groups, k=len(scenario.flights) - len(groups))]
+        units = scenario.flights
+        chosen = list(islice(cycle(random.sample(groups, len(groups))), len(units)))
         random.shuffle(chosen)
     clauses = [
-        Clause(unit, timing_of(scenario, unit), when, random.choice(scenario.entry_altitudes(unit)))
+        Clause(unit, timing_of(scenario, unit), when, random.choice(scenario.useful_altitudes(unit)))
         for unit, when in zip(units, chosen, strict=True)
     ]
     return Plan((*clauses, Clause(ROUTE, when=random.choice(groups))) if side == "US" else tuple(clauses))
