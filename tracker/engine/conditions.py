@@ -48,7 +48,7 @@ def settle(play: Play, before: Aircraft, was: frozenset[str], cause: Cause) -> N
 
 def record_loss(play: Play, number: int, cause: Cause) -> None:
     loss = Loss(victim=number, turn=play.state.turn, cause=cause.name, by=None if cause.by == number else cause.by)
-    play.put(evolve(play[number], losses=(*play[number].losses, loss)), cause)
+    play.put(copy_with(play[number], losses=(*play[number].losses, loss)), cause)
 
 
 def _report_beginning(play: Play, number: int, name: str, rule: ConditionRule, speed_before: int) -> None:

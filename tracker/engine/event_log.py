@@ -1,6 +1,7 @@
 """The event log of an action, found by comparing each aircraft before and after each change to it."""
 
 from collections.abc import Iterable, Iterator
+from operator import attrgetter
 
 from attrs import evolve
 
@@ -8,11 +9,16 @@ from tracker.engine.play import Change, Row
 from tracker.engine.rules import Rules
 from tracker.model.events import Code, Event
 from tracker.model.state import Aircraft, State
+from tracker.model.structure import fields_of
+
+_ALL_BUT_BOXES = attrgetter(*(name for name in fields_of(Aircraft) if name not in ("hits", "fired")))
+"""Most changes are only a gun fired or boxes crossed, and need no more comparing."""
 
 
 def events_of(rules: Rules, before: State, trail: Iterable[Change | Event]) -> list[Event]:
     """`trail` is a Play's: each change to an aircraft, among the events that no change would show."""
-    events, latest = list[Event](), dict[int, State]()
+    events: list[Event] = []
+    latest: dict[int, State] = {}
     for step in trail:
         if isinstance(step, Event):
             events.append(step)
@@ -25,12 +31,17 @@ def events_of(rules: Rules, before: State, trail: Iterable[Change | Event]) -> l
 def _events_of_a_change(rules: Rules, before: State, change: Change) -> Iterator[Event]:
     state, number, cause, rows = change
     was, now = before.aircraft.get(number), state.aircraft[number]
-    # Each new turn is a change to every aircraft with a condition, though only one that was waiting for it can begin.
-    if was is now and all(each.begins <= before.turn for each in now.conditions.values()):
+    # A new turn changes only an aircraft with a condition that was waiting for it.
+    is_settled = before.turn == state.turn or all(each.begins <= before.turn for each in now.conditions.values())
+    crossed = now.hits - was.hits if was and is_settled and _ALL_BUT_BOXES(was) == _ALL_BUT_BOXES(now) else None
+    if crossed == 0:
         return
-    rows = tuple(row for row in rows if row.number == number)
+    rows = rows and tuple(row for row in rows if row.number == number)
     event = cause.event(Code.JOINED, state.turn, number, text=rows[-1].text if rows else "")
-    # Status caches one aircraft a stand, so asking in this order lets the next change reuse the answer.
+    guards = " ".join(sorted(rules.scoring_guards & rules.truths(state, now))) if rules.scoring_guards else ""
+    if crossed:
+        yield event._replace(code=Code.HIT, amount=crossed, guards=guards)
+        return
     had = rules.status.conditions(was, before.turn) if was else {}
     held = rules.status.conditions(now, state.turn)
     if was is None:
@@ -39,7 +50,6 @@ def _events_of_a_change(rules: Rules, before: State, change: Change) -> Iterator
     elif now.reentries > was.reentries:
         yield event._replace(code=Code.REENTRY)
         was = now
-    guards = " ".join(sorted(rules.scoring_guards & rules.truths(state, now))) if rules.scoring_guards else ""
     for code, name, amount in _differences(rules, was, now):
         yield event._replace(code=code, name=name, amount=amount, guards=guards if code is Code.HIT else "")
     yield from (event._replace(code=Code.ENDED, name=name) for name in had if name not in held)

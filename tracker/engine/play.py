@@ -178,7 +178,8 @@ class Play:
     def ask(self, need: Need) -> Answer:
         if len(self.answers) >= limits.ANSWERS_IN_AN_ACTION:
             raise Refusal(f"This action needs more than the limit of {limits.ANSWERS_IN_AN_ACTION:,} dice.")
-        need = need._replace(rollers=self._rollers, part=self.part) if self._rollers or self.part else need
+        if self._rollers or need.part != self.part:
+            need = need._replace(rollers=self._rollers, part=self.part)
         need = need._replace(secret_of=self._secret.keys) if self._secret.covers_needs else need
         given = self._supplier(need)
         if given is None:
@@ -337,9 +338,11 @@ def marking_secret_refusals(looked: Collection[str]) -> Iterator[None]:
     """Marks any refusal with the secrets that are in `looked` by then."""
     try:
         yield
-    except SecretRefusal as refusal:
-        raise type(refusal)(str(refusal), refusal.cover, refusal.keys.union(looked), plain=refusal.plain) from None
     except Refusal as refusal:
-        if looked:
-            raise SecretRefusal(str(refusal), keys=looked, plain=refusal.plain) from None
-        raise
+        raise marked_with_secrets(refusal, looked) from None
+
+
+def marked_with_secrets(refusal: Refusal, looked: Collection[str]) -> Refusal:
+    if isinstance(refusal, SecretRefusal):
+        return type(refusal)(str(refusal), refusal.cover, refusal.keys.union(looked), plain=refusal.plain)
+    return SecretRefusal(str(refusal), keys=looked, plain=refusal.plain) if looked else refusal

@@ -8,7 +8,7 @@ from tracker.engine.combat.counters import share_side_counters
 from tracker.engine.command import Command
 from tracker.engine.grammar import Groups, Words
 from tracker.engine.needs import Need, Supplier
-from tracker.engine.play import Change, Play, Severity, Unanswered, marking_secret_refusals
+from tracker.engine.play import Change, Play, Severity, Unanswered, marked_with_secrets
 from tracker.engine.procedure import procedure_of
 from tracker.engine.rules import Rules
 from tracker.model.errors import Refusal
@@ -87,10 +87,11 @@ def resolve(rules: Rules, state: State, command: Command, supplier: Supplier) ->
 def attempt(rules: Rules, state: State, procedure: Callable[[Play], object], supplier: Supplier) -> Resolution:
     play, need = Play(procedure_of(rules), state, supplier), None
     try:
-        with marking_secret_refusals(play.looked):
-            procedure(play)
+        procedure(play)
     except Unanswered as unanswered:
         need = unanswered.need
+    except Refusal as refusal:
+        raise marked_with_secrets(refusal, play.looked) from None
     return Resolution(
         play.state, play.entries, play.answers, need, play.looked, play.trail, play.objections, play.dealt
     )

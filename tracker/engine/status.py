@@ -16,7 +16,9 @@ _DERIVED_FROM = attrgetter(
     "conditions", "marks", "crew", "engines_out", "spent", "part_hits", "altitude", "ceiling", "type", "sheet"
 )
 """All of an aircraft that its truths depend on. Most changes, such as a box crossed, leave these alone."""
-_REMEMBERED = 1_024
+_REMEMBERED = 2_048
+_Known = tuple[Aircraft, int, frozenset[str]]
+"""An aircraft, the turn by which all its conditions have begun, and its truths from then on."""
 
 
 class Status:
@@ -30,20 +32,29 @@ class Status:
         ends |= {f"{name}-destroyed": track for name, track in book.parts.items()}
         self._derivations += [(given, Guard(if_=name)) for name, track in ends.items() for given in track.gives]
         self.roll_modifiers = {name: rule.roll_modifier for name, rule in book.conditions.items() if rule.roll_modifier}
-        self._known: dict[int, tuple[Aircraft, int, frozenset[str]]] = {}
+        self._known: dict[int, _Known] = {}
+        """By the aircraft's `id`, which stays its own while it is held here."""
+        self._latest: dict[int, _Known] = {}
+        """By stand."""
         self._with_what_follows = lru_cache(maxsize=_REMEMBERED)(self._follow)
         self._conditions_in = lru_cache(maxsize=_REMEMBERED)(self._find_conditions)
 
     def truths(self, aircraft: Aircraft, turn: int) -> frozenset[str]:
         """Every name that a guard would find true."""
-        known = self._known.get(aircraft.number)
-        is_in_date = known and (known[1] == turn or not aircraft.conditions)
-        if known and is_in_date and known[0] is aircraft:
+        known = self._known.get(id(aircraft))
+        if known and turn >= known[1]:
             return known[2]
-        is_alike = known and is_in_date and _DERIVED_FROM(known[0]) == _DERIVED_FROM(aircraft)
-        truths = known[2] if known and is_alike else self._derive(aircraft, turn)
-        self._known[aircraft.number] = (aircraft, turn, truths)
-        return truths
+        like = self._latest.get(aircraft.number)
+        if like and turn >= like[1] and _DERIVED_FROM(like[0]) == _DERIVED_FROM(aircraft):
+            known = aircraft, like[1], like[2]
+        else:
+            settled = max([each.begins for each in aircraft.conditions.values()], default=0)
+            known = aircraft, settled, self._derive(aircraft, turn)
+        if turn >= known[1]:
+            if len(self._known) > _REMEMBERED:
+                self._known = {}
+            self._known[id(aircraft)] = self._latest[aircraft.number] = known
+        return known[2]
 
     def _derive(self, aircraft: Aircraft, turn: int) -> frozenset[str]:
         role, stored = aircraft.sheet.role, aircraft.conditions

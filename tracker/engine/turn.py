@@ -5,6 +5,7 @@ from tracker.engine.combat import decks
 from tracker.engine.play import NO_CAUSE, Cause, Change, Play
 from tracker.engine.turn_rolls import make_turn_rolls
 from tracker.model.errors import Refusal
+from tracker.model.state import Condition
 
 
 def begin_turn(play: Play) -> None:
@@ -47,7 +48,7 @@ def make_owed_moves(play: Play) -> None:
 def _advance_clock(play: Play) -> None:
     """End the conditions whose last turn this was, and begin those that were waiting for the next."""
     rules, ending = play.rules, play.state.turn
-    timed = [aircraft.number for aircraft in play.state.roster if aircraft.conditions]
+    timed = [each.number for each in play.state.roster if any(map(_is_timed, each.conditions.values()))]
     for number in timed:
         for name, held in play[number].conditions.items():
             is_frozen = "lost" in play[number].conditions and not rules.book.conditions[name].on_wrecks
@@ -62,12 +63,15 @@ def _advance_clock(play: Play) -> None:
         conditions.settle(play, play[number], was, NO_CAUSE)
 
 
+def _is_timed(condition: Condition) -> bool:
+    return bool(condition.begins) or condition.until is not None
+
+
 def _due(play: Play, moment: str) -> list[tuple[int, str]]:
     rules, state = play.rules, play.state
     acting = [name for name, rule in rules.book.conditions.items() if getattr(rule, moment)]
-    return [
-        (aircraft.number, name) for aircraft in state.roster for name in acting if rules.acts(state, aircraft, name)
-    ]
+    having = (each for each in state.roster if not rules.truths(state, each).isdisjoint(acting))
+    return [(aircraft.number, name) for aircraft in having for name in acting if rules.acts(state, aircraft, name)]
 
 
 def _act(play: Play, number: int, name: str, moment: str) -> None:

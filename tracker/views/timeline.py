@@ -13,6 +13,7 @@ from attrs import define, evolve
 from tracker.engine.rules import Rules
 from tracker.engine.squadron import Kills, squadron_of
 from tracker.model.campaign import Feat
+from tracker.model.copies import copy_with
 from tracker.model.events import Code, Event
 from tracker.model.grouping import grouped
 from tracker.model.state import Aircraft, State
@@ -236,7 +237,7 @@ class Timeline:
 
     def as_flown(self, number: int, action: int) -> Aircraft:
         """The aircraft as it stands, but with the player that it had then."""
-        return evolve(self.state.aircraft[number], player_id=self.owner(number, action))
+        return copy_with(self.state.aircraft[number], player_id=self.owner(number, action))
 
     def as_settled(self, settled: tuple[int, State] | None) -> State:
         """The game as it stands, with the players who were flying at the action that settled its winners."""

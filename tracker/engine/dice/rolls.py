@@ -236,6 +236,7 @@ def roll_pool(
             outcome=partial(die.outcome, kept, good),
             point=(key, dice, against, at, kept(good), carry, tuple(ended)) if play.is_last_step else None,
             wording=wording,
+            part=play.part,
         )
         if not at and not faces_matter and can_be_counted(play, number):
             need = need._replace(shortcuts=_shortcuts(need, noun, rest))
