@@ -182,7 +182,7 @@ Supplier = Callable[[Need], Given | None]
 def app_roll(need: Need, random: Random) -> Given | None:
     if not need.ways:
         return None
-    way = random.randrange(need.ways) + 1
+    way = random.randint(1, need.ways)
     card = need.options[bisect_left(list(accumulate(need.weights)), way)] if need.weights else ""
     return Given(card or str(way), by_app=True)
 

@@ -131,6 +131,10 @@ class Play:
         self.before_movement = False
         self.part = ""
         """The `part` of each need from here on."""
+        self.onward: Callable[[Play], None] | None = None
+        """For odds, while a table is rolled on as the last thing of all: it plays that roll and all that follows."""
+        self.conclusion: Callable[[Play], Any] | None = None
+        """For odds: all that the trial has left to do once the rules have been played, if it can say."""
         self._rollers: tuple[int, ...] = ()
         self._secret, self._cover = _Secret(), ""
         self.depth = self.last_roll = 0

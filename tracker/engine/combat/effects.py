@@ -63,7 +63,10 @@ def roll_table(play: Play, name: str, number: int, cause: Cause, *, column: str 
 def _roll_and_apply(
     play: Play, name: str, number: int, cause: Cause, chain: Chain, column: str, terms: Sequence[Term] = ()
 ) -> None:
+    if play.conclusion and not chain.waiting and (chain.is_whole or play.is_last_step):
+        play.onward = lambda other: _roll_and_apply(other, name, number, cause, chain, column, terms)
     result = roll_result(play, name, number, cause, chain=chain, column=column, terms=terms)
+    play.onward = None
     apply_row(play, name, result, number, cause, chain=chain, column=column)
 
 

@@ -1,6 +1,7 @@
 """What a roll, a card or a burst did to an aircraft, named as the odds count it."""
 
 from collections.abc import Callable
+from functools import partial
 
 from tracker.engine.command import DETAIL
 from tracker.engine.play import Play
@@ -9,9 +10,9 @@ from tracker.model.state import State
 
 
 def harm_of(play: Play, number: int, act: Callable[[Play], object]) -> set[str]:
-    before = play.state
+    play.conclusion = conclusion = partial(harm_since, play.state, number=number)
     act(play)
-    return harm_since(before, play, number)
+    return conclusion(play)
 
 
 def harm_since(before: State, play: Play, number: int) -> set[str]:

@@ -3,9 +3,10 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable
 from fractions import Fraction
+from functools import partial
 from itertools import product
 from math import prod
-from typing import Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from tracker.engine.needs import Given, Need
 from tracker.engine.play import Play
@@ -27,9 +28,17 @@ Rolled = frozenset[tuple[str, int]]
 """Tables, each with how deep in a chain of results it was rolled."""
 
 
+class _Start(NamedTuple):
+    """Where the rules are played from: the beginning or, to save playing a long chain again, its latest roll."""
+
+    state: State
+    trial: Callable[[Play], Any]
+
+
 class _Fork(NamedTuple):
     """A point at which dice are thrown, and one way of getting there."""
 
+    start: _Start
     faces: Faces
     need: Need
     tables_rolled: Rolled
@@ -53,7 +62,7 @@ class Walker(Generic[T]):
         self._endings: list[T] = []
         self._again: dict[Hashable, _Fork] = {}
         self._walked: dict[Hashable, Spread] = {}
-        reached = defaultdict(Fraction, self._follow((), frozenset()))
+        reached = defaultdict(Fraction, self._follow(_Start(state, self._trial), (), frozenset()))
         while True:
             chains = {key: reached.pop(key) for key in list(reached) if key in self._again}
             if (left := sum(chains.values(), Fraction(0))) < CUT_OFF:
@@ -66,7 +75,8 @@ class Walker(Generic[T]):
         if key not in self._walked:
             ways, spread = self._ways_of(fork.need), defaultdict[Hashable, Fraction](Fraction)
             for faces, count in ways.items():
-                onward = self._follow(fork.faces + faces, fork.tables_rolled | {(fork.need.table, fork.depth)})
+                rolled = fork.tables_rolled | {(fork.need.table, fork.depth)}
+                onward = self._follow(fork.start, fork.faces + faces, rolled)
                 _add(spread, onward, Fraction(count, ways.total()))
             self._walked[key] = spread
         self._spend(len(self._walked[key]) // 10)
@@ -85,13 +95,13 @@ class Walker(Generic[T]):
                 ways[throws.setdefault(outcome, faces)] += 1
         return ways
 
-    def _follow(self, faces: Faces, tables_rolled: Rolled) -> Spread:
+    def _follow(self, start: _Start, faces: Faces, tables_rolled: Rolled) -> Spread:
         self._spend(len(faces) + 1)
         remaining, plays, depth = iter(faces), list[Play](), 0
 
         def run(play: Play) -> None:
             plays.append(play)
-            self._endings.append(self._trial(play))
+            self._endings.append(start.trial(play))
 
         def supply(need: Need) -> Given | None:
             nonlocal depth
@@ -102,12 +112,14 @@ class Walker(Generic[T]):
             face = next(remaining, None)
             return None if face is None else Given(str(face))
 
-        reached = attempt(self._rules, self._state, run, supply)
+        reached = attempt(self._rules, start.state, run, supply)
         need = reached.need
         if need is None:
             return {len(self._endings) - 1: Fraction(1)}
-        fork = _Fork(faces, need, tables_rolled, depth)
-        key = faces if need.point is None else (need.point, fingerprint(self._state, reached.state))
+        key = (start.trial, faces) if need.point is None else (need.point, fingerprint(self._state, reached.state))
+        fork = _Fork(start, faces, need, tables_rolled, depth)
+        if need.point and (onward := plays[0].onward) and (conclusion := plays[0].conclusion):
+            fork = fork._replace(start=_Start(reached.state, partial(_resume, onward, conclusion, depth)), faces=())
         # A table that leads back to itself can go on for ever. One that is only rolled several times cannot.
         if need.table and any(table == need.table and above < depth for table, above in tables_rolled):
             self._again.setdefault(key, fork)
@@ -118,6 +130,12 @@ class Walker(Generic[T]):
         self._work += work
         if self._work > MOST_WORK:
             raise Refusal(TOO_LARGE)
+
+
+def _resume(onward: Callable[[Play], None], conclusion: Callable[[Play], T], depth: int, play: Play) -> T:
+    play.depth, play.conclusion = depth, conclusion
+    onward(play)
+    return conclusion(play)
 
 
 def _add(total: Spread, part: Spread, weight: Fraction) -> None:
