@@ -183,6 +183,10 @@ class Truth:
         for number, event in {each.number: each for each in self.events if each.code is Code.EXIT}.items():
             if "exited" in self.holds(number) and not {"aborting", "lost"} & set(event.guards.split()):
                 yield event.action, number, event.action, worth("exit", event)
+        for rule in (each for each in self.book.points.values() if each.for_ == "survival" and self.is_over):
+            for number, stand in self.stands.items():
+                if not (stand.was_left_out or {"lost", *rule.barred} & set(self.holds(number))):
+                    yield self.now, number, self.now, rule.worth
 
     def side_points(self, up_to=None):
         points = dict.fromkeys((each.side for each in self.end.roster if each.side), 0)
