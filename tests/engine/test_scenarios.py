@@ -227,10 +227,10 @@ def test_the_convention_games_points(new):
 
 
 def test_over_the_refineries(new):
-    table = new("ploesti-refineries", "bomb 11 81 with 10", "bomb 12 81 with 10", "exit 11-13")
-    assert table.json()["points"]["sides"] == {"US": 12 + 10 + 2, "Axis": 0}
+    table = new("ploesti-refineries", "bomb 11,12,16 81 with 10 10 7", "exit 11-13")
+    assert table.json()["points"]["sides"] == {"US": 16 + 10 + 2, "Axis": 0}
     table.do("hits 14 23", "flak 14 by 86,91 straight with 11", "hits 86 4 by 15", "hits 67 6 by 15", "end")
-    assert (table.json()["points"]["sides"], table.json()["winners"]) == ({"US": 24 - 2 + 4, "Axis": 6}, ["us"])
+    assert (table.json()["points"]["sides"], table.json()["winners"]) == ({"US": 28 - 2 + 4, "Axis": 1 + 6}, ["us"])
     assert "“Columbia Aquila” (81) was finished off" in " ".join(Narrative(table.game.view(), {}, {}).summary)
     assert all(table.game.view().cards[each].is_stand_in for each in range(81, 96))
 

@@ -91,8 +91,8 @@ def test_a_biplane_with_no_engine_glides_down(new):
 
 def test_skill_sizes_the_pool_and_toughness_is_the_save(new):
     table = new("sharp-and-sturdy")
-    assert odds_of(table.game, "shoot 1 3 range 3").chances["hit"] == 1 - Fraction(4, 6) ** 4
-    table.do("shoot 1 3 range 2 with 3 2 6 4  5 6 10", "shoot 3 1 range 6 with 5 6  2 3")
+    assert odds_of(table.game, "shoot 1 3 range 3").chances["hit"] == 1 - Fraction(4, 6) ** 6
+    table.do("shoot 1 3 range 2 with 3 2 6 4 1 1  4 5 10", "shoot 3 1 range 6 with 5 6  2 3")
     assert (table[3]["hits"], table[1]["hits"]) == (2, 1)
     table.do("shoot 3 2 cannon range 3 with 4 5 4 5", "shoot 4 2 cannon range 3 with 4 5 5 5  3")
     assert (table[2]["hits"], table[3]["counters"]) == (3, {"shells": 2})

@@ -148,7 +148,7 @@ def test_a_held_order_goes_ahead_on_his_word_and_after_what_he_has_asked_since(b
 
 def test_accepting_all_holds_what_rests_on_one_that_can_no_longer_be_done(bomb_run):
     party, ann = bomb_run
-    party.do("hits 81 12")
+    party.do("hits 81 16")
     party.type("@a⏎")
     assert statuses(ann) == ["declined", "held"]
     party.do("next")
