@@ -10,10 +10,11 @@ import click
 
 from tracker import __version__
 from tracker.cli import commands
+from tracker.cli.playtest import playtest
 from tracker.model.errors import Refusal, cause_of
 from tracker.model.text import clean
 
-COMMANDS = [each for each in vars(commands).values() if isinstance(each, click.Command)]
+COMMANDS = [*(each for each in vars(commands).values() if isinstance(each, click.Command)), playtest]
 _CLOSE_EVENT = 2
 """Of Windows' console events, this and those above it end the process."""
 _handlers: list[object] = []

@@ -24,6 +24,7 @@ force_flag = click.option("--force", is_flag=True, help="Replace OUT if it exist
 encoding_option = click.option(
     "--encoding", default="", metavar="NAME", help="Of text that is not Unicode, such as windows-1250."
 )
+rulings_option = click.option("--ruling", "rulings", multiple=True, metavar="NAME=VALUE", help="Set a switch.")
 _host_option = click.option("--host", metavar="ADDRESS", help="Which of this computer's addresses the link uses.")
 _port_option = click.option("--port", type=click.IntRange(0, 65535), metavar="N", help="Its port. 0 picks a free one.")
 
@@ -49,7 +50,7 @@ def _warn_of_drift(game: "Game", *others: "Game") -> None:
             warn(f"{drift.text} {drift.remedy}")
 
 
-def _pairs(given: tuple[str, ...], form: str) -> dict[str, str]:
+def pairs(given: tuple[str, ...], form: str) -> dict[str, str]:
     if malformed := [each for each in given if "=" not in each]:
         raise Refusal(f"Write {form}, not {quoted(malformed[0])}.")
     return dict(each.split("=", 1) for each in given)
@@ -314,7 +315,7 @@ def check(rules: str, as_json: bool) -> None:
 @game_file
 @click.option("--dice", type=click.Choice(["app", "table"], case_sensitive=False), default="app", help="Who rolls.")
 @click.option("--seed", type=int, help="Make the app's dice repeatable.")
-@click.option("--ruling", "rulings", multiple=True, metavar="NAME=VALUE", help="Set a switch.")
+@rulings_option
 @click.option("--player", "players", multiple=True, metavar="ROLE=NAME", help="Tonight's name for one of its players.")
 @click.option("--roster", type=PATH, metavar="SHEET", help="Take the aircraft from a CSV, TSV or xlsx file.")
 @click.option("--like", "likes", multiple=True, metavar="NEW=TYPE", help="Make one of the roster's types from another.")
@@ -356,10 +357,10 @@ def new(
             file,
             dice=dice,
             seed=seed,
-            rulings=_pairs(rulings, "--ruling as NAME=VALUE"),
-            players=_pairs(players, "--player as ROLE=NAME"),
+            rulings=pairs(rulings, "--ruling as NAME=VALUE"),
+            players=pairs(players, "--player as ROLE=NAME"),
             roster=roster,
-            likes=_pairs(likes, "--like as NEW=TYPE"),
+            likes=pairs(likes, "--like as NEW=TYPE"),
             crews=crews,
             from_raid=from_raid,
             after=after,

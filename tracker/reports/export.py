@@ -37,7 +37,7 @@ def _templates() -> "jinja2.Environment":
     return environment
 
 
-def _page(template: str, **values: Any) -> str:
+def page(template: str, **values: Any) -> str:
     return _templates().get_template(template).render(values)
 
 
@@ -45,7 +45,7 @@ def _game_page(template: str, view: View, **values: Any) -> str:
     """A page about one game."""
     book = view.rules.book
     sources = [book.source] if book.source else []
-    return _page(
+    return page(
         template,
         view=view,
         rules=view.rules,
@@ -87,7 +87,7 @@ def sheets_page(view: View, paper: str, player: str | None = None) -> str:
 def _write_up_page(whole: write_up.WriteUp) -> str:
     charts = [Charts(game.view, game.timeline, game.log) for game in whole.games]
     sources = dict.fromkeys(filter(None, (game.view.rules.book.source for game in whole.games)))
-    return _page("write-up.html", whole=whole, charts_by_game=charts, sources=list(sources))
+    return page("write-up.html", whole=whole, charts_by_game=charts, sources=list(sources))
 
 
 ENDINGS: dict[str, Callable[[View, Selection], str]] = {

@@ -11,11 +11,11 @@ from typing import Any, Literal
 from attrs import evolve, field, frozen
 
 from tracker.model.state import FRONT, Aircraft, Gun, Sheet
-from tracker.model.text import counted, sentence_case, spelt_as
+from tracker.model.text import Exact, counted, sentence_case, spelt_as
 from tracker.rulebook.attacks import FLAK, Attack, Firing
 from tracker.rulebook.campaign import CampaignRules
 from tracker.rulebook.handout import Figures, Handout
-from tracker.rulebook.scenario import Points, Side, TurnRoll, Unit, Victory
+from tracker.rulebook.scenario import Deed, Points, Side, TurnRoll, Unit, Victory
 from tracker.rulebook.tables import Deck, Effect, Guard, Table, Worded
 
 RULES_FORMAT = 1
@@ -252,9 +252,14 @@ class Rulebook:
         reading = {"total": "", "in-order": ", as two digits", "lower-first": ", lower digit first"}[table.read]
         return f"{table.title.removesuffix(f' ({table.dice})') or name} ({table.dice}{reading})"
 
-    @property
+    @cached_property
     def is_scored(self) -> bool:
         return bool(self.points or self.victory.needs or self.victory.otherwise)
+
+    def worth(self, deed: Deed, truths: Iterable[str]) -> Exact:
+        """The points for that deed, when it happens to an aircraft of which those things are true."""
+        true = set(truths)
+        return sum(each.exact_worth for each in self.points.values() if each.for_ == deed and each.holds_in(true))
 
     @property
     def side_names(self) -> list[str]:
@@ -402,8 +407,11 @@ def _is_hazard(book: Rulebook, rule: ConditionRule) -> bool:
     """Whether a condition can be fatal. One that follows from other damage, as a glide does, must say so."""
     if rule.hazard is not None:
         return rule.hazard
-    if rule.when or rule.on_wrecks:
-        return False
+    return not (rule.when or rule.on_wrecks) and can_lose_the_aircraft(book, rule)
+
+
+def can_lose_the_aircraft(book: Rulebook, rule: ConditionRule) -> bool:
+    """By what the condition does each turn."""
     return any(not effect.on and _can_be_fatal(effect) for effect in reached(book, each_turn(rule)))
 
 

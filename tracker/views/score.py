@@ -62,7 +62,7 @@ class Score:
         self.awards = sorted([*awards, *self._for_survival()], key=attrgetter("action"))
         self.uncredited = sum(account.uncredited for account in self.accounts.values())
         """Boxes that would have scored, had an attacker been named."""
-        self.winners, self.settled_at, self._reason = self._settle()
+        self.winners, self.settled_at, self._reason = self._settle(self.needs, self._book.victory.otherwise)
         """The sides that have won, the id of the action that settled it, and why."""
 
     # The awards
@@ -88,12 +88,8 @@ class Score:
         losses = (each.action for each in self.timeline.casualties if each.victim.number == number)
         return next((each for each in losses if each >= action), max(action, self.ended_at) if self._is_over else 0)
 
-    def _worth(self, deed: Deed, guards: Iterable[str]) -> Exact:
-        true, rules = set(guards), (each for each in self._book.points.values() if each.for_ == deed)
-        return sum(each.exact_worth for each in rules if each.holds_in(true))
-
     def _award(self, deed: Deed, event: Event, to: int, times: Exact = 1, owner: str | None = None) -> Iterator[Award]:
-        if points := self._worth(deed, event.guards.split()) * times:
+        if points := self._book.worth(deed, event.guards.split()) * times:
             player_id = self.timeline.owner(to, event.action) if owner is None else owner
             yield Award(event.action, event.turn, to, player_id, deed, event.number or 0, times, points)
 
@@ -103,7 +99,8 @@ class Score:
 
     def _is_unclaimed(self, hit: Hit) -> bool:
         event = hit.event
-        return event.by is None and event.cause in ("gunfire", "flak") and self._worth("hit", event.guards.split()) > 0
+        is_an_attack = event.by is None and event.cause in ("gunfire", "flak")
+        return is_an_attack and self._book.worth("hit", event.guards.split()) > 0
 
     def _for_hits_and_exit(self, number: int, deeds: Deeds) -> Iterator[Award]:
         for hit in deeds.hits:
@@ -187,22 +184,26 @@ class Score:
 
     # The verdict
 
-    def _settle(self) -> tuple[list[str], int, str]:
+    def winners_if(self, needs: dict[str, int], otherwise: str) -> list[str]:
+        """Had those been the scenario's terms of victory."""
+        return self._settle(needs, otherwise)[0]
+
+    def _settle(self, needs: dict[str, int], otherwise: str) -> tuple[list[str], int, str]:
         if self.timeline.rules.winners(self._state):
             # The game's own verdict, such as the raid's, stands.
             return [], 0, ""
-        running: Totals = dict.fromkeys(self.needs, 0)
-        for action, awards in groupby(self.awards if self.needs else (), lambda each: each.action):
+        running: Totals = dict.fromkeys(needs, 0)
+        for action, awards in groupby(self.awards if needs else (), lambda each: each.action):
             for award in awards:
                 if self.side_of(award) in running:
                     running[self.side_of(award)] += award.points
-            if reached := [side for side, points in running.items() if points >= self.needs[side]]:
-                needed = "points" if reached[1:] else counted(self.needs[reached[0]], "point")
+            if reached := [side for side, points in running.items() if points >= needs[side]]:
+                needed = "points" if reached[1:] else counted(needs[reached[0]], "point")
                 return reached, action, f", with the {needed} needed"
         if not self._is_over:
             return [], 0, ""
-        if otherwise := spelt_as(self._book.victory.otherwise, self._state.sides):
-            short = [f"{side} did not reach {counted(needed, 'point')}" for side, needed in self.needs.items()]
+        if otherwise := spelt_as(otherwise, self._state.sides):
+            short = [f"{side} did not reach {counted(needed, 'point')}" for side, needed in needs.items()]
             return [otherwise], self.ended_at, f": {listing(short)}" if short else ""
         best = _best(self.sides)
         return best, self.ended_at, _margin(self.sides, best)

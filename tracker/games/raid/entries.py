@@ -1,6 +1,6 @@
 """Bomber groups and fighter groups coming onto the table."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 
 from attrs import evolve
 
@@ -68,7 +68,18 @@ def _roll_side(scenario: Scenario, play: Play, purpose: str) -> str:
 
 def _deploy(play: Play, unit: str, entry: Arrival) -> str:
     """Bring a unit into play, and say where its models go."""
-    altitude = play.reveal(unit)["altitude"]
+    return _place(play, unit, play.reveal(unit)["altitude"], entry)
+
+
+def bring_everyone_in(scenario: Scenario, play: Play, altitude_of: Callable[[str], int]) -> None:
+    """For a playtest: each unit that still waits enters at once, whatever its plan was."""
+    for unit in scenario.units:
+        if any(play.has(number, "waiting") for number in _stands_of(play, [unit])):
+            _place(play, unit, altitude_of(unit), Arrival("left"))
+    play.remember(None, waves_in=tuple(range(scenario.fighter_groups)))
+
+
+def _place(play: Play, unit: str, altitude: int, entry: Arrival) -> str:
     members = [play[number] for number in _stands_of(play, [unit])]
     for aircraft in members:
         conditions = {name: held for name, held in aircraft.conditions.items() if name != "waiting"}

@@ -64,7 +64,7 @@ class Bomb(Command):
             if not target.sheet.is_ground:
                 raise Refusal(f"{self.target} is an aircraft: bombs fall on a ground stand, like 'add 91 target'.")
             rules.require_in_play(play.state, target)
-            reason = _why_not_bombing(rules, play.state, bomber)
+            reason = why_not_bombing(rules, play.state, bomber)
             if not reason and "lost" in target.conditions:
                 reason = f"{self.target} is destroyed already"
             if reason:
@@ -133,7 +133,7 @@ class Bomb(Command):
         return stand_option(target, Question(title, (), typed, examples, probe=miss), harm)
 
 
-def _why_not_bombing(rules: Rules, state: State, aircraft: Aircraft) -> str:
+def why_not_bombing(rules: Rules, state: State, aircraft: Aircraft) -> str:
     if aircraft.sheet.role != "bomber":
         return "it is not a bomber"
     if rules.book.bombing_gives in rules.truths(state, aircraft):

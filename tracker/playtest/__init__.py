@@ -1,0 +1,1 @@
+"""Playing a scenario many times over, to see how fair it is."""

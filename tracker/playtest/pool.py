@@ -1,0 +1,87 @@
+"""Playing a playtest's runs on every core. Each run has its own dice, so the cores change only how long it takes."""
+
+import gc
+import os
+import signal
+import sys
+from collections import deque
+from collections.abc import Generator, Iterator
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+from contextlib import contextmanager, redirect_stderr
+from multiprocessing import get_context, parent_process
+from threading import Thread
+
+from tracker.engine.rules import rules_class
+from tracker.model.errors import Refusal
+from tracker.playtest.assumptions import Assumptions
+from tracker.playtest.fight import Position
+from tracker.playtest.pilot import Pilot
+from tracker.playtest.tally import Curve, play_runs
+from tracker.rulebook.schema import Rulebook
+
+_WORK_IN_A_BATCH = 2_000
+"""In aircraft times passes: about a fifth of a second, so that stopping is prompt."""
+_MOST_CORES = 16
+"""Each takes its own memory, and time to start."""
+_pilot: Pilot
+"""In a worker."""
+
+
+def batches(pilot: Pilot, seed: int, runs: int, cores: int | None = None) -> Generator[Curve, None, None]:
+    """In the order of their runs, so an answer so far is that of fewer runs. Closing it ends the workers."""
+    work = len(pilot.position.state.aircraft) * (max(pilot.assumptions.passes) + len(pilot.assumptions.passes))
+    size = max(_WORK_IN_A_BATCH // work, 1)
+    cores = min(cores or os.cpu_count() or 1, _MOST_CORES)
+    orders = type(pilot), pilot.rules.book, pilot.rules.switches, pilot.position, pilot.assumptions
+    # Textual's stand-in for standard error has no file descriptor, and multiprocessing hands that on.
+    with redirect_stderr(sys.__stderr__):
+        pool = ProcessPoolExecutor(cores, get_context("spawn"), _begin_work, orders)
+    under_way: deque[Future[Curve]] = deque()
+    try:
+        for first in range(0, runs, size):
+            with _deaf_to_ctrl_c():
+                under_way.append(pool.submit(_play, seed, range(first, min(first + size, runs))))
+            if len(under_way) > 2 * cores:
+                yield under_way.popleft().result()
+        while under_way:
+            yield under_way.popleft().result()
+    except BrokenExecutor:
+        raise Refusal("The playtest stopped, because one of its processes was ended from outside.") from None
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def _deaf_to_ctrl_c() -> Iterator[None]:
+    """A worker that is started meanwhile is so from its first moment, before it can ignore the signal itself."""
+    if sys.platform == "win32":
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+def _begin_work(
+    kind: type[Pilot], book: Rulebook, switches: dict[str, str], position: Position, assumptions: Assumptions
+) -> None:
+    global _pilot
+    _pilot = kind(rules_class(book)(book, switches), position, assumptions)
+    # Ctrl+C reaches every process of a terminal, and is the parent's to deal with.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    Thread(target=_end_with_the_parent, daemon=True).start()
+    gc.freeze()
+    gc.set_threshold(50_000)
+
+
+def _end_with_the_parent() -> None:
+    """A worker whose parent is killed would otherwise wait for work for ever."""
+    if parent := parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def _play(seed: int, runs: range) -> Curve:
+    return play_runs(_pilot, seed, runs)
