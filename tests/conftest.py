@@ -11,6 +11,8 @@ from tests.table import Table
 from tracker.engine.rules import read_rules
 from tracker.files.paths import tables_folder
 from tracker.journal import creation
+from tracker.playtest.tally import play_runs
+from tracker.ui.pages import playtest
 
 settings.register_profile(
     "quick", derandomize=True, deadline=None, database=None, max_examples=60, suppress_health_check=list(HealthCheck)
@@ -51,6 +53,13 @@ def home(tmp_path, monkeypatch):
     monkeypatch.setenv("HITBOX_SIGNS", "full")
     monkeypatch.chdir(tmp_path)
     return tmp_path / "home"
+
+
+@pytest.fixture(autouse=True)
+def short_playtests(monkeypatch):
+    """Tests that press keys at random begin some. Those of the real program in a terminal are left as they are."""
+    monkeypatch.setattr(playtest, "RUNS", 1)
+    monkeypatch.setattr(playtest, "batches", lambda pilot, seed, _: (play_runs(pilot, seed, range(1)) for _ in "1"))
 
 
 @pytest.fixture

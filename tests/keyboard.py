@@ -18,6 +18,7 @@ NAMED = {
     "⌘": "ctrl+p",
     "⎙": "ctrl+s",
     "⌦": "ctrl+d",
+    "⌃": "ctrl+t",
     "␡": "ctrl+u",
 }
 

@@ -70,6 +70,21 @@ def test_a_closed_terminal_ends_the_program_and_frees_the_game(path):
         assert game._ledger.state.aircraft[25].hits == 2
 
 
+def test_a_playtest_runs_in_other_processes_while_the_keys_work_and_ends_with_the_program(path):
+    with Terminal(*HITBOX, "play", path) as terminal:
+        terminal.wait_for("Dice log")
+        terminal.send("%\x1b[A999999⏎⏎")
+        terminal.wait_for("of 999,999 fights. Esc stops here.")
+        terminal.send("25h2⏎")
+        terminal.wait_for("takes 2 hits")
+        terminal.send("%⏎")
+        terminal.wait_for("Esc stops here.")
+        terminal.send("\x03")
+        assert terminal.wait_for_exit() == 0
+        assert b"Traceback" not in terminal.raw
+    assert commands(path) == ["hits 25 2"]
+
+
 def test_watch_follows_the_referee(new):
     table = new("ploesti-high")
     with Terminal(*HITBOX, "watch", table.path) as terminal:

@@ -14,7 +14,7 @@ from tracker.ui.toolkit.lazy_import import lazy_imports
 with lazy_imports("tracker.ui.entry"):
     from tracker.ui.entry import desk_keys, dice_prompt, questions
 with lazy_imports("tracker.ui.pages"):
-    from tracker.ui.pages import briefing, campaign, files, help, logbook, phones, scenario, start
+    from tracker.ui.pages import briefing, campaign, files, help, logbook, phones, playtest, scenario, start
 
 
 def _is_decided(hand: Hand) -> bool:
@@ -45,6 +45,7 @@ _PLAY: Keys = {
 }
 _ASK: Keys = {
     Offer("i", "Odds, tables and rulings", hint="odds"): briefing.show_odds,
+    Offer("%", "Playtest: who is likely to win from here"): playtest.playtest_the_game,
     Offer("b", "Briefing: what to read aloud", hint="briefing"): briefing.show_briefing,
     Offer("s", "Score: where each point came from", hint="score", when=_is_scored): briefing.show_score,
     Offer("H", "Heights: who is at what level"): briefing.show_heights,

@@ -60,6 +60,8 @@ class Desk(ModeStack):
         """Has the screen painted with no key pressed. There is none until the screen runs."""
         self.automatic_actions: set[int] = set()
         """The players' actions that needed no key, and so are not what the referee means by an undo."""
+        self.playtest_form: dict[str, str] = {}
+        """As it was last filled in, by label."""
         self._game: Game | None = None
 
     @property

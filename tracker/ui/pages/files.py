@@ -26,16 +26,10 @@ _Writing = tuple[Path, Callable[..., None]]
 """The file, with its ending, and what writes it once it is given `overwrite`."""
 
 
-def _open_form(
-    desk: Desk,
-    title: str,
-    button: str,
-    name: str,
-    fields: list[Field],
-    last: Field,
-    prepare: Callable[[Path], _Writing],
+def open_file_form(
+    desk: Desk, title: str, button: str, name: str, fields: list[Field], prepare: Callable[[Path], _Writing]
 ) -> None:
-    """A form that writes a file in the background. Its `last` field is the format or the paper."""
+    """A form that writes a file in the background. The last of the `fields` stays next to the button."""
     where = Field("File", clean(name), f"In {clean(str(Path.cwd()))}, unless you give a folder. The ending is added.")
     replace = Field("Replace the file if it exists", options=NO_YES)
 
@@ -55,7 +49,7 @@ def _open_form(
         desk.say(f"Writing {out}…", "dim")
         desk.background(work)
 
-    desk.open(Form(desk, title, [where, *fields, replace, last], button, submit, on_button=True))
+    desk.open(Form(desk, title, [where, *fields[:-1], replace, *fields[-1:]], button, submit, on_button=True))
 
 
 def _with_ending(out: Path, kind: Field) -> Path:
@@ -75,7 +69,7 @@ def export(desk: Desk) -> None:
         return out, partial(export_log, view, out, selection)
 
     name = f"{desk.game.store.path.stem}-turn-{desk.state.turn}"
-    _open_form(desk, "Export the log", "Export", name, [only, undone, secrets], kind, prepare)
+    open_file_form(desk, "Export the log", "Export", name, [only, undone, secrets, kind], prepare)
 
 
 def sheets(desk: Desk) -> None:
@@ -90,7 +84,7 @@ def sheets(desk: Desk) -> None:
         return out, partial(export_sheets, view, out, paper=paper.value, player=player)
 
     name = f"{desk.game.store.path.stem}-sheets-{desk.state.turn}"
-    _open_form(desk, "Handouts and record sheets", "Write them", name, [only, secrets], paper, prepare)
+    open_file_form(desk, "Handouts and record sheets", "Write them", name, [only, secrets, paper], prepare)
 
 
 def write_up(desk: Desk) -> None:
@@ -116,7 +110,7 @@ def write_up(desk: Desk) -> None:
         return out, write
 
     fields = [both] if earlier or is_a_campaign else []
-    _open_form(desk, "Write the game up", "Write it", f"{path.stem}-write-up", fields, kind, prepare)
+    open_file_form(desk, "Write the game up", "Write it", f"{path.stem}-write-up", [*fields, kind], prepare)
     if comes_after(path) and not fields:
         desk.say("The game that this flew on from was not found. 'hitbox report' can be given both files.", "warn")
 

@@ -12,10 +12,11 @@ from tracker.files.paths import games_folder, legal_name, legal_path, typed_path
 from tracker.journal.game import Game
 from tracker.journal.store import DamagedFile
 from tracker.model.campaign import Campaign
-from tracker.model.errors import Refusal
+from tracker.model.errors import Refusal, Warn
 from tracker.model.state import Sheet
 from tracker.model.text import clean, spans
 from tracker.rulebook import library
+from tracker.rulebook.games import GAMES, has_a_pilot
 from tracker.rulebook.own_types import type_summary
 from tracker.rulebook.schema import Switch
 from tracker.ui.entry.desk import Desk
@@ -23,6 +24,8 @@ from tracker.ui.entry.dice_prompt import begin_play, perform
 from tracker.ui.pages.files import require_saved
 from tracker.ui.toolkit.form import Field, Form
 from tracker.ui.toolkit.menu import Finder, Item, Menu, confirm
+
+PLAYTEST_KEY = "ctrl+t"
 
 
 def resume(desk: Desk, path: Path) -> None:
@@ -59,6 +62,8 @@ def new_game(desk: Desk, game: str, *, from_raid: Path | None = None, after: Pat
     earlier = desk.game.view() if from_raid or after else None
     chosen_before = earlier.rules.switches if earlier else {}
 
+    advice_on = next((each.advice for each in GAMES if each.name == game), {})
+
     def check_switch(name: str, value: str) -> None:
         choose_switches(book, {name: value})
 
@@ -66,7 +71,7 @@ def new_game(desk: Desk, game: str, *, from_raid: Path | None = None, after: Pat
         name: Field(
             name,
             chosen_before[name] if _is_allowed(switch, chosen_before.get(name)) else default_of(switch),
-            f"{switch.text}." if switch.text else "",
+            " ".join(filter(None, (switch.text and f"{switch.text}.", advice_on.get(name)))),
             options=switch.values,
             check=partial(check_switch, name),
             needs_explaining=True,
@@ -97,28 +102,37 @@ def new_game(desk: Desk, game: str, *, from_raid: Path | None = None, after: Pat
     advice = "Who rolls: the app, or the players while you type. t switches in play."
     dice = Field("Dice", desk.game.dice if earlier else "", advice, options=("app", "table"), needs_explaining=True)
 
+    def create(path: Path, warn: Warn, encoding: str = "") -> None:
+        create_game(
+            game,
+            path,
+            dice=dice.value,
+            rulings={key: field.value for key, field in switches.items()},
+            players={role: field.value for role, field in players.items() if field.value},
+            roster=typed_path(roster.value) if roster.value else None,
+            likes=likes,
+            from_raid=from_raid,
+            after=after,
+            campaign=title.value if after else "",
+            encoding=encoding,
+            warn=warn,
+        )
+
+    def try_out() -> None:
+        from tracker.playtest.plan import of_a_new_game
+        from tracker.ui.pages.playtest import open_form
+
+        open_form(desk, of_a_new_game(create))
+
     def start(encoding: str = "") -> None:
         require_saved(desk)
         path, sheet = _place_for(name.value, folder), typed_path(roster.value) if roster.value else None
         if sheet and not encoding and (readings := doubtful_readings(sheet)):
             ask_encoding(desk, readings, start)
             return
-        rulings, remarks = {key: field.value for key, field in switches.items()}, list[str]()
+        remarks: list[str] = []
         try:
-            create_game(
-                game,
-                path,
-                dice=dice.value,
-                rulings=rulings,
-                players={role: field.value for role, field in players.items() if field.value},
-                roster=sheet,
-                likes=likes,
-                from_raid=from_raid,
-                after=after,
-                campaign=title.value if after else "",
-                encoding=encoding,
-                warn=remarks.append,
-            )
+            create(path, remarks.append, encoding)
         except UnknownTypes as unknown:
             types = book.aircraft | Sheets(book, {}, "").own_types
             ask_likeness(desk, unknown.written[0], types, partial(start_with, unknown.written[0], encoding))
@@ -143,7 +157,8 @@ def new_game(desk: Desk, game: str, *, from_raid: Path | None = None, after: Pat
         fields.append(fighters)
     # It stays open behind any question about the roster, and goes when the game begins.
     heading = f"{f'Mission {campaign.mission + 1}' if after else 'New game'}: {book.title}"
-    desk.open(Form(desk, heading, [*fields, dice], "Start", start, on_button=True, stays=True))
+    shortcuts = {PLAYTEST_KEY: ("playtest", try_out)} if rows and has_a_pilot(book.procedure) else {}
+    desk.open(Form(desk, heading, [*fields, dice], "Start", start, on_button=True, stays=True, shortcuts=shortcuts))
 
 
 def _is_allowed(switch: Switch, chosen: str | None) -> bool:

@@ -1,4 +1,4 @@
-"""The scenario page: opening it for a new scenario, a file or the game under way, and saving it."""
+"""The scenario page: opening it for a new scenario, a file or the game under way, playtesting it, and saving it."""
 
 import tomllib
 from collections.abc import Callable
@@ -10,13 +10,15 @@ from tracker.files.disk import make_folder, write_whole
 from tracker.model.errors import Refusal
 from tracker.model.structure import Fault, structure
 from tracker.model.text import clean, counted
+from tracker.playtest import plan
 from tracker.reports.set_up import set_up_of
 from tracker.rulebook import library, writer
 from tracker.rulebook.faults import describe_fault
 from tracker.rulebook.schema import Rulebook
 from tracker.ui.entry.desk import Desk
-from tracker.ui.pages.new_game import ask_likeness
-from tracker.ui.pages.scenario_draft import NEW, Draft
+from tracker.ui.pages import playtest
+from tracker.ui.pages.new_game import PLAYTEST_KEY, ask_likeness
+from tracker.ui.pages.scenario_draft import NEW, Composed, Draft
 from tracker.ui.toolkit.grid import Grid
 
 Saved = Callable[[Path], object]
@@ -49,19 +51,31 @@ def save_the_game(desk: Desk) -> None:
 def _open(desk: Desk, title: str, draft: Draft, earlier: str, then: Saved) -> None:
     """`earlier` is the text of its file."""
 
-    def make_type(label: str, like: str) -> None:
-        draft.make_type(label, like)
-        save()
+    def once_whole(refusal: str, go_on: Callable[[Composed], None]) -> None:
+        def make_type(label: str, like: str) -> None:
+            draft.make_type(label, like)
+            once_whole(refusal, go_on)
 
-    def save() -> None:
         if unknown := draft.unknown_types:
             ask_likeness(desk, unknown[0], draft.types, partial(make_type, unknown[0]))
             return
-        own, faults, other_faults = draft.compose()
-        if faults:
-            grid.show(next(iter(faults)))
-            raise Refusal(f"Not saved yet: {counted(len(faults), 'field')} to mend, marked ✗.")
-        path = draft.path
+        composed = draft.compose()
+        if composed.faults:
+            grid.show(next(iter(composed.faults)))
+            raise Refusal(f"{refusal}: {counted(len(composed.faults), 'field')} to mend, marked ✗.")
+        go_on(composed)
+
+    def set_victory(side: str, points: int, otherwise: str) -> None:
+        for place, text in draft.victory_with(side, points, otherwise).items():
+            grid.fill_in(place, text)
+
+    def try_out(composed: Composed) -> None:
+        refuse_faults(Path(draft.path.name), composed.other_faults)
+        rules = writer.as_toml(composed.own).encode()
+        playtest.open_form(desk, plan.of_written_rules(lambda path: write_whole(path, rules)), set_victory)
+
+    def save(composed: Composed) -> None:
+        path, (own, _, other_faults) = draft.path, composed
         make_folder(path.parent)
         write_whole(path, writer.as_toml(own, earlier).encode(), overwrite=path == draft.opened_from)
         grid.close()
@@ -72,4 +86,5 @@ def _open(desk: Desk, title: str, draft: Draft, earlier: str, then: Saved) -> No
         then(path)
         desk.say(f"Saved as {path}" + (". The first screen lists it." if path in library.club_files() else ""))
 
-    desk.open(grid := Grid(desk, title, draft, save))
+    shortcuts = {PLAYTEST_KEY: ("playtest", partial(once_whole, "No playtest yet", try_out))}
+    desk.open(grid := Grid(desk, title, draft, partial(once_whole, "Not saved yet", save), shortcuts))

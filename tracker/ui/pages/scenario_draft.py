@@ -195,6 +195,13 @@ class Draft:
             row.cells.setdefault("for", "group" if row[key] == FORMATION else "game")
             row.cells.setdefault("if", "bomber" if row[key] == FORMATION else "")
 
+    def victory_with(self, side: str, points: int, otherwise: str) -> dict[Place, str]:
+        """The fields that change if that side is to need so many points. Another side keeps its own."""
+        row = self._sections["victory"].rows[0]
+        needs = self._read(row, "needs") if row["needs"] else {}
+        changed = {(row, "otherwise"): otherwise} if otherwise else {}
+        return changed | {(row, "needs"): fields.text_of(needs | {spelt_as(side, needs): points})}
+
     # From the page to the file
 
     def _read(self, row: Row, key: str) -> Any:

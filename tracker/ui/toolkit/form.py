@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from tracker.model.errors import Refusal
 from tracker.ui.toolkit.menu import STEPS
-from tracker.ui.toolkit.mode import Hints, Mode, ModeStack, Page
+from tracker.ui.toolkit.mode import Hints, Mode, ModeStack, Page, Shortcuts, shortcut_hints
 from tracker.ui.toolkit.prompt import Editor
 from tracker.ui.toolkit.text import Line, Span, cut, fit, quotation, restyled, width_of, window, wrap
 
@@ -69,7 +69,7 @@ class Form(Mode):
         *,
         on_button: bool = False,
         stays: bool = False,
-        shortcuts: dict[str, tuple[str, Callable[[], object]]] | None = None,
+        shortcuts: Shortcuts | None = None,
         about: str = "",
     ) -> None:
         """A refusal from `submit` leaves the form as it was filled in. One that `stays` never closes itself."""
@@ -147,7 +147,7 @@ class Form(Mode):
         )
 
     def hints(self) -> Hints:
-        field, shortcuts = self._field, [(key, label) for key, (label, _) in self._shortcuts.items()]
+        field, shortcuts = self._field, shortcut_hints(self._shortcuts)
         choosing = [("←→", "choose")] if field and field.options else []
         enter = "next" if field else self._buttons[self._at - len(self._fields)].lower()
         return [("Enter", enter), *choosing, ("↑↓", "move"), *shortcuts, ("Esc", "cancel")]

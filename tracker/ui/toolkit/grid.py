@@ -6,7 +6,7 @@ from typing import NamedTuple, Protocol
 from attrs import define, field
 
 from tracker.ui.toolkit.menu import confirm
-from tracker.ui.toolkit.mode import Hints, Mode, ModeStack, Page
+from tracker.ui.toolkit.mode import Hints, Mode, ModeStack, Page, Shortcuts, shortcut_hints
 from tracker.ui.toolkit.prompt import Editor, prompt_line
 from tracker.ui.toolkit.text import Line, Span, clipped, fit, restyled, window, wrap
 
@@ -60,9 +60,12 @@ class Contents(Protocol):
 class Grid(Mode):
     takes_text = True
 
-    def __init__(self, desk: ModeStack, title: str, contents: Contents, save: Callable[[], object]) -> None:
+    def __init__(
+        self, desk: ModeStack, title: str, contents: Contents, save: Callable[[], object], shortcuts: Shortcuts
+    ) -> None:
         """`save` closes it, if it succeeds."""
         super().__init__(desk)
+        self._shortcuts = shortcuts
         self._title, self._contents, self._save = title, contents, save
         self._faults: dict[Place, str] | None = None
         self._is_typing = self._was_refused = False
@@ -107,6 +110,12 @@ class Grid(Mode):
         self._go(at, [column.key for column in part.columns].index(place[1]))
         self._was_refused, self._faults = True, None
 
+    def fill_in(self, place: Place, text: str) -> None:
+        """As if it had been typed there."""
+        place[0].cells[place[1]] = text
+        self.has_unsaved_work = True
+        self.show(place)
+
     # Keys
 
     def press(self, key: str) -> None:
@@ -117,6 +126,9 @@ class Grid(Mode):
         elif key == "ctrl+s" or (key == "enter" and not self._place):
             self._leave()
             self._save()
+        elif key in self._shortcuts:
+            self._leave()
+            self._shortcuts[key][1]()
         elif key == "enter" or key in _VERTICAL:
             self._leave()
             self._go(self._at + _VERTICAL.get(key, 1), 0 if key == "enter" else self._across)
@@ -239,6 +251,7 @@ class Grid(Mode):
             ("Tab", "next field"),
             ("Enter", "next row"),
             ("^S", "save"),
+            *shortcut_hints(self._shortcuts),
             *dropping,
             ("^U", "empty"),
             ("Esc", "leave"),

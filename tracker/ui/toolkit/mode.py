@@ -1,5 +1,6 @@
 """Modes: the prompts, menus and pages that are open. The top one gets every key, so typing ahead never misses."""
 
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from tracker.journal.pending import PendingAction
@@ -9,6 +10,12 @@ from tracker.ui.toolkit.text import Line
 
 DIGITS = frozenset("0123456789")
 Hints = list[tuple[str, str]]
+Shortcuts = Mapping[str, tuple[str, Callable[[], object]]]
+"""By key, its hint and what it does."""
+
+
+def shortcut_hints(shortcuts: Shortcuts) -> Hints:
+    return [(f"^{key[-1].upper()}" if "ctrl+" in key else key, hint) for key, (hint, _) in shortcuts.items()]
 
 
 class Page(NamedTuple):
