@@ -4,6 +4,7 @@ from unittest.mock import patch
 
 from tracker.ui.entry import slips
 from tracker.ui.session import Session
+from tracker.ui.toolkit import keyboard
 from tracker.ui.toolkit.text import fit
 
 NAMED = {
@@ -20,7 +21,9 @@ NAMED = {
     "⌦": "ctrl+d",
     "⌃": "ctrl+t",
     "␡": "ctrl+u",
+    "⌕": "ctrl+f",
 }
+assert set(NAMED.values()) <= set(keyboard.NAMED), "a real terminal would never send that key"
 
 
 class Keyboard:

@@ -95,6 +95,12 @@ def test_the_form_is_changed_and_the_page_is_written(new):
     assert "concentrated attacks" in Path("Duel playtest.html").read_text("utf-8")
 
 
+def test_the_game_to_be_like_is_picked_from_a_list():
+    keys = Keyboard(None).type("S⏎1g3 2⏎%↑10⏎⌕⏎⏎")
+    assert "10 fights, like sharp-and-sturdy" in keys.screen()
+    keys.session.close()
+
+
 def test_a_game_that_cannot_be_played_gets_its_sentence(new):
     assert "cannot be playtested" in Keyboard(new("waagh").game).type("%").screen()
 
