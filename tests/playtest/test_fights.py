@@ -201,8 +201,8 @@ def test_one_that_is_out_of_control_cannot_leave_and_one_that_aborts_is_out_of_t
     assert {text for _, text in commands if "shoot" in text} == {"shoot 3 4 front range 4"}
 
 
-def test_reinforcements_wait_for_their_turn_and_bombers_are_attacked_first(commands):
-    escort = 'c = { type = "dart", numbers = "3", side = "Axis", enters = 3, figures.guns.front.dice = "d2" }'
+def test_reinforcements_neither_fire_nor_are_fired_at_before_their_turn(commands):
+    escort = 'c = { type = "dart", numbers = "3", side = "Axis", enters = 3, figures.boxes = 9 }'
     played(
         scenario(
             DUEL.replace('"Axis"', '"Axis", figures.boxes = 9').replace('"RAF"', '"RAF", figures.boxes = 9'), escort
@@ -212,7 +212,13 @@ def test_reinforcements_wait_for_their_turn_and_bombers_are_attacked_first(comma
         ranges=(2,),
     )
     shots = sorted((turn, text[6:9]) for turn, text in commands if "shoot" in text)
-    assert shots == [(1, "1 2"), (2, "1 2"), (3, "1 2"), (3, "3 1")]
+    assert shots[:2] + shots[3:] == [(1, "1 2"), (2, "1 2"), (3, "3 1")]
+
+
+def test_an_escort_draws_its_share_of_the_attacks():
+    escort = 'c = { type = "dart", numbers = "3", side = "Axis", figures.guns.front = { dice = "d6", reach = 1 } }'
+    points = '\n[points]\nbomber = { for = "kill", if = "bomber", worth = 1 }'
+    assert curve(scenario(DUEL, escort, points))[0]["points"]["RAF"] == near(F(1, 2) * F(1, 2))
 
 
 @pytest.mark.parametrize(("attacks", "lost"), [("concentrated", 1), ("scattered", F(1, 3))])

@@ -9,7 +9,11 @@ from tracker.playtest.tally import Estimate, Even, Spread
 
 _NEAR_EVEN, _MANY_TIES = 0.1, 0.05
 _KILLERS_TOLD = 5
-_SPREADS = {"lost": "lost", "adrift": "adrift", "destroyed": "stands lost", "points": "points"}
+_SPREADS = {"lost": "lost", "points": "points", "destroyed": "ground lost", "adrift": "adrift"}
+_NOTES = {
+    "ground lost": "Ground lost: targets and batteries destroyed.",
+    "adrift": "Adrift: not lost, but out of control or with no engine at the end.",
+}
 
 
 class Series(NamedTuple):
@@ -89,7 +93,7 @@ class Findings:
             columns.append(("Ties", {passes: share(tally.shared) for passes, tally in self._curve.items()}))
         if any(evens := [self.even(passes) for passes in self.passes]):
             texts = (f"{each.number} ({share(each.chance)})" if each else "-" for each in evens)
-            columns.append(("Even at", dict(zip(self.passes, texts, strict=True))))
+            columns.append((f"{self.staker} even at", dict(zip(self.passes, texts, strict=True))))
         return columns
 
     @property
@@ -177,8 +181,9 @@ class Findings:
 
     @property
     def spread_notes(self) -> list[str]:
-        is_any_adrift = any(f"{side} adrift" in self.spreads for side in self._pilot.parties)
-        return ["Adrift: not lost by the rules, but out of control or with no engine at the end."] * is_any_adrift
+        return [
+            note for words, note in _NOTES.items() if any(f"{it} {words}" in self.spreads for it in self._pilot.parties)
+        ]
 
     def killing(self, passes: int) -> list[tuple[str, str]]:
         """A heading and its list, for each side that lost any."""

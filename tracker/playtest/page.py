@@ -15,7 +15,7 @@ from tracker.reports.export import page, require_free
 
 _LEFT, _RIGHT, _TOP, _BOTTOM = 50, 465, 15, 255
 """The plot's edges, in the drawing's own units."""
-_MOST_BARS = 12
+_MOST_BARS, _MOST_LABELS = 8, 16
 _HALF_A_BAND = 6
 
 
@@ -49,7 +49,7 @@ class _Plot(NamedTuple):
 
     @property
     def labelled_passes(self) -> list[int]:
-        return self.findings.passes[:: ceil(len(self.findings.passes) / _MOST_BARS)]
+        return self.findings.passes[:: ceil(len(self.findings.passes) / _MOST_LABELS)]
 
 
 def _histogram(title: str, spread: Spread) -> Bars:

@@ -80,18 +80,17 @@ class HexPilot(Pilot):
             defences |= dict.fromkeys((each.number for each in members), guns)
         return defences
 
-    def _enemies(self, party: str, *roles: str) -> list[list[int]]:
-        """The stands of each of those roles."""
-        others = [each for each in self._stands if self.party_of(each) != party]
-        return [[each.number for each in others if each.sheet.role == role] for role in roles]
+    def _enemies(self, party: str, *roles: str) -> list[int]:
+        return [each.number for each in self._stands if self.party_of(each) != party and each.sheet.role in roles]
 
     @cached_property
-    def _quarry(self) -> dict[str, list[list[int]]]:
+    def _quarry(self) -> dict[str, list[int]]:
         return {party: self._enemies(party, "bomber", "fighter") for party in self.parties}
 
     @cached_property
     def _objectives(self) -> dict[str, list[list[int]]]:
-        return {party: self._enemies(party, "target", "battery") for party in self.parties}
+        """The targets, and then the batteries for when those are gone."""
+        return {party: [self._enemies(party, role) for role in ("target", "battery")] for party in self.parties}
 
     @cached_property
     def _bombers(self) -> list[int]:
@@ -106,9 +105,7 @@ class HexPilot(Pilot):
         if len(self.parties) < 2:
             raise Refusal("A playtest needs two sides, or with no sides two players. In a game, R gives them.")
         attackers = (self.party_of(state.aircraft[each]) for each in (*self._attackers, *self._batteries))
-        if not (
-            any(any(self._quarry[each]) for each in attackers) or (self._bombers and self.rules.book.bombing_table)
-        ):
+        if not (any(self._quarry[each] for each in attackers) or (self._bombers and self.rules.book.bombing_table)):
             raise Refusal("Nothing here would attack: no fighter has a gun with dice, and there is no flak or bombing.")
 
     # A pass
@@ -153,13 +150,11 @@ class HexPilot(Pilot):
 
     def _target_for(self, fight: Fight, number: int) -> int | None:
         state, attacker = fight.state, fight.state.aircraft[number]
-        for stands in self._quarry[self.party_of(attacker)]:
-            found = (state.aircraft[each] for each in self._in_any_order(fight, stands))
-            found = (each for each in found if is_in_the_fight(self.rules, state, each))
-            is_shared = self.assumptions.attacks == CONCENTRATED
-            if target := self._victim_of(fight, attacker, list(found)) if is_shared else next(found, None):
-                return target.number
-        return None
+        enemies = (state.aircraft[each] for each in self._in_any_order(fight, self._quarry[self.party_of(attacker)]))
+        enemies = (each for each in enemies if is_in_the_fight(self.rules, state, each))
+        is_shared = self.assumptions.attacks == CONCENTRATED
+        target = self._victim_of(fight, attacker, list(enemies)) if is_shared else next(enemies, None)
+        return target.number if target else None
 
     def _victim_of(self, fight: Fight, attacker: Aircraft, enemies: list[Aircraft]) -> Aircraft | None:
         """Its group stays on one enemy. Those with no group fly as one."""
@@ -242,7 +237,7 @@ class HexPilot(Pilot):
         sentences = [
             "A pass is one turn. In a random order, each fighter that can fire attacks an enemy at a range of "
             f"{assumed.ranges_text}. Heights and arcs of fire are ignored.",
-            _AIMING[assumed.attacks] + " Bombers come first." * any(map(all, self._quarry.values())),
+            _AIMING[assumed.attacks],
         ]
         if assumed.like:
             sentences.append(

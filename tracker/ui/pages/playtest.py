@@ -8,9 +8,17 @@ from time import monotonic
 from tracker.files import preferences
 from tracker.files.paths import legal_name, typed_path
 from tracker.model.errors import Refusal
-from tracker.model.text import clean
-from tracker.playtest import assumptions, page, plan
-from tracker.playtest.assumptions import ATTACKS, RUNS, read_runs
+from tracker.model.text import clean, spans
+from tracker.playtest import page, plan
+from tracker.playtest.assumptions import (
+    ATTACKS,
+    RUNS,
+    Assumptions,
+    read_passes,
+    read_ranges,
+    read_return_fire,
+    read_runs,
+)
 from tracker.playtest.findings import Findings
 from tracker.playtest.plan import Playtest, Subject
 from tracker.playtest.pool import batches
@@ -38,29 +46,25 @@ def playtest_the_game(desk: Desk) -> None:
 def open_form(desk: Desk, subject: Subject, set_victory: SetVictory | None = None) -> None:
     """It opens as it was last filled in, so that a changed scenario is tried on the same terms."""
 
-    def field(label: str, advice: str, read: Callable[[str], object] = str) -> Field:
-        return Field(label, desk.playtest_form.get(label, ""), advice, check=lambda text: text and read(text))
+    def field(label: str, advice: str, read: Callable[[str], object], if_empty: Callable[[], str]) -> Field:
+        last = desk.playtest_form.get(label, "")
+        return Field(label, last, advice, check=lambda text: text and read(text), if_empty=if_empty)
 
-    passes = field(
-        "Passes",
-        "Like 4 or 1-8. Empty for 1-8, or for the length of the game that it is like.",
-        assumptions.read_passes,
-    )
+    def usually(text: object) -> Callable[[], str]:
+        return lambda: "as in that game" if like.value else str(text)
+
+    usual = Assumptions()
+    passes = field("Passes", "Like 4 or 1-8. With 0, nobody fires again.", read_passes, usually(spans(usual.passes)))
     ranges = field(
-        "Range", "In hexes, like 3 or 2-5: one is drawn for each attack. Empty for 2-5.", assumptions.read_ranges
+        "Range", "In hexes, like 3 or 2-5. One is drawn for each attack.", read_ranges, usually(usual.ranges_text)
     )
-    guns = field(
-        "Return fire",
-        "The guns of the target's group that answer each attack. Empty for 2.",
-        assumptions.read_return_fire,
-    )
+    advice = "How many guns of the target's group answer each attack."
+    guns = field("Return fire", advice, read_return_fire, usually(usual.return_fire))
     advice = "Scattered: each is on an enemy at random. Concentrated: each group stays on one."
     attacks = Field("Attacks", desk.playtest_form.get("Attacks", ""), advice, options=ATTACKS)
-    like = field(
-        "Like the game",
-        "A game that you played, whose rate and ranges of shooting fill in what is empty above. Ctrl+F lists yours.",
-    )
-    runs = field("Fights", f"How many to play. Empty for {RUNS:,}, which is good to about 3%.", read_runs)
+    advice = "The file of a game that you played, to take its rate and ranges of shooting. Ctrl+F lists yours."
+    like = field("Like the game", advice, str, lambda: "–")
+    runs = field("Fights", "How many to play. A thousand give a chance to about 3%.", read_runs, lambda: f"{RUNS:,}")
     fields = [passes, ranges, guns, attacks, like, runs]
 
     def begin() -> None:
@@ -161,7 +165,7 @@ class _Answer(Reader):
 
     @property
     def _can_be_evened(self) -> bool:
-        has_a_number = self._findings and self._findings.even(self._chosen)
+        has_a_number = not self._is_running and self._findings and self._findings.even(self._chosen)
         return bool(self._set_victory and has_a_number and self._test.pilot.has_stakes_in_points)
 
     def _make_it_even(self) -> None:

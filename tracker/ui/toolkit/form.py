@@ -26,8 +26,9 @@ class Field:
         options: Sequence[str] = (),
         check: Callable[[str], object] | None = None,
         needs_explaining: bool = False,
+        if_empty: Callable[[], str] = lambda: "–",
     ) -> None:
-        self.needs_explaining = needs_explaining
+        self.needs_explaining, self._if_empty = needs_explaining, if_empty
         self.label, self.help, self.options, self.check = label, help_, options, check
         self.editor = Editor(value or next(iter(options), ""))
 
@@ -48,7 +49,9 @@ class Field:
     def line(self, width: int, *, has_focus: bool) -> Line:
         if not self.options:
             return (
-                self.editor.line(width) if has_focus else [Span(self.value, "bold") if self.value else Span("–", "dim")]
+                self.editor.line(width)
+                if has_focus
+                else [Span(self.value, "bold") if self.value else Span(self._if_empty(), "dim")]
             )
         return [
             Span(f"[{option}]", "bold accent") if option == self.value else Span(f" {option} ", "dim")
