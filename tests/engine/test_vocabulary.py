@@ -282,3 +282,18 @@ def test_random_play_reopens_the_same(club, rules):
     play_at_random(table.game, 1, 60)
     state = table.game._ledger.state
     assert table.reopened().game._ledger.state == state
+
+
+def test_a_condition_that_is_given_as_another_runs_out_begins_with_the_turn(new, tmp_path):
+    (rules := tmp_path / "smoke.toml").write_text("""
+        roster.a = { type = "spitfire", numbers = "1-2" }
+        [conditions]
+        smoke = {}
+        blind.then = [{ hits = 2 }]
+        shock.when = [{ if = "aborting", unless = "smoke" }]
+        shock.then = [{ add = "blind", during = "next-turn", on = "bystander" }]
+        [tables.critical]
+        dice = "d6"
+        rows.1-6 = { text = "smoke", do = [{ add = "smoke", during = "this-turn" }, { add = "aborting" }] }
+    """)
+    assert new(rules, "crit 1 with 1", "next with 2")[2]["hits"] == 2

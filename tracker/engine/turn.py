@@ -5,7 +5,6 @@ from tracker.engine.combat import decks
 from tracker.engine.play import NO_CAUSE, Cause, Change, Play
 from tracker.engine.turn_rolls import make_turn_rolls
 from tracker.model.errors import Refusal
-from tracker.model.state import Condition
 
 
 def begin_turn(play: Play) -> None:
@@ -48,14 +47,13 @@ def make_owed_moves(play: Play) -> None:
 def _advance_clock(play: Play) -> None:
     """End the conditions whose last turn this was, and begin those that were waiting for the next."""
     rules, ending = play.rules, play.state.turn
-    timed = [each.number for each in play.state.roster if any(map(_is_timed, each.conditions.values()))]
-    for number in timed:
+    for number in _timed(play):
         for name, held in play[number].conditions.items():
             is_frozen = "lost" in play[number].conditions and not rules.book.conditions[name].on_wrecks
             if held.until is not None and held.until <= ending and not is_frozen:
                 play.begin_line()
                 conditions.clear(play, number, name)
-    were = {number: rules.truths(play.state, play[number]) for number in timed}
+    were = {number: rules.truths(play.state, play[number]) for number in _timed(play)}
     play.update(turn=ending + 1)
     for number, was in were.items():
         play.begin_line()
@@ -63,8 +61,10 @@ def _advance_clock(play: Play) -> None:
         conditions.settle(play, play[number], was, NO_CAUSE)
 
 
-def _is_timed(condition: Condition) -> bool:
-    return bool(condition.begins) or condition.until is not None
+def _timed(play: Play) -> list[int]:
+    """The stands with a condition that waits for a turn, or runs out in one."""
+    roster = (each for each in play.state.roster if each.conditions)
+    return [each.number for each in roster if any(it.begins or it.until is not None for it in each.conditions.values())]
 
 
 def _due(play: Play, moment: str) -> list[tuple[int, str]]:
