@@ -140,3 +140,62 @@ def test_a_clubs_own_hazard_has_odds_and_warnings(new, tmp_path):
     assert [table.game.rules.tone_of(name) for name in ("ablaze", "dazed")] == ["bad", "warn"]
     table.do("next with 6")
     assert [(loss.turn, loss.cause) for loss in table.game.view().state.losses] == [(2, "ablaze")]
+
+
+# The walk goes on from a chain's latest roll, and must forget nothing of how it came there.
+
+CHAINS = """
+extends = "blue-sky"
+critical = "root"
+roster.a = { type = "spitfire", numbers = "1-2", figures.boxes = 70 }
+tables.coin = { dice = "d2", rows.1.text = "miss", rows.2 = { text = "boom", do = [{ add = "exploded" }] } }
+tables.idle = { dice = "d2", rows.1-2.text = "miss" }
+[tables.root]
+"""
+TWO_ROUTES = """
+dice = "d2"
+rows.1 = { text = "light", do = [{ roll = "mid" }] }
+rows.2 = { text = "heavy", do = [{ roll = "mid", plus = 6 }] }
+[tables.mid]
+dice = "d6"
+rows.1-6 = { text = "fire", do = [{ roll = "idle", times = 2 }, { add = "burning" }] }
+rows."7+" = { text = "boom", do = [{ roll = "idle", times = 2 }, { add = "exploded" }] }
+"""
+ONE_RANGE = """
+dice = "d2"
+column_by = "range"
+columns = { near.band = "1-3", far.band = "4+" }
+rows.1-2 = { text = "on", do = [{ roll = "mid" }] }
+[tables.mid]
+dice = "d2"
+column_by = "range"
+columns = { far.band = "4+", near.band = "1-3" }
+rows.1-2.in = { near = { text = "boom", do = [{ add = "exploded" }] }, far = {} }
+"""
+A_FACE_SETS_OFF_ROLLS = """
+dice = "d6"
+rows.1-6.text = "miss"
+[conditions]
+dazzled.every_roll = { plus = 1, ends_on = 1 }
+shock = { when = [{ if = "aborting", unless = "dazzled" }], then = [{ roll = "coin", times = 2 }] }
+"""
+
+
+@pytest.mark.parametrize(
+    ("tables", "commands", "lost"),
+    [
+        (TWO_ROUTES, (), Fraction(1, 2)),
+        (ONE_RANGE, (), 1),
+        (A_FACE_SETS_OFF_ROLLS, ("mark 1 dazzled", "mark 1 aborting"), Fraction(1, 6) * Fraction(3, 4)),
+    ],
+)
+def test_a_chain_remembers_what_led_to_it(new, tmp_path, tables, commands, lost):
+    (rules := tmp_path / "chains.toml").write_text(CHAINS + tables)
+    assert odds_of(new(rules, *commands).game, "crit 1").chances["lost"] == lost
+
+
+def test_a_chain_that_is_too_long_to_play_has_no_odds(new, tmp_path):
+    again = 'dice = "d100"\nrows.1.text = "stop"\nrows.2-100 = { text = "on", do = [{ hits = 1 }, { roll = "root" }] }'
+    (rules := tmp_path / "chains.toml").write_text(CHAINS + again)
+    with pytest.raises(Refusal, match="too long"):
+        odds_of(new(rules).game, "crit 1")

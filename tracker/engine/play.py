@@ -83,6 +83,16 @@ class Change(NamedTuple):
     rows: tuple[Row, ...] = ()
 
 
+class Progress(NamedTuple):
+    """All that the rest of an action can depend on, besides the state."""
+
+    answers: tuple[Answer, ...]
+    outer_steps: tuple[tuple[int, int], ...]
+    steps: int
+    unfinished: int
+    depth: int
+
+
 class Severity(Enum):
     """Of an objection to a command, by who can set it aside."""
 
@@ -132,7 +142,7 @@ class Play:
         self.part = ""
         """The `part` of each need from here on."""
         self.onward: Callable[[Play], None] | None = None
-        """For odds, while a table is rolled on as the last thing of all: it plays that roll and all that follows."""
+        """For odds: it plays the roll that is being asked for and all that follows, if nothing else is left to do."""
         self.conclusion: Callable[[Play], Any] | None = None
         """For odds: all that the trial has left to do once the rules have been played, if it can say."""
         self._rollers: tuple[int, ...] = ()
@@ -317,6 +327,15 @@ class Play:
         self.depth += indent
         self._unfinished += not last
         return self
+
+    @property
+    def progress(self) -> Progress:
+        return Progress(tuple(self.answers), tuple(self._outer_steps), self._steps, self._unfinished, self.depth)
+
+    def go_on_from(self, progress: Progress) -> None:
+        """For odds: as if it had itself come so far."""
+        answers, outer_steps, self._steps, self._unfinished, self.depth = progress
+        self.answers, self._outer_steps = list(answers), list(outer_steps)
 
     def __enter__(self) -> None:
         pass

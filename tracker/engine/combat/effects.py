@@ -66,7 +66,6 @@ def _roll_and_apply(
     if play.conclusion and not chain.waiting and (chain.is_whole or play.is_last_step):
         play.onward = lambda other: _roll_and_apply(other, name, number, cause, chain, column, terms)
     result = roll_result(play, name, number, cause, chain=chain, column=column, terms=terms)
-    play.onward = None
     apply_row(play, name, result, number, cause, chain=chain, column=column)
 
 

@@ -9,7 +9,7 @@ from math import prod
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from tracker.engine.needs import Given, Need
-from tracker.engine.play import Play
+from tracker.engine.play import Play, Progress
 from tracker.engine.resolve import attempt
 from tracker.engine.rules import Rules
 from tracker.model.errors import Refusal
@@ -97,29 +97,31 @@ class Walker(Generic[T]):
 
     def _follow(self, start: _Start, faces: Faces, tables_rolled: Rolled) -> Spread:
         self._spend(len(faces) + 1)
-        remaining, plays, depth = iter(faces), list[Play](), 0
+        remaining, plays, stops = iter(faces), list[Play](), list[Progress]()
 
         def run(play: Play) -> None:
             plays.append(play)
             self._endings.append(start.trial(play))
 
         def supply(need: Need) -> Given | None:
-            nonlocal depth
-            depth = plays[0].depth
             if not need.ways:
                 self.assumed.add(f"{need.purpose}: {need.options[-1]}")
                 return Given(need.options[-1])
-            face = next(remaining, None)
-            return None if face is None else Given(str(face))
+            if (face := next(remaining, None)) is None:
+                stops.append(plays[0].progress)
+                return None
+            plays[0].onward = None
+            return Given(str(face))
 
         reached = attempt(self._rules, start.state, run, supply)
         need = reached.need
         if need is None:
             return {len(self._endings) - 1: Fraction(1)}
         key = (start.trial, faces) if need.point is None else (need.point, fingerprint(self._state, reached.state))
+        depth = stops[0].depth
         fork = _Fork(start, faces, need, tables_rolled, depth)
-        if need.point and (onward := plays[0].onward) and (conclusion := plays[0].conclusion):
-            fork = fork._replace(start=_Start(reached.state, partial(_resume, onward, conclusion, depth)), faces=())
+        if (onward := plays[0].onward) and (conclusion := plays[0].conclusion):
+            fork = fork._replace(start=_Start(reached.state, partial(_resume, onward, conclusion, stops[0])), faces=())
         # A table that leads back to itself can go on for ever. One that is only rolled several times cannot.
         if need.table and any(table == need.table and above < depth for table, above in tables_rolled):
             self._again.setdefault(key, fork)
@@ -132,8 +134,9 @@ class Walker(Generic[T]):
             raise Refusal(TOO_LARGE)
 
 
-def _resume(onward: Callable[[Play], None], conclusion: Callable[[Play], T], depth: int, play: Play) -> T:
-    play.depth, play.conclusion = depth, conclusion
+def _resume(onward: Callable[[Play], None], conclusion: Callable[[Play], T], progress: Progress, play: Play) -> T:
+    play.go_on_from(progress)
+    play.conclusion = conclusion
     onward(play)
     return conclusion(play)
 
