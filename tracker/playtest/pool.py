@@ -2,29 +2,26 @@
 
 import gc
 import os
+import pickle
 import signal
 import sys
 from collections import deque
 from collections.abc import Generator, Iterator
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 from contextlib import contextmanager, redirect_stderr
-from multiprocessing import get_context, parent_process
+from functools import lru_cache
+from multiprocessing import active_children, get_context, parent_process
 from threading import Thread
 
 from tracker.engine.rules import rules_class
 from tracker.model.errors import Refusal
-from tracker.playtest.assumptions import Assumptions
-from tracker.playtest.fight import Position
 from tracker.playtest.pilot import Pilot
 from tracker.playtest.tally import Curve, play_runs
-from tracker.rulebook.schema import Rulebook
 
 _WORK_IN_A_BATCH = 2_000
 """In aircraft times passes: about a fifth of a second, so that stopping is prompt."""
 _MOST_CORES = 16
 """Each takes its own memory, and time to start."""
-_pilot: Pilot
-"""In a worker."""
 
 
 def batches(pilot: Pilot, seed: int, runs: int, cores: int | None = None) -> Generator[Curve, None, None]:
@@ -32,20 +29,24 @@ def batches(pilot: Pilot, seed: int, runs: int, cores: int | None = None) -> Gen
     work = len(pilot.position.state.aircraft) * (max(pilot.assumptions.passes) + len(pilot.assumptions.passes))
     size = max(_WORK_IN_A_BATCH // work, 1)
     cores = min(cores or os.cpu_count() or 1, _MOST_CORES)
-    orders = type(pilot), pilot.rules.book, pilot.rules.switches, pilot.position, pilot.assumptions
+    # They go with each batch. Handed over at the start, they could fill the pipe to a worker that has died.
+    orders = pickle.dumps((type(pilot), pilot.rules.book, pilot.rules.switches, pilot.position, pilot.assumptions))
     # Textual's stand-in for standard error has no file descriptor, and multiprocessing hands that on.
     with redirect_stderr(sys.__stderr__):
-        pool = ProcessPoolExecutor(cores, get_context("spawn"), _begin_work, orders)
+        pool = ProcessPoolExecutor(cores, get_context("spawn"), _begin_work)
     under_way: deque[Future[Curve]] = deque()
     try:
         for first in range(0, runs, size):
             with _deaf_to_ctrl_c():
-                under_way.append(pool.submit(_play, seed, range(first, min(first + size, runs))))
+                under_way.append(pool.submit(_play, orders, seed, range(first, min(first + size, runs))))
             if len(under_way) > 2 * cores:
                 yield under_way.popleft().result()
         while under_way:
             yield under_way.popleft().result()
     except BrokenExecutor:
+        # The pool overlooks a worker that was only just starting, and would wait for it for ever.
+        for worker in active_children():
+            worker.terminate()
         raise Refusal("The playtest stopped, because one of its processes was ended from outside.") from None
     finally:
         pool.shutdown(cancel_futures=True)
@@ -64,15 +65,10 @@ def _deaf_to_ctrl_c() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def _begin_work(
-    kind: type[Pilot], book: Rulebook, switches: dict[str, str], position: Position, assumptions: Assumptions
-) -> None:
-    global _pilot
-    _pilot = kind(rules_class(book)(book, switches), position, assumptions)
+def _begin_work() -> None:
     # Ctrl+C reaches every process of a terminal, and is the parent's to deal with.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     Thread(target=_end_with_the_parent, daemon=True).start()
-    gc.freeze()
     gc.set_threshold(50_000)
 
 
@@ -83,5 +79,12 @@ def _end_with_the_parent() -> None:
         os._exit(1)
 
 
-def _play(seed: int, runs: range) -> Curve:
-    return play_runs(_pilot, seed, runs)
+@lru_cache(maxsize=1)
+def _pilot_for(orders: bytes) -> Pilot:
+    kind, book, switches, position, assumptions = pickle.loads(orders)
+    pilot: Pilot = kind(rules_class(book)(book, switches), position, assumptions)
+    return pilot
+
+
+def _play(orders: bytes, seed: int, runs: range) -> Curve:
+    return play_runs(_pilot_for(orders), seed, runs)
