@@ -255,6 +255,12 @@ def test_the_victory_number_that_makes_it_even():
         assert ("RAF wins at once with 2 points, and otherwise Axis." in findings.advice(1)) == ("needs" not in victory)
 
 
+def test_a_tie_counts_half_towards_the_victory_number_too():
+    """The RAF wins with the kill, one time in six. Otherwise nobody has a point, whatever it needs."""
+    (point,) = curve(scenario(DUEL, KILL_OR_LOSE.replace('otherwise = "Axis"', "")), ranges=(6,))
+    assert point["even"]["wins"] == point["wins"]["raf"] == near(F(1, 6) + F(5, 12))
+
+
 def test_wilsons_interval():
     """Of 10 in 10 it begins at 10 / (10 + 1.96²)."""
     (point,) = curve(scenario(DUEL, KILL_OR_LOSE), 10, ranges=(1,))

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterator
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from math import ceil
 from random import Random
 from typing import TYPE_CHECKING, ClassVar, NamedTuple
@@ -26,8 +26,8 @@ ANY_NUMBER = 10**9
 class Verdict(NamedTuple):
     winners: list[str]
     points: dict[str, Exact]
-    margins: dict[str, int]
-    """For each side that has a `Stake`: the highest number with which it would still have won."""
+    margins: dict[str, tuple[int, int]]
+    """For each side that has a `Stake`: the highest numbers with which it would have won alone, and at least tied."""
 
 
 class Stake(NamedTuple):
@@ -124,7 +124,7 @@ class Pilot:
             return Verdict([], {}, {})
         score = Score(timeline, fight.last_action)
         winners = score.winners or [fight.state.players[id_] for id_ in score.winning_players]
-        margins = {side: _margin(score, side, stake) for side, stake in self.stakes.items()}
+        margins = {side: _margins(score, side, stake) for side, stake in self.stakes.items()}
         return Verdict(winners, score.sides if self._by_side else score.players, margins)
 
     @property
@@ -136,12 +136,14 @@ def _needs_in_words(side: str, otherwise: str, points: int) -> str:
     return f"{side} wins at once with {counted(points, 'point')}" + f", and otherwise {otherwise}" * bool(otherwise)
 
 
-def _margin(score: Score, side: str, stake: Stake) -> int:
+def _margins(score: Score, side: str, stake: Stake) -> tuple[int, int]:
     otherwise = stake.otherwise or score.timeline.rules.book.victory.otherwise
 
-    def loses_with(needed: int) -> bool:
-        return side not in score.winners_if(score.needs | {side: needed}, otherwise)
+    @cache
+    def halves_lost(needed: int) -> int:
+        winners = score.winners_if(score.needs | {side: needed}, otherwise)
+        return len(winners) - 1 if side in winners else 2
 
     most = ceil(sum(each.points for each in score.awards if each.points > 0 and score.side_of(each) == side))
-    margin = bisect_left(range(1, most + 2), True, key=loses_with)
-    return ANY_NUMBER if margin > most else margin
+    alone, tied = (bisect_left(range(1, most + 2), halves, key=halves_lost) for halves in (1, 2))
+    return ANY_NUMBER if alone > most else alone, ANY_NUMBER if tied > most else tied

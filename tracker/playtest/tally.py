@@ -58,8 +58,9 @@ class Tally:
         for side, points in verdict.points.items():
             # In hundredths, as they are shown: exact shares of kills could make any number of totals.
             self._of("points", side)[round(points * 100)] += 1
-        for side, margin in verdict.margins.items():
-            self._of("margin", side)[margin] += 1
+        for side, margins in verdict.margins.items():
+            # Each stands for half a win.
+            self._of("margin", side).update(margins)
         adrift = [each for each in fight.state.aircraft.values() if pilot.is_adrift(fight, each)]
         for what, stands in (
             ("lost", [each.victim for each in timeline.losses]),
@@ -110,8 +111,8 @@ class Tally:
         margins = self._of("margin", side)
         numbers = {each + more for each in margins for more in (0, ANY_NUMBER in margins) if each < ANY_NUMBER} - {0}
         wins = {number: sum(count for each, count in margins.items() if each >= number) for number in sorted(numbers)}
-        number = min(wins, key=lambda each: abs(2 * wins[each] - self.runs), default=0)
-        return Even(number, wins[number] / self.runs) if number else None
+        number = min(wins, key=lambda each: abs(wins[each] - self.runs), default=0)
+        return Even(number, wins[number] / 2 / self.runs) if number else None
 
     def killers(self, what: str, side: str) -> dict[str, float]:
         """The share of its losses, largest first, by their `causes` or by the types of their `victors`."""

@@ -60,7 +60,8 @@ class RaidPilot(HexPilot):
     def verdict(self, fight: Fight, timeline: Timeline) -> Verdict:
         winners = [spelt_as(each, SIDES) for each in self.rules.winners(fight.state)]
         points = Score(timeline, fight.last_action).sides if self.rules.book.points else {}
-        return Verdict(winners, points, {SIDES[0]: self.rules.clock(fight.state).through})
+        through = self.rules.clock(fight.state).through
+        return Verdict(winners, points, {SIDES[0]: (through, through)})
 
     def method(self) -> list[str]:
         return ["Every unit is on the table before the first pass, whatever the plans say.", *super().method()]
