@@ -79,6 +79,7 @@ def test_a_ruling_sets_a_switch():
         ("dawn-duel --passes 51", "The passes must"),
         ("dawn-duel --passes 16-20", "leaves time for 15 passes, not 16-20"),
         ("dawn-duel --range 0", "The range must"),
+        ("dawn-duel --range 6-9", "No fighter's gun reaches a range of 6-9"),
         ("dawn-duel --return-fire many", "The return fire must"),
         ("dawn-duel --runs 0", "The runs must"),
         ("dawn-duel --html out.txt", "ends in .html"),

@@ -194,8 +194,8 @@ def test_one_that_is_out_of_control_cannot_leave_and_one_that_aborts_is_out_of_t
     roster = DUEL.replace('"1"', '"1,3"').replace('"2"', '"2,4"')
     table = new(scenario(roster, '[points]\nhome = { for = "exit", worth = 2 }'))
     table.do("mark 1 aborting", "mark 2 aborting", "sheet 4 boxes 9", "crew 4 pilot dead")
-    test = played(of_a_game(table.game), 1, return_fire=2, ranges=(7,))
-    assert Findings(test).spread_texts["Axis adrift"] == {1: "1.0 (1-1)"}
+    test = played(of_a_game(table.game), 1, passes=(0,))
+    assert Findings(test).spread_texts["Axis adrift"] == {0: "1.0 (1-1)"}
     assert [text for _, text in commands] == ["exit 1-3", "end"]
     played(of_a_game(table.game), 20)
     assert {text for _, text in commands if "shoot" in text} == {"shoot 3 4 front range 4"}
@@ -213,6 +213,11 @@ def test_reinforcements_neither_fire_nor_are_fired_at_before_their_turn(commands
     )
     shots = sorted((turn, text[6:9]) for turn, text in commands if "shoot" in text)
     assert shots[:2] + shots[3:] == [(1, "1 2"), (2, "1 2"), (3, "3 1")]
+
+
+def test_reinforcements_that_come_after_the_last_pass_leave_like_the_rest():
+    late = DUEL.replace('"Axis"', '"Axis", enters = 4')
+    assert curve(scenario(late, '[points]\nhome = { for = "exit", worth = 2 }'), 2)[0]["points"]["Axis"] == 2
 
 
 def test_an_escort_draws_its_share_of_the_attacks():
@@ -261,6 +266,17 @@ def test_a_tie_counts_half_towards_the_victory_number_too():
     assert point["even"]["wins"] == point["wins"]["raf"] == near(F(1, 6) + F(5, 12))
 
 
+def test_a_victory_number_is_one_that_can_be_scored_and_the_present_one_if_that_is_as_good():
+    tens = KILL_OR_LOSE.replace("worth = 1", "worth = 10")
+    assert Findings(played(scenario(DUEL, tens.replace("RAF = 1", "RAF = 20")), 50)).even(1).number == 10
+    assert "than the present 7" in Findings(played(scenario(DUEL, tens.replace("RAF = 1", "RAF = 7")), 50)).advice(1)
+
+
+def test_the_spread_of_points_keeps_their_fractions():
+    findings = Findings(played(scenario(DUEL, '[points]\nloss = { for = "loss", worth = -2.5 }'), 50))
+    assert findings.spread_texts["Axis points"][1].endswith("(-2.5 to 0)")
+
+
 def test_wilsons_interval():
     """Of 10 in 10 it begins at 10 / (10 + 1.96²)."""
     (point,) = curve(scenario(DUEL, KILL_OR_LOSE), 10, ranges=(1,))
@@ -293,8 +309,9 @@ def test_fights_that_are_mostly_ties_are_not_called_even():
 
 
 def test_an_unopposed_raid_gets_all_thirty_through():
-    (point,) = curve("ploesti-raid", 2, passes=(0,))
-    assert (point["wins"], point["even"]) == ({"us": 1, "axis": 0}, {"side": "us", "needs": 30, "wins": 1})
+    findings = Findings(test := played("ploesti-raid", 2, passes=(0,)))
+    assert (findings.as_json()["curve"][0]["wins"], test.curve[0].even("US")) == ({"us": 1, "axis": 0}, (30, 1))
+    assert findings.advice(0) == "At 0 passes no victory number would even it."
 
 
 def test_a_raid_under_way_counts_what_has_happened_and_reads_no_plan(new):
@@ -304,10 +321,10 @@ def test_a_raid_under_way_counts_what_has_happened_and_reads_no_plan(new):
         table.do("hits 11 24", "exit 12 wide", "exit 13 M5", "crew 14 pilot dead", "crew 14 copilot dead", "alt 15 L1")
         table.do("alt 16 L1", "mark 16 no-climb")
         saved = table.path.read_bytes()
-        answers.append(curve(of_a_game(table.game), 3, passes=(0, 2)))
+        answers.append(Findings(test := played(of_a_game(table.game), 3, passes=(0, 2))).as_json()["curve"])
         assert table.path.read_bytes() == saved
     assert answers[0] == answers[1]
-    assert (answers[0][0]["wins"]["axis"], answers[0][0]["lost"]["US"], answers[0][0]["even"]["needs"]) == (1, 1, 26)
+    assert (answers[0][0]["wins"]["axis"], answers[0][0]["lost"]["US"], test.curve[0].even("US").number) == (1, 1, 26)
 
 
 # A game under way
@@ -325,6 +342,22 @@ def test_the_points_so_far_count_and_a_gun_that_has_fired_waits(new):
     table.do("shoot 1 2 range 1 with 6")
     one, two = curve(of_a_game(table.game), 5, passes=(1, 2), ranges=(1,))
     assert (one["points"]["RAF"], one["wins"]["raf"], two["points"]["RAF"], two["wins"]["raf"]) == (1, 0, 2, 1)
+
+
+def test_a_game_that_is_won_is_said_to_be_so(new):
+    findings = Findings(played(of_a_game(new(scenario(DUEL, KILL_OR_LOSE), "hits 2 1 by 1").game), 2))
+    assert (findings.reading, findings.advice(1)) == (
+        "This game is decided already. RAF wins, with the 1 point needed.",
+        "",
+    )
+
+
+def test_a_side_that_is_named_to_win_and_has_no_aircraft_is_pointed_out(new):
+    table = new(scenario(DUEL, KILL_OR_LOSE), "side 1 Crimson")
+    assert "name RAF, but no aircraft is on that side" in " ".join(played(of_a_game(table.game), 1).method)
+    table.do("end")
+    with pytest.raises(Refusal, match=r"only its set-up could be playtested.*'RAF'.*M opens"):
+        of_a_game(table.game)
 
 
 def test_a_game_that_is_over_is_tried_from_its_set_up(new):
@@ -363,6 +396,8 @@ def test_the_rate_and_ranges_come_from_the_shots_that_stand(new):
     table.do("hits 3 9", "next", "shoot 1 2 range 2", "next")
     # Both could have fired in turns 1 to 3, and one in turn 4. Turn 5 has yet to be played.
     assert like(table) == Assumptions((1, 2, 3, 4), (2, 2, 5), 1 / 3, rate=3 / 7, like="game-0")
+    table.do("next", "next")
+    assert like(table)[::4] == ((1, 2, 3, 4, 5, 6), 3 / 9)
     assert like(table, passes="9", ranges="3", return_fire="0")[:3] == ((9,), (3,), 0)
 
 

@@ -7,7 +7,7 @@ from tracker.model.text import counted, spans
 from tracker.playtest.plan import Playtest
 from tracker.playtest.tally import Estimate, Even, Spread
 
-_NEAR_EVEN, _MANY_TIES = 0.1, 0.05
+_NEAR_EVEN, _FAR_FROM_EVEN, _MANY_TIES = 0.1, 0.3, 0.05
 _KILLERS_TOLD = 5
 _SPREADS = {"lost": "lost", "points": "points", "destroyed": "ground lost", "adrift": "adrift"}
 _NOTES = {
@@ -34,16 +34,20 @@ def passes_text(count: int) -> str:
     return counted(count, "pass", "passes")
 
 
+def _some_passes(counts: list[int]) -> str:
+    return f"{spans(counts)} passes" if counts[1:] else passes_text(counts[0])
+
+
 def _chance_text(chance: Estimate) -> str:
     return f"{share(chance.value)} ({round(chance.low * 100)}-{round(chance.high * 100)})"
 
 
 def _mean_text(mean: Estimate) -> str:
-    return f"{mean.value:.1f} ±{mean.high - mean.value:.2f}"
+    return f"{mean.value:.2f} ±{mean.high - mean.value:.2f}"
 
 
 def _spread_text(spread: Spread) -> str:
-    return f"{spread.mean.value:.1f} ({spread.low}{' to ' if spread.low < 0 else '-'}{spread.high})"
+    return f"{spread.mean.value:.1f} ({spread.low:g}{' to ' if spread.low < 0 else '-'}{spread.high:g})"
 
 
 class Findings:
@@ -122,9 +126,14 @@ class Findings:
         """What the curve comes to, in a sentence."""
         if not self.has_winners:
             return "This game has no rule for who wins, so there are only its losses."
-        if near := self._near_even:
-            return f"It is near even at {spans(near)} {'pass' if near == [1] else 'passes'}."
+        if verdict := self._playtest.subject.verdict:
+            return f"This game is decided already. {verdict}."
         uneven = [passes for passes in self.passes if self._unevenness(passes) > _NEAR_EVEN]
+        if near := self._near_even:
+            tied = [passes for passes in self.passes if passes not in (*near, *uneven)]
+            return f"It is near even at {_some_passes(near)}." + f" At {spans(tied)}, most fights are ties." * bool(
+                tied
+            )
         if not uneven:
             return "Most of the fights were ties: there was too little fighting to settle them."
         leaders = [max(self.series, key=lambda each: each.estimates[passes].value).side for passes in uneven]
@@ -132,7 +141,7 @@ class Findings:
             turn = next(at for at, side in enumerate(leaders) if side != leaders[0])
             between = f"{uneven[turn - 1]} and {passes_text(uneven[turn])}"
             return f"It tips from {leaders[0]} to {leaders[turn]} between {between}."
-        return f"It favours {leaders[0]} at {spans(uneven)} {'pass' if uneven == [1] else 'passes'}."
+        return f"It favours {leaders[0]} at {_some_passes(uneven)}."
 
     # The victory number
 
@@ -141,25 +150,31 @@ class Findings:
         """The side whose number it is. Where either could be given one, it is the side whose number does more."""
 
         def shortfall(side: str) -> float:
-            evens = (tally.even(side) for tally in self._curve.values())
+            evens = (tally.even(side, self._pilot.stakes[side].present) for tally in self._curve.values())
             return sum(abs(each.chance - 0.5) if each else 0.5 for each in evens)
 
         return min(self._pilot.stakes, key=shortfall, default="")
 
     def even(self, passes: int) -> Even | None:
-        """A scenario that has no such number yet is offered one only where that would do some good."""
-        even = self._curve[passes].even(self.staker) if self.staker else None
-        if even and self._pilot.stakes[self.staker].otherwise:
-            return even if self._unevenness(passes) > max(abs(even.chance - 0.5), _NEAR_EVEN) else None
-        return even
+        """Only where it would do some good. A scenario that is near even without such a number is offered none."""
+        if not self.staker or self._playtest.subject.verdict:
+            return None
+        stake = self._pilot.stakes[self.staker]
+        even = self._curve[passes].even(self.staker, stake.present)
+        if even is None or (miss := abs(even.chance - 0.5)) > _FAR_FROM_EVEN:
+            return None
+        return even if stake.present or self._unevenness(passes) > max(miss, _NEAR_EVEN) else None
 
     def advice(self, passes: int) -> str:
-        if not (even := self.even(passes)):
-            is_hopeless = self.staker and self._unevenness(passes) > _NEAR_EVEN
-            return f"At {passes_text(passes)} no victory number would even it." if is_hopeless else ""
-        terms = self._pilot.stakes[self.staker].terms(even.number)
+        at, even = f"At {passes_text(passes)}", self.even(passes)
+        if not even:
+            is_hopeless = self.staker and not self._playtest.subject.verdict and self._unevenness(passes) > _NEAR_EVEN
+            return f"{at} no victory number would even it." if is_hopeless else ""
+        stake = self._pilot.stakes[self.staker]
+        if even.number == stake.present:
+            return f"{at} no victory number is nearer to even than the present {even.number}."
         return (
-            f"At {passes_text(passes)} it is nearest to even if {terms}. {self.staker} then wins {share(even.chance)}."
+            f"{at} it is nearest to even if {stake.terms(even.number)}. {self.staker} then wins {share(even.chance)}."
         )
 
     # Losses and points

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, ClassVar, NamedTuple
 from tracker.engine.actions.turns import Next
 from tracker.engine.rules import Rules
 from tracker.model.state import Aircraft
-from tracker.model.text import Exact, counted, spelt_as
+from tracker.model.text import Exact, counted, listing, spelt_as
 from tracker.playtest.assumptions import Assumptions
 from tracker.playtest.fight import Fight, Position
 from tracker.views.score import Score
@@ -35,6 +35,7 @@ class Stake(NamedTuple):
 
     terms: Callable[[int], str]
     """In words, for any number."""
+    present: int = 0
     otherwise: str = ""
     """The side that has to win at the end, if the scenario does not say so yet."""
 
@@ -60,6 +61,9 @@ class Pilot:
     def require_a_fight(self) -> None:
         """Refuses a position in which nobody could attack."""
         raise NotImplementedError
+
+    def require_in_range(self) -> None:
+        """Refuses ranges at which nobody could attack."""
 
     def method(self) -> list[str]:
         """What he does, in sentences for the referee."""
@@ -115,9 +119,10 @@ class Pilot:
         if len(sides) != 2 or not self._by_side:
             return {}
         others = {side: other for side, other in (sides, sides[::-1]) if side != spelt_as(victory.otherwise, sides)}
-        needing = [side for side in (spelt_as(each, sides) for each in victory.needs) if side in others][:1]
-        new = {side: "" if needing else others[side] for side in needing or others}
-        return {side: Stake(partial(_needs_in_words, side, otherwise), otherwise) for side, otherwise in new.items()}
+        for name, needed in victory.needs.items():
+            if (side := spelt_as(name, sides)) in others:
+                return {side: Stake(partial(_needs_in_words, side, ""), needed)}
+        return {side: Stake(partial(_needs_in_words, side, other), otherwise=other) for side, other in others.items()}
 
     def verdict(self, fight: Fight, timeline: Timeline) -> Verdict:
         if not self.rules.book.is_scored:
@@ -129,7 +134,11 @@ class Pilot:
 
     @property
     def verdict_in_words(self) -> str:
-        return "The scenario's own scoring names the winner, and a tie is split." if self.contenders else ""
+        if not self.contenders:
+            return ""
+        absent = [side for side in self.contenders if side not in self.parties]
+        doubt = f" Its terms of victory name {listing(absent)}, but no aircraft is on that side." * bool(absent)
+        return f"The scenario's own scoring names the winner, and a tie is split.{doubt}"
 
 
 def _needs_in_words(side: str, otherwise: str, points: int) -> str:

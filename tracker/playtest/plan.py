@@ -1,6 +1,7 @@
 """Setting a playtest up: the position that it starts from, and what it assumes."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from random import SystemRandom
 from tempfile import TemporaryDirectory
@@ -34,7 +35,7 @@ class Subject:
         assert view.viewer == EVERYONE, "a playtest uses no secret"
         self.kind, self.rules, self.remarks = pilot_class(view.rules.book), view.rules, remarks
         self.position = Position(view.state, tuple(view.events))
-        self.title = view.rules.book.title
+        self.title, self.verdict = view.rules.book.title, view.verdict if view.winners else ""
         self.pilot(Assumptions()).require_a_fight()
 
     def pilot(self, assumptions: Assumptions) -> Pilot:
@@ -67,7 +68,7 @@ def of_a_game(game: Game) -> Subject:
     view = game.view()
     pilot_class(view.rules.book)
     if view.rules.is_over(view.state):
-        subject = of_written_rules(lambda path: export_scenario(view, path))
+        subject = of_written_rules(partial(_write_the_set_up, view))
         subject.title = view.rules.book.title
         subject.remarks.append("This game is over, so the fights begin from its set-up, with no damage.")
         return subject
@@ -77,9 +78,20 @@ def of_a_game(game: Game) -> Subject:
             f"The fights go on from turn {view.state.turn}, and what is left of it is the first pass. "
             "The losses and points so far are counted in."
         )
+    if view.parked:
+        remarks.append("Actions that are parked are left out.")
     if view.hides_damage:
         remarks.append("No secret is used: damage that is hidden is taken to be none.")
     return Subject(view, remarks)
+
+
+def _write_the_set_up(view: View, path: Path) -> None:
+    try:
+        export_scenario(view, path)
+    except Refusal as refusal:
+        fault = str(refusal).partition("\n")[0]
+        remedy = "In the game, M opens it to be mended and playtested."
+        raise Refusal(f"This game is over, so only its set-up could be playtested. {fault} {remedy}") from None
 
 
 def assume(
@@ -121,6 +133,7 @@ class Playtest:
 
     def __init__(self, subject: Subject, assumptions: Assumptions, runs: int = RUNS, seed: int | None = None) -> None:
         self.subject, self.pilot, self.runs = subject, subject.pilot(assumptions), runs
+        self.pilot.require_in_range()
         self.seed = SystemRandom().randrange(10_000) if seed is None else seed
         self.curve: Curve = {passes: Tally() for passes in assumptions.passes}
 

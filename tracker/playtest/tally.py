@@ -5,6 +5,7 @@ from fractions import Fraction
 from math import sqrt
 from typing import Any, NamedTuple
 
+from tracker.model.text import two_places
 from tracker.playtest.fight import Fight
 from tracker.playtest.pilot import ANY_NUMBER, Pilot
 from tracker.views.timeline import GUNFIRE, Casualty, Timeline
@@ -23,10 +24,11 @@ class Estimate(NamedTuple):
 
 class Spread(NamedTuple):
     mean: Estimate
-    low: int
-    high: int
+    low: float
+    high: float
     """Nine fights in ten fall between these two."""
     counts: dict[int, int]
+    """Of the fights, by the nearest whole number."""
 
 
 class Even(NamedTuple):
@@ -72,7 +74,9 @@ class Tally:
                 self._of(what, side)[counts[side]] += 1
         for loss in timeline.losses:
             self._of("causes", pilot.party_of(loss.victim))[_cause_of(loss)] += 1
-            self._of("victors", pilot.party_of(loss.victim))[loss.victor.label if loss.victor else "nobody"] += 1
+            self._of("victors", pilot.party_of(loss.victim))[
+                loss.victor.label if loss.victor else "no named attacker"
+            ] += 1
         self._of("assumed").update(fight.assumed)
 
     def __add__(self, other: "Tally") -> "Tally":
@@ -98,19 +102,24 @@ class Tally:
         scale, counts = 100 if what == "points" else 1, self._of(what, side) or Counter({0: self.runs})
         mean = self._total(what, side) / scale / self.runs
         squares = sum((value / scale - mean) ** 2 * count for value, count in sorted(counts.items()))
-        reach = _Z * sqrt(squares / max(self.runs - 1, 1) / self.runs)
+        # Where every fight came out alike, as many as 3 in that many others still might not.
+        reach = _Z * sqrt(squares / (self.runs - 1) / self.runs) if len(counts) > 1 else 3 / self.runs
         whole = Counter[int]()
         for value, count in sorted(counts.items()):
             whole[round(value / scale)] += count
         tail = self.runs // 20
-        low, high = (_after(order, whole, tail) for order in (list(whole), list(whole)[::-1]))
+        low, high = (
+            two_places(Fraction(_after(sorted(counts, reverse=it), counts, tail), scale)) for it in (False, True)
+        )
         return Spread(Estimate(mean, mean - reach, mean + reach), low, high, dict(whole))
 
-    def even(self, side: str) -> Even | None:
-        """The number for its stake that brings its chance nearest to a half. None if no number changes that."""
+    def even(self, side: str, present: int = 0) -> Even | None:
+        """The number for its stake that brings its chance nearest to a half. Of equals, the `present` one is best."""
         margins = self._of("margin", side)
-        numbers = {each + more for each in margins for more in (0, ANY_NUMBER in margins) if each < ANY_NUMBER} - {0}
-        wins = {number: sum(count for each, count in margins.items() if each >= number) for number in sorted(numbers)}
+        reached = sorted(margins.keys() - {ANY_NUMBER})
+        beyond = [each + 1 for each in reached[-1:] if ANY_NUMBER in margins]
+        numbers = filter(None, (present, *reached, *beyond))
+        wins = {number: sum(count for each, count in margins.items() if each >= number) for number in numbers}
         number = min(wins, key=lambda each: abs(wins[each] - self.runs), default=0)
         return Even(number, wins[number] / 2 / self.runs) if number else None
 

@@ -2,21 +2,20 @@
 
 from collections.abc import Iterator
 from functools import cached_property
-from math import ceil
 from typing import TYPE_CHECKING, TypeVar
 
 from tracker.engine.actions.turns import End, Next
 from tracker.engine.grammar import Stands
-from tracker.engine.rules import Rules
 from tracker.games.hex.actions.bomb import Bomb, why_not_bombing
 from tracker.games.hex.actions.exit import Exit
 from tracker.games.hex.actions.flak import Flak
 from tracker.games.hex.actions.shoot import Shoot
+from tracker.games.hex.combatants import attacking_guns, is_in_the_fight
 from tracker.games.hex.gunfire import why_out_of_range
-from tracker.model import limits
+from tracker.games.hex.shooting_rate import measure_shooting
 from tracker.model.errors import Refusal
 from tracker.model.grouping import grouped
-from tracker.model.state import PILOT_SEATS, Aircraft, State
+from tracker.model.state import Aircraft
 from tracker.model.text import spans
 from tracker.playtest.assumptions import CONCENTRATED, SCATTERED, Assumptions
 from tracker.playtest.fight import Fight
@@ -30,23 +29,10 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 MOST_TURNS_TO_BURN = 20
 _HELPLESS = frozenset({"out-of-control", "gliding"})
-_POINTS_OF_A_CURVE = 8
 _AIMING = {
     SCATTERED: "Attacks are scattered: each is on an enemy at random.",
     CONCENTRATED: "Attacks are concentrated: each group stays on one enemy, the most damaged that no other has.",
 }
-
-
-def attacking_guns(rules: Rules, aircraft: Aircraft) -> list[str]:
-    """A fighter's are its pilot's, unless he has none. Any other gun only answers."""
-    if aircraft.sheet.role not in ("fighter", "battery"):
-        return []
-    guns = {name: gun for name, gun in rules.guns_of(aircraft).items() if rules.dice_text(gun)}
-    return [name for name, gun in guns.items() if gun.seat in PILOT_SEATS] or list(guns)
-
-
-def is_in_the_fight(rules: Rules, state: State, aircraft: Aircraft) -> bool:
-    return rules.is_active(state, aircraft) and "aborting" not in rules.truths(state, aircraft)
 
 
 class HexPilot(Pilot):
@@ -98,6 +84,10 @@ class HexPilot(Pilot):
         bombers = (each for each in self._stands if each.sheet.role == "bomber")
         return [each.number for each in bombers if any(self._objectives[self.party_of(each)])]
 
+    @cached_property
+    def _reinforcements(self) -> list[int]:
+        return [each.number for each in self._stands if self.rules.book.turn_of_entry(each)]
+
     def require_a_fight(self) -> None:
         state = self.position.state
         if not state.aircraft:
@@ -106,7 +96,21 @@ class HexPilot(Pilot):
             raise Refusal("A playtest needs two sides, or with no sides two players. In a game, R gives them.")
         attackers = (self.party_of(state.aircraft[each]) for each in (*self._attackers, *self._batteries))
         if not (any(self._quarry[each] for each in attackers) or (self._bombers and self.rules.book.bombing_table)):
-            raise Refusal("Nothing here would attack: no fighter has a gun with dice, and there is no flak or bombing.")
+            remedy = "" if self.rules.book.attacks else " This game is older than guns: playtest a new one instead."
+            raise Refusal(
+                f"Nothing here would attack: no fighter's gun has dice, and there is no flak or bombing.{remedy}"
+            )
+
+    @cached_property
+    def _reaches(self) -> set[bool]:
+        """Whether each attacker's gun reaches each of the ranges."""
+        rules, aircraft = self.rules, self.position.state.aircraft
+        guns = {rules.guns_of(aircraft[number])[name] for number, names in self._attackers.items() for name in names}
+        return {not why_out_of_range(rules, gun, distance) for gun in guns for distance in set(self.assumptions.ranges)}
+
+    def require_in_range(self) -> None:
+        if self._reaches == {False} and any(self.assumptions.passes):
+            raise Refusal(f"No fighter's gun reaches a range of {spans(self.assumptions.ranges)}. Give a shorter one.")
 
     # A pass
 
@@ -181,7 +185,7 @@ class HexPilot(Pilot):
         if self.rules.book.bombing_table:
             self._bomb(fight)
         for _ in range(MOST_TURNS_TO_BURN):
-            if not (fight.has_turns_left and self._is_any_in_danger(fight)):
+            if not (fight.has_turns_left and self._is_unsettled(fight)):
                 break
             fight.do(Next())
         self.leave(fight)
@@ -208,10 +212,12 @@ class HexPilot(Pilot):
         )
         return frozenset({*self.rules.hazards, *helpless})
 
-    def _is_any_in_danger(self, fight: Fight) -> bool:
+    def _is_unsettled(self, fight: Fight) -> bool:
+        """Reinforcements are waited for too, or whether they came would depend on how long some fire burned."""
         rules, state = self.rules, fight.state
         endangered = (each for each in state.aircraft.values() if self._dangers & rules.truths(state, each))
-        return any(rules.is_flying(state, each) for each in endangered)
+        is_any_due = any(rules.book.turn_of_entry(state.aircraft[number]) for number in self._reinforcements)
+        return is_any_due or any(rules.is_flying(state, each) for each in endangered)
 
     def is_adrift(self, fight: Fight, aircraft: Aircraft) -> bool:
         return "lost" not in aircraft.conditions and bool(_HELPLESS & self.rules.truths(fight.state, aircraft))
@@ -234,9 +240,10 @@ class HexPilot(Pilot):
 
     def method(self) -> list[str]:
         assumed, book = self.assumptions, self.rules.book
+        shortfall = " A gun that does not reach so far holds its fire." if False in self._reaches else ""
         sentences = [
             "A pass is one turn. In a random order, each fighter that can fire attacks an enemy at a range of "
-            f"{assumed.ranges_text}. Heights and arcs of fire are ignored.",
+            f"{assumed.ranges_text}.{shortfall} Heights and arcs of fire are ignored.",
             _AIMING[assumed.attacks],
         ]
         if assumed.like:
@@ -258,8 +265,8 @@ class HexPilot(Pilot):
             sentences.append(
                 f"These have no {'side' if self.position.state.sides else 'player'}, and take no part: {spans(idle)}."
             )
-        if any(map(book.turn_of_entry, self._stands)):
-            sentences.append("Reinforcements join in their own turn.")
+        if self._reinforcements:
+            sentences.append("Reinforcements join in their own turn, even if the passes are over by then.")
         sentences.append(
             "An aircraft that aborts is out of the fight" + ", and nobody comes back" * book.victory.reenter + ". "
             f"Then fires burn out, for {MOST_TURNS_TO_BURN} turns at most, and {self.leaving_in_words}."
@@ -274,46 +281,9 @@ class HexPilot(Pilot):
         )
         return "those that can leave do so" + ", unless it would cost them points" * may_cost
 
-    # A game that was really played
-
     @classmethod
     def shooting_in(cls, view: "View", name: str) -> Assumptions:
-        rules, states = view.rules, view.states()
-        before, ranges, answers, attacks = next(states)[1], list[int](), 0, set[tuple[int, int]]()
-        chances: set[tuple[int, int]] = set()
-        for logged, (_, state) in zip(view.log(), states, strict=True):
-            if isinstance(shot := view.command_of(logged), Shoot):
-                for number, distance in shot.shooters.one_each(before, shot.ranges, "range").items():
-                    was, now = before.aircraft.get(number), state.aircraft.get(number)
-                    fired = (
-                        {gun for gun, turn in now.fired.items() if was.fired.get(gun) != turn} if was and now else set()
-                    )
-                    if now and fired.intersection(attacking_guns(rules, now)) and (state.turn, number) not in attacks:
-                        attacks.add((state.turn, number))
-                        ranges.append(distance)
-                    answers += len(fired.difference(attacking_guns(rules, now))) if now else 0
-            chances |= {
-                (before.turn, each.number) for each in before.aircraft.values() if _could_attack(rules, before, each)
-            }
-            before = state
-        if not attacks:
-            raise Refusal(
-                f"No fighter fired in {name}, so it has no rate or ranges to go by. Only shots count, not hits."
-            )
-        turns = before.turn if rules.is_over(before) else max(turn for turn, _ in attacks)
-        rate = len(attacks) / len({each for each in chances if each[0] <= turns} | attacks)
-        turns = min(turns, limits.PASSES)
-        passes = sorted({ceil(turns * (at + 1) / _POINTS_OF_A_CURVE) for at in range(_POINTS_OF_A_CURVE)})
-        return Assumptions(tuple(passes), tuple(sorted(ranges)), answers / len(attacks), rate=rate, like=name)
-
-
-def _could_attack(rules: Rules, state: State, aircraft: Aircraft) -> bool:
-    guns = attacking_guns(rules, aircraft)
-    return (
-        bool(guns)
-        and is_in_the_fight(rules, state, aircraft)
-        and not all(rules.why_silent(state, aircraft, each) for each in guns)
-    )
+        return measure_shooting(view, name)
 
 
 PILOT = HexPilot

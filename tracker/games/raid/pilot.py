@@ -55,7 +55,7 @@ class RaidPilot(HexPilot):
 
     @cached_property
     def stakes(self) -> dict[str, Stake]:
-        return {SIDES[0]: Stake("bombers-to-win is {}".format)}
+        return {SIDES[0]: Stake("the switch bombers-to-win is {}".format, self.rules.scenario.to_win)}
 
     def verdict(self, fight: Fight, timeline: Timeline) -> Verdict:
         winners = [spelt_as(each, SIDES) for each in self.rules.winners(fight.state)]

@@ -54,7 +54,12 @@ def open_form(desk: Desk, subject: Subject, set_victory: SetVictory | None = Non
         return lambda: "as in that game" if like.value else str(text)
 
     usual = Assumptions()
-    passes = field("Passes", "Like 4 or 1-8. With 0, nobody fires again.", read_passes, usually(spans(usual.passes)))
+    passes = field(
+        "Passes",
+        "Like 4 or 1-8. With 0 there is no more shooting, and only the bombs and fires are left.",
+        read_passes,
+        usually(spans(usual.passes)),
+    )
     ranges = field(
         "Range", "In hexes, like 3 or 2-5. One is drawn for each attack.", read_ranges, usually(usual.ranges_text)
     )
@@ -160,6 +165,8 @@ class _Answer(Reader):
             self._write()
         elif key == "e" and self._can_be_evened:
             self._make_it_even()
+        elif key == "e" and not self._test.pilot.has_stakes_in_points:
+            self.desk.say("That number is a switch, which you set on the new-game form.", "warn")
         else:
             super().press(key)
 
