@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections import deque
 from collections.abc import Callable, Hashable, Iterable
+from functools import lru_cache
 from itertools import accumulate, product
 from random import Random
 from typing import NamedTuple
@@ -180,11 +181,15 @@ Supplier = Callable[[Need], Given | None]
 
 
 def app_roll(need: Need, random: Random) -> Given | None:
-    if not need.ways:
+    if not (ways := need.ways):
         return None
-    way = random.randint(1, need.ways)
-    card = need.options[bisect_left(list(accumulate(need.weights)), way)] if need.weights else ""
-    return Given(card or str(way), by_app=True)
+    way = random.randint(1, ways)
+    return _rolled(need.options[bisect_left(list(accumulate(need.weights)), way)] if need.weights else way)
+
+
+@lru_cache(maxsize=1_024)
+def _rolled(face_or_card: int | str) -> Given:
+    return Given(str(face_or_card), by_app=True)
 
 
 class RunTogether(str):

@@ -153,9 +153,11 @@ class Rules:
     def guns_of(self, aircraft: Aircraft) -> Mapping[str, Gun]:
         """A gun that rolls as many dice as a rating has them counted out."""
         guns = self.book.guns_of(aircraft)
-        for name, gun in guns.items():
-            if gun.rating and gun.dice:
-                guns = {**guns, name: _with_rated_dice(gun, aircraft)}
+        for gun in guns.values():
+            if gun.rating:
+                return {
+                    name: _with_rated_dice(it, aircraft) if it.rating and it.dice else it for name, it in guns.items()
+                }
         return guns
 
     def gunner(self, state: State, number: int | None, gun: str) -> str:

@@ -208,8 +208,10 @@ class Aircraft:
 
     def rating(self, name: str, seat: str = "") -> int:
         """The most particular one that is given: that of the man in the seat, the aircraft's, or its type's."""
-        his = next((man.ratings for man in self.crew if man.seat == seat), {})
-        return (self.sheet.ratings | self.ratings | his).get(name, 0)
+        for man in self.crew:
+            if man.ratings and man.seat == seat and name in man.ratings:
+                return man.ratings[name]
+        return self.ratings.get(name, self.sheet.ratings.get(name, 0))
 
     def state_of(self, man: Crewman) -> Literal["ok", "panicked", "dead"]:
         if man.hits >= self.sheet.crew_boxes:

@@ -38,7 +38,7 @@ class Guard:
     def barred(self) -> tuple[str, ...]:
         return names_in(self.unless)
 
-    @property
+    @cached_property
     def tested(self) -> tuple[str, ...]:
         return *self.required, *self.barred
 

@@ -75,13 +75,14 @@ def roller_of(stage: Stage, target: int, cause: Cause) -> int:
 
 def aim(play: Play, attack: Attack, stage: Stage, dice: Dice, target: int, cause: Cause) -> Aim:
     assert cause.burst is not None, "an attack is told what is fired"
-    terms = modifiers.work_out(play, stage.modifiers, target, cause)
+    terms = modifiers.work_out(play, stage.modifiers, target, cause) if stage.modifiers else []
     if stage is attack.stages[0]:
         terms = [*modifiers.work_out(play, attack.modifiers, target, cause), *terms, *_firing(play, cause)]
         if cause.burst.plus:
             terms.append(Term(cause.burst.plus, "by the referee"))
-    is_ground = play[target].sheet.is_ground
-    triggers = tuple(trigger for trigger in stage.triggers if not (trigger.critical and is_ground))
+    triggers = stage.triggers
+    if play[target].sheet.is_ground:
+        triggers = tuple(trigger for trigger in triggers if not trigger.critical)
     rating = None
     if stage.needed_rating:
         rated = cause.by if stage.on else target
@@ -93,12 +94,13 @@ def _firing(play: Play, cause: Cause) -> list[Term]:
     """What the shooter's ratings and conditions do to this gun."""
     if cause.by is None or cause.burst is None or not cause.gunfire:
         return []
-    gun, terms = play.rules.guns_of(play[cause.by]).get(cause.burst.gun), []
+    shooter, terms = play[cause.by], []
+    seat = gun.seat if (gun := play.rules.book.guns_of(shooter).get(cause.burst.gun)) else ""
     for name, rating in play.rules.book.ratings.items():
-        if rating.firing and (plus := modifiers.rating_of(play, name, cause.by, cause)):
+        if rating.firing and (plus := shooter.rating(name, seat)):
             terms.append(Term(plus, rating.wording(name)))
-    for name, rule in play.rules.status.conditions(play[cause.by], play.state.turn).items():
-        if rule.firing and rule.firing.plus and rule.firing.seat in ("", gun.seat if gun else ""):
+    for name, rule in play.rules.status.conditions(shooter, play.state.turn).items():
+        if rule.firing and rule.firing.plus and rule.firing.seat in ("", seat):
             terms.append(Term(rule.firing.plus, rule.text or name))
     return terms
 

@@ -37,23 +37,30 @@ class Thrown(NamedTuple):
 
     @property
     def for_odds(self) -> Hashable:
-        return self.left, self.has_hit, tuple(map(id, self.triggered))
+        return self.left, self.has_hit, tuple(map(id, self.triggered)) if self.triggered else ()
+
+    def joined_with(self, more: "Thrown") -> "Thrown":
+        return Thrown(self.left + more.left, self.has_hit or more.has_hit, self.triggered + more.triggered)
+
+
+_NOTHING = Thrown(0)
 
 
 def make(play: Play, attack: Attack, target: int, cause: Cause) -> None:
     with play.step():
         thrown = throw(play, attack, target, cause)
-    inflict(play, attack, thrown, target, cause)
+    if thrown.left or thrown.triggered:
+        inflict(play, attack, thrown, target, cause)
 
 
 def throw(play: Play, attack: Attack, target: int, cause: Cause, *, carry: Hashable = ()) -> Thrown:
     """Each kind of die goes through all the stages in turn. For odds, `carry` is what the caller keeps of others."""
     assert cause.burst is not None, "an attack is told what is fired"
-    thrown = Thrown(1, has_hit=True) if attack.is_only_draws else Thrown(0)
+    thrown = Thrown(1, has_hit=True) if attack.is_only_draws else _NOTHING
     with _if_secret(play, attack, target, cause):
         for at, handful in enumerate(attack.tries(cause.burst.dice)):
             more = _throw_handful(play, attack, handful, target, cause, (carry, at, thrown.for_odds))
-            thrown = Thrown(thrown.left + more.left, thrown.has_hit or more.has_hit, thrown.triggered + more.triggered)
+            thrown = thrown.joined_with(more) if at else more
     return thrown
 
 
@@ -128,7 +135,7 @@ def _roll(
         )
         if not aimed.triggers:
             return pool.successes, pool.successes, [], pool.is_whole
-        good = [(face,) for face in pool.good_faces]
+        good = list(zip(pool.good_faces))
     plain, triggered = _sort(aimed, good)
     for faces, trigger in triggered:
         if trigger.doubles:

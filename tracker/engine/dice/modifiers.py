@@ -7,12 +7,17 @@ from tracker.engine.needs import NONE, Need
 from tracker.engine.play import Cause, Play
 from tracker.model import limits
 from tracker.model.altitude import in_high_band
+from tracker.rulebook.schema import MOMENT_TRUTHS
 from tracker.rulebook.tables import Column, Guard, Modifier
+
+_MOMENT = frozenset(MOMENT_TRUTHS)
 
 
 def holds(play: Play, guard: Guard, number: int, cause: Cause) -> bool:
     if not guard.is_guarded:
         return True
+    if _MOMENT.isdisjoint(guard.tested):
+        return guard.holds_in(play.rules.truths(play.state, play[number]))
     if any(_is_true(play, name, number, cause) for name in guard.barred):
         return False
     return all(_is_true(play, name, number, cause) for name in guard.required)
@@ -33,8 +38,9 @@ def _is_true(play: Play, name: str, number: int, cause: Cause) -> bool:
 
 def rating_of(play: Play, name: str, number: int, cause: Cause) -> int:
     """Of an aircraft that is firing, it is that of the man at the gun."""
-    gun = play.rules.guns_of(play[number]).get(cause.burst.gun) if cause.burst and cause.by == number else None
-    return play[number].rating(name, gun.seat if gun else "")
+    aircraft = play[number]
+    gun = play.rules.book.guns_of(aircraft).get(cause.burst.gun) if cause.burst and cause.by == number else None
+    return aircraft.rating(name, gun.seat if gun else "")
 
 
 def each_of(play: Play, name: str, number: int, cause: Cause) -> list[str]:

@@ -1,7 +1,7 @@
 """Asking for dice and logging them: one roll with its total, or a handful that are each thrown against a number."""
 
 from collections.abc import Callable, Hashable, Sequence
-from functools import partial
+from functools import lru_cache, partial
 from math import ceil
 from operator import attrgetter
 from typing import NamedTuple
@@ -219,7 +219,7 @@ def roll_pool(
     if dice.modifier:
         terms = (Term(dice.modifier, "on each die"), *terms)
     lasting = lasting_on(play, number)
-    reasons = [term_of(play, name, each) for name, each in lasting.items() if each.plus] + [*terms]
+    reasons = [*(term_of(play, name, it) for name, it in lasting.items() if it.plus), *terms] if lasting else terms
     against = f"{needed}+ after {', '.join(map(str, reasons))}" if reasons else f"{needed}+"
     answers: list[Answer] = []
     good: tuple[int, ...] = ()
@@ -269,7 +269,7 @@ class _Die(NamedTuple):
     @classmethod
     def of(cls, play: Play, sides: int, needed: int, lasting: dict[str, EveryRoll], terms: Sequence[Term]) -> "_Die":
         if not lasting:
-            return cls(range(max(needed - sum([term.plus for term in terms]), 1), sides + 1), {})
+            return _plain_die(sides, needed - sum(term.plus for term in terms) if terms else needed)
         working = {face: work(play, [face], lasting, sum, terms) for face in range(1, sides + 1)}
         succeeding = [face for face, worked in working.items() if worked.total >= needed]
         return cls(succeeding, {face: worked.ended for face, worked in working.items() if worked.ended})
@@ -279,6 +279,11 @@ class _Die(NamedTuple):
     ) -> Hashable:
         """For odds, after the `good` dice before it."""
         return faces[0] in self.succeeding and kept(good + faces), *self.ending.get(faces[0], ())
+
+
+@lru_cache(maxsize=256)
+def _plain_die(sides: int, needed: int) -> _Die:
+    return _Die(range(max(needed, 1), sides + 1), {})
 
 
 def _what_it_needs(succeeding: Sequence[int], dice: Dice) -> str:

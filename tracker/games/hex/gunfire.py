@@ -114,9 +114,10 @@ class Gunfire(Command):
                     play.say(number, f"is left out: {said_of(number, reason)}")
                 continue
             play.part = f"{number}'s {name} gun"
-            play.put(copy_with(play[number], fired={**play[number].fired, name: play.state.turn}))
-            fitted = rules.guns_of(play[number])
-            gunner = "".join([f" ({man.name})" for man in play[number].crew if man.name and man.seat == gun.seat])
+            shooter = play[number]
+            play.put(copy_with(shooter, fired={**shooter.fired, name: play.state.turn}))
+            fitted = rules.book.guns_of(shooter)
+            gunner = "".join([f" ({man.name})" for man in shooter.crew if man.name and man.seat == gun.seat])
             which = f" its {name} gun" if name in fitted and (len(fitted) > 1 or gunner) else ""
             play.say(number, f"fires{which}{gunner} at {self.target}, range {distance}")
             if gun.ammunition in rules.book.counters:
