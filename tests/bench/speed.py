@@ -177,6 +177,17 @@ def correcting_every_aircraft(path):
     table.game.close()
 
 
+def playtesting(path):
+    """From a key to its paint, while a playtest has every core."""
+    with Terminal(*HITBOX, "play", path, size=SIZE) as terminal:
+        terminal.wait_for_bytes(b"Dice log")
+        terminal.send("%\x1b[A999999⏎⏎")
+        terminal.wait_for_bytes(b"Esc stops here")
+        steps = [("\x1b[C", "in 5 passes"), ("\x1b[D", "in 4 passes")] * (PRESSES // 2)
+        times = [key_to_paint(terminal, "", key, painted) for key, painted in steps]
+        print(f"a key during a playtest: {median(times) * 1000:.0f} ms, slowest {max(times) * 1000:.0f} ms")
+
+
 def chances(folder):
     raid, orks = Table(folder / "odds.jsonl", "ploesti-high"), Table(folder / "orks.jsonl", "waagh")
     raid.do("mark 12 burning")
@@ -203,6 +214,7 @@ def main():
         correcting(folder / "50-5000.jsonl")
         correcting_every_aircraft(folder / "sheets.jsonl")
         chances(folder)
+        playtesting(folder / "50-1.jsonl")
 
 
 if __name__ == "__main__":

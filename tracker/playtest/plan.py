@@ -12,7 +12,7 @@ from tracker.journal.game import Game
 from tracker.journal.view import EVERYONE, View
 from tracker.model.errors import Refusal
 from tracker.model.text import clean, counted, spans
-from tracker.playtest.assumptions import RUNS, Assumptions, read_passes, read_ranges, read_return_fire
+from tracker.playtest.assumptions import RUNS, SCATTERED, Assumptions, read_passes, read_ranges, read_return_fire
 from tracker.playtest.fight import Position
 from tracker.playtest.pilot import Pilot
 from tracker.playtest.tally import Curve, Tally
@@ -95,7 +95,13 @@ def _write_the_set_up(view: View, path: Path) -> None:
 
 
 def assume(
-    subject: Subject, *, passes: str, ranges: str, return_fire: str, attacks: str, like: Path | None
+    subject: Subject,
+    *,
+    passes: str = "",
+    ranges: str = "",
+    return_fire: str = "",
+    attacks: str = SCATTERED,
+    like: Path | None = None,
 ) -> Assumptions:
     """From what the referee typed. What he left empty is as in the game `like`, or else as usual."""
     assumed = Assumptions()

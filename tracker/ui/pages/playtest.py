@@ -13,7 +13,6 @@ from tracker.playtest import page, plan
 from tracker.playtest.assumptions import (
     ATTACKS,
     RUNS,
-    Assumptions,
     read_passes,
     read_ranges,
     read_return_fire,
@@ -53,7 +52,7 @@ def open_form(desk: Desk, subject: Subject, set_victory: SetVictory | None = Non
     def usually(text: object) -> Callable[[], str]:
         return lambda: "as in that game" if like.value else str(text)
 
-    usual = Assumptions()
+    usual = plan.assume(subject)
     passes = field(
         "Passes",
         "Like 4 or 1-8. With 0 there is no more shooting, and only the bombs and fires are left.",
