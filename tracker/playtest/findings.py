@@ -1,6 +1,7 @@
 """A playtest's answer as figures and sentences. The terminal, the web page and the JSON only draw these."""
 
 from functools import cached_property
+from math import ceil, floor
 from typing import Any, NamedTuple
 
 from tracker.model.text import counted, spans
@@ -39,7 +40,8 @@ def _some_passes(counts: list[int]) -> str:
 
 
 def _chance_text(chance: Estimate) -> str:
-    return f"{share(chance.value)} ({round(chance.low * 100)}-{round(chance.high * 100)})"
+    """The interval is rounded outwards, so that it never claims a certainty."""
+    return f"{share(chance.value)} ({floor(chance.low * 100)}-{ceil(chance.high * 100)})"
 
 
 def _mean_text(mean: Estimate) -> str:
