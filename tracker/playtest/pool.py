@@ -6,7 +6,7 @@ import pickle
 import signal
 import sys
 from collections import deque
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 from contextlib import contextmanager, redirect_stderr
 from functools import lru_cache
@@ -29,16 +29,21 @@ def batches(pilot: Pilot, seed: int, runs: int, cores: int | None = None) -> Gen
     work = len(pilot.position.state.aircraft) * (max(pilot.assumptions.passes) + len(pilot.assumptions.passes))
     size = max(_WORK_IN_A_BATCH // work, 1)
     cores = min(cores or os.cpu_count() or 1, _MOST_CORES)
-    # They go with each batch. Handed over at the start, they could fill the pipe to a worker that has died.
+    # Pickled at once, since the screen's thread goes on adding to the rulebook's caches.
     orders = pickle.dumps((type(pilot), pilot.rules.book, pilot.rules.switches, pilot.position, pilot.assumptions))
+    return _in_a_pool(orders, seed, (range(first, min(first + size, runs)) for first in range(0, runs, size)), cores)
+
+
+def _in_a_pool(orders: bytes, seed: int, shares: Iterable[range], cores: int) -> Generator[Curve, None, None]:
+    """The orders go with each share. Handed over at the start, they could fill the pipe to a worker that has died."""
     # Textual's stand-in for standard error has no file descriptor, and multiprocessing hands that on.
     with redirect_stderr(sys.__stderr__):
         pool = ProcessPoolExecutor(cores, get_context("spawn"), _begin_work)
     under_way: deque[Future[Curve]] = deque()
     try:
-        for first in range(0, runs, size):
+        for share in shares:
             with _deaf_to_ctrl_c():
-                under_way.append(pool.submit(_play, orders, seed, range(first, min(first + size, runs))))
+                under_way.append(pool.submit(_play, orders, seed, share))
             if len(under_way) > 2 * cores:
                 yield under_way.popleft().result()
         while under_way:
