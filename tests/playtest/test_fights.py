@@ -42,7 +42,7 @@ otherwise = "Axis"
 
 
 def scenario(*parts):
-    Path("duel.toml").write_text("".join((TYPES, *parts)))
+    Path("duel.toml").write_text("".join((TYPES, *parts)), encoding="utf-8")
     return "duel.toml"
 
 
