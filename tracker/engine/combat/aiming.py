@@ -95,7 +95,7 @@ def _firing(play: Play, cause: Cause) -> list[Term]:
     if cause.by is None or cause.burst is None or not cause.gunfire:
         return []
     shooter, terms = play[cause.by], []
-    seat = gun.seat if (gun := play.rules.book.guns_of(shooter).get(cause.burst.gun)) else ""
+    seat = modifiers.firing_seat(play, cause.by, cause)
     for name, rating in play.rules.book.ratings.items():
         if rating.firing and (plus := shooter.rating(name, seat)):
             terms.append(Term(plus, rating.wording(name)))

@@ -36,11 +36,15 @@ def _is_true(play: Play, name: str, number: int, cause: Cause) -> bool:
     return play.has(number, name)
 
 
+def firing_seat(play: Play, number: int, cause: Cause) -> str:
+    """The seat at the gun that this aircraft is firing, if it is firing one."""
+    gun = play.rules.book.guns_of(play[number]).get(cause.burst.gun) if cause.burst and cause.by == number else None
+    return gun.seat if gun else ""
+
+
 def rating_of(play: Play, name: str, number: int, cause: Cause) -> int:
     """Of an aircraft that is firing, it is that of the man at the gun."""
-    aircraft = play[number]
-    gun = play.rules.book.guns_of(aircraft).get(cause.burst.gun) if cause.burst and cause.by == number else None
-    return aircraft.rating(name, gun.seat if gun else "")
+    return play[number].rating(name, firing_seat(play, number, cause))
 
 
 def each_of(play: Play, name: str, number: int, cause: Cause) -> list[str]:
