@@ -191,9 +191,10 @@ def inflict(play: Play, attack: Attack, thrown: Thrown, target: int, cause: Caus
     Odds leave out its `tables` where those cannot change the answer.
     """
     source = "" if cause.by is None else f" from {cause.by}"
-    harms: list[tuple[Stage | Trigger, int]] = [(trigger, 1) for trigger in thrown.triggered]
-    if thrown.left:
-        harms[:0] = [(stage, thrown.left) for stage in attack.stages if not stage.key]
+    harms: list[tuple[Stage | Trigger, int]] = [
+        *((stage, thrown.left) for stage in attack.stages if thrown.left and not stage.key),
+        *((trigger, 1) for trigger in thrown.triggered),
+    ]
     cover = hit_by(cause)
     for harm, count in harms:
         listed = list(harm.do)
@@ -255,7 +256,7 @@ def begin_result(play: Play, name: str, target: int, by: int | str | None) -> Ca
     if name == play.rules.book.critical_table and play[target].sheet.is_ground:
         raise Refusal(f"{target} is a ground stand, which takes hits but no critical hits.")
     if by is not None:
-        play.say(target, f"is hit by {cause.by}" if cause.gunfire else "is hit, but not by gunfire")
+        play.say(target, hit_by(cause) if cause.gunfire else "is hit, but not by gunfire")
     warn_of_attacker(play, cause)
     return cause
 
