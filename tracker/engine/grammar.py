@@ -181,8 +181,7 @@ class Stands(NamedTuple):
         if absent := [number for number in self.numbers if number not in play.state.aircraft]:
             play.say(None, f"There is no aircraft {spans(absent)}")
         for number, reason in reasons.items():
-            with play.secretly(number, cover="is left out"):
-                play.say(number, f"is left out: {said_of(number, reason.plain)}")
+            say_left_out(play, number, reason.plain)
         return passed
 
     def one_each(self, state: State, values: Sequence[int], what: str) -> dict[int, int]:
@@ -197,6 +196,12 @@ class Stands(NamedTuple):
 def said_of(number: int, reason: str) -> str:
     """A refusal that begins with an aircraft's number, to follow that number in the log."""
     return re.sub(f"^{number} ", "it ", re.sub(f"^{number}'s ", "its ", reason)).rstrip(".")
+
+
+def say_left_out(play: Play, number: int, reason: str) -> None:
+    """The reason may tell of secret damage, so other sides are not given it."""
+    with play.secretly(number, cover="is left out"):
+        play.say(number, f"is left out: {said_of(number, reason)}")
 
 
 OTHER = "other"

@@ -21,6 +21,7 @@ from tracker.engine.grammar import (
     Target,
     Words,
     said_of,
+    say_left_out,
 )
 from tracker.engine.odds.outcomes import harm_since
 from tracker.engine.play import Burst, Cause, Play, Severity
@@ -110,8 +111,7 @@ class Gunfire(Command):
                 continue
             # A stray burst from an earlier aircraft may have silenced it.
             if number != volley[0].shooter and not self.anyway and (reason := _objection(play, aimed)):
-                with play.secretly(number, cover="is left out"):
-                    play.say(number, f"is left out: {said_of(number, reason)}")
+                say_left_out(play, number, reason)
                 continue
             play.part = f"{number}'s {name} gun"
             shooter = play[number]
