@@ -14,7 +14,7 @@ def begin_turn(play: Play) -> None:
         stored = play[number].conditions.get(name)
         if stored is None or stored.since < ending:
             _act(play, number, name, "end_of_turn")
-    if 0 < play.rules.book.victory.turns <= ending:
+    if play.rules.book.victory.ends_after(ending):
         end_game(play)
         return
     play.say(None, f"Turn {ending + 1}", kind="turn")

@@ -43,7 +43,7 @@ class Fight:
 
     @property
     def has_turns_left(self) -> bool:
-        return not 0 < self.rules.book.victory.turns <= self.state.turn
+        return not self.rules.book.victory.ends_after(self.state.turn)
 
     def do(self, command: Command) -> None:
         try:

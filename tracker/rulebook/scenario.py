@@ -121,6 +121,9 @@ class Victory:
     """A player who is shot down may ask to come back. The referee can always bring him back."""
     ruling: str = ""
 
+    def ends_after(self, turn: int) -> bool:
+        return 0 < self.turns <= turn
+
 
 @frozen(kw_only=True, slots=False, repr=False)
 class TurnRoll(Guard):
