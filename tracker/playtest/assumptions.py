@@ -6,7 +6,7 @@ from typing import NamedTuple
 from tracker.model import limits
 from tracker.model.bands import read_spans
 from tracker.model.errors import Refusal
-from tracker.model.text import quoted, spans, whole_number
+from tracker.model.text import counted, quoted, spans, whole_number
 
 SCATTERED, CONCENTRATED = ATTACKS = ("scattered", "concentrated")
 RUNS = 1_000
@@ -31,6 +31,10 @@ class Assumptions(NamedTuple):
         if len(set(counts.values())) == 1:
             return spans(counts)
         return ", ".join(f"{each} ({count / len(self.ranges):.0%})" for each, count in sorted(counts.items()))
+
+
+def passes_text(count: int) -> str:
+    return counted(count, "pass", "passes")
 
 
 def read_passes(text: str) -> tuple[int, ...]:

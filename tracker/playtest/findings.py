@@ -4,7 +4,8 @@ from functools import cached_property
 from math import ceil, floor
 from typing import Any, NamedTuple
 
-from tracker.model.text import counted, spans
+from tracker.model.text import spans
+from tracker.playtest.assumptions import passes_text
 from tracker.playtest.plan import Playtest
 from tracker.playtest.tally import Estimate, Even, Spread
 
@@ -29,10 +30,6 @@ def share(value: float) -> str:
     """Never rounded to none or all unless it is."""
     rounded = round(value * 100)
     return "<1%" if value and not rounded else ">99%" if rounded == 100 and value < 1 else f"{rounded}%"
-
-
-def passes_text(count: int) -> str:
-    return counted(count, "pass", "passes")
 
 
 def _some_passes(counts: list[int]) -> str:
@@ -102,7 +99,7 @@ class Findings:
             columns.append((f"{self.staker} even at", dict(zip(self.passes, texts, strict=True))))
         return columns
 
-    @property
+    @cached_property
     def top(self) -> float:
         """The end of the curve's scale."""
         highest = max(each.high for series in self.series for each in series.estimates.values())
@@ -120,6 +117,9 @@ class Findings:
         decided = (passes for passes, tally in self._curve.items() if self.has_winners and tally.shared <= 0.5)
         return [passes for passes in decided if self._unevenness(passes) <= _NEAR_EVEN]
 
+    def in_detail(self, chosen: int | None) -> int:
+        return self.focus if chosen is None else chosen
+
     def _unevenness(self, passes: int) -> float:
         return max(each.estimates[passes].value for each in self.series) - 1 / len(self.series)
 
@@ -133,9 +133,8 @@ class Findings:
         uneven = [passes for passes in self.passes if self._unevenness(passes) > _NEAR_EVEN]
         if near := self._near_even:
             tied = [passes for passes in self.passes if passes not in (*near, *uneven)]
-            return f"It is near even at {_some_passes(near)}." + f" At {spans(tied)}, most fights are ties." * bool(
-                tied
-            )
+            ties = f" At {spans(tied)}, most fights are ties." if tied else ""
+            return f"It is near even at {_some_passes(near)}.{ties}"
         if not uneven:
             return "Most of the fights were ties: there was too little fighting to settle them."
         leaders = [max(self.series, key=lambda each: each.estimates[passes].value).side for passes in uneven]
@@ -234,14 +233,14 @@ class Findings:
         tally, parties, even = self._curve[passes], self._pilot.parties, self.even(passes)
         chances = {side.lower(): tally.chance(side) for side in self._pilot.contenders}
         kinds = ("lost", "points") if self._pilot.rules.book.points else ("lost",)
-        spreads = {what: {side: tally.spread(what, side) for side in parties} for what in ("lost", "points")}
+        spreads = {what: {side: tally.spread(what, side) for side in parties} for what in kinds}
         return {
             "passes": passes,
             "wins": {side: each.value for side, each in chances.items()},
             "intervals": {side: [each.low, each.high] for side, each in chances.items()},
             "ties": tally.shared,
             "lost": {side: each.mean.value for side, each in spreads["lost"].items()},
-            "points": {side: each.mean.value for side, each in spreads["points"].items() if "points" in kinds},
+            "points": {side: each.mean.value for side, each in spreads.get("points", {}).items()},
             "spread": {what: {side: [it.low, it.high] for side, it in spreads[what].items()} for what in kinds},
             "lost_to": {side: tally.killers("causes", side) for side in parties},
             "even": even and {"side": self.staker.lower(), "needs": even.number, "wins": even.chance},

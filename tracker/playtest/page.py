@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from tracker.files.disk import write_whole
 from tracker.model.errors import Refusal
-from tracker.playtest.findings import Findings, Series, passes_text
+from tracker.playtest.assumptions import passes_text
+from tracker.playtest.findings import Findings, Series
 from tracker.playtest.plan import Playtest
 from tracker.playtest.tally import Spread
 from tracker.reports.charts import Bars
@@ -71,7 +72,7 @@ def require_a_page(out: Path, *, overwrite: bool) -> None:
 
 def playtest_page(playtest: Playtest, passes: int | None = None) -> str:
     findings, source = Findings(playtest), playtest.subject.rules.book.source
-    chosen = findings.focus if passes is None else passes
+    chosen = findings.in_detail(passes)
     return page(
         "playtest.html",
         title=playtest.subject.title,

@@ -11,8 +11,16 @@ from tracker.journal.creation import create_game
 from tracker.journal.game import Game
 from tracker.journal.view import EVERYONE, View
 from tracker.model.errors import Refusal
-from tracker.model.text import clean, counted, spans
-from tracker.playtest.assumptions import RUNS, SCATTERED, Assumptions, read_passes, read_ranges, read_return_fire
+from tracker.model.text import clean, spans
+from tracker.playtest.assumptions import (
+    RUNS,
+    SCATTERED,
+    Assumptions,
+    passes_text,
+    read_passes,
+    read_ranges,
+    read_return_fire,
+)
 from tracker.playtest.fight import Position
 from tracker.playtest.pilot import Pilot
 from tracker.playtest.tally import Curve, Tally
@@ -130,8 +138,7 @@ def _shooting_in(view: View, name: str) -> Assumptions:
 
 
 def _time_limit(rules: Rules, passes: int) -> str:
-    time = counted(passes, "pass", "passes")
-    return f"The game ends after turn {rules.book.victory.turns}, which leaves time for {time}"
+    return f"The game ends after turn {rules.book.victory.turns}, which leaves time for {passes_text(passes)}"
 
 
 class Playtest:

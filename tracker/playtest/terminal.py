@@ -5,7 +5,8 @@ from math import ceil, floor
 
 from rich.cells import cell_len
 
-from tracker.playtest.findings import Findings, Series, passes_text
+from tracker.playtest.assumptions import passes_text
+from tracker.playtest.findings import Findings, Series
 
 Piece = tuple[str, str]
 """Some text, and the name of its style."""
@@ -18,7 +19,7 @@ _LEAST_BAR, _MOST_BAR = 15, 61
 
 def answer_lines(findings: Findings, width: int, passes: int | None = None) -> list[Line]:
     """The tables fit the width, and sentences are left for the caller to wrap. `passes` are those told in detail."""
-    chosen = findings.focus if passes is None else passes
+    chosen = findings.in_detail(passes)
     first: _Column = [
         [("Passes", "dim")],
         *([(f"{'▶' if at == chosen else ' '}{at:>3}", "bold")] for at in findings.passes),

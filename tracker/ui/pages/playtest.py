@@ -148,7 +148,7 @@ class _Answer(Reader):
     @property
     def _chosen(self) -> int:
         assert self._findings
-        return self._findings.focus if self._passes is None else self._passes
+        return self._findings.in_detail(self._passes)
 
     def press(self, key: str) -> None:
         findings = self._findings
