@@ -56,6 +56,10 @@ def _with_ending(out: Path, kind: Field) -> Path:
     return out if out.suffix.lower()[1:] in kind.options else Path(f"{out}.{kind.value}")
 
 
+def with_html_ending(out: Path) -> Path:
+    return Path(str(out).removesuffix(".html") + ".html")
+
+
 def export(desk: Desk) -> None:
     kind = Field("Format", help_="html is the illustrated report.", options=[ending[1:] for ending in ENDINGS])
     only = Field("Only", help_="A stand number or a player; empty for all.")
@@ -78,7 +82,7 @@ def sheets(desk: Desk) -> None:
     secrets = Field("Show secrets", options=NO_YES)
 
     def prepare(out: Path) -> _Writing:
-        out = Path(str(out).removesuffix(".html") + ".html")
+        out = with_html_ending(out)
         view = desk.game.view(viewer_for(secrets.value == "yes")).frozen()
         player = view.state.players[view.state.require_player(only.value)] if only.value else None
         return out, partial(export_sheets, view, out, paper=paper.value, player=player)

@@ -24,7 +24,7 @@ from tracker.playtest.pool import batches
 from tracker.playtest.tally import Curve
 from tracker.playtest.terminal import answer_lines
 from tracker.ui.entry.desk import Desk
-from tracker.ui.pages.files import open_file_form
+from tracker.ui.pages.files import open_file_form, with_html_ending
 from tracker.ui.toolkit.form import Field, Form
 from tracker.ui.toolkit.menu import Finder, Item
 from tracker.ui.toolkit.mode import Hints
@@ -185,7 +185,7 @@ class _Answer(Reader):
 
     def _write(self) -> None:
         def prepare(out: Path) -> tuple[Path, Callable[..., None]]:
-            out = Path(str(out).removesuffix(".html") + ".html")
+            out = with_html_ending(out)
             return out, partial(page.write_page, page.playtest_page(self._test, self._chosen), out)
 
         name = legal_name(f"{self._test.subject.title} playtest")
