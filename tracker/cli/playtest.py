@@ -5,8 +5,6 @@ import sys
 from contextlib import closing, suppress
 from functools import partial
 from pathlib import Path
-from shutil import get_terminal_size
-from textwrap import fill
 from typing import TYPE_CHECKING
 
 import click
@@ -107,6 +105,9 @@ def _play(test: "Playtest", cores: int | None) -> None:
 
 
 def _as_text(test: "Playtest") -> str:
+    from shutil import get_terminal_size
+    from textwrap import fill
+
     from tracker.playtest.findings import Findings
     from tracker.playtest.terminal import answer_lines
 
