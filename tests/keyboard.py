@@ -5,7 +5,7 @@ from unittest.mock import patch
 from tracker.ui.entry import slips
 from tracker.ui.session import Session
 from tracker.ui.toolkit import keyboard
-from tracker.ui.toolkit.text import fit
+from tracker.ui.toolkit.text import fit, target_at
 
 NAMED = {
     "⏎": "enter",
@@ -39,6 +39,16 @@ class Keyboard:
                     self._now += 60
                 else:
                     self.session.press(NAMED.get(key, key))
+        return self
+
+    def click(self, *texts):
+        """On the lowest place where each is on the screen."""
+        for text in texts:
+            drawn = zip(self.session.draw(80, 24), self.screen().split("\n"), strict=True)
+            found = [target_at(line, shown.index(text)) for line, shown in drawn if text in shown]
+            assert found, f"{text!r} is not on the screen:\n{self.screen()}"
+            if found[-1] is not None:
+                self.session.click(found[-1])
         return self
 
     def screen(self, width=80, height=24):

@@ -149,7 +149,7 @@ class Question(Step):
     is_confirmation: bool = False
     """It can be answered with no."""
     lists_stands: bool = False
-    """Its keys are the numbers of stands, and one that has left the game may be missing from them."""
+    """Its answer begins with a stand's number. One that has left the game may be missing from its options."""
     spare_keys: str = ""
     """Keys that are often pressed here out of habit, and do nothing."""
 

@@ -8,7 +8,6 @@ from itertools import groupby
 from operator import attrgetter
 from threading import Event, Thread
 
-from rich.cells import cell_len
 from rich.segment import Segment
 from textual import events
 from textual.app import App
@@ -22,7 +21,7 @@ from tracker.model.text import clean
 from tracker.ui.toolkit.keyboard import keys_of, mend_parser
 from tracker.ui.toolkit.mode import Scene
 from tracker.ui.toolkit.signs import needs_plain_signs, with_plain_signs
-from tracker.ui.toolkit.text import Line, Span, fit, style_of, wrap
+from tracker.ui.toolkit.text import Line, Span, Target, fit, style_of, target_at, wrap
 
 
 def _blocks(rows: list[int], width: int) -> list[Region]:
@@ -86,19 +85,18 @@ class Canvas(Screen[None]):
             self._draw()
         return [strip.crop(crop.x, crop.right) for strip in self._strips[crop.y : crop.bottom]]
 
-    def aircraft_at(self, x: int, y: int) -> int | None:
-        for span in self._lines[y] if y < len(self._lines) else ():
-            x -= cell_len(span.text)
-            if x < 0:
-                return span.target
-        return None
+    def target_at(self, x: int, y: int) -> Target | None:
+        # A key just before the click may have closed the page that was drawn.
+        self.redraw()
+        return target_at(self._lines[y], x) if 0 <= y < len(self._lines) else None
 
 
 def describe_fault(error: Exception) -> str:
     return clean(f"A fault in Hitbox ({type(error).__name__}: {error}). What was saved is safe.")
 
 
-POLL_SECONDS = 0.2
+POLL_SECONDS, DOUBLE_CLICK_SECONDS = 0.2, 0.4
+_LEFT_BUTTON = 1
 
 
 class Tracker(App[None]):
@@ -111,6 +109,7 @@ class Tracker(App[None]):
         self._disable_tooltips = self._disable_notifications = True
         self._poll, self._is_redraw_due = poll, False
         self._has_painted = Event()
+        self._last_click: events.MouseDown | None = None
         self.first_step: Callable[[], None] | None = None
         self.scene = make_scene(self)
         self.canvas = Canvas(self.scene)
@@ -141,10 +140,17 @@ class Tracker(App[None]):
             key = "wheel-up" if isinstance(event, events.MouseScrollUp) else "wheel-down"
             self.deliver(self.scene.wheel, key, event.x, event.y)
         elif isinstance(event, events.MouseDown):
-            if (number := self.canvas.aircraft_at(event.x, event.y)) is not None:
-                self.deliver(self.scene.click, number)
+            self._click(event)
         else:
             await super().on_event(event)
+
+    def _click(self, event: events.MouseDown) -> None:
+        """A double click counts once: its second half would land on whatever the first had opened."""
+        last, self._last_click = self._last_click, event
+        if last and last.offset == event.offset and event.time - last.time < DOUBLE_CLICK_SECONDS:
+            return
+        if event.button == _LEFT_BUTTON and (target := self.canvas.target_at(event.x, event.y)) is not None:
+            self.deliver(self.scene.click, target)
 
     def deliver(self, handler: Callable[..., object], *arguments: object) -> None:
         if self.scene.has_quit:

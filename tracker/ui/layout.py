@@ -1,5 +1,7 @@
 """Fitting the header, the panes, the prompt and the hints into the window."""
 
+from typing import Literal
+
 from tracker.journal.view import View
 from tracker.model.text import clean
 from tracker.ui import keymap
@@ -7,8 +9,9 @@ from tracker.ui.entry.desk import Desk
 from tracker.ui.entry.game_screen import screen_of
 from tracker.ui.entry.slips import Until
 from tracker.ui.panes import log, score
+from tracker.ui.toolkit.hints import hint_line
 from tracker.ui.toolkit.mode import Page
-from tracker.ui.toolkit.text import Line, Span, clipped, fit, frame, key_hints, restyled, spread, wrap
+from tracker.ui.toolkit.text import Line, Span, clipped, fit, frame, restyled, spread, wrap
 
 LEAST_WIDTH, LEAST_HEIGHT = 80, 24
 _BARS = 3
@@ -31,12 +34,14 @@ def roster_rows(desk: Desk, width: int, height: int) -> list[list[int]]:
     return screen_of(desk).rows(desk.view, roster_width - 2, top - 2)
 
 
-def is_over_roster(desk: Desk, x: int, y: int, width: int, height: int) -> bool:
+def pane_at(desk: Desk, x: int, y: int, width: int, height: int) -> Literal["roster", "log", ""]:
     score_height = len(_score_lines(desk.view, width))
     roster_width, top = _split(desk, desk.view, width, height - score_height)
     if desk.shows_whole_action:
         top = min(top, height - _BARS - log.height_of_latest(desk.view, width))
-    return x < roster_width and 1 <= y - score_height <= top
+    if y - score_height > top:
+        return "log"
+    return "roster" if x < roster_width and y > score_height else ""
 
 
 def draw(desk: Desk, width: int, height: int) -> list[Line]:
@@ -63,7 +68,8 @@ def draw(desk: Desk, width: int, height: int) -> list[Line]:
     if page:
         lower = frame(page.title, page.lines, width, room - top, foot=page.foot, lit=True)
     else:
-        lower = log.pane(view or desk.view, mode.pending() if mode else [], width, room - top)
+        pending = mode.pending() if mode else []
+        lower, desk.log_scroll = log.pane(view or desk.view, pending, width, room - top, desk.log_scroll)
     upper = _panes(desk, view, width, roster_width, panes_height)[:top] if view and top else []
     return [_header(desk, view, width), *points, *upper, *lower, *foot]
 
@@ -115,7 +121,7 @@ def _foot(desk: Desk, width: int) -> list[Line]:
         prompt = spread(prompt, desk.phones.badge(), width)
     if desk.slips.until and desk.slips.until is not Until.NUMBER:
         told += wrap([Span(f"   Keys are ignored {desk.slips.until.value}.", "dim")], width)
-    hints = key_hints(mode.hints() if mode else keymap.hints(desk), width)
+    hints = hint_line(mode.hints() if mode else keymap.hints(desk), width)
     waiting = desk.phones.waiting_lines(width) if desk.phones and not (mode and mode.shows_requests) else []
     return [*waiting, *told, prompt, hints] if prompt or not told else [*waiting, *told, hints]
 

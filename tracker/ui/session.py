@@ -1,5 +1,8 @@
 """The key machine of the referee's screen."""
 
+from collections.abc import Callable
+from functools import partial
+
 from tracker.journal.game import Game
 from tracker.model.errors import Refusal
 from tracker.model.text import quoted
@@ -10,7 +13,7 @@ from tracker.ui.entry.selector import JOINERS, neighbour
 from tracker.ui.entry.slips import Until, holds_an_entry
 from tracker.ui.toolkit.lazy_import import lazy_imports
 from tracker.ui.toolkit.mode import DIGITS
-from tracker.ui.toolkit.text import Line, Span
+from tracker.ui.toolkit.text import Key, Line, Span, Spot, Target
 from tracker.views.hazard_odds import Background
 
 with lazy_imports("tracker.ui.pages"):
@@ -30,7 +33,7 @@ class Session(Desk):
             start.open_start(self)
 
     def press(self, key: str) -> None:
-        self.shows_whole_action = False
+        self.shows_whole_action, self.log_scroll = False, 0
         self.slips.note_key()
         if self.phones:
             # Keys that are typed ahead have no paint between them.
@@ -108,16 +111,34 @@ class Session(Desk):
             keymap.press(self, ":")
         self.modes[-1].paste(text)
 
-    def click(self, number: int) -> None:
-        if not self.modes:
-            self.ending = None
-            self.slips.skip(None)
-            self.selector.choose(number)
+    def click(self, target: Target) -> None:
+        """A click is made with a look at the screen, so it is never a slip, and nothing after it is skipped."""
+        if not (act := self._meaning_of(target)):
+            return
+        self.message = self.ending = None
+        self.slips.skip(None)
+        try:
+            act()
+        except Refusal as refusal:
+            self.refuse(str(refusal))
+        self.ending = None
+        self.slips.skip(None)
+
+    def _meaning_of(self, target: Target) -> Callable[[], object] | None:
+        mode = self.modes[-1] if self.modes else None
+        if isinstance(target, Key):
+            return None if mode and target.is_on_the_board else partial(self.press, target.name)
+        if isinstance(target, Spot):
+            return partial(mode.click, target) if mode else None
+        return partial(mode.click_aircraft if mode else self.selector.choose, target)
 
     def wheel(self, key: str, x: int, y: int) -> None:
-        """It scrolls whatever is open. Otherwise it moves through the roster, but only from over it."""
-        if self.modes or layout.is_over_roster(self, x, y, *self._size):
+        """It scrolls whatever is open, or else the roster or the dice log under the pointer."""
+        pane = "" if self.modes else layout.pane_at(self, x, y, *self._size)
+        if self.modes or pane == "roster":
             self.press(key)
+        elif pane == "log":
+            self.log_scroll = max(self.log_scroll + (1 if key == "wheel-up" else -1), 0)
 
     def recover(self, problem: str) -> None:
         del self.modes[0 if self.has_game else 1 :]

@@ -17,8 +17,9 @@ from tracker.journal.view import View, viewer_for
 from tracker.model.grouping import grouped
 from tracker.model.text import spans
 from tracker.ui.panes import log, score
+from tracker.ui.toolkit.hints import hint_line
 from tracker.ui.toolkit.mode import Scene
-from tracker.ui.toolkit.text import Line, Span, cut, fit, flow, frame, wrap
+from tracker.ui.toolkit.text import Key, Line, Span, Target, cut, fit, flow, frame, wrap
 from tracker.views.card import Card, by_player
 
 PAGE_SECONDS = 8
@@ -51,6 +52,13 @@ class Watcher(Scene):
         elif key in _TURNING:
             self._turn(_TURNING[key])
 
+    def click(self, target: Target) -> None:
+        if isinstance(target, Key):
+            self.press(target.name)
+
+    def wheel(self, key: str, x: int, y: int) -> None:
+        self.press(key.removeprefix("wheel-"))
+
     def recover(self, problem: str) -> None:
         self._follower.shown.problem = problem
 
@@ -65,12 +73,14 @@ class Watcher(Scene):
             self._pages, self._page = len(pages), min(self._page, len(pages) - 1)
             self._turn(0)
         room = most if len(pages) > 1 else min(max(len(pages[0]) + 2, body // 2), most)
-        paging = f"page {self._page + 1} of {len(pages)} · Space turns · p {'goes on' if self._is_held else 'holds'}"
+        turning = hint_line([("Space", "turns"), ("p", "goes on" if self._is_held else "holds")], width)
+        paging = [Span(f"page {self._page + 1} of {len(pages)} ", "dim"), *turning]
+        keys = hint_line([("q", "quits"), ("T", "dark or light")], width)
         latest = log.latest_lines(view, [], width - 2, body - room - 2)
         return [
             *banner,
             *frame("Aircraft", pages[self._page], width, room, foot=paging if len(pages) > 1 else ""),
-            *frame("Latest rolls", latest, width, body - room, foot="q quits · T dark or light"),
+            *frame("Latest rolls", latest, width, body - room, foot=keys),
         ]
 
     def _banner(self, view: View) -> list[Line]:

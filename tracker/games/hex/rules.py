@@ -31,7 +31,7 @@ class HexRules(Rules):
 
 class HexProcedure(Procedure):
     packages: ClassVar[tuple[str, ...]] = ("tracker.games.hex.actions", *Procedure.packages)
-    key_order = "NpO.jAg/;JvVhcC#LansmuyBzxXFwef+-><kK"
+    key_order = "NpO.jAgvVhcC#LnsuBzxFma/;JyXwef+-><kK"
     calls: ClassVar[dict[str, Call]] = {"fire-again": fire_again}
 
     def roller(self, table: str, number: int, cause: Cause) -> int:

@@ -29,7 +29,7 @@ from tracker.ui.panes.aircraft import stacked, tracks, troubles
 from tracker.ui.panes.roster import all_signs, clickable, legend, reminder_lines, signs_of
 from tracker.ui.toolkit.menu import confirm
 from tracker.ui.toolkit.mode import Hints, Page
-from tracker.ui.toolkit.text import Line, Span, cut, fit, frame, restyled, window, wrap
+from tracker.ui.toolkit.text import Key, Line, Span, cut, fit, frame, restyled, window, with_target, wrap
 from tracker.views.card import Card
 
 _SHORT = {"laps": "lap", "repairs": "fix", "score": "pts"}
@@ -84,7 +84,7 @@ class Round(DeskMode):
         lines: list[Line] = [[], [Span("   For the eyes of "), Span(f"{plane.title}{player}", "title")], []]
         for card, name in enumerate(self._names, 1):
             line = [Span(f"   {'>' if card == self._card else ' '} {card}  ", "key"), Span(name)]
-            lines.append(restyled(line, "chosen") if card == self._card else line)
+            lines.append(with_target(restyled(line, "chosen") if card == self._card else line, Key(str(card))))
         advice = "Press your card's number."
         if self._card:
             advice = "Now s for the start of your move or e for its end, and pass it on."

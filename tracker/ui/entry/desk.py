@@ -52,6 +52,8 @@ class Desk(ModeStack):
         """Digits and Enter now are a die too many, not a stand number."""
         self.shows_whole_action = False
         """Until the next key, the log grows to hold all of the latest action."""
+        self.log_scroll = 0
+        """How many lines the wheel has taken the dice log back, until the next key."""
         self.selector, self.hazard_odds = Selector(), HazardOdds(background)
         self.phones: Phones | None = None
         self.listen_at: tuple[str | None, int | None] = (None, None)

@@ -62,7 +62,8 @@ def attacker(desk: Desk) -> None:
             raise Refusal(f"{number} cannot attack itself.")
         desk.selector.set_attacker(text, desk.state.turn)
 
-    desk.open(Prompt(desk, f"{number} is attacked by", name, advice=[("o", "not gunfire"), ("empty", "nobody named")]))
+    advice = [("o", "not gunfire"), ("empty", "nobody named")]
+    desk.open(Prompt(desk, f"{number} is attacked by", name, advice=advice, takes_aircraft=True))
 
 
 def select_group(desk: Desk) -> None:

@@ -221,6 +221,11 @@ class DicePrompt(DeskMode, LineMode):
         elif key != " ":
             self.editor.press(key)
 
+    def click_aircraft(self, number: int) -> None:
+        if not self._need.sides and str(number) in self._need.options:
+            before = f"{self.editor.text}," if self._need.several and self.editor.text else ""
+            self.editor.reset(f"{before}{number}", replaces=False)
+
     def _words(self) -> list[str]:
         need, words = self._need, self.editor.text.lower().replace(", ", ",").split()
         if not words:

@@ -11,7 +11,8 @@ from tracker.model.text import counted, listing
 from tracker.ui.entry.desk import Desk
 from tracker.ui.entry.dice_prompt import PARK_KEY, DicePrompt
 from tracker.ui.entry.slips import PAUSE_SECONDS, Until
-from tracker.ui.toolkit.text import Line, Span, spread, width_of
+from tracker.ui.toolkit.hints import hint
+from tracker.ui.toolkit.text import Key, Line, Span, spread, width_of, with_target
 from tracker.web.addresses import Address
 from tracker.web.api import PageState
 from tracker.web.link import Link
@@ -81,10 +82,10 @@ class Host:
 
     def badge(self) -> Line:
         if self.server.problem:
-            return [Span(" @", "key"), Span(" phones cut off ", "bad")]
+            return with_target([Span(" @", "key"), Span(" phones cut off ", "bad")], Key("@"))
         seated = self.room.seating.seated
         here = f"{sum(map(self.is_here, seated))} of {counted(len(seated), 'phone')} here" if seated else "phones on"
-        return [Span(" @", "key"), Span(f" {here} ", "dim")]
+        return [Span(" "), *hint("@", f"{here} ")]
 
     def undecided_lines(self) -> list[Line]:
         """One for each request that the end of the turn would decline."""
@@ -102,7 +103,7 @@ class Host:
             return []
         names = listing(dict.fromkeys(each.name for each in rolls[-1].phones), "or")
         more = Span(f" {len(rolls) - 1} more " if rolls[1:] else "", "bold")
-        takes_over = [] if self._desk.modes else [Span(f" {PARK_KEY}", "key"), Span(" takes over ", "dim")]
+        takes_over = [] if self._desk.modes else [Span(" "), *hint(PARK_KEY, "takes over ")]
         return [
             ([Span(" Asked of ", "dim"), Span(f"{names}: ", "bold"), Span(rolls[-1].need.label)], [*takes_over, more])
         ]
@@ -114,8 +115,8 @@ class Host:
             return []
         request = wording(self.room, waiting[0])
         more = [Span(f" {len(waiting) - 1} more " if waiting[1:] else "", "bold")]
-        accept = [Span(" = ", "key"), Span("accepts ", "dim"), *request]
-        decline = [Span(" @", "key"), Span(" then ", "dim"), Span("d", "key"), Span(" declines ", "dim")]
+        accept = [Span(" "), *hint("=", "accepts "), *request]
+        decline = [Span(" "), *hint("@", "then d declines ")]
         if self._desk.modes:
             return [([Span(" Waiting · ", "dim"), *request], more)]
         if width_of([*accept, *decline, *more]) <= width:

@@ -126,6 +126,7 @@ class _Entry:
             advice=[*question.examples, *((each.key, each.detail) for each in options)],
             is_prose=question.text in ("prose", "name"),
             masked=question.text == "secret",
+            takes_aircraft=question.lists_stands,
             preview=partial(preview, self._hand) if preview else None,
         )
         self._desk.open(prompt)

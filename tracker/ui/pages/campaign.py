@@ -230,9 +230,8 @@ class SquadronPage(Menu):
         listed = super().page(width, height - len(top))
         when = "after" if is_debriefed(rules, state) else "in"
         title = " · ".join(filter(None, (f"The squadron {when} mission {state.campaign.mission}", state.campaign.name)))
-        foot = " · ".join(
-            filter(None, ("stand-in rules" * (rules.has_stand_in_campaign and rules.needs_sheets), listed.foot))
-        )
+        caveat = "stand-in rules" * (rules.has_stand_in_campaign and rules.needs_sheets)
+        foot = " · ".join(filter(None, (caveat, str(listed.foot))))
         nothing = [[Span(" There is no aircraft yet.", "dim")]] * (not items)
         return Page(title, [*top, *listed.lines, *nothing], foot, is_whole=True)
 

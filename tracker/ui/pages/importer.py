@@ -29,7 +29,7 @@ from tracker.ui.toolkit.menu import Item, Menu
 from tracker.ui.toolkit.mode import DIGITS, Hints, Page
 from tracker.ui.toolkit.prompt import Prompt
 from tracker.ui.toolkit.reader import Reader
-from tracker.ui.toolkit.text import Line, Span, cut, wrap
+from tracker.ui.toolkit.text import Line, Span, Spot, cut, wrap
 
 StartGame = Callable[[str], None]
 """Starts a game from the rules file that it is given."""
@@ -85,6 +85,9 @@ class Review(Reader):
         elif not key.isdigit():
             super().press(key)
 
+    def click(self, spot: Spot) -> None:
+        self._choose(spot.row, self._tick)
+
     @property
     def _has_choice(self) -> bool:
         return len(self._understood.offered) > 1
@@ -96,11 +99,15 @@ class Review(Reader):
         def accept(text: str) -> None:
             if not (number := whole_number(text)) or not 0 < number <= len(names):
                 raise Refusal(f"There is no table {quoted(text)}. They are numbered 1-{len(names)}.")
-            numbers = change(number, [names.index(name) + 1 for name in self._understood.chosen])
-            self._understood = choose_tables(self._understood, ",".join(map(str, numbers)))
+            self._choose(number, change)
 
         self.desk.open(question := _AskNumber(self, label, accept, len(names)))
         return question
+
+    def _choose(self, number: int, change: Callable[[int, list[int]], list[int]]) -> None:
+        names = list(self._understood.offered)
+        numbers = change(number, [names.index(name) + 1 for name in self._understood.chosen])
+        self._understood = choose_tables(self._understood, ",".join(map(str, numbers)))
 
     @staticmethod
     def _tick(number: int, chosen: list[int]) -> list[int]:
@@ -157,10 +164,12 @@ class Review(Reader):
         lines = wrap(
             [Span(" Type a number to untick what is no table. r picks the one that crit rolls.", "title")], width, 1
         )
-        for text, (name, table) in zip(table_list(self._understood), self._understood.offered.items(), strict=True):
+        tables = zip(table_list(self._understood), self._understood.offered.items(), strict=True)
+        for number, (text, (name, table)) in enumerate(tables, 1):
             is_ticked = name in self._understood.chosen
             sign = "?" if is_ticked and table.found.doubts else " "
-            lines.append([Span(f" {sign}", "warn"), Span(cut(clean(text), width - 2), "" if is_ticked else "dim")])
+            row = Span(cut(clean(text), width - 2), "" if is_ticked else "dim", Spot(number))
+            lines.append([Span(f" {sign}", "warn"), row])
         return lines
 
     def hints(self) -> Hints:

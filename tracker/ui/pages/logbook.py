@@ -13,7 +13,7 @@ from tracker.ui.panes.log import entry_lines
 from tracker.ui.toolkit.mode import DIGITS, Hints, Page
 from tracker.ui.toolkit.prompt import Prompt
 from tracker.ui.toolkit.reader import scroll_step
-from tracker.ui.toolkit.text import Line, Span, fit, restyled
+from tracker.ui.toolkit.text import Line, Span, Spot, fit, restyled, with_target
 from tracker.views.log_lines import entry_text, rolled_by, with_turns
 
 
@@ -75,6 +75,9 @@ class Logbook(DeskMode):
         elif key in DIGITS:
             raise Refusal("The log is open: q goes back to the game, and a narrows it to one aircraft.")
 
+    def click(self, spot: Spot) -> None:
+        self._at = spot.row
+
     def _correct(self, action: Logged, key: str) -> None:
         if action.undone:
             raise Refusal("That action was undone, so there is nothing to correct.")
@@ -112,7 +115,7 @@ class Logbook(DeskMode):
         ]
         lines = entry_lines(entry, width, *margin, author=action.author if is_first else "")
         style = "chosen" if action is self._rows[self._at].action else "dim" if action.undone else ""
-        return [restyled(fit(line, width), style) for line in lines]
+        return [with_target(restyled(fit(line, width), style), Spot(at)) for line in lines]
 
     def page(self, width: int, height: int) -> Page:
         self._height, lines = height, list[Line]()
@@ -147,4 +150,4 @@ class Logbook(DeskMode):
 
     def hints(self) -> Hints:
         filters = [("/", "search"), ("a", "aircraft"), ("t", "turn")]
-        return [*filters, ("c", "correct"), ("d", "dice"), ("x", "strike"), ("u", "undone"), ("q", "back")]
+        return [("c", "correct it"), ("d", "its dice"), ("x", "strike"), *filters, ("u", "undone"), ("Esc", "back")]

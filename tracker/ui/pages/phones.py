@@ -12,10 +12,10 @@ from tracker.model.text import counted
 from tracker.ui.entry.desk import Desk, DeskMode
 from tracker.ui.entry.phone_host import Host, host_of, wording
 from tracker.ui.panes.reference import heading_lines, pair_lines
-from tracker.ui.toolkit.menu import STEPS, confirm
+from tracker.ui.toolkit.menu import STEPS, confirm, stepped
 from tracker.ui.toolkit.mode import DIGITS, Hints, Page
 from tracker.ui.toolkit.reader import Reader
-from tracker.ui.toolkit.text import Line, Span, fit, restyled, spread, width_of, window, wrap
+from tracker.ui.toolkit.text import Line, Span, Spot, fit, restyled, spread, width_of, window, with_target, wrap
 from tracker.web.requests import Request
 from tracker.web.seating import Phone
 
@@ -124,7 +124,7 @@ class PhonesPage(DeskMode):
             keys[key]()
         elif key in STEPS and items:
             at = items.index(self._marked) if self._marked in items else 0
-            self._marked = items[(at + STEPS[key]) % len(items)]
+            self._marked = items[stepped(at, key, len(items))]
         elif key in ("escape", "backspace", "enter", "q", "@"):
             self.close()
         elif key in DIGITS:
@@ -132,6 +132,9 @@ class PhonesPage(DeskMode):
             desk.begin_number(key)
         elif len(key) == 1:
             raise Refusal(f"'{key}' does nothing on the phones' page. Enter goes back to the game.")
+
+    def click(self, spot: Spot) -> None:
+        self._marked = self._items()[spot.row]
 
     def _require_steady(self, items: list[Phone | Request]) -> None:
         if self._marked is None or self._marked in self._host.room.seating.seated:
@@ -224,7 +227,8 @@ class PhonesPage(DeskMode):
                 lines += [[], [Span(heading, "title")]]
             for item in listed:
                 rows = wrap([Span("> " if item is marked else "  ", "key"), *self._row(item, width)], width, 4)
-                lines += [restyled(fit(row, width), "chosen") for row in rows] if item is marked else rows
+                style, spot = "chosen" if item is marked else "", Spot(items.index(item))
+                lines += [with_target(restyled(fit(row, width), style), spot) for row in rows]
                 keep = len(lines) - 1 if item is marked else keep
         seated = {each.id for each in host.room.seating.seated}
         if watching := sum(each.phone_id not in seated for each in host.server.streams):

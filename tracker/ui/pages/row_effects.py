@@ -17,10 +17,11 @@ from tracker.ui.entry.desk import Desk, DeskMode
 from tracker.ui.pages.effect_questions import FIRE, Questions, has_idle_fire
 from tracker.ui.pages.row_trial import Trial
 from tracker.ui.pages.rules_draft import Listing, Result, RulesDraft
+from tracker.ui.toolkit.hints import hint
 from tracker.ui.toolkit.menu import Finder, Item, Menu, declined
 from tracker.ui.toolkit.mode import Hints, Mode, Page
 from tracker.ui.toolkit.reader import scroll_step
-from tracker.ui.toolkit.text import Line, Span, clipped, cut, fit, flow, restyled, window, wrap
+from tracker.ui.toolkit.text import Line, Span, Spot, clipped, cut, fit, flow, restyled, window, with_target, wrap
 
 _IDLE_FIRE = "A fire rolls nothing in these rules yet: N gives it its roll each turn."
 _LONGEST_LABEL = 18
@@ -157,6 +158,11 @@ class EffectsPage(DeskMode):
         elif len(key) == 1:
             raise Refusal(f"'{key}' does nothing here. ? lists the keys.")
 
+    def click(self, spot: Spot) -> None:
+        self._move_to(spot.row)
+        if spot.column is not None:
+            self._picked = spot.column
+
     def ask(self, mode: Mode) -> None:
         """Ctrl+C then closes the question, where it would have quit."""
         mode.has_unsaved_work = self.has_unsaved_work
@@ -266,7 +272,7 @@ class EffectsPage(DeskMode):
         legend = [
             [Span(" "), *line]
             for items in keys
-            for line in flow(([Span(each.key, "key"), Span(f" {each.label}", "dim")] for each in items), width - 1)
+            for line in flow((hint(each.key, each.label) for each in items), width - 1)
         ]
         # The list keeps its height from row to row, so that the eye can stay in one place.
         room = max(min(len(results), (height - len(legend)) * 3 // 5 - 2), 1)
@@ -295,7 +301,7 @@ class EffectsPage(DeskMode):
             verdict = Span(f"✓ {self._does(cell.do)}", "good" if cell.do else "dim")
         label = Span(f"{'>' if at == self._at else ' '}{cut(result.label, label_width)} ", "key")
         line = fit([label, Span(cut(cell.text, (width - label_width) // 2) + " "), verdict], width)
-        return restyled(line, "chosen") if at == self._at else line
+        return with_target(restyled(line, "chosen") if at == self._at else line, Spot(at))
 
     def _details(self, width: int, room: int) -> list[Line]:
         """The row's words give way to what is said of them."""
@@ -308,7 +314,7 @@ class EffectsPage(DeskMode):
                 told += clipped(wrap(unread, width, 3), width, max(room // 4, 1))
         else:
             said = [
-                [Span(self._does([each]), "chosen" if at == self._picked else "bold")]
+                [Span(self._does([each]), "chosen" if at == self._picked else "bold", Spot(self._at, at))]
                 for at, each in enumerate(cell.do)
             ]
             said += [[Span("pinned for you to apply", "warn")]] * cell.pin
@@ -326,7 +332,7 @@ class EffectsPage(DeskMode):
         if found:
             whole = [("Enter", "accept, keep pin"), ("a", "accept, no pin")] if found.unread else [("Enter", "accept")]
             accepting = [*whole, ("Space", "amend")]
-        return [*accepting, ("^S", "save"), ("↑↓", "skip" if found else "move"), ("?", "keys"), ("Esc", "leave")]
+        return [*accepting, ("Ctrl+S", "save"), ("↑↓", "skip" if found else "move"), ("?", "keys"), ("Esc", "leave")]
 
 
 def _progress(results: list[Result]) -> str:

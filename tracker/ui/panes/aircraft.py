@@ -8,6 +8,7 @@ from tracker.journal.view import View
 from tracker.model.text import sentence_case, spans
 from tracker.ui.panes import heights, roster
 from tracker.ui.panes.log import entry_lines
+from tracker.ui.toolkit.hints import hint
 from tracker.ui.toolkit.mode import Page
 from tracker.ui.toolkit.text import (
     Line,
@@ -50,13 +51,18 @@ def record_sheet(card: Card, odds: str, width: int, height: int) -> list[Line]:
     inner = width - 2
     lines = _gauges(card, inner) + troubles(card, odds, inner, advice=inner > 40 or len(card.crew) < 6)
     marks = [mark for mark in card.marks if mark.crossed or (inner > 40 and mark.boxes > 1)]
-    lower = Page("Engines and fire", lines + tracks(card, marks, inner), "stand-in figures: S" * card.is_stand_in)
+    lower = Page("Engines and fire", lines + tracks(card, marks, inner), _stand_in_hint(card))
     return stacked(_crew(card, inner, height), lower, width, height)
+
+
+def _stand_in_hint(card: Card) -> Line:
+    return hint("S", "changes stand-in figures", is_on_the_board=True) if card.is_stand_in else []
 
 
 def stacked(upper: Page, lower: Page, width: int, height: int) -> list[Line]:
     upper_height = min(max(len(upper.lines), 1) + 2, height - 6)
-    foot = "more: i" if len(lower.lines) > height - upper_height - 2 else lower.foot
+    is_cut = len(lower.lines) > height - upper_height - 2
+    foot = hint("i", "shows the rest", is_on_the_board=True) if is_cut else lower.foot
     return [
         *frame(upper.title, upper.lines, width, upper_height, foot=upper.foot),
         *frame(lower.title, lower.lines, width, height - upper_height, foot=foot),
@@ -190,14 +196,14 @@ def ground_stand(card: Card, width: int, height: int) -> list[Line]:
     for label, text in facts.items():
         if text:
             lines += wrap([Span(label, "dim"), Span(text, "" if label else "bad bold")], width - 2, 1)
-    return frame(card.title, lines, width, height, foot="stand-in boxes: S" * card.is_stand_in)
+    return frame(card.title, lines, width, height, foot=_stand_in_hint(card))
 
 
 def selection(view: View, cards: list[Card], width: int, height: int) -> list[Line]:
     lines = roster.listed(view, cards[: height - 2], (), width - 2)
     more = f"and {len(cards) - len(lines)} more" if len(cards) > len(lines) else ""
     if len(lines) + len(_SELECTION_KEYS) < height - 2:
-        lines += [[], *([Span(f" {key:>3} ", "key"), Span(text, "dim")] for key, text in _SELECTION_KEYS.items())]
+        lines += [[], *([Span("   "), *hint(*each, is_on_the_board=True)] for each in _SELECTION_KEYS.items())]
     return frame(f"Selected: {spans(card.number for card in cards)}", lines, width, height, foot=more)
 
 

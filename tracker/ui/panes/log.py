@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from tracker.journal.view import View
 from tracker.model.log import Entry
+from tracker.model.text import counted
 from tracker.ui.toolkit.text import Line, Span, frame, width_of, wrap
 from tracker.views.log_lines import condensed, indent, lead_in, roll_text, with_turns
 
@@ -50,6 +51,9 @@ def height_of_latest(view: View, width: int) -> int:
     return 2 + sum(len(entry_lines(entry, width - 2, Span("T10 "))) for entry in entries[:200])
 
 
-def pane(view: View, pending: list[Entry], width: int, height: int) -> list[Line]:
-    lines = latest_lines(view, pending, width - 2, height - 2) or [[Span(" Nothing has happened yet.", "dim")]]
-    return frame("Dice log", lines, width, height)
+def pane(view: View, pending: list[Entry], width: int, height: int, scroll: int) -> tuple[list[Line], int]:
+    """With how many lines it is really scrolled back."""
+    lines = latest_lines(view, pending, width - 2, height - 2 + scroll)
+    scroll = max(len(lines) - height + 2, 0)
+    foot = f"{counted(scroll, 'later line')} below" if scroll else ""
+    return frame("Dice log", lines or [[Span(" Nothing has happened yet.", "dim")]], width, height, foot=foot), scroll

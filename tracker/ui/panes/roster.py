@@ -10,7 +10,21 @@ from rich.cells import cell_len
 
 from tracker.journal.view import View
 from tracker.model.text import spans
-from tracker.ui.toolkit.text import Line, Span, clipped, cut, fit, flow, frame, restyled, spread, width_of, window, wrap
+from tracker.ui.toolkit.text import (
+    Line,
+    Span,
+    clipped,
+    cut,
+    fit,
+    flow,
+    frame,
+    restyled,
+    spread,
+    width_of,
+    window,
+    with_target,
+    wrap,
+)
 from tracker.views.card import Card, Sign, by_player
 
 PARKED, MORE = Sign("…", "parked"), Sign("+", "more")
@@ -208,7 +222,7 @@ def bar(card: Card, cells: int) -> Line:
 
 
 def clickable(line: Line, card: Card, is_chosen: bool) -> Line:
-    return [Span(span.text, span.style, card.number) for span in (restyled(line, "chosen") if is_chosen else line)]
+    return with_target(restyled(line, "chosen") if is_chosen else line, card.number)
 
 
 def _parked(view: View) -> set[int]:

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Sequence
 
 from tracker.model.errors import Refusal
-from tracker.ui.toolkit.menu import STEPS
+from tracker.ui.toolkit.menu import STEPS, stepped
 from tracker.ui.toolkit.mode import Hints, Mode, ModeStack, Page, Shortcuts, shortcut_hints
 from tracker.ui.toolkit.prompt import Editor
-from tracker.ui.toolkit.text import Line, Span, cut, fit, quotation, restyled, width_of, window, wrap
+from tracker.ui.toolkit.text import Line, Span, Spot, cut, fit, quotation, restyled, width_of, window, with_target, wrap
 
 LONGEST_LABEL = 30
 
@@ -46,16 +46,15 @@ class Field:
                 next((option for option in self.options if option.lower().startswith(key.lower())), self.value)
             )
 
-    def line(self, width: int, *, has_focus: bool) -> Line:
+    def line(self, row: int, width: int, *, has_focus: bool) -> Line:
         if not self.options:
-            return (
-                self.editor.line(width)
-                if has_focus
-                else [Span(self.value, "bold") if self.value else Span(self._if_empty(), "dim")]
-            )
+            at_rest = Span(self.value, "bold") if self.value else Span(self._if_empty(), "dim")
+            return with_target(fit(self.editor.line(width) if has_focus else [at_rest], width), Spot(row))
         return [
-            Span(f"[{option}]", "bold accent") if option == self.value else Span(f" {option} ", "dim")
-            for option in self.options
+            Span(f"[{option}]", "bold accent", Spot(row, at))
+            if option == self.value
+            else Span(f" {option} ", "dim", Spot(row, at))
+            for at, option in enumerate(self.options)
         ]
 
 
@@ -97,11 +96,19 @@ class Form(Mode):
         elif key == "enter" or key in STEPS:
             if field and (field.value or key == "enter"):
                 self._check(field)
-            self._at = (self._at + STEPS.get(key, 1)) % (len(self._fields) + 2)
+            self._at = stepped(self._at, "tab" if key == "enter" else key, len(self._fields) + 2)
         elif field:
             field.press(key)
         elif len(key) == 1:
             raise Refusal("There is nothing to type here: Enter presses the button, and ↑ goes back to the fields.")
+
+    def click(self, spot: Spot) -> None:
+        """The field that is left is checked by the button, so that a bad value never holds the mouse."""
+        self._at = spot.row
+        if not (field := self._field):
+            self.press("enter")
+        elif spot.column is not None:
+            field.editor.reset(field.options[spot.column])
 
     def _check(self, field: Field) -> None:
         field.editor.reset(field.value)
@@ -132,14 +139,15 @@ class Form(Mode):
                 Span(" > " if at == self._at else "   ", "key"),
                 Span(cut(field.label, label_width), "title" if at == self._at else ""),
             ]
-            rows.append([head + field.line(width - width_of(head), has_focus=at == self._at)])
+            value = field.line(at, width - width_of(head), has_focus=at == self._at)
+            rows.append([with_target(head, Spot(at)) + value])
             if field.needs_explaining and field.help:
                 rows[-1] += wrap([Span(f"     {field.help}", "dim")], width, 5)[:3]
         for at, button in enumerate(self._buttons, len(self._fields)):
             line = fit(
                 [Span(" > " if at == self._at else "   ", "key"), Span(f"[ {button} ]", "bold")], len(button) + 8
             )
-            rows.append([restyled(line, "chosen" if at == self._at else "")])
+            rows.append([with_target(restyled(line, "chosen" if at == self._at else ""), Spot(at))])
         advice, focus = list[Line](), self._field
         if focus and not focus.needs_explaining:
             advice = [[], *wrap([Span(f"   {focus.help}", "dim")], width, 3)[:3]]

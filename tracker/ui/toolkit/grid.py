@@ -5,13 +5,12 @@ from typing import NamedTuple, Protocol
 
 from attrs import define, field
 
-from tracker.ui.toolkit.menu import confirm
+from tracker.ui.toolkit.menu import STEPS, confirm, stepped
 from tracker.ui.toolkit.mode import Hints, Mode, ModeStack, Page, Shortcuts, shortcut_hints
 from tracker.ui.toolkit.prompt import Editor, prompt_line
-from tracker.ui.toolkit.text import Line, Span, clipped, fit, restyled, window, wrap
+from tracker.ui.toolkit.text import Key, Line, Span, Spot, clipped, fit, restyled, window, with_target, wrap
 
 _ADVICE_LINES, _PROSE_LINES = 2, 3
-_VERTICAL = {"up": -1, "down": 1, "wheel-up": -1, "wheel-down": 1}
 
 
 class Column(NamedTuple):
@@ -129,9 +128,10 @@ class Grid(Mode):
         elif key in self._shortcuts:
             self._leave()
             self._shortcuts[key][1]()
-        elif key == "enter" or key in _VERTICAL:
+        elif key == "enter" or key in STEPS:
             self._leave()
-            self._go(self._at + _VERTICAL.get(key, 1), 0 if key == "enter" else self._across)
+            at = stepped(self._at, "down" if key == "enter" else key, len(self._rows) + 1)
+            self._go(at, 0 if key == "enter" else self._across)
         elif key in ("pageup", "pagedown"):
             self._leave()
             self._turn_to_part(1 if key == "pagedown" else -1)
@@ -141,6 +141,10 @@ class Grid(Mode):
             self._take_row_out()
         else:
             self._edit(lambda: self._editor.press(key))
+
+    def click(self, spot: Spot) -> None:
+        self._leave()
+        self._go(spot.row, spot.column or 0)
 
     def paste(self, text: str) -> None:
         self._edit(lambda: self._editor.insert(text.strip()))
@@ -196,7 +200,7 @@ class Grid(Mode):
         faults, here, rows = self._shown_faults(), self._place, self._rows
         is_roomy = height > len(rows) + 2 * len(self._contents.parts) + _ADVICE_LINES + _PROSE_LINES
         lines, keep = list[Line](), 0
-        for part, row in rows:
+        for at, (part, row) in enumerate(rows):
             widths = [column.width * width // 78 for column in part.columns]
             if row is part.rows[0]:
                 titles = (
@@ -205,20 +209,20 @@ class Grid(Mode):
                 )
                 lines += [*[[]] * is_roomy, [span for title in titles for span in title]]
             keep = len(lines) if here and row is here[0] else keep
-            lines += self._row_lines(part, row, widths, faults)
-        button = [Span(" "), Span(" [ Save ] ", "bold" if here else "chosen")]
+            lines += self._row_lines(at, part, row, widths, faults)
+        button = [Span(" "), Span(" [ Save ] ", "bold" if here else "chosen", Key("ctrl+s"))]
         lines += [*[[]] * is_roomy, button]
         shown = [lines[at] for at in window(len(lines), keep if here else len(lines), height - _ADVICE_LINES)]
         advice = clipped(wrap(self._advice(faults), width, 1), width, _ADVICE_LINES)
         foot = f"{len(faults)} to mend" if faults else ""
         return Page(self._title, [*shown, *[[]] * (height - len(shown) - len(advice)), *advice], foot, is_whole=True)
 
-    def _row_lines(self, part: Part, row: Row, widths: list[int], faults: dict[Place, str]) -> list[Line]:
+    def _row_lines(self, at: int, part: Part, row: Row, widths: list[int], faults: dict[Place, str]) -> list[Line]:
         here = self._place
         if part.new_row and row.is_blank and not (here and row is here[0]):
-            return [[Span(f" + {part.new_row}", "dim")]]
+            return [[Span(f" + {part.new_row}", "dim", Spot(at))]]
         cells = []
-        for column, size in zip(part.columns, widths, strict=True):
+        for across, (column, size) in enumerate(zip(part.columns, widths, strict=True)):
             is_faulty, text = (row, column.key) in faults, row[column.key]
             cell = [
                 Span("✗", "bad bold") if is_faulty else Span(" "),
@@ -226,7 +230,8 @@ class Grid(Mode):
             ]
             # A row of one field is prose.
             drawn = clipped(wrap(cell, size, 1), size, _PROSE_LINES) if len(widths) == 1 else [cell]
-            cells.append([restyled(fit(line, size), "cursor" if (row, column.key) == here else "") for line in drawn])
+            style = "cursor" if (row, column.key) == here else ""
+            cells.append([with_target(restyled(fit(line, size), style), Spot(at, across)) for line in drawn])
         return [[span for line in pieces for span in line] for pieces in zip(*cells, strict=True)]
 
     def _advice(self, faults: dict[Place, str]) -> Line:
@@ -246,13 +251,13 @@ class Grid(Mode):
         return prompt_line(self._rows[self._at][0].columns[self._across].title, self._editor, width)
 
     def hints(self) -> Hints:
-        dropping = [("^D", "drop the row")] if self._place and self._rows[self._at][0].new_row else []
+        dropping = [("Ctrl+D", "drop row")] if self._place and self._rows[self._at][0].new_row else []
         return [
             ("Tab", "next field"),
-            ("Enter", "next row"),
-            ("^S", "save"),
+            ("Ctrl+S", "save"),
             *shortcut_hints(self._shortcuts),
             *dropping,
-            ("^U", "empty"),
+            ("Enter", "next row"),
+            ("Ctrl+U", "empty"),
             ("Esc", "leave"),
         ]

@@ -9,9 +9,15 @@ from tracker.model.grouping import grouped
 from tracker.model.text import listing, squashed
 from tracker.ui.toolkit.mode import Hints, Mode, ModeStack, Page
 from tracker.ui.toolkit.prompt import Editor, LineMode, prompt_line
-from tracker.ui.toolkit.text import Line, Span, cut, fit, quotation, restyled, window
+from tracker.ui.toolkit.text import Line, Span, Spot, cut, fit, quotation, restyled, window, with_target
 
 STEPS = {"up": -1, "down": 1, "wheel-up": -1, "wheel-down": 1, "shift+tab": -1, "tab": 1}
+
+
+def stepped(at: int, key: str, count: int) -> int:
+    """A key goes round from the last to the first. The wheel, which is spun, stops there."""
+    at += STEPS[key]
+    return min(max(at, 0), count - 1) if key.startswith("wheel") else at % count
 
 
 class Item(NamedTuple):
@@ -57,11 +63,15 @@ class Menu(Mode):
     def press(self, key: str) -> None:
         items = self._shown()
         if key in STEPS and items:
-            self._at = (self._at + STEPS[key]) % len(items)
+            self._at = stepped(self._at, key, len(items))
         elif key == "enter" and items:
             self._choose(items[self._at])
         else:
             self._other_key(key)
+
+    def click(self, spot: Spot) -> None:
+        self._at = spot.row
+        self.press("enter")
 
     def _other_key(self, key: str) -> None:
         if item := next((item for item in self._items if item.key == key), None):
@@ -89,14 +99,14 @@ class Menu(Mode):
             if item.heading and (not at or item.heading != items[at - 1].heading):
                 lines += [*[[]] * bool(at), [Span(f" {item.heading}", "title")]]
             keep = len(lines) if at == self._at else keep
-            lines.append(_line(item, widths, width, is_chosen=at == self._at))
+            lines.append(with_target(_line(item, widths, width, is_chosen=at == self._at), Spot(at)))
         foot = f"{self._at + 1} of {len(items)}" if len(lines) > height else ""
         shown = [lines[at] for at in window(len(lines), keep, height)]
         return Page(self._title, shown, foot, is_whole=bool(self._about))
 
     def hints(self) -> Hints:
-        choosing = [("key", "choose"), ("↑↓ Enter", "choose")]
-        return choosing if self._stays else [*choosing, ("Backspace", "cancel")]
+        choosing = [("↑↓", "move"), ("Enter", "choose")]
+        return choosing if self._stays else [*choosing, ("Esc", "cancel")]
 
 
 class _Block(NamedTuple):
@@ -175,7 +185,7 @@ class ColumnMenu(Menu):
         item, widths = self._items[at], _widths(self._items, width)
         if columns > 1:
             item, widths = item._replace(detail=""), (widths[0], width // columns - widths[0] - self._MARGIN)
-        return _line(item, widths, width // columns, is_chosen=at == self._at)
+        return with_target(_line(item, widths, width // columns, is_chosen=at == self._at), Spot(at))
 
     def prompt(self, width: int) -> Line:
         item = self._items[self._at]
@@ -233,7 +243,7 @@ class Finder(Menu, LineMode):
         return prompt_line("Find", self.editor, width)
 
     def hints(self) -> Hints:
-        return [("letters", "narrow the list"), ("↑↓ Enter", "choose"), ("Backspace", "cancel")]
+        return [("Type", "to narrow the list"), *super().hints()]
 
 
 def declined(desk: ModeStack) -> Item:

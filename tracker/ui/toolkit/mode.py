@@ -6,7 +6,8 @@ from typing import NamedTuple
 from tracker.journal.pending import PendingAction
 from tracker.journal.view import View
 from tracker.model.log import Entry
-from tracker.ui.toolkit.text import Line
+from tracker.ui.toolkit.hints import key_label
+from tracker.ui.toolkit.text import Line, Spot, Target
 
 DIGITS = frozenset("0123456789")
 Hints = list[tuple[str, str]]
@@ -15,7 +16,7 @@ Shortcuts = Mapping[str, tuple[str, Callable[[], object]]]
 
 
 def shortcut_hints(shortcuts: Shortcuts) -> Hints:
-    return [(f"^{key[-1].upper()}" if "ctrl+" in key else key, hint) for key, (hint, _) in shortcuts.items()]
+    return [(key_label(key), hint) for key, (hint, _) in shortcuts.items()]
 
 
 class Page(NamedTuple):
@@ -23,7 +24,7 @@ class Page(NamedTuple):
 
     title: str
     lines: list[Line]
-    foot: str = ""
+    foot: str | Line = ""
     is_whole: bool = False
 
 
@@ -35,7 +36,7 @@ class Scene:
 
     def press(self, key: str) -> None: ...
     def paste(self, text: str) -> None: ...
-    def click(self, number: int) -> None: ...
+    def click(self, target: Target) -> None: ...
     def wheel(self, key: str, x: int, y: int) -> None: ...
     def recover(self, problem: str) -> None: ...
 
@@ -82,6 +83,12 @@ class Mode:
 
     def paste(self, text: str) -> None:
         """Ignored unless there is somewhere to type."""
+
+    def click(self, spot: Spot) -> None:
+        """On a place in its own page."""
+
+    def click_aircraft(self, number: int) -> None:
+        """In the panes behind it. Ignored unless it is asking for an aircraft."""
 
     def catch_up(self) -> None:
         """A player has changed the game. A refusal says that this no longer asks what it did."""

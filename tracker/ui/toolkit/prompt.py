@@ -88,12 +88,14 @@ class Prompt(LineMode):
         is_prose: bool = False,
         masked: bool = False,
         edits: bool = False,
+        takes_aircraft: bool = False,
         preview: Callable[[str, int], Page] | None = None,
     ) -> None:
         """`preview` is given what has been typed so far, and the width."""
         super().__init__(desk)
         self._label, self._accept, self._advice, self._masked = label, accept, advice or [], masked
         self.editor, self.takes_text, self._preview = Editor(text, replaces=not edits), is_prose, preview
+        self._takes_aircraft = takes_aircraft
 
     def press(self, key: str) -> None:
         if key in ("escape", "ctrl+c") or (key == "backspace" and not self.editor.text):
@@ -111,12 +113,16 @@ class Prompt(LineMode):
         else:
             self.editor.press(key)
 
+    def click_aircraft(self, number: int) -> None:
+        """Its number comes first in the answer, so a second click changes the first."""
+        if self._takes_aircraft:
+            self.editor.reset(f"{number} ", replaces=False)
+
     def prompt(self, width: int) -> Line:
         return prompt_line(self._label, self.editor, width, masked=self._masked)
 
     def hints(self) -> Hints:
-        accept = [] if self._preview else [("Enter", "accept")]
-        return [*accept, *self._advice, ("Esc", "cancel")]
+        return [("Enter", "accept"), *self._advice, ("Esc", "cancel")]
 
     def page(self, width: int, height: int) -> Page | None:
         return self._preview(self.typed, width) if self._preview else None

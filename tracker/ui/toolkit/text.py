@@ -9,15 +9,43 @@ from rich.cells import cell_len, chop_cells, set_cell_size
 from rich.style import Style
 
 
+class Key(NamedTuple):
+    name: str
+    is_on_the_board: bool = False
+    """It is drawn in a pane, and would mean something else to a prompt or menu that is open over that."""
+
+
+class Spot(NamedTuple):
+    """A place on a page, which only that page's mode understands."""
+
+    row: int
+    column: int | None = None
+
+
+Target = int | Key | Spot
+"""What a click on a span means: an aircraft, a key to press, or a place on the page that is open."""
+
+
 class Span(NamedTuple):
     text: str
     style: str = ""
-    """Names from theme.py, with spaces between."""
-    target: int | None = None
-    """The aircraft that a click selects."""
+    """Names that `style_of` knows, with spaces between."""
+    target: Target | None = None
 
 
 Line = list[Span]
+
+
+def with_target(line: Line, target: Target) -> Line:
+    return [Span(span.text, span.style, target) for span in line]
+
+
+def target_at(line: Line, x: int) -> Target | None:
+    for span in line:
+        x -= cell_len(span.text)
+        if x < 0:
+            return span.target
+    return None
 
 
 def width_of(line: Line) -> int:
@@ -114,12 +142,13 @@ def window(count: int, keep: int, room: int) -> range:
 
 
 def frame(
-    title: str, lines: Sequence[Line], width: int, height: int, *, foot: str = "", lit: bool = False
+    title: str, lines: Sequence[Line], width: int, height: int, *, foot: str | Line = "", lit: bool = False
 ) -> list[Line]:
     border, inner = "accent" if lit else "border", width - 2
 
-    def edge(corners: str, text: str, style: str, at_right: bool) -> Line:
-        label = [Span(cut(f" {text} ", min(cell_len(text) + 2, inner - 1)), style)] if text else []
+    def edge(corners: str, text: str | Line, style: str, at_right: bool) -> Line:
+        label = [Span(f" {text} ", style)] if isinstance(text, str) else [Span(" "), *text, Span(" ")]
+        label = fit(label, min(width_of(label), inner - 1)) if text else []
         rule = "─" * (inner - width_of(label) - 1)
         before, after = (rule, "─") if at_right else ("─", rule)
         return [Span(corners[0] + before, border), *label, Span(after + corners[1], border)]
@@ -131,15 +160,6 @@ def frame(
 
 def boxes(crossed: int, count: int, style: str = "bad") -> Line:
     return [Span("■" * crossed, style), Span("□" * (count - crossed), "dim")]
-
-
-def key_hints(hints: Iterable[tuple[str, str]], width: int) -> Line:
-    """As many as fit, and always the first and the last."""
-    items = [[Span(f" {key}", "key"), Span(f" {label} ", "dim")] for key, label in hints]
-    excess = sum(map(width_of, items)) - width
-    while len(items) > 2 and excess > 0:
-        excess -= width_of(items.pop(-2))
-    return [span for item in items for span in item]
 
 
 # Colour only repeats a symbol or a word. Text keeps a contrast of 4.5:1 on every background, in 256 colours too.

@@ -44,7 +44,9 @@ class Shoot(Gunfire):
             first = _at_whom(hand, shot.replace(guns=tuple(guns)))
         else:
             first = _which_guns(hand, lambda chosen: _at_whom(hand, shot.replace(guns=chosen)))
-        return _with_a_line(first, hand, shot, ("25 3⏎", "target range"))
+        return _with_a_line(
+            first.replace(lists_stands=True) if hand.is_referee else first, hand, shot, ("25 3⏎", "target range")
+        )
 
     @classmethod
     def odds_for(cls, hand: Hand) -> Iterator[list[str]]:
@@ -130,7 +132,7 @@ class Recall(NamedTuple):
 
 RECALLS = {
     "/": Recall(
-        "Fire back: at its last attacker, or straight after a shot", _attackers, "has not been fired at", "back"
+        "Fire back: at its last attacker, or straight after a shot", _attackers, "has not been fired at", "fire back"
     ),
     ";": Recall("Fire again at its last target", _own_targets, "has not fired"),
     "J": Recall("Join in: fire at its side's last target", _sides_targets, "is on a side that has not fired"),

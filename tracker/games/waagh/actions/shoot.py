@@ -84,7 +84,8 @@ class Shoot(Command):
             return cls(shooter_of(hand, guns[0]).number, int(found[2]), guns[0], bool(found[4]))
 
         examples = [("2⏎", "front gun at 2"), ("2r⏎", "rear gun"), ("2 456⏎", "its dice"), ("!", "anyway")]
-        return _with_dice(Question(f"{hand.aircraft.number} fires at", examples=examples, shorthand="Fire at"), typed)
+        title = f"{hand.aircraft.number} fires at"
+        return _with_dice(Question(title, examples=examples, shorthand="Fire at", lists_stands=True), typed)
 
     def trial(self, play: Play) -> set[str]:
         outcome = "strafed" if level(play[self.target]) == GROUND else "damage"
