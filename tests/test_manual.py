@@ -1,17 +1,26 @@
+"""The manual lists all that the program offers, and nothing that it does not. test_examples.py runs its examples."""
+
+import json
 import re
-import shlex
+from html import unescape
 from pathlib import Path
 
+import pytest
 from click.testing import CliRunner
 
-from tests.manual import DOCS, rulings_page
+from tests.keyboard import Keyboard
+from tests.manual import PAGES, Page
+from tests.table import AXIS_PLAN, US_PLAN
 from tracker.cli import hitbox
-from tracker.importer import import_tables
+from tracker.engine.rules import read_rules
 from tracker.model.state import Gun, Sheet
 from tracker.model.structure import fields_of
+from tracker.reports.reference import rulings_in_force
 from tracker.rulebook.attacks import Attack, Firing, Stage, Trigger
 from tracker.rulebook.campaign import CampaignRules, FateModifier
+from tracker.rulebook.games import GAMES
 from tracker.rulebook.handout import Handout
+from tracker.rulebook.library import find_rules
 from tracker.rulebook.scenario import Points, TurnRoll, Unit, Victory
 from tracker.rulebook.schema import (
     AIRCRAFT_TRUTHS,
@@ -28,113 +37,90 @@ from tracker.rulebook.schema import (
 )
 from tracker.rulebook.tables import Column, Deck, DeckCard, Effect, Modifier, Row, Table
 
-CLUB_PAGE = (DOCS / "club-tables.md").read_text("utf-8")
+
+def code_words(*names):
+    pages = [Page(PAGES[name]) for name in names]
+    return set(re.findall(r"altitude=ceiling|[\w-]+", " ".join(" ".join(page.spans + page.blocks) for page in pages)))
 
 
-SCENARIO_PAGE = (DOCS / "scenarios.md").read_text("utf-8")
+def call(*words):
+    return CliRunner().invoke(hitbox, list(map(str, words)), catch_exceptions=False).stdout
 
 
-CAMPAIGN_EXAMPLES = dict(re.findall(r"```(\w+)\n(.*?)```", (DOCS / "campaigns.md").read_text("utf-8"), re.DOTALL))
+def test_every_word_of_a_rules_file_is_listed():
+    kinds = (Rulebook, Table, Row, Effect, Mark, Rating, Crashes, ConditionRule, Switch, Unit, Points, Victory)
+    kinds += (TurnRoll, Sheet, Modifier, Column, CounterRule, Deck, DeckCard, EveryRoll, Gun, Attack, Stage, Trigger)
+    kinds += (Firing, Handout, CampaignRules, FateModifier)
+    listed = code_words("vocabulary.md", "tables.md", "attacks.md", "scenarios.md", "campaigns.md")
+    keys = {key for kind in kinds for key in fields_of(kind)}
+    assert {*keys, *COUNTS, *AIRCRAFT_TRUTHS, *MOMENT_TRUTHS} - listed == set()
 
 
-def test_the_campaign_pages_examples(new):
-    new("blue-sky", "add 1 spitfire").game.close()
-    Path("game-0.jsonl").rename("first.jsonl")
-    for line in CAMPAIGN_EXAMPLES["sh"].splitlines():
-        assert CliRunner().invoke(hitbox, shlex.split(line)[1:]).exit_code == 0
-    assert "Malta 1942: two missions" in Path("malta.html").read_text("utf-8")
-    Path("crews.csv").write_text(CAMPAIGN_EXAMPLES["csv"])
-    names = [each["name"] for each in new("ploesti-high", crews=Path("crews.csv")).json()["airmen"]]
-    assert names == ["Ames", "Bell", "Cole", "Dunn", "Eddy"]
-    Path("club.toml").write_text(CAMPAIGN_EXAMPLES["toml"])
-    club = new("club.toml", "add 1 ju-87", "airman 1 pilot A; 1 gunner B", "mark 1 exploded", "end", "debrief with 3 4")
-    assert [(each["state"], each["misses"]) for each in club.json()["airmen"]] == [("captured", 0), ("resting", 2)]
+def test_every_command_and_flag_is_listed_and_no_other():
+    assert set(hitbox.commands) <= code_words("scripting.md")
+    options = (option for command in hitbox.commands.values() for option in command.params)
+    flags = {flag for option in options for flag in option.opts + option.secondary_opts if flag.startswith("--")}
+    pages = PAGES.keys() - {"README.md", "install.md", "architecture.md", "speed.md"}
+    assert {word for word in code_words(*pages) if word.startswith("--")} == flags
 
 
-def examples(heading):
-    section = CLUB_PAGE.split(f"\n## {heading}")[1].split("\n## ")[0]
-    return re.findall(r"```\w+\n(.*?)```", section, re.DOTALL)
+def keys_of(value):
+    """But for those that a game's own names make."""
+    if isinstance(value, list):
+        return {key for each in value for key in keys_of(each)}
+    if not isinstance(value, dict):
+        return set()
+    by_name = ("rulings", "ratings", "marks", "sides", "wins", "intervals", "lost", "spread", "lost_to", "assumed")
+    return {*value, *keys_of([each for key, each in value.items() if key not in by_name or isinstance(each, list)])}
 
 
-def test_the_club_pages_game_plays_as_printed(new):
-    rules, session = examples("A small game")
-    Path("night-mail.toml").write_text(rules)
-    table = new("night-mail.toml")
-    for command, *log in (turn.splitlines() for turn in session.split("> ")[1:]):
-        assert table.do(command).splitlines() == log or command.startswith("add")
-    assert table.flags(1) >= {"lost"}
+def test_every_key_of_the_json_is_listed(new):
+    raid = new("ploesti-raid", US_PLAN, AXIS_PLAN, "route 2", "start", "airman 11 tail Ames", dice="app", seed=1)
+    raid.do("note Tea", "table critical 12 plus 1 with 1", "hits 11 24 by 61")
+    found = [new("waagh", "add 1-2 goffs").json()]
+    for command in ("export", "report"):
+        call(command, raid.path, f"{command}.json")
+        found.append(json.loads(Path(f"{command}.json").read_text("utf-8")))
+    found.append(json.loads(call("playtest", "dawn-duel", "--runs", 1, "--cores", 1, "--json")))
+    assert keys_of(found) - code_words("json.md") == {"North", "South"}
 
 
-def test_the_rulings_page_is_current():
-    assert (DOCS / "rulings.md").read_text("utf-8") == rulings_page()
-
-
-def test_the_club_pages_examples(new):
-    pasted, rows, fire = examples("From a pasted table")
-    (extension,) = examples("Extending a shipped game")
-    Path("flak.txt").write_text(pasted)
-    import_tables(Path("flak.txt"), rules := Path("flak.toml"))
-    pinned = new(rules, "add 1 me-110", "crit 1 with 6", "crit 1 with 4", "clear 1 pin 2")
-    assert pinned[1]["pinned"] == ["Fire! Roll for it every turn"]
-    edited = {line.split(" = ")[0]: line for line in rows.splitlines()}
-    rules.write_text(
-        "\n".join(edited.get(line.split(" = ")[0], line) for line in rules.read_text().splitlines()) + "\n" + fire
-    )
-    table = new(rules, "add 1 me-110", "crit 1 with 3", "crit 1 with 5", "crit 1 with 6", "next with 3", "next with 6")
-    assert (table[1]["hits"], table[1]["engines_out"], table[1]["speed"], table.flags(1)) == (
-        3,
-        [1],
-        4,
-        {"exploded", "lost"},
-    )
-    rules.write_text(extension)
-    table = new(rules, "crit 11 with 1", "crit 11 with 2")
-    assert (table[11]["hits"], table[11]["boxes"], len(table.json()["aircraft"])) == (3, 30, 50)
-
-
-def test_the_club_page_lists_the_whole_vocabulary():
-    keys = {
-        key
-        for kind in (
-            Rulebook,
-            Table,
-            Row,
-            Effect,
-            Mark,
-            Rating,
-            Crashes,
-            ConditionRule,
-            Switch,
-            *(Unit, Points, Victory, TurnRoll),
-            Sheet,
-            Modifier,
-            Column,
-            *(CounterRule, Deck, DeckCard),
-            EveryRoll,
-            *(Gun, Attack, Stage, Trigger, Firing),
-            *(Handout, CampaignRules, FateModifier),
-        )
-        for key in fields_of(kind)
+def test_every_switch_is_listed_with_its_default_first():
+    rows = re.findall(r"^\|.*?\| `(.*?)` \|(.*?)\|", Page(PAGES["rulings.md"]).text, re.MULTILINE)
+    books = [read_rules(find_rules(game.name)) for game in GAMES]
+    assert {name: re.findall(r"`(.*?)`", values) for name, values in rows} == {
+        name: list(switch.values) or [str(switch.default)] for book in books for name, switch in book.switches.items()
     }
-    in_code_marks = set(
-        re.findall(r"altitude=ceiling|[\w-]+", " ".join(re.findall(r"`([^`\n]+)`", CLUB_PAGE + SCENARIO_PAGE)))
-    )
-    in_code_marks |= set(re.findall(r"\w+", CAMPAIGN_EXAMPLES["toml"]))
-    assert {*keys, *COUNTS, *AIRCRAFT_TRUTHS, *MOMENT_TRUTHS} - in_code_marks == set()
 
 
-def test_the_sample_roster(new):
-    table = new("ploesti-raid", roster=DOCS / "sample-roster.csv")
-    assert (table[21]["name"], table[12]["boxes"], table[67]["speed"], table[61]["group"]) == (
-        "Slow, but Sure",
-        26,
-        9,
-        "flight 1",
-    )
+@pytest.mark.parametrize("game", ["ploesti-raid", "ploesti-refineries", "bomber-stream", "waagh", "dawn-duel"])
+def test_every_ruling_is_where_the_rulings_page_says(new, game):
+    def letters(text):
+        return re.sub(r"[\W_]", "", text)
+
+    table = new(game)
+    places = {"the screen": Keyboard(table.game).type("i").screen(200, 1000)}
+    for command, name in [
+        ("sheets", "sheets.html"),
+        *(("export", f"log.{each}") for each in ("html", "md", "txt", "csv", "json")),
+    ]:
+        call(command, table.path, name)
+        text = Path(name).read_text("utf-8")
+        places[name] = str(json.loads(text)) if name == "log.json" else unescape(re.sub(r"</?\w[^>]*>", "", text))
+    rulings = rulings_in_force(table.game.rules.book, table.game.rules.switches)
+    assert rulings
+    for place, text in places.items():
+        shown = letters(text)
+        assert [each.topic for each in rulings if letters(each.text) not in shown] == [], place
+
+
+def test_the_readme_leads_to_every_page():
+    linked = re.findall(r"\(docs/([\w-]+\.md)", PAGES["README.md"].read_text("utf-8"))
+    assert {"README.md", *linked} == set(PAGES)
 
 
 def test_every_link_leads_somewhere():
-    for page in (*DOCS.glob("*.md"), DOCS.parent / "README.md"):
+    for page in PAGES.values():
         for target, anchor in re.findall(r"\]\(([\w./-]*)#?([\w-]*)\)", page.read_text("utf-8")):
             linked = page.parent / target if target else page
             assert linked.exists(), (page, target)

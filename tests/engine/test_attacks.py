@@ -1,13 +1,13 @@
 """A club's own guns and attacks, their odds, and sheets that are older than guns."""
 
 import json
-import re
 from fractions import Fraction
 from pathlib import Path
 
 import pytest
 
 from tests.journal.test_formats import FIXTURES
+from tests.manual import PAGES, Page
 from tests.table import odds_of, order
 from tracker.engine.odds import exact
 from tracker.engine.rules import read_rules
@@ -16,8 +16,7 @@ from tracker.model.errors import Refusal
 from tracker.model.text import percent
 from tracker.reports import reference
 
-CLUB_PAGE = (Path(__file__).parents[2] / "docs" / "club-tables.md").read_text("utf-8")
-CANNON = re.findall(r"## Guns and attacks.*?```toml\n(.*?)```", CLUB_PAGE, re.S)[0]
+CANNON = Page(PAGES["attacks.md"]).blocks[0]
 VOLLEY = """
 extends = "blue-sky"
 [attacks.gunnery]

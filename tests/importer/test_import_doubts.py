@@ -1,13 +1,11 @@
 """What stands around a table, what the importer is unsure of, and how the user settles it."""
 
-import re
 from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
 
 from tests.importer.imports import read, sure
-from tests.manual import DOCS
 from tracker.cli import hitbox
 from tracker.model.errors import Refusal
 
@@ -133,11 +131,6 @@ def test_doubts_go_to_standard_error_and_options_settle_them():
     settled = CliRunner().invoke(hitbox, ["import", "hits.txt", "b.toml", "--dice", "d4", "--encoding", "cp1250"])
     assert (settled.exit_code, settled.stderr, "Ploieşti" in settled.stdout) == (0, "", True)
     assert "    2  3-4 Oil" in CliRunner().invoke(hitbox, ["import", "hits.txt", "--show-lines"]).stdout
-
-
-def test_the_manuals_example():
-    pasted, told = re.findall(r"```text\n(.*?)\n```", (DOCS / "importing.md").read_text("utf-8"), re.DOTALL)
-    assert "\n".join(sure(pasted).told).startswith(told)
 
 
 @pytest.mark.parametrize(

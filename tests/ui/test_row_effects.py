@@ -31,7 +31,7 @@ DECK = """
 cards.two = { text = "2 hits", count = 2, pin = true }
 cards.smoke = { text = "Smoke", pin = true }
 """
-NIGHT_MAIL = re.search(r'```toml\n(title = "Night Mail".*?)```', (DOCS / "club-tables.md").read_text("utf-8"), re.S)[1]
+NIGHT_MAIL = re.search(r'```toml\n(title = "Night Mail".*?)```', (DOCS / "night-mail.md").read_text("utf-8"), re.S)[1]
 TO_ROW_4 = "↓↓↓"
 
 

@@ -53,12 +53,6 @@ def test_the_manuals_keys_make_a_scenario_that_plays_to_a_verdict(board, home):
     assert re.search(r"Your scenarios +│\n│ +\w +Channel", board.type("G").screen())
 
 
-def test_the_manuals_file_plays(new):
-    Path("convoy.toml").write_text(MANUAL[1])
-    table = new("convoy.toml", "hits 11 14 by 1", "hits 12 14 by 2")
-    assert (table.json()["winners"], table[12]["name"], table.flags(21)) == (["raf"], "Berta", {"waiting"})
-
-
 def test_every_field(board, home):
     board.type("nSiege⇥low⇥kept⏎Hold the bridge.⏎")
     board.type("b-24⇥x3⇥US⇥⇥l2⇥⇥1⇥Able⇥Tin Lizzie, Moo⏎Liberator⇥x2⇥us⇥Ann⇥⇥2⇥⇥Able⏎batt⇥9⇥Axis⇥⇥⇥⇥4⏎⏎")

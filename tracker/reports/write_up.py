@@ -1,4 +1,4 @@
-"""The write-up of a game or several, with its Markdown and JSON. docs/exports.md describes each."""
+"""The write-up of a game or several, with its Markdown and JSON. docs/write-up.md describes each."""
 
 import json
 import re

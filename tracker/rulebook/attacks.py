@@ -1,4 +1,4 @@
-"""The vocabulary of attacks. docs/club-tables.md describes each key."""
+"""The vocabulary of attacks. docs/attacks.md describes each key."""
 
 from collections.abc import Iterator
 from functools import cached_property

@@ -1,4 +1,4 @@
-"""What a rules file tells the players, under [handout]. docs/club-tables.md describes each key."""
+"""What a rules file tells the players, under [handout]. docs/vocabulary.md describes each key."""
 
 import re
 from collections.abc import Iterator, Mapping

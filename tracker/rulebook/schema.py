@@ -1,6 +1,6 @@
 """The vocabulary of a rules file, and what follows from it, such as which conditions can be fatal.
 
-docs/club-tables.md describes each key.
+docs/vocabulary.md describes each key.
 """
 
 from collections.abc import Collection, Iterable, Iterator, Mapping

@@ -1,4 +1,4 @@
-"""The vocabulary of tables and decks, and of their effects. docs/club-tables.md describes each key."""
+"""The vocabulary of tables and decks, and of their effects. docs/tables.md describes each key."""
 
 import re
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""What the server refuses at once, and the counting of calls and connections. docs/phones.md states the figures."""
+"""What the server refuses at once, and the counting of calls and connections. docs/network.md states the figures."""
 
 import asyncio
 from collections import Counter
