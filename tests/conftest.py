@@ -1,5 +1,6 @@
 import gc
 import os
+import sys
 from functools import cache
 from itertools import count
 from unittest.mock import patch
@@ -22,6 +23,12 @@ settings.load_profile(os.environ.get("HITBOX_FUZZ", "quick"))
 
 # Many tests start the program, which would otherwise compile all of its source each time.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+
+if sys.platform == "win32":
+    import _winapi
+
+    # Calling it ends the process under wine 8. Without it, shutil.copy2 and copytree do the copying themselves.
+    vars(_winapi).pop("CopyFile2", None)
 
 
 def pytest_xdist_auto_num_workers():

@@ -36,7 +36,6 @@ def test_a_game_is_added_by_one_folder_and_one_line(tmp_path):
             ROOT / name,
             tmp_path / name,
             ignore=shutil.ignore_patterns("__pycache__", "fixtures"),
-            copy_function=shutil.copy,
         )
     (folder := tmp_path / "tracker" / "games" / "mail").mkdir()
     for name, code in re.findall(r"```python\n# (\S+)\n(.*?)```", page, re.DOTALL):

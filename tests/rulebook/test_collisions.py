@@ -29,8 +29,7 @@ OWN = '[tables.mine]\ndice = "d6"\nrows.1-6 = { text = "Mine", do = [{ add = "ho
 
 @pytest.fixture(autouse=True)
 def later_hitbox(tmp_path, monkeypatch):
-    # Not with the default of copy2, which wine 8 lacks.
-    folder = shutil.copytree(library.tables_folder(), tmp_path / "shipped", copy_function=shutil.copy).resolve()
+    folder = shutil.copytree(library.tables_folder(), tmp_path / "shipped").resolve()
     with (folder / "parts" / "hex.toml").open("a", encoding="utf-8") as file:
         file.write(LATER)
     monkeypatch.setattr(library, "tables_folder", lambda: folder)
