@@ -161,3 +161,37 @@ def test_however_it_is_stopped_there_is_no_traceback_and_no_worker_is_left(way):
     if way == "ctrl+c":
         assert b"before any fight" in errors or json.loads(out)["runs"] < 10**6
     assert (b"ended from outside" in errors) == (way == "kill a worker")
+
+
+INTERRUPTED = """
+import os, signal, threading, time
+from tracker.cli import main
+
+def wait_for(name):
+    while not os.path.exists(name):
+        time.sleep(0.05)
+
+def press_ctrl_c():
+    wait_for("starting")
+    os.kill(0, signal.CTRL_C_EVENT if os.name == "nt" else signal.SIGINT)
+    os.mkdir("pressed")
+
+if __name__ == "__main__":
+    threading.Thread(target=press_ctrl_c, daemon=True).start()
+    main()
+else:
+    # A worker imports this as it starts. Windows delivers the signal a moment after it is sent.
+    os.mkdir("starting")
+    wait_for("pressed")
+    time.sleep(0.5)
+"""
+
+
+def test_ctrl_c_while_a_worker_is_starting_prints_no_traceback():
+    Path("interrupted.py").write_text(INTERRUPTED)
+    asked = [sys.executable, "interrupted.py", "playtest", "dawn-duel", "--runs", "1000000", "--cores", "1", "--json"]
+    # Away from pytest's terminal, all of whose processes would get the signal.
+    apart = {"creationflags": subprocess.CREATE_NO_WINDOW} if os.name == "nt" else {"start_new_session": True}
+    done = subprocess.run(asked, capture_output=True, timeout=60, **apart)
+    assert b"Traceback" not in done.stderr
+    assert b"before any fight" in done.stderr or json.loads(done.stdout)["runs"] < 10**6

@@ -42,7 +42,7 @@ def _in_a_pool(orders: bytes, seed: int, shares: Iterable[range], cores: int) ->
     under_way: deque[Future[Curve]] = deque()
     try:
         for share in shares:
-            with _deaf_to_ctrl_c():
+            with _deaf_to_ctrl_c(starts_a_worker=len(under_way) < cores):
                 under_way.append(pool.submit(_play, orders, seed, share))
             if len(under_way) > 2 * cores:
                 yield under_way.popleft().result()
@@ -58,10 +58,17 @@ def _in_a_pool(orders: bytes, seed: int, shares: Iterable[range], cores: int) ->
 
 
 @contextmanager
-def _deaf_to_ctrl_c() -> Iterator[None]:
+def _deaf_to_ctrl_c(*, starts_a_worker: bool) -> Iterator[None]:
     """A worker that is started meanwhile is so from its first moment, before it can ignore the signal itself."""
     if sys.platform == "win32":
-        yield
+        import ctypes
+
+        # With no handler named, this has Ctrl+C ignored. Windows drops it rather than holding it, so only when needed.
+        ctypes.windll.kernel32.SetConsoleCtrlHandler(None, starts_a_worker)
+        try:
+            yield
+        finally:
+            ctypes.windll.kernel32.SetConsoleCtrlHandler(None, False)
         return
     before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
     try:
