@@ -4,15 +4,18 @@ import re
 from pathlib import Path
 
 import pytest
+from bs4 import BeautifulSoup
 
 from tests.reports.test_exports import AWKWARD, Page
-from tests.table import AXIS_PLAN, GAMES, US_PLAN
+from tests.table import AXIS_PLAN, GAMES, KLANS, US_PLAN
 from tracker.engine.rules import read_rules
 from tracker.journal.game import Game
+from tracker.journal.view import REFEREE
 from tracker.model.errors import Refusal
 from tracker.model.state import State
 from tracker.reports import export
 from tracker.reports.handouts import NO_MISSION, NO_SHOOTING, mission_of
+from tracker.rulebook import games
 
 FIXTURES = Path(__file__).parent.parent / "fixtures" / "format-1"
 OWN_TABLE = '[tables.hit]\ndice = "d2"\nrows.1-2 = { text = "Ouch" }\n'
@@ -158,3 +161,192 @@ def test_a_clubs_own_words_stay_text(new):
 def test_a_faulty_handout_is_reported(text, fault):
     with pytest.raises(Refusal, match=fault):
         read_rules(club(f"[handout]\n{text}\n{OWN_TABLE}"))
+
+
+# What a novice needs
+
+ORKS = [f"add {number} {klan}" for number, klan in enumerate(KLANS, 1)]
+SAVED = sorted(FIXTURES.parent.glob("*/*.jsonl"))
+
+
+def pages(view):
+    """The players' handouts, and then the referee's pages."""
+    return BeautifulSoup(export.sheets_page(view, ""), "html.parser").select("section")
+
+
+def text_of(element):
+    return " ".join(element.get_text().split())
+
+
+def referee(view):
+    return text_of(pages(view)[-1])
+
+
+def unsaid(text, *facts):
+    return [fact for fact in facts if fact not in text]
+
+
+def unexplained(page, book):
+    """The tables that a page sends its reader to, and the marks and conditions that it gives him, without a key."""
+    text, found = text_of(page), []
+    keys = [text_of(each).lower() for each in page.select("h2, caption, p > b:first-child, .keyed span")]
+    cited = re.findall(r"(?:roll|as row [0-9]+ of|draw from) “(.*?)”", text)
+    found += [title for title in cited if not any(key.startswith(f"{title.lower()} (") for key in keys)]
+    results = " ".join(text_of(each) for each in page.select(".key p, .reference td"))
+    for name, mark in book.marks.items():
+        if f": {mark.text or name} mark" in results and not any(key.startswith(f"{name} mark") for key in keys):
+            found.append(name)
+    headwords = {word for key in keys for word in re.split("[:.]", key)[0].split(", ")}
+    for name, rule in book.conditions.items():
+        does_something = rule.then or rule.gives or rule.speed or rule.start_of_turn or rule.after_move
+        is_given = re.search(rf"[:;] {re.escape(rule.text or name)}\b", results)
+        if does_something and is_given and name != "lost" and (rule.text or name).lower() not in headwords:
+            found.append(name)
+    return found
+
+
+@pytest.mark.parametrize("game", [each.name for each in games.GAMES])
+def test_what_a_page_cites_it_explains(new, game):
+    added = {"waagh": ORKS, "blue-sky": ("add 1 zero", "add 2 b-25", "player 1 Ann")}.get(game, ())
+    view = new(game, *added).game.view()
+    assert [found for page in pages(view) if (found := unexplained(page, view.rules.book))] == []
+
+
+@pytest.mark.parametrize("path", SAVED, ids=lambda path: f"{path.parent.name}/{path.stem}")
+def test_so_does_that_of_a_game_saved_by_an_earlier_release(path):
+    view = Game(path).view()
+    assert [found for page in pages(view) if (found := unexplained(page, view.rules.book))] == []
+
+
+def test_so_does_the_handout_of_a_game_with_no_aircraft_yet(new):
+    view = new("blue-sky").game.view()
+    assert unexplained(pages(view)[0], view.rules.book) == []
+
+
+def test_a_missing_explanation_would_be_noticed(new):
+    view = new("ploesti-low").game.view()
+    page = pages(view)[0]
+    for each in page.select(".key p"):
+        if text_of(each).startswith(("#A Fire", "Rudder mark", "Exploded")):
+            each.decompose()
+    assert unexplained(page, view.rules.book) == ["#A Fire, each turn", "rudder", "exploded", "engulfed"]
+
+
+KLAN_RULES = {
+    "goffs": ["forced down, fly on with 5+ on a d6"],
+    "deff-skulz": ["against a jam (d6). 1-4 none that fits", "against an empty tank (d6)", "5-6 a looted can"],
+    "evil-sunz": ['4+ on a d6 adds d6"'],
+    "blood-axes": ["land safely on 10 or less", "2d6 plus your level, and others need 8"],
+    "bad-moons": ["first repair roll needs 4+ on a d6, not 5+"],
+    "snake-bites": ['within 18", on your level or one below', "3d6 is at least the inches", "eats it with 6+"],
+}
+FLYING = (
+    "Landing. Begin the turn at level 2, and fly straight on card 1 at basic speed",
+    "Take-off. In any direction",
+    "Roll 2d6 and add its level (2 if it fell to the ground). 8 or less is safe",
+    "5+, 4+, 3+, 2+, then no roll",
+    'it goes 2d6" in a random direction, and then up a level with 3 or less',
+    "4+ on a d6 restarts it",
+    "ceiling falls to 3, then 2, then 2",
+    "7 or less on 2d6 to fly slow",
+    "A d12, read as a clock face",
+)
+
+
+def test_each_ork_is_told_how_to_fly_and_land_and_only_his_own_klans_rule(new):
+    *players, last = map(text_of, pages(new("waagh", *ORKS).game.view()))
+    for klan, text in zip(KLANS, players, strict=True):
+        assert unsaid(text, *FLYING, *KLAN_RULES[klan]) == []
+        assert [other for other, facts in KLAN_RULES.items() if facts[0] in text] == [klan]
+    assert unsaid(last, *FLYING, *(facts[0] for klan, facts in KLAN_RULES.items() if klan != "deff-skulz")) == []
+
+
+def test_a_clubs_numbers_are_printed_and_the_shipped_ones_are_not(new):
+    changes = """extends = "waagh"
+    [settings]
+    snake = { range = 12, dice = "2d8", eaten_on = 5 }
+    klans = { any = { safe_landing = 7, first_repair = 6 }, blood-axes = { safe_landing = 11 } }
+    restart_on = 3
+    flame_strength = 9
+    """
+    view = new(club(changes), "add 1 snake-bites", "add 2 blood-axes").game.view()
+    snake, axe, last = map(text_of, pages(view))
+    assert unsaid(snake, 'within 12"', "2d8 is at least", "eats it with 5+", "7 or less is safe", "6+, 5+, 4+") == []
+    assert unsaid(axe, "safely on 11 or less", "3+ on a d6 restarts") + unsaid(last, "Strength 9 hit on every") == []
+    shipped = ('18"', "3d6 is", "8 or less", "10 or less", "4+ on a d6 restarts", "4+ restarts", "Strength 7 hit")
+    assert [each for each in shipped if each in snake + axe + last] == []
+
+
+def test_a_player_is_told_what_a_hit_does_to_his_own_kind_of_aircraft(new):
+    bomber, fighter, _ = map(text_of, pages(new("ploesti-low").game.view()))
+    assert unsaid(bomber, "12fire: burning", "1-3 fire out", "9-10 it blows up", "three engines", "at most 4") == []
+    assert unsaid(bomber, "4-6 2 hits. 7-9 4 hits. 10 6 hits", "No bombardier: -2", "slides up to 3 hexes") == []
+    assert unsaid(fighter, "12fire: abort mark", "1-7 missed", "16+ always misses") == []
+    assert ("Bombs (a" in fighter, "B-24's engine" in fighter, "fighter's pilot" in bomber) == (False, False, False)
+
+
+@pytest.mark.parametrize(
+    ("game", "commands", "facts"),
+    [
+        ("ploesti-raid", ["player 41 Amber"], ["41 cannot climb above M6", "enters with 6+ on a d10"]),
+        ("ploesti-refineries", ["player 86 Amber"], ["At total 32+, a natural 1-2 is a critical hit"]),
+        ("bomber-stream", ["player 61 Amber"], ["Skill. Added to each firing die", "5-10 straight on"]),
+        ("wood-and-wire", [], ["Main spar: 3 hits on its wing", "Wing destroyed. Lost"]),
+        ("breaking-point", [], ["Riddled: 3 hits", "Nerve used up"]),
+        ("sharp-and-sturdy", ["player 3 Amber"], ["Each burst of the cannon crosses a box"]),
+    ],
+)
+def test_the_figures_on_his_sheets_are_explained(new, game, commands, facts):
+    assert unsaid(words(handouts(new(game, *commands))["Amber"]), *facts) == []
+
+
+def test_a_player_who_may_come_back_is_told_to_ask(new):
+    table = new(club('extends = "bomber-stream"\nkeep_roster = true\nvictory.reenter = true'))
+    told = ["come back in a fresh aircraft" in words(handouts(each)["Red"]) for each in (table, new("bomber-stream"))]
+    assert told == [True, False]
+
+
+def test_an_old_game_is_told_its_own_rules():
+    """The first release had no bombing or crash tables, and played card 46 as it was drawn."""
+    low = " ".join(map(text_of, pages(Game(FIXTURES / "ploesti-low.jsonl").view())))
+    assert [each for each in ("bombardier and", "Bombs (a", "slides up to") if each in low] == []
+    old, today = (referee(Game(FIXTURES.parent / each / "waagh.jsonl").view()) for each in ("format-1", "format-3"))
+    assert unsaid(old, "rolls a d6 now", "Landing. Be at level 2", 'within 18"') == []
+    assert unsaid(today, "rolls a d6 as he moves", "Landing. Begin the turn at level 2", 'within 18"') == []
+
+
+# Going on without the laptop
+
+
+def test_the_referee_has_the_turn_order_and_what_each_pilot_has_done(new):
+    table = new("waagh", "add 1-3 evil-sunz", "start with 1 1 6 6 3 3", "next with 1 1 1", "move 2 basic up 1 with 1")
+    table.do("shoot 2 1 with 1 1 1 1 1 1")
+    text = referee(table.game.view())
+    assert unsaid(text, "Turn order. 2, 3, 1.", "Still to move. 3, 1.", "front fired this turn", "In turn order") == []
+
+
+def test_the_referee_knows_who_began_a_fall(new):
+    table = new("waagh", "add 1-2 blood-axes", "start with 1 1 6 6", "next with 1 1", "move 1 basic up 1")
+    table.do("shoot 2 1 with 5 1 1 1 1 4 1 5 12 3")
+    assert unsaid(referee(table.game.view()), "Stalled by gunfire. 1 by 2.", "restarts on 4+") == []
+
+
+def test_the_referee_has_the_raids_plans_only_if_he_asks_for_secrets(new):
+    table = new("ploesti-raid", US_PLAN, AXIS_PLAN, "route 2", "start with 1 1 5")
+    hidden, shown = referee(table.game.view()), referee(table.game.view(REFEREE))
+    assert unsaid(shown, "Route. 2.", "389th: turn 2 at M4", "flight 2: group 2 at L3", "turns 1, 5 and 10") == []
+    assert unsaid(hidden, "Route. ___", "389th: ___", "with secrets shown") == []
+    assert ("at L3" in hidden, "with secrets shown" in shown, "44th: " in shown) == (False, False, False)
+
+
+def test_the_referee_has_the_damage_the_fires_and_what_each_condition_rolls(new):
+    table = new("ploesti-high", "crit 25 by 61 with 11", rulings={"fire-roll": "end"})
+    text = referee(table.game.view())
+    assert unsaid(text, "25 B-24. Burning, 61 has the credit", "With 1 on a fighter or 3 on a bomber: aborting") == []
+    assert unsaid(text, "Burning. At the end of each later turn, roll “Fire", "5. Each aircraft that has") == []
+
+
+def test_the_referee_can_make_up_a_deck_as_it_stands(new):
+    table = new("dawn-duel", "draw damage 1 with four", "draw damage 3 with four")
+    assert "28 of 30 are left. Take out: 4 hits x2." in referee(table.game.view(REFEREE))
+    assert "28 of 30 are left. Take out: face down x2." in referee(table.game.view())

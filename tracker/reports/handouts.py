@@ -1,32 +1,35 @@
-"""The handouts: who gets one, the mission, and the key to its symbols and boxes."""
+"""The handouts: who gets one, the mission, and where the game stands for the referee."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from attrs import evolve
 
+from tracker.engine.combat.decks import cards_left
 from tracker.engine.procedure import procedure_of
 from tracker.engine.questions import Hand
 from tracker.engine.rules import Rules
 from tracker.files.paths import tables_folder
 from tracker.journal.view import View
+from tracker.model.altitude import altitude_name
 from tracker.model.grouping import grouped
-from tracker.model.state import Aircraft, State
+from tracker.model.state import Aircraft, Condition, State
 from tracker.model.structure import strictly
-from tracker.model.text import name_key, sentence_case, spans, spelt_as
+from tracker.model.text import listing, name_key, sentence_case, spans, spelt_as
 from tracker.reports import reference
-from tracker.rulebook.attacks import ALL_GUNS
+from tracker.reports.glossary import Entries, Glossary
+from tracker.rulebook.attacks import FLAK
 from tracker.rulebook.games import GAMES
 from tracker.rulebook.handout import Handout
-from tracker.rulebook.schema import ConditionRule, Rulebook, each_turn
-from tracker.views.card import SHEET_SIGNS
+from tracker.rulebook.schema import Rulebook, each_turn
+from tracker.views.card import Card
 from tracker.views.players import players
 
 NO_MISSION = "The referee will tell you the mission, and what it takes to win."
 NO_STORY = "The referee will set the scene."
 NO_SHOOTING = "Say who fires at whom, and roll the dice that the referee asks for."
-MOST_ROWS = 24
-"""A critical table with more rows is left off the handouts."""
+SECRETS_LEFT_OUT = "They are left out. Ask the players for them, or write these pages again with secrets shown."
 
 
 class Mission(NamedTuple):
@@ -92,6 +95,9 @@ class Holder(NamedTuple):
     def is_all_on_the_ground(self) -> bool:
         return bool(self.aircraft) and all(each.sheet.is_ground for each in self.aircraft)
 
+    def glossary(self, view: View) -> Glossary:
+        return Glossary(view.rules, view.state, self.aircraft)
+
     def aims_among(self, aims: dict[str, str]) -> list[tuple[str, str]]:
         own = {name_key(side) for side in self.sides}
         return [(side, aim) for side, aim in aims.items() if name_key(side) in own]
@@ -101,6 +107,10 @@ def orders(rules: Rules, state: State, aircraft: Sequence[Aircraft]) -> str:
     """What the player of those aircraft can ask for, from each action's own description."""
     procedure, owned = procedure_of(rules), {each.number for each in aircraft}
     hands = [Hand(rules, state, (number,), owned) for number in owned]
+    # A wreck has an order of its own, which he needs to know of beforehand.
+    wrecks = {each.number: evolve(each, conditions={"lost": Condition(state.turn)}) for each in aircraft}
+    if rules.book.victory.reenter:
+        hands += [Hand(rules, evolve(state, aircraft=state.aircraft | wrecks), (number,), owned) for number in owned]
     offered = {offer for hand in hands for order, offer in procedure.orders(hand).items() if order.is_for(hand)}
     lines = (kind.handout for offer, kind in procedure.offers.items() if offer in offered)
     return "; ".join(dict.fromkeys(filter(None, lines)))
@@ -132,44 +142,46 @@ def kept_by_the_referee(state: State) -> list[Aircraft]:
     return [each for each in state.roster if _is_the_referees(each)]
 
 
-def symbols(rules: Rules, has_boxes: bool) -> list[tuple[str, str]]:
-    found = [(rule.symbol, _meaning(rules, name, rule)) for name, rule in rules.book.conditions.items() if rule.symbol]
-    if has_boxes:
-        found += [(sign.symbol, sign.meaning) for sign in SHEET_SIGNS]
-    return found
-
-
-def _meaning(rules: Rules, name: str, rule: ConditionRule) -> str:
-    given = [rules.book.conditions[each].wording(each) for each in rule.gives]
-    remarks = [*filter(None, given), *rule.advice]
-    if name == "removed":
-        remarks.append("the referee took its model away")
-    if name == rules.book.exit_gives:
-        remarks.append("it flew off by an edge")
-    if ALL_GUNS in rule.silences and not rule.advice:
-        remarks.append("cannot shoot")
-    if sources := [effect for effect in each_turn(rule) if effect.source]:
-        remarks.append("rolled for each turn" if sources[0].roll else "draws a card each turn")
-    return (rule.text or name) + (f": {'; '.join(remarks)}" if remarks else "")
-
-
-def marks(rules: Rules, aircraft: Sequence[Aircraft]) -> list[tuple[str, str]]:
-    """What a full row of each kind of mark means."""
-    book, found = rules.book, []
-    if all(each.sheet.is_ground for each in aircraft):
+def flak_roll(rules: Rules, state: State, mission: Mission, holder: Holder) -> Entries:
+    """In full for a player who fires it. The others are told enough to fear it, if the game has any."""
+    book = rules.book
+    has_batteries = any(each.sheet.role == "battery" for each in state.roster)
+    if FLAK not in book.attacks or not (has_batteries or FLAK in " ".join(mission.sequence).lower()):
         return []
-    for name, mark in book.marks_in_use.items():
-        given = [book.conditions[each].wording(each) for each in mark.gives]
-        if meaning := ", ".join(filter(None, (*given, reference.effects_text(book, mark.then)))):
-            found.append((sentence_case(mark.text or name), meaning))
-    return found
+    if holder.has_battery:
+        return [("Flak", reference.attack_text(book, FLAK, reference.settled_by(book, rules.switches)))]
+    total = "The guns in range add up their worth, with 1 more each if you flew straight and level."
+    return [("Flak", f"{total} {reference.first_roll(book, FLAK)}. The referee gives the damage.")]
 
 
-def results(book: Rulebook) -> dict[str, list[tuple[str, str]]]:
-    """Of the critical table and of each deck, by title, without any that is too large to give in a few lines."""
-    names = [name for name in (book.critical_table, *book.decks) if name in book.decks or not book.tables[name].columns]
-    return {
-        book.table_title(name): [(faces, text or "no effect") for faces, text in book.results_of(name)]
-        for name in names
-        if len(book.results_of(name)) <= MOST_ROWS
-    }
+def position(view: View) -> Entries:
+    """What the record sheets do not show, or the referee would have to collect them for."""
+    book, state, listed = view.rules.book, view.state, view.display.position(view.state)
+    for name, deck in book.decks.items():
+        if out := Counter(card for card, _ in state.drawn.get(name, ())):
+            cards = [f"{deck.cards[card].text if card else 'face down'} x{count}" for card, count in out.items()]
+            left = f"{cards_left(book, state, name)} of {deck.size} are left. Take out: {', '.join(cards)}."
+            listed.append((sentence_case(deck.title or name), left))
+    if view.parked:
+        listed.append(("Still to finish", "; ".join(each.command for each in view.parked) + "."))
+    alike = grouped((_standing(book, card), card) for card in view.cards.values()) if state.turn else {}
+    for text, same in alike.items():
+        if text:
+            who = spans(each.number for each in same) if same[1:] else same[0].title
+            listed.append((who, f"{sentence_case(text)}."))
+    return [*listed, ("Secrets", SECRETS_LEFT_OUT)] if view.hidden else listed
+
+
+def _standing(book: Rulebook, card: Card) -> str:
+    if card.fate and not card.tally:
+        return ", ".join(card.restrictions) or card.fate
+    said = card.summary
+    if card.aircraft.ceiling:
+        said.append(f"ceiling {altitude_name(card.aircraft.ceiling)}")
+    if fired := [gun.name for gun in card.guns if gun.has_fired]:
+        said.append(f"{listing(fired)} fired this turn")
+    # Whoever caused damage that goes on acting has the kill if it ends in one.
+    for name, by in card.aircraft.blame.items():
+        if by and name in card.troubles and each_turn(book.conditions[name]):
+            said.append(f"{by} has the credit for “{book.conditions[name].wording(name)}”")
+    return ", ".join(said)

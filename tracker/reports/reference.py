@@ -1,14 +1,17 @@
 """A game's tables, attacks and rulings in plain words, for the screen and to be played from paper."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from fractions import Fraction
+from itertools import groupby
+from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from tracker.engine.rules import stand_in_campaign
 from tracker.model.text import counted, listing, points_text, sentence_case
-from tracker.rulebook.attacks import FLAK, Attack, Stage, Trigger
+from tracker.rulebook.attacks import ALL_GUNS, FLAK, GUN_THAT_FIRED, Stage, Trigger
 from tracker.rulebook.campaign import CampaignRules
-from tracker.rulebook.schema import ROLES, Rulebook
+from tracker.rulebook.games import part_of
+from tracker.rulebook.schema import ROLES, ConditionRule, Rulebook
 from tracker.rulebook.secrecy import Secrecy
 from tracker.rulebook.tables import CREW, ENGINES, HITS, PINS, SPEED, Cell, Column, Effect, Guard, Modifier, names_in
 
@@ -25,6 +28,7 @@ _FACTS = {
     "no-working-pilot": "{it} has no pilot able to fly",
     "two-living-pilots": "{it} has both pilots alive",
     "two-working-pilots": "{it} has both pilots able to fly",
+    "altitude=ceiling": "{it} is at its ceiling",
     "lowest-level": "{it} is at the lowest level",
     "high-band": "{it} is in the high band",
     "at-glide-floor": "{it} is at its slowest glide",
@@ -38,7 +42,6 @@ _COUNTS = {
     "engine-out": "engine out",
     "hit": "box crossed",
 }
-_CALLS = {"fire-again": "the attacker rolls his firing dice again; the damage so far stands"}
 _SHEET = {HITS: "hits", CREW: "wounds", ENGINES: "engines", SPEED: "speed", PINS: "pinned results"}
 _SHUFFLED = {
     "when-empty": "when a card is needed and none is left",
@@ -46,6 +49,17 @@ _SHUFFLED = {
     "each-draw": "after each card, which goes straight back",
 }
 _TIMES = {1: "once", 2: "twice"}
+_SPEEDS = {"half": "half speed, rounded up", "by-engines": "speed times the share of engines running, rounded up"}
+_MOMENTS = {
+    "then": "",
+    "start_of_turn": "at the start of each turn, ",
+    "after_move": "after each turn's movement, ",
+    "end_of_turn": "at the end of each later turn, ",
+}
+
+Known = Mapping[str, bool]
+"""The guards whose answer is settled for the reader, so that he need not be told of them."""
+_UNKNOWN: Known = MappingProxyType({})
 
 
 class Ruling(NamedTuple):
@@ -77,7 +91,8 @@ def general_rulings(book: Rulebook, switches: dict[str, str]) -> list[Ruling]:
         rulings += [
             Ruling(sentence_case(name.replace("-", " ")), rule.ruling) for name, rule in part.items() if rule.ruling
         ]
-    return rulings + _sheet_notes(book) + [_attack_note(book, *each) for each in book.attacks.items()]
+    known = settled_by(book, switches)
+    return rulings + sheet_notes(book, known) + [attack_note(book, name, known) for name in book.attacks]
 
 
 def secret_damage(book: Rulebook) -> list[str]:
@@ -161,23 +176,105 @@ def table_notes(book: Rulebook, name: str) -> list[Ruling]:
         columns = "; ".join(_column_text(book, *column) for column in table.columns.items())
         notes.append(Ruling(f"Columns by {table.column_by}" if table.column_by else "Columns", columns))
     if table.modifiers:
-        modifiers = "; ".join(_modifier_text(book, *modifier) for modifier in table.modifiers.items())
-        notes.append(Ruling("Modifiers", modifiers))
+        notes.append(Ruling("Modifiers", modifiers_text(book, table.modifiers)))
     ruled: dict[str, str] = {column: each.ruling for column, each in table.columns.items()}
     ruled |= {each.wording(modifier): each.ruling for modifier, each in table.modifiers.items()}
     return notes + [Ruling(sentence_case(topic), text) for topic, text in ruled.items() if text]
 
 
-def _sheet_notes(book: Rulebook) -> list[Ruling]:
+def sheet_notes(book: Rulebook, known: Known, only: Collection[str] | None = None) -> list[Ruling]:
     """What happens when a part or a counter has no boxes left."""
     notes = []
     for tracks, ending in ((book.parts, "destroyed"), (book.counters, "used up")):
         for name, track in tracks.items():
             gives = (_thing_text(book, given) for given in track.gives)
-            if text := "; ".join(filter(None, (*gives, effects_text(book, track.then)))):
+            text = "; ".join(filter(None, (*gives, effects_text(book, track.then, known=known))))
+            if text and (only is None or name in only):
                 whose = "A side shares it. For each of its aircraft in play: " if name in book.side_counters else ""
                 notes.append(Ruling(sentence_case(f"{track.wording(name)} {ending}"), whose + text))
     return notes
+
+
+def mark_text(book: Rulebook, name: str) -> str:
+    """What enough of a mark does."""
+    mark = book.marks[name]
+    given = (book.conditions[each].wording(each) for each in mark.gives)
+    return " and ".join(filter(None, (*given, effects_text(book, mark.then))))
+
+
+def lasting_damage(book: Rulebook, switches: Mapping[str, str]) -> list[Ruling]:
+    """What each mark and condition does, with the conditions in the order in which they act."""
+    notes = []
+    for name, mark in book.marks_in_use.items():
+        needed = {role: mark.needed_by(role) for role in ROLES}
+        by_role = listing((f"{count} on a {role}" for role, count in needed.items()), "or")
+        enough = by_role if len({*needed.values()}) > 1 else max(needed.values())
+        if text := mark_text(book, name):
+            notes.append(Ruling(sentence_case(f"{mark.text or name} marks"), f"With {enough}: {text}."))
+    return notes + condition_notes(book, settled_by(book, switches), book.conditions)
+
+
+def condition_notes(book: Rulebook, known: Known, names: Iterable[str], *, is_brief: bool = False) -> list[Ruling]:
+    """Of those that do something. One that only follows from other damage goes by that damage."""
+    notes = []
+    for name in names:
+        rule = book.conditions[name]
+        if rule.when and not any(can_hold(guard, known) for guard in rule.when):
+            continue
+        if rule.when and not rule.by_hand and not rule.symbol:
+            topic = _causes(book, rule, known)
+            remarks = [rule.wording(name), *_remarks(book, name, known, is_brief)]
+            text = "; ".join(filter(None, remarks))
+        else:
+            topic, text = _thing_text(book, name), condition_text(book, name, known, is_brief=is_brief)
+        if text:
+            notes.append(Ruling(sentence_case(topic or _thing_text(book, name)), f"{sentence_case(text)}."))
+    return notes
+
+
+def condition_text(book: Rulebook, name: str, known: Known, *, is_brief: bool = False) -> str:
+    """When it holds and what it does. In brief, its advice stands for all that needs no roll."""
+    rule = book.conditions[name]
+    causes = _causes(book, rule, known) if rule.by_hand else ""
+    return "; ".join(filter(None, (causes, *_remarks(book, name, known, is_brief))))
+
+
+def _causes(book: Rulebook, rule: ConditionRule, known: Known) -> str:
+    texts = [_guard_text(book, guard, known=known) for guard in rule.when if can_hold(guard, known)]
+    # A dead pilot cannot fly either, so the wider cause says both.
+    wider, narrower = (f"if {truth_text(book, name)}" for name in ("no-working-pilot", "no-living-pilot"))
+    return ", or ".join(text for text in texts if text != narrower or wider not in texts)
+
+
+def _remarks(book: Rulebook, name: str, known: Known, is_brief: bool) -> list[str]:
+    rule = book.conditions[name]
+    said = [book.conditions[each].wording(each) for each in rule.gives] + list(rule.advice)
+    said += ["the referee took its model away"] * (name == "removed")
+    said += ["it flew off by an edge"] * (name == book.exit_gives)
+    # An aircraft keeps the speed that it had on its last engine.
+    if rule.speed is not None and not (rule.speed == "by-engines" and known.get("single-engine")):
+        said.append(f"speed at most {rule.speed}" if isinstance(rule.speed, int) else _SPEEDS[rule.speed])
+    is_advised = is_brief and bool(rule.advice)
+    if not rule.advice:
+        silenced = [each for each in rule.silences if each != GUN_THAT_FIRED]
+        if silenced:
+            said.append("cannot shoot" if ALL_GUNS in silenced else f"the {listing(silenced)} guns cannot fire")
+        said += [_firing_text(rule)] if rule.firing else []
+        said += [f"{each.plus:+} on its rolls"] if (each := rule.roll_modifier) else []
+    for moment, when in _MOMENTS.items():
+        effects = [effect for effect in getattr(rule, moment) if effect.source or not is_advised]
+        if is_brief and moment == "then":
+            effects = [Effect(add="lost")] if rule.part_of == "lost" else [each for each in effects if not each.clear]
+        if text := effects_text(book, effects, known=known):
+            said.append(("each turn, " if is_brief and when else when) + text)
+    said += [f"place {rule.marker}"] if rule.marker and not is_brief else []
+    return list(filter(None, said))
+
+
+def _firing_text(rule: ConditionRule) -> str:
+    assert rule.firing
+    whose = f"the {rule.firing.seat}'s" if rule.firing.seat else "its"
+    return f"{rule.firing.plus:+} on {whose} guns"
 
 
 def cell_lines(book: Rulebook, name: str, row: str) -> list[RowLine]:
@@ -294,13 +391,22 @@ def turn_rolls(book: Rulebook) -> list[str]:
 # Effects and attacks
 
 
-def _guard_text(book: Rulebook, guard: Guard, it: str = "it") -> str:
+def settled_by(book: Rulebook, switches: Mapping[str, str]) -> dict[str, bool]:
+    others = {f"{name}={value}": False for name in switches for value in book.switches[name].values}
+    return others | {f"{name}={value}": True for name, value in switches.items()}
+
+
+def can_hold(guard: Guard, known: Known) -> bool:
+    return all(known.get(name, True) for name in guard.required) and not any(map(known.get, guard.barred))
+
+
+def _guard_text(book: Rulebook, guard: Guard, it: str = "it", known: Known = _UNKNOWN) -> str:
     """For example: if it is a bomber, unless it is a B-24"""
     clauses = (("if", guard.required, "and"), ("unless", guard.barred, "or"))
     return ", ".join(
-        f"{word} {listing((truth_text(book, name, it) for name in names), joiner)}"
+        f"{word} {listing((truth_text(book, name, it) for name in open_), joiner)}"
         for word, names, joiner in clauses
-        if names
+        if (open_ := [name for name in names if name not in known])
     )
 
 
@@ -312,7 +418,8 @@ def truth_text(book: Rulebook, name: str, it: str = "it") -> str:
     if name in book.aircraft:
         return f"{it} is of type {book.aircraft[name].label or name}"
     if name in book.conditions:
-        return f"{it} is marked “{_thing_text(book, name)}”"
+        text = _thing_text(book, name)
+        return f"{it} {text}" if text.startswith("cannot ") else f"{it} is marked “{text}”"
     if name in book.marks:
         return f"{it} has all its {_thing_text(book, name)} marks"
     if name in book.counters:
@@ -344,7 +451,13 @@ def _each(book: Rulebook, name: str) -> str:
     return f"for each {_COUNTS[name]}"
 
 
-def _modifier_text(book: Rulebook, name: str, modifier: Modifier) -> str:
+def modifiers_text(book: Rulebook, modifiers: Mapping[str, Modifier], known: Known = _UNKNOWN) -> str:
+    """A modifier may look at either aircraft, so only the switches settle its guard."""
+    known = {name: answer for name, answer in known.items() if "=" in name}
+    return "; ".join(_modifier_text(book, name, it, known) for name, it in modifiers.items() if can_hold(it, known))
+
+
+def _modifier_text(book: Rulebook, name: str, modifier: Modifier, known: Known) -> str:
     """For example: engine trouble: -1 for each engine out"""
     amount = f"{modifier.plus:+}"
     if modifier.seat and modifier.each == "casualty":
@@ -356,7 +469,7 @@ def _modifier_text(book: Rulebook, name: str, modifier: Modifier) -> str:
         amount += " if the referee says so"
     elif modifier.ask == "number":
         amount = "add the referee's number" if modifier.plus == 1 else f"{amount} times the referee's number"
-    guard = _guard_text(book, modifier, "the attacker" if modifier.on else "it")
+    guard = _guard_text(book, modifier, "the attacker" if modifier.on else "it", known)
     return f"{modifier.wording(name)}: {amount} {guard}".rstrip()
 
 
@@ -366,11 +479,11 @@ def _column_text(book: Rulebook, name: str, column: Column) -> str:
     return f"{name} ({when})" if when else name
 
 
-def effects_text(book: Rulebook, effects: Sequence[Effect], beside: str = "") -> str:
+def effects_text(book: Rulebook, effects: Sequence[Effect], beside: str = "", known: Known = _UNKNOWN) -> str:
     """Hits that `beside`, the text printed with the effects, already states are not said again."""
     said = []
     for effect in effects:
-        phrase = _verb(book, effect)
+        phrase = _verb(book, effect) if can_hold(effect, known) else ""
         if not phrase or (
             isinstance(effect.hits, int | str) and effect == Effect(hits=effect.hits) and phrase in beside
         ):
@@ -386,10 +499,9 @@ def effects_text(book: Rulebook, effects: Sequence[Effect], beside: str = "") ->
             words.append(_TIMES[effect.times] if effect.times in (1, 2) else f"{effect.times} times")
         if effect.each:
             words.append(_each(book, effect.each))
-        if guard := _guard_text(book, effect):
-            words.append(f"({guard})")
-        said.append(" ".join(words))
-    return "; ".join(said)
+        said.append((" ".join(words), _guard_text(book, effect, known=known)))
+    runs = ((guard, [phrase for phrase, _ in run]) for guard, run in groupby(said, key=lambda each: each[1]))
+    return "; ".join(f"{' and '.join(run)} ({guard})" if guard else "; ".join(run) for guard, run in runs)
 
 
 def _amount(amount: int | str, noun: str) -> str:
@@ -421,8 +533,11 @@ def _verb(book: Rulebook, effect: Effect) -> str:
     if effect.draw:
         return f"draw from “{book.decks[effect.draw].title or effect.draw}”"
     if effect.height is not None:
-        return f"{'up' if effect.height > 0 else 'down'} {abs(effect.height)}"
-    return f"slow by {effect.slow}" if effect.slow else effect.note or _CALLS.get(effect.call or "", "")
+        return f"{'up' if effect.height > 0 else 'down'} {counted(abs(effect.height), 'level')}"
+    if effect.call:
+        text: str = part_of(book.procedure, "display").call_text(book, effect.call)
+        return text
+    return f"slow by {effect.slow}" if effect.slow else effect.note or ""
 
 
 def _victim(book: Rulebook, effect: Effect) -> str:
@@ -446,22 +561,33 @@ def _roll(book: Rulebook, effect: Effect, name: str) -> str:
     return f"{text} at {effect.plus:+}" if effect.plus else text
 
 
-def _attack_note(book: Rulebook, name: str, attack: Attack) -> Ruling:
-    measure, said = "total" if name == FLAK else "range", []
+def attack_note(book: Rulebook, name: str, known: Known) -> Ruling:
+    attack = book.attacks[name]
+    title = attack.text or sentence_case(name.replace("-", " "))
+    text = f"{attack_text(book, name, known)} {attack.ruling}".rstrip()
+    return Ruling(f"{title} (a stand-in)" if attack.stand_in else title, text)
+
+
+def attack_text(book: Rulebook, name: str, known: Known) -> str:
+    attack, measure, said = book.attacks[name], "total" if name == FLAK else "range", []
     for at, stage in enumerate(attack.stages):
         has_dice = not attack.is_only_draws
         said.append(_stage(book, stage, measure, is_first=not at, has_dice=has_dice).removeprefix(f"{name}: "))
         modifiers = {**(attack.modifiers if has_dice and not at else {}), **stage.modifiers}
-        if modifiers:
-            said.append("Modifiers: " + "; ".join(_modifier_text(book, *each) for each in modifiers.items()))
+        if text := modifiers_text(book, modifiers, known):
+            said.append(f"Modifiers: {text}")
         said += _triggers(book, stage, measure)
     for condition, rule in book.conditions.items():
         if rule.firing and name != FLAK and not attack.is_only_draws:
-            whose = f"the {rule.firing.seat}'s" if rule.firing.seat else "its"
-            said.append(f"{rule.wording(condition) or condition}: {rule.firing.plus:+} on {whose} guns")
-    title = attack.text or sentence_case(name.replace("-", " "))
-    text = " ".join(f"{sentence_case(sentence)}." for sentence in said)
-    return Ruling(f"{title} (a stand-in)" if attack.stand_in else title, f"{text} {attack.ruling}".rstrip())
+            said.append(f"{rule.wording(condition) or condition}: {_firing_text(rule)}")
+    return " ".join(f"{sentence_case(sentence)}." for sentence in said)
+
+
+def first_roll(book: Rulebook, name: str) -> str:
+    """What an attack needs to hit."""
+    attack, measure = book.attacks[name], "total" if name == FLAK else "range"
+    stage = _stage(book, attack.stages[0], measure, is_first=True, has_dice=not attack.is_only_draws)
+    return sentence_case(stage.removeprefix(f"{name}: "))
 
 
 def _stage(book: Rulebook, stage: Stage, measure: str, *, is_first: bool, has_dice: bool) -> str:

@@ -9,6 +9,7 @@ from tracker.model.standing import Honours
 from tracker.model.state import Aircraft, State
 from tracker.model.text import in_words, listing
 from tracker.rulebook.games import part_of
+from tracker.rulebook.schema import Rulebook
 from tracker.views.players import strengths
 
 if TYPE_CHECKING:
@@ -175,8 +176,17 @@ class Display:
         """Its pilot's line on the scoreboard, in a game that keeps one. Its total is under "score"."""
         return {}
 
-    def figures(self) -> list[tuple[str, str]]:
-        """The procedure's own numbers by topic, for a quick reference."""
+    def figures(self, flown: Sequence[Aircraft] | None = None) -> list[tuple[str, str]]:
+        """The procedure's own rules and numbers by topic: all of them, or those for the player of these aircraft."""
+        return []
+
+    @staticmethod
+    def call_text(book: Rulebook, call: str) -> str:
+        """What an effect's `call` does, in words."""
+        return ""
+
+    def position(self, state: State) -> list[tuple[str, str]]:
+        """What only the procedure keeps of the game so far, for a referee who has to go on from paper."""
         return []
 
     def blanks(self, state: State, flown: Sequence[Aircraft]) -> list[Blank]:

@@ -1,11 +1,14 @@
-"""What a hex game says about itself: bombs and the way home, as a write-up tells them."""
+"""What a hex game says about itself: bombs, crashes and the way home, for a handout and a write-up."""
 
 from collections import Counter
+from collections.abc import Sequence
 from typing import ClassVar
 
+from tracker.games.hex.actions.crash import LONGEST_SLIDE
 from tracker.model.standing import Honours
-from tracker.model.state import State
+from tracker.model.state import Aircraft, State
 from tracker.model.text import in_words
+from tracker.rulebook.schema import Rulebook
 from tracker.views.display import Display, Narrator, so_many
 
 
@@ -34,6 +37,26 @@ class HexNarrator(Narrator):
 
 class HexDisplay(Display):
     narrator: ClassVar[type[Narrator]] = HexNarrator
+
+    def figures(self, flown: Sequence[Aircraft] | None = None) -> list[tuple[str, str]]:
+        book, listed = self.rules.book, []
+        roles = {"bomber"} if flown is None else {each.sheet.role for each in flown if not each.sheet.is_ground}
+        if book.bombing_table and "bomber" in roles:
+            roll = f"roll “{book.tables[book.bombing_table].title or book.bombing_table}”"
+            listed.append(("Bombing", f"A bomber has one load, for a target or a battery: {roll} for the hits on it."))
+        if book.crashes and roles:
+            slide, into = (book.tables[name].title or name for name in (book.crashes.table, book.crashes.into))
+            text = (
+                f"It slides up to {LONGEST_SLIDE} hexes: roll “{slide}”. With a working pilot it may be a controlled "
+                "landing. If it lasts the slide it has crash-landed, and still counts as lost. "
+                f"One that hits a battery destroys it; for a target, roll “{into}”."
+            )
+            listed.append(("Coming down", text))
+        return listed
+
+    @staticmethod
+    def call_text(book: Rulebook, call: str) -> str:
+        return "the attacker rolls his firing dice again; the damage so far stands" if call == "fire-again" else ""
 
 
 DISPLAY = HexDisplay

@@ -126,6 +126,7 @@ def _is_us(aircraft: Aircraft) -> bool:
     return aircraft.sheet.role == "bomber"
 
 
+_TO_WRITE_IN = "________"
 _SECRET = "Agree it with your side, and let only the referee see it."
 
 
@@ -159,17 +160,35 @@ class RaidDisplay(HexDisplay):
         route = state.secrets.get(ROUTE)
         return [f"secret plan: {plans.describe_plan(plan)}" + (f", route {route}" if route else "")] if plan else []
 
-    def figures(self) -> list[tuple[str, str]]:
-        settings = self.rules.scenario.settings
-        half = settings.offset_die // 2
+    def figures(self, flown: Sequence[Aircraft] | None = None) -> list[tuple[str, str]]:
+        scenario = self.rules.scenario
+        settings, half = scenario.settings, scenario.settings.offset_die // 2
         offsets = f"1-{half} is that many hexes right of centre, and over {half} counts again from 1 to the left"
         waves = "; ".join("from turn {}, hex rows {}-{}".format(wave.turn, *wave.rows) for wave in settings.waves)
+        order = "The route's number is the group that comes first, and the others follow in rotation"
+        arrival = f"Each turn a group that is due enters with {settings.arrives_on}+ on a d{settings.arrival_die}"
+        side = f"A d{settings.side_die} for each {'group' if scenario.side_by_group else 'flight'}"
         return [
-            ("Bomber entry", f"A d{settings.offset_die}: {offsets}."),
-            ("Fighter entry", f"{settings.arrives_on}+ on a d{settings.arrival_die}: {waves}."),
-            ("Fighter side", f"A d{settings.side_die}: 1-{settings.right_up_to} right of the bombers, otherwise left."),
+            ("Bomber entry", f"A d{settings.offset_die} for each group: {offsets}."),
+            ("Fighter entry", f"{arrival}. {order}: {waves}."),
+            ("Fighter side", f"{side}: 1-{settings.right_up_to} right of the bombers, otherwise left."),
             ("Exit", f"By the marked gap, at {settings.lowest_exit} or higher."),
+            *super().figures(flown),
         ]
+
+    def position(self, state: State) -> list[tuple[str, str]]:
+        scenario, so_far = self.rules.scenario, progress(state)
+        waiting = {posting(each).unit for each in state.roster if "waiting" in each.conditions}
+
+        def plan(key: str) -> str:
+            return plans.describe_plan(state.secrets[key]) if key in state.secrets else _TO_WRITE_IN
+
+        listed = [("Route", f"{so_far.route or plan(ROUTE)}.")]
+        if due := [wave.turn for at, wave in enumerate(scenario.settings.waves) if at not in so_far.waves_in]:
+            listed.append(("Fighter groups still to enter", f"Those that roll from {turns_text(due)}."))
+        if units := [unit for unit in scenario.units if unit in waiting]:
+            listed.append(("Plans of those waiting", "; ".join(f"{unit}: {plan(unit)}" for unit in units) + "."))
+        return listed
 
     def blanks(self, state: State, flown: Sequence[Aircraft]) -> list[Blank]:
         scenario, units = self.rules.scenario, {posting(each).unit for each in flown}

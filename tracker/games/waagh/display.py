@@ -3,15 +3,16 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from tracker.games.waagh import planes, turns
-from tracker.games.waagh.actions.move import describe_levels, speed_text
+from tracker.games.waagh import planes, quick_reference, turns
 from tracker.games.waagh.planes import Score, card_key, level, pilot, sky
 from tracker.games.waagh.rules import WaaghRules
+from tracker.games.waagh.settings import Settings
 from tracker.model.events import Event
-from tracker.model.grouping import grouped
 from tracker.model.standing import Honours
 from tracker.model.state import Aircraft, State
-from tracker.model.text import listing, spans
+from tracker.model.structure import strictly
+from tracker.model.text import listing
+from tracker.rulebook.schema import Rulebook
 from tracker.views.display import Blank, Display, Narrator, TurningPoint, called, opening, so_many
 
 
@@ -165,30 +166,52 @@ class WaaghDisplay(Display):
         if len({text for _, text in guns}) == 1:
             guns = [("Guns", guns[0][1])]
         reach = self.rules.range_in_force(state, aircraft).removeprefix("range ")
-        return [*guns, ("Range", reach), ("Klan", aircraft.sheet.ruling)]
+        klan = quick_reference.klan_rule(self.rules.settings, self.rules.klan(aircraft))
+        return [*guns, ("Range", reach), ("Klan", next(iter(klan), aircraft.sheet.ruling))]
 
     def tally(self, aircraft: Aircraft) -> dict[str, int]:
         score = self.rules.score(aircraft)
         return {**score._asdict(), "score": sum(score)}
 
-    def figures(self) -> list[tuple[str, str]]:
-        settings, listed = self.rules.settings, []
-        for name, gun in settings.guns.items():
-            hits = ", or {}+ a level apart".format(*gun.hits_on[1:]) if gun.hits_on[1:] else " on the same level only"
-            again = ", rolling misses again" if gun.twin_linked else ""
-            text = f"{gun.shots} shots of Strength {gun.strength}, hitting on {gun.hits_on[0]}+{hits}{again}."
-            listed.append((f"{name.capitalize()} gun", text))
-        armour = f"A d6 plus Strength must reach {settings.armour}; the victim saves on {settings.save}+."
-        listed.append(("Hits", f'Range {settings.range}". {armour}'))
-        for name, speed in settings.speeds.items():
-            levels = speed.levels.items()
-            alike = grouped((listing(map(describe_levels, changes), "or"), int(card)) for card, changes in levels)
-            cards = "; ".join(f"on card {spans(numbers)}, {changes}" for changes, numbers in alike.items())
-            listed.append((f"{name.capitalize()} speed", f'{speed_text(speed)}": {cards}.'))
-        listed.append(
-            ("Slow test", f"{settings.slow_test} or less on 2d6, for {settings.extra_shots} more front shots.")
+    def figures(self, flown: Sequence[Aircraft] | None = None) -> list[tuple[str, str]]:
+        rules, settings = self.rules, self.rules.settings
+        sheets = {each.type: each.sheet for each in flown} if flown else rules.book.aircraft
+        klans = (
+            (sheet.label or name, " ".join(quick_reference.klan_rule(settings, rules.klan_named(name))))
+            for name, sheet in sheets.items()
         )
-        return listed
+        return [
+            *((label, rule) for label, rule in klans if rule),
+            *quick_reference.guns(settings),
+            *quick_reference.speeds(settings),
+            *quick_reference.up_and_down(rules),
+        ]
+
+    @staticmethod
+    def call_text(book: Rulebook, call: str) -> str:
+        return quick_reference.calls(strictly(Settings, book.settings)).get(call, "")
+
+    def position(self, state: State) -> list[tuple[str, str]]:
+        rules, turn, playing = self.rules, state.turn, self.rules.pilots(state)
+        if not turn or rules.is_over(state):
+            return []
+        stands = {
+            "Turn order": [each.number for each in playing],
+            "Still to move": [each.number for each in playing if rules.owes_a_move(state, each)],
+            "Holding fire this turn": [each.number for each in playing if pilot(each).passed_shots == turn],
+            "Snake thrown this turn": [each.number for each in playing if pilot(each).threw == turn],
+        }
+        troubles = [
+            f"{each.number} has {pilot(each).trouble.count(due)} for turn {due}"
+            for each in playing
+            for due in (turn, turn + 1)
+            if due in pilot(each).trouble and "engine-trouble" in each.conditions
+        ]
+        listed = {topic: ", ".join(map(str, numbers)) for topic, numbers in stands.items()}
+        listed["Engine troubles, each rolled"] = "; ".join(troubles)
+        stalled = (each for each in playing if "stalled" in each.conditions and each.blame.get("stalled"))
+        listed["Stalled by gunfire"] = "; ".join(f"{each.number} by {each.blame['stalled']}" for each in stalled)
+        return [(topic, f"{text}.") for topic, text in listed.items() if text]
 
     def blanks(self, state: State, flown: Sequence[Aircraft]) -> list[Blank]:
         first = max(state.turn + 1, 2)

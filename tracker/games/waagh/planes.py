@@ -99,8 +99,11 @@ class PlaneRules(Rules):
             self.settings = _with_slow_climbs(self.settings)
 
     def klan(self, plane: Aircraft) -> Klan:
+        return self.klan_named(plane.type)
+
+    def klan_named(self, name: str) -> Klan:
         klans = self.settings.klans
-        return evolve(klans["any"], **unstructure(klans.get(plane.type, Klan())))
+        return evolve(klans["any"], **unstructure(klans.get(name, Klan())))
 
     def line_up(self, state: State) -> list[Aircraft]:
         """In turn order. A pilot who joins late goes last."""

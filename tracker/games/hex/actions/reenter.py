@@ -34,7 +34,7 @@ class Reenter(Command):
             order=Order("reenter", "Come back in a fresh aircraft", _may_come_back),
         ),
     )
-
+    handout = "come back in a fresh aircraft"
     actors: Actors
 
     def run(self, play: Play) -> None:

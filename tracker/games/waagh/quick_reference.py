@@ -1,0 +1,155 @@
+"""The procedure in words, for play from paper. Every number is from the settings, so a club's changes print rightly."""
+
+from tracker.games.waagh.actions.move import LEADERSHIP_DICE, STRAIGHT_CARD, describe_levels, speed_text
+from tracker.games.waagh.planes import GROUND, LOW, PlaneRules
+from tracker.games.waagh.settings import Klan, Settings
+from tracker.model.grouping import grouped
+from tracker.model.text import listing, sentence_case, spans
+
+Topics = list[tuple[str, str]]
+_CITED = {"stall": "Stall", "forced-landing": "Forced down"}
+"""The calls that other rules lead to, so they are explained even if no row of the damage table has them."""
+
+
+def guns(settings: Settings) -> Topics:
+    listed = []
+    for name, gun in settings.guns.items():
+        further = enumerate(gun.hits_on[1:], 1)
+        hits = "".join(f", or {needed}+ {'a level' if at == 1 else f'{at} levels'} apart" for at, needed in further)
+        hits = hits or " on the same level only"
+        again = ", rolling misses again" if gun.twin_linked else ""
+        text = f"{gun.shots} shots of Strength {gun.strength}, hitting on {gun.hits_on[0]}+{hits}{again}."
+        listed.append((f"{name.capitalize()} gun", text))
+    armour = f"A d6 plus Strength must reach {settings.armour}; the victim saves on {settings.save}+."
+    return [*listed, ("Hits", f'Range {settings.range}". {armour}')]
+
+
+def speeds(settings: Settings) -> Topics:
+    listed = []
+    for name, speed in settings.speeds.items():
+        levels = speed.levels.items()
+        alike = grouped((listing(map(describe_levels, changes), "or"), int(card)) for card, changes in levels)
+        cards = "; ".join(f"on card {spans(numbers)}, {changes}" for changes, numbers in alike.items())
+        straight = " Straight ahead only." if name == "turbo" else ""
+        listed.append((f"{name.capitalize()} speed", f'{speed_text(speed)}": {cards}.{straight}'))
+    test = (
+        f"{settings.slow_test} or less on {LEADERSHIP_DICE} to fly slow, with {settings.extra_shots} more front shots."
+    )
+    return [*listed, ("Slow test", f"{test} Otherwise fly at basic speed.")]
+
+
+def up_and_down(rules: PlaneRules) -> Topics:
+    settings, book = rules.settings, rules.book
+    in_rows = {effect.call for effect in book.sources[book.critical_table].effects()}
+    ceiling = (
+        f"Your highest level, {settings.top_level} at first. Going above it is a stall. "
+        f"If you fall to level {GROUND} you are forced down."
+    )
+    start = "Begin the turn at" if settings.landing_is_a_move else "Be at"
+    landing = (
+        f"{start} level {LOW}, and fly straight on card {STRAIGHT_CARD} at basic speed, down to the ground. "
+        "You spend the next turn refitting. In the one after, with no roll, you are mended and refuelled, "
+        "and may take off."
+    )
+    repairs = (
+        "A plane that needs repair sits out the next turn. Then roll a d6 each turn: "
+        f"{_ladder(settings.klans['any'].first_repair)}. Success mends and refuels it, and it may take off that turn."
+    )
+    return [
+        ("Ceiling", ceiling),
+        ("Take-off", f"In any direction, straight on card {STRAIGHT_CARD} at basic speed, up to level {LOW}."),
+        ("Landing", landing),
+        *((topic, f"{sentence_case(calls(settings)[call])}.") for call, topic in _CITED.items() if call not in in_rows),
+        ("Repairs", repairs),
+        ("Random direction", "A d12, read as a clock face."),
+    ]
+
+
+def _ladder(first: int) -> str:
+    return "".join(f"{needed}+, " for needed in range(first, 1, -1)) + "then no roll is needed"
+
+
+def klan_rule(settings: Settings, klan: Klan) -> list[str]:
+    """How a klan differs from any other. The first sentence can stand alone."""
+    usual, snake, told = settings.klans["any"], settings.snake, []
+    if klan.throws_snakes:
+        told += [
+            f'Throw a snake at a plane within {snake.range}", on your level or one below.',
+            "You have one a turn, after your move, and you must both be in the air. "
+            f"It lands if {snake.dice} is at least the inches between you, rounded up. "
+            f"The victim eats it with {snake.eaten_on}+ on a d6. "
+            f"If he fails, his plane is out of control: {calls(settings)['spin']}. "
+            "A crash by snake scores nothing.",
+        ]
+    if klan.shrugs_on:
+        told += [
+            f"When you would be forced down, fly on with {klan.shrugs_on}+ on a d6.",
+            "Roll it before the landing dice. You stay at your level, and any stall is over.",
+        ]
+    if klan.boost_on:
+        told.append(f'On each move, take-off or landing, {klan.boost_on}+ on a d6 adds {klan.boost_inches}".')
+    if klan.safe_landing != usual.safe_landing:
+        told += [
+            f"When forced down, you land safely on {klan.safe_landing} or less.",
+            f"The roll is {settings.landing_dice} plus your level, and others need {usual.safe_landing} or less.",
+        ]
+    if klan.first_repair != usual.first_repair:
+        told += [
+            f"Your first repair roll needs {klan.first_repair}+ on a d6, not {usual.first_repair}+.",
+            f"Turn by turn it is {_ladder(klan.first_repair)}.",
+        ]
+    return told
+
+
+def calls(settings: Settings) -> dict[str, str]:
+    """What each `call` in a table does to the plane that it falls on."""
+    trouble = [each.dice for each in settings.move_changes if each.condition == "engine-trouble"]
+    ceilings = ", then ".join(map(str, settings.ceilings))
+    winds = grouped((quarter, face) for face, quarter in enumerate(settings.wind, 1))
+    first, *arcs = settings.lightning
+    arcing = "".join(f", and on {arc.on}+ it arcs on to the next nearest at Strength {arc.strength}" for arc in arcs)
+    gas = "; ".join(
+        f'{pocket.on}+ adds {pocket.inches}"'
+        + (" instead" if at else "")
+        + (f", and each plane behind takes a Strength {hit.strength} hit on {hit.on}+" if (hit := pocket.blast) else "")
+        for at, pocket in enumerate(settings.methane)
+    )
+    spray = f"{settings.spray_shots} front-gun shots at each plane ahead and in range, and no other shooting this turn"
+    spin = (
+        f'it goes {settings.spin_inches}" in a random direction, and then up a level '
+        f"with {settings.spin_climbs_up_to} or less on a d6, or else down one"
+    )
+    return {
+        "engine-trouble": f"{listing(trouble)}\" off next turn's move" if trouble else "",
+        "spin": spin,
+        "engine-failure": (
+            f'cross a box, and lose {settings.failure_inches}" (rolled once) from every move until mended. '
+            + (f"Its ceiling falls to {ceilings}, and it drops to it at once. " if ceilings else "")
+            + f"Box {len(settings.ceilings) + 1} forces it down"
+        ),
+        "stall": (
+            f'it falls {settings.stall_inches}" in a random direction, and down a level. From the next turn '
+            f"{settings.restart_on}+ on a d6 restarts it, to move and shoot the turn after; otherwise it falls again"
+        ),
+        "forced-landing": (
+            f"it lands at once, and needs repair. Roll {settings.landing_dice} and add its level ({LOW} if it fell to "
+            f"the ground). {settings.klans['any'].safe_landing} or less is safe, and more is a crash"
+        ),
+        "loose-part": f"a Strength {settings.loose_part_strength} hit on one plane behind",
+        "flames": f"a Strength {settings.flame_strength} hit on every plane behind",
+        "squig": "roll for damage, until it is not a 1",
+        "hold-trigger": f"after his move, {spray}",
+        "spray": f"at once, {spray}",
+        "wind": (
+            f"roll a d6: it is from the {', '.join(f'{quarter} on {spans(faces)}' for quarter, faces in winds.items())}"
+            f'. This turn a move loses {settings.wind_inches}" against it, gains that with it, or drifts that across it'
+        ),
+        "lightning": f"each pilot in the air rolls a d6: {first.on}+ is a Strength {first.strength} hit{arcing}",
+        "cloud": (
+            f"this turn level {settings.top_level} is closed, and planes there drop one. "
+            f"Guns fired from level {settings.top_level - 1} have half their range"
+        ),
+        "erupt": f"each pilot rolls a d6 as he moves this turn: {gas}",
+        "methane": f"each pilot in the air rolls a d6 now, for this turn's move: {gas}",
+        "chute": f"the nearest plane behind loses this turn's move and shots, and {spin}",
+    }
