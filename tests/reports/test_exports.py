@@ -99,8 +99,10 @@ def test_a_users_text_stays_text(new, ending):
     assert AWKWARD in as_read(table, ending)
     assert "\x1b" not in source
     if ending in (".md", ".html"):
-        tags = {tag for tag, _ in Page(MarkdownIt().render(source) if ending == ".md" else source).tags}
-        assert not tags & {"script", "code", "a", "link", "img"}
+        tags = Page(MarkdownIt().render(source) if ending == ".md" else source).tags
+        own_links = re.compile("#(contents|log|rulings|turn-1)")
+        others = {tag for tag, attributes in tags if not own_links.fullmatch(attributes.get("href", ""))}
+        assert not others & {"script", "code", "a", "link", "img"}
     if ending == ".csv":
         assert not any(cell.startswith("=") for row in csv.reader(source.splitlines()) for cell in row)
 

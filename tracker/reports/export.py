@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from tracker.files.disk import write_whole
 from tracker.journal.view import View
 from tracker.model.errors import Refusal
-from tracker.model.text import listing, quoted, two_places
+from tracker.model.text import counted, listing, quoted, two_places
 from tracker.reports import handouts, log, reference, write_up
 from tracker.reports.charts import Charts
 from tracker.reports.log import Selection, chosen_aircraft, chosen_log, turn_heading
@@ -32,8 +32,8 @@ def _templates() -> "jinja2.Environment":
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    helpers = {each.__name__: each for each in (by_player, by_turn, entry_text, score_line, turn_heading, two_places)}
-    environment.globals.update(helpers, reference=reference)
+    helpers = (by_player, by_turn, counted, entry_text, score_line, turn_heading, two_places)
+    environment.globals.update({each.__name__: each for each in helpers}, reference=reference)
     return environment
 
 
