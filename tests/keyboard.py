@@ -22,6 +22,8 @@ NAMED = {
     "⌃": "ctrl+t",
     "␡": "ctrl+u",
     "⌕": "ctrl+f",
+    "⊙": "ctrl+o",
+    "⏏": "ctrl+g",
 }
 assert set(NAMED.values()) <= set(keyboard.NAMED), "a real terminal would never send that key"
 

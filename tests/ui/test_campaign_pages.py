@@ -131,7 +131,7 @@ def test_an_earlier_mission_is_opened_from_the_page_and_starts_no_second_chain_u
 
 
 def test_the_write_up_key_offers_the_whole_campaign(closed):
-    Keyboard(closed[2].reopened().game).type("O↑m⏎⏎")
+    Keyboard(closed[2].reopened().game).type("O⏎↑m⏎⏎")
     assert "# Malta: three missions" in Path("game-2-write-up.md").read_text("utf-8")
 
 

@@ -36,15 +36,15 @@ def test_the_end_offers_the_write_up_and_leaves_the_keys_alone(new):
     table = new("ploesti-high", "hits 11 24 by 67")
     board = Keyboard(table.game).type("Xy")
     assert ("O writes the game up" in board.screen(), board.session.modes) == (True, [])
-    assert "Wrote" in board.type("O↑m⏎⏎").screen()
+    assert "Wrote" in board.type("O⏎↑m⏎⏎").screen()
     assert "Me 109 no. 67 shot down B-24 no. 11" in Path(f"{table.path.stem}-write-up.md").read_text("utf-8")
-    assert "exists already" in " ".join(board.type("O↑m⏎⏎").screen().split())
+    assert "exists already" in " ".join(board.type("O⏎↑m⏎⏎").screen().split())
 
 
 def test_one_players_handout(new):
     table = new("ploesti-high", "player 11 Red")
-    assert "no player 'Blue'" in Keyboard(table.game).type("P↑↑↑↑Blue⏎⏎⏎⏎⏎").screen()
-    Keyboard(table.game).type("P↑↑↑↑red⏎⏎⏎⏎⏎")
+    assert "no player 'Blue'" in Keyboard(table.game).type("P↑↑↑Blue⏎⏎⏎⏎").screen()
+    Keyboard(table.game).type("P↑↑↑red⏎⏎⏎⏎")
     assert Path(f"{table.path.stem}-sheets-1.html").read_text("utf-8").count('id="aircraft-') == 1
 
 
@@ -53,10 +53,10 @@ def test_a_low_level_game_is_told_with_its_raid(new):
     Path("an-early-copy.jsonl").write_bytes(raid.path.read_bytes())
     raid.do("hits 12 24", "exit 11 M5")
     low = new("ploesti-low", from_raid=raid.path)
-    Keyboard(low.game).type("O↑j⏎⏎")
+    Keyboard(low.game).type("O⏎↑j⏎⏎")
     games = json.loads(Path(f"{low.path.stem}-write-up.json").read_text("utf-8"))["games"]
     assert [(each["game"], len(each["losses"])) for each in games] == [("ploesti-raid", 1), ("ploesti-low", 0)]
     raid.game.close()
     raid.path.unlink()
     Path("an-early-copy.jsonl").unlink()
-    assert "was not found" in Keyboard(low.game).type("O").screen()
+    assert "was not found" in Keyboard(low.game).type("O⏎").screen()

@@ -251,7 +251,7 @@ def test_the_first_screen_with_many_games_and_scenarios(home):
 
     before, screen = letters(), Keyboard(None).screen()
     assert (sorted(before), len(set(before.values()))) == (sorted(names), 20)
-    assert all(each in screen for each in ("Import a table", "Open a file", "WAAGH!", "New scenario", "Quit", "of 30"))
+    assert all(each in screen for each in ("Import a table", "Open a file", "WAAGH!", "New scenario", "quit", "of 30"))
     (home / "Abbeville 1.toml").touch()
     (home / "Kursk 0.toml").unlink()
     del before["Kursk 0"]

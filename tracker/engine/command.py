@@ -90,6 +90,10 @@ class Offer(NamedTuple):
     """Even when the app rolls."""
     order: Order | None = None
     """Without one, it is the referee's alone."""
+    words: str = ""
+    """What else a referee might call it, with commas between, for the palette."""
+    if_not_now: str = ""
+    """What he is told if he asks for it while `when` is false."""
 
 
 class Command(Step):

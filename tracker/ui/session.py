@@ -67,6 +67,11 @@ class Session(Desk):
         is_choice, follows_a_roll = bool(self.modes), self.has_just_rolled and not self.slips.has_paused
         if key == "ctrl+c" and not (self.modes and self.modes[-1].has_unsaved_work):
             files.quit_(self)
+        elif key == "ctrl+o":
+            files.open_last_written(self)
+        elif key == "ctrl+p" and self.has_game and self.modes and all(each.is_only_a_view for each in self.modes):
+            self.modes.clear()
+            keymap.press(self, key)
         elif self.modes:
             self.modes[-1].press(key)
         elif key in _ARROWS:

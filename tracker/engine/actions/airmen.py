@@ -111,7 +111,16 @@ def _name(text: str) -> str:
 class NameAirmen(Command):
     usage = "airman 25 tail NAME[; 25 radio NAME]"
     summary = "Name a man, or mend his name. With none, he has no name again."
-    offers = (Offer("&", "Name its crew, down the seats", section=Section.ROSTER, when=has_crews, takes_prose=True),)
+    offers = (
+        Offer(
+            "&",
+            "Name its crew, down the seats",
+            section=Section.ROSTER,
+            when=has_crews,
+            takes_prose=True,
+            words="pilots, airmen",
+        ),
+    )
     is_bookkeeping = free_text = True
     names: tuple[tuple[Who, str], ...]
 

@@ -52,7 +52,9 @@ class Draw(Command):
 
     @classmethod
     def offers_in(cls, rules: Rules) -> Sequence[Offer]:
-        offer = Offer("#", "Draw a card from a deck, or shuffle one", hint="draw", when=under_way)
+        offer = Offer(
+            "#", "Draw a card from a deck, or shuffle one", hint="draw", when=under_way, words="chit, damage card"
+        )
         return [offer] if rules.book.decks else []
 
     @classmethod

@@ -71,7 +71,9 @@ class Crit(Command):
     usage = "crit 25 [by 67 | by other]"
     summary = "Roll on the game's critical table"
     offers = (
-        Offer("c", "Roll a critical hit or damage result", hint="crit", when=under_way),
+        Offer(
+            "c", "Roll a critical hit or damage result", hint="crit", when=under_way, words="crit, special hit, doubles"
+        ),
         Offer("C", "A critical hit with a player's own dice", when=under_way, asks_for_dice=True),
     )
     odds_title = "One critical hit on {0.target}"

@@ -28,7 +28,14 @@ class MarkAs(Command):
     usage = "mark 25 NAME"
     summary = "One more of a mark, or a condition such as burning"
     offers: ClassVar[Sequence[Offer]] = (
-        Offer("k", "Marks, conditions and pinned results", hint="marks", section=Section.CORRECT, takes_prose=True),
+        Offer(
+            "k",
+            "Marks, conditions and pinned results",
+            hint="marks",
+            section=Section.CORRECT,
+            takes_prose=True,
+            words="shot down, destroyed, lost, status",
+        ),
     )
     is_bookkeeping = tells_damage = True
     target: Target

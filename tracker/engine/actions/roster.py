@@ -171,7 +171,7 @@ class Label(Command):
 
 class NameAs(Label):
     usage, summary, phrase = "name 25 TEXT", "Name an aircraft", "is named"
-    offers = (Offer("r", "Name the aircraft", section=Section.ROSTER, takes_prose=True),)
+    offers = (Offer("r", "Name the aircraft", section=Section.ROSTER, takes_prose=True, words="rename"),)
 
     @classmethod
     def ask(cls, hand: Hand) -> Step:
@@ -192,7 +192,9 @@ def player_called(play: Play, name: str) -> str:
 
 class SetPlayer(Command):
     usage, summary = "player 25 TEXT", "Say who flies it, or hand it to someone else"
-    offers = (Offer("R", "Say who flies it, and its group", section=Section.ROSTER, takes_prose=True),)
+    offers = (
+        Offer("R", "Say who flies it, and its group", section=Section.ROSTER, takes_prose=True, words="player, assign"),
+    )
     is_bookkeeping = free_text = reads_players = True
     targets: Targets
     text: Name = ""
@@ -261,7 +263,7 @@ class Group(Label):
 
 class SetSide(Label):
     usage, summary, phrase = "side 25 TEXT", "Say which side it is on", "is on the side of"
-    offers = (Offer("D", "Say which side it is on", section=Section.ROSTER, takes_prose=True),)
+    offers = (Offer("D", "Say which side it is on", section=Section.ROSTER, takes_prose=True, words="team"),)
 
     @classmethod
     def ask(cls, hand: Hand) -> Step:
@@ -278,7 +280,7 @@ class Remove(Command):
     summary = "Take its model off the table; 'clear 25 removed' puts it back"
     offers = (
         Offer("x", "Remove the model, or put it back", section=Section.ROSTER, when=after_start),
-        Offer("x", "Take it off the roster", section=Section.ROSTER),
+        Offer("x", "Take it off the roster", section=Section.ROSTER, words="remove, delete"),
     )
     is_bookkeeping = True
     targets: Targets

@@ -14,7 +14,7 @@ from tracker.model import limits
 class Next(Command):
     usage = "next"
     summary = "Begin the next turn, making every roll that is due"
-    offers = (Offer("n", "Begin the next turn", hint="next", when=under_way),)
+    offers = (Offer("n", "Begin the next turn", hint="next", when=under_way, words="next turn, end turn, new round"),)
     once_a_turn = ends_turn = True
 
     def run(self, play: Play) -> None:
@@ -25,7 +25,7 @@ class Next(Command):
 class End(Command):
     usage = "end [TEXT]"
     summary = "End the game, in your own words if you wish"
-    offers = (Offer("X", "End the game", when=under_way),)
+    offers = (Offer("X", "End the game", when=under_way, words="finish, stop, victory, winner, verdict, game over"),)
     free_text = is_prose = True
     text: Annotated[str, Text("The result", limits.TEXT_LENGTH)] = ""
 

@@ -100,8 +100,26 @@ def _flak_page(hand: Hand, typed: str, width: int) -> Page:
 
 class HexScreen(GameScreen):
     previews = (*((key, partial(_burst_page, RECALLS.get(key))) for key in ("g", *RECALLS)), ("F", _flak_page))
-    example = "67g25 3⏎ fires 67 at 25 from 3 hexes, 25h2⏎ marks two hits, and 25c rolls a critical."
-    essentials = "pAghcnmubiq"
+
+    def first_evening(self, hand: Hand) -> list[tuple[str, str]]:
+        """With this game's own stand numbers."""
+        aircraft = [each for each in hand.state.roster if not each.sheet.is_ground]
+        first = next((each for each in aircraft if each.sheet.role == "fighter"), None)
+        enemies = (
+            each for each in aircraft if first and each is not first and (each.side != first.side or not each.side)
+        )
+        a, b = first.number if first else 1, next((each.number for each in enemies), 2)
+        has_targets, book = len(aircraft) < len(hand.state.aircraft), hand.rules.book
+        damage = (f"{b}#", "draw a damage card") if book.decks else (f"{b}c", "roll a critical hit")
+        return [
+            *[("A", "Add aircraft")] * (len(aircraft) < 2),
+            (f"{a}g{b} 3⏎", f"Shoot: {a} fires at {b} from three hexes"),
+            (f"{b}h2⏎  {damage[0]}", f"By hand: mark two hits on {b}; {damage[1]}"),
+            (f"{b}vM5⏎  {b}x", "Set its height; have it leave the table"),
+            *[(f"{b}B  {b}F", "Drop its bombs; fire flak at it")] * has_targets,
+            ("m", "Once all have moved: roll for any that are out of control"),
+            ("n", "The next turn. Fires and other rolls come due by themselves."),
+        ]
 
     def top_height(self, view: View, share: int, body: int) -> int:
         """A row of ground stands, or a tall window's tiles, must not crowd out the legend."""

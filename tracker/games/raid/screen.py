@@ -48,12 +48,20 @@ def _may_fly_on(hand: Hand) -> bool:
 
 
 _SEQUEL = Offer(
-    "N", "On to the target: the low-level game", hint="low level", when=_may_fly_on, is_hinted=_all_bombers_are_gone
+    "N",
+    "On to the target: the low-level game",
+    hint="low level",
+    when=_may_fly_on,
+    is_hinted=_all_bombers_are_gone,
+    words="next mission",
 )
 
 
 class RaidScreen(HexScreen):
     keys: ClassVar[Keys] = {_SEQUEL: _start_sequel}
+
+    def first_evening(self, hand: Hand) -> list[tuple[str, str]]:
+        return [("p  n", "Fill in the two secret plans; start the raid"), *super().first_evening(hand)]
 
     def next_form(self, desk: Desk) -> Form | None:
         if side := next(iter(unplanned(scenario_of(desk.game.rules), desk.state)), ""):

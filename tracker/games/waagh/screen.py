@@ -176,8 +176,18 @@ class WaaghScreen(GameScreen):
         Offer("S", "Pass the laptop round for secret cards", hint="cards", when=under_way): note_all
     }
     previews = (("g", _guns_page),)
-    example = "2m moves pilot 2."
     keys_for_several = "R, D and v"
+
+    def first_evening(self, hand: Hand) -> list[tuple[str, str]]:
+        return [
+            ("A", "Add a pilot"),
+            ("S", "Before each turn but the first, pass the laptop round for cards"),
+            ("n", "Start the game, or the next turn. ▶ then marks whose go it is."),
+            ("m", "Take off, move or land"),
+            ("f2⏎  F2⏎", "Fire the front gun at pilot 2; fire the rear gun"),
+            ("s2 7⏎", "Throw a snake at pilot 2, seven inches away"),
+            ("z", "Pass this pilot's move or shots"),
+        ]
 
     def prepare(self, desk: Desk, offer: Offer, begin: Callable[[Hand], None]) -> None:
         topic, was_kept = offer.order.topic if offer.order else "", bool(desk.selector.kept_for)

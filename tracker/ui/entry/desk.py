@@ -1,6 +1,7 @@
 """What the key machine holds: the game, the aircraft in hand, the open modes and the message."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import NamedTuple, Protocol
 
 from tracker.engine.questions import Hand
@@ -64,6 +65,9 @@ class Desk(ModeStack):
         """The players' actions that needed no key, and so are not what the referee means by an undo."""
         self.playtest_form: dict[str, str] = {}
         """As it was last filled in, by label."""
+        self.job = ""
+        """The key of the latest job that was begun, by a key, a click or the palette."""
+        self.last_written: Path | None = None
         self._game: Game | None = None
 
     @property
@@ -130,6 +134,10 @@ class Desk(ModeStack):
 
     def begin_number(self, digit: str) -> None:
         self.selector.type_digit(digit, self.state.aircraft, has_paused=True)
+
+    def begin_job(self, key: str, run: Callable[["Desk"], object]) -> None:
+        self.job = key
+        run(self)
 
     def accept_request(self) -> None:
         if self.phones is None:

@@ -27,11 +27,11 @@ class GameScreen:
     """Those of this game that begin no action."""
     previews: Sequence[tuple[str, Callable[[Hand, str, int], Page]]] = ()
     """By key: a page that its prompt shows, given what has been typed so far and the width."""
-    example = ""
-    """An entry or two, for the help."""
     keys_for_several = "g, B, x, F, R, D and v"
-    essentials = "pAmfznuibq"
-    """The help opens with the first six of these keys that are on the hint line now."""
+
+    def first_evening(self, hand: Hand) -> list[tuple[str, str]]:
+        """For the help's first page: up to eight lines of what to type in this game, and what that does."""
+        return []
 
     def top_height(self, view: View, share: int, body: int) -> int:
         """Of the roster and the panes beside it, given their usual share of the lines between the bars."""

@@ -1,7 +1,7 @@
 """What the table asks: the mission, the briefing, heights, what a player's aircraft can do, and the odds."""
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 
 from tracker.engine.command import Command
 from tracker.engine.procedure import procedure_of
@@ -10,6 +10,7 @@ from tracker.journal.view import View
 from tracker.model.errors import Refusal
 from tracker.model.text import sentence_case
 from tracker.ui.entry.desk import Desk
+from tracker.ui.pages import files
 from tracker.ui.panes import heights, score
 from tracker.ui.panes.reference import heading_lines, reference_lines
 from tracker.ui.toolkit.mode import Hints, Page
@@ -41,7 +42,30 @@ _PLAYER_STEPS = {"left": -1, "shift+tab": -1, "right": 1, "tab": 1}
 
 
 def show_score(desk: Desk) -> None:
-    desk.open(Reader(desk, "Where each point came from", lambda width: score.awards(desk.view, width), key="s"))
+    if desk.view.score:
+        desk.open(Reader(desk, "Where each point came from", lambda width: score.awards(desk.view, width), key="s"))
+    else:
+        desk.open(Reader(desk, "Score and victory", lambda width: score.tally(desk.view, width), key="s"))
+
+
+def show_write_up(desk: Desk) -> None:
+    """Of this game alone. The file can take in the games before it."""
+    from tracker.reports.write_up import WriteUp
+
+    whole = WriteUp([(desk.game.store.path, desk.game.view())])
+    (game,) = whole.games
+
+    @cache
+    def build(width: int) -> list[Line]:
+        lines = wrap([Span(f" {game.result}", "bold")], width, 1) + wrap([Span(f" {' '.join(game.summary)}")], width, 1)
+        for section in whole.sections(game):
+            lines += heading_lines(section.heading)
+            told = [" ".join(section.paragraph), *section.items, *(f"{it.name}: {it.text}" for it in section.records)]
+            lines += [line for text in told if text for line in wrap([Span(f" {text}")], width, 3)]
+        return lines
+
+    accept = ("save it as a file", partial(files.write_up, desk))
+    desk.open(Reader(desk, f"Write-up: {whole.title}", build, key="O", accept=accept))
 
 
 def show_heights(desk: Desk) -> None:

@@ -113,6 +113,7 @@ class SquadronPage(Menu):
     """It stays open under the questions that it leads to, and shows what they have changed."""
 
     desk: Desk
+    is_only_a_view = True
 
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk, "", [], stays=True)

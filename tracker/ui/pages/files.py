@@ -18,10 +18,11 @@ from tracker.reports.log import Selection, chosen_aircraft
 from tracker.reports.write_up import WriteUp
 from tracker.ui.entry.desk import Desk
 from tracker.ui.toolkit.form import Field, Form
-from tracker.ui.toolkit.menu import Item, Menu
+from tracker.ui.toolkit.hints import key_label
+from tracker.ui.toolkit.menu import Item, Menu, confirm
 from tracker.ui.toolkit.prompt import Prompt
 
-NO_YES = ("no", "yes")
+NO_YES, OPEN_KEY = ("no", "yes"), "ctrl+o"
 _Writing = tuple[Path, Callable[..., None]]
 """The file, with its ending, and what writes it once it is given `overwrite`."""
 
@@ -29,27 +30,49 @@ _Writing = tuple[Path, Callable[..., None]]
 def open_file_form(
     desk: Desk, title: str, button: str, name: str, fields: list[Field], prepare: Callable[[Path], _Writing]
 ) -> None:
-    """A form that writes a file in the background. The last of the `fields` stays next to the button."""
+    """A form that writes a file in the background."""
     where = Field("File", clean(name), f"In {clean(str(Path.cwd()))}, unless you give a folder. The ending is added.")
-    replace = Field("Replace the file if it exists", options=NO_YES)
 
     def submit() -> None:
-        overwrite = replace.value == "yes"
         out, write = prepare(destination(where.value, name))
-        if out.exists() and not overwrite:
-            raise Refusal(f"{out} exists already. Choose another name, or say yes to replacing it.")
+        if out.exists():
+            confirm(desk, f"{clean(out.name)} exists already", "Replace it", partial(begin, out, write, overwrite=True))
+        else:
+            begin(out, write, overwrite=False)
+
+    def begin(out: Path, write: Callable[..., None], *, overwrite: bool) -> None:
+        def done() -> None:
+            desk.last_written = out.absolute()
+            desk.say(f"Wrote {desk.last_written} · {key_label(OPEN_KEY)} opens it")
 
         def work() -> Callable[[], None]:
             try:
                 write(overwrite=overwrite)
             except Refusal as refusal:
                 return partial(desk.say, str(refusal), "bad")
-            return partial(desk.say, f"Wrote {out.absolute()}")
+            return done
 
+        form.close()
         desk.say(f"Writing {out}…", "dim")
         desk.background(work)
 
-    desk.open(Form(desk, title, [where, *fields[:-1], replace, *fields[-1:]], button, submit, on_button=True))
+    desk.open(form := Form(desk, title, [where, *fields], button, submit, on_button=True, stays=True))
+
+
+def open_last_written(desk: Desk) -> None:
+    if desk.last_written is None:
+        raise Refusal("Nothing has been written yet. P makes the handouts, O the write-up, and E exports the log.")
+    open_in_a_browser(desk, desk.last_written.as_uri())
+
+
+def open_in_a_browser(desk: Desk, address: str) -> None:
+    def work() -> Callable[[], None]:
+        import webbrowser
+
+        said = "It is open in your browser." if webbrowser.open(address) else f"Open {address} in a browser."
+        return partial(desk.say, said)
+
+    desk.background(work)
 
 
 def _with_ending(out: Path, kind: Field) -> Path:
@@ -62,7 +85,7 @@ def with_html_ending(out: Path) -> Path:
 
 def export(desk: Desk) -> None:
     kind = Field("Format", help_="html is the illustrated report.", options=[ending[1:] for ending in ENDINGS])
-    only = Field("Only", help_="A stand number or a player; empty for all.")
+    only = Field("For one stand or player", help_="A stand number or a player's name.", if_empty=lambda: "all")
     undone, secrets = Field("Undone actions too", options=NO_YES), Field("Show secrets", options=NO_YES)
 
     def prepare(out: Path) -> _Writing:
@@ -78,7 +101,7 @@ def export(desk: Desk) -> None:
 
 def sheets(desk: Desk) -> None:
     paper = Field("Paper", help_="Open the file in a browser and print it.", options=("A4", "Letter"))
-    only = Field("Only", help_="A player, for his handout alone; empty for all, with the referee's tables.")
+    only = Field("For one player", help_="His name, for his handout alone.", if_empty=lambda: "all, and the referee")
     secrets = Field("Show secrets", options=NO_YES)
 
     def prepare(out: Path) -> _Writing:
@@ -122,6 +145,11 @@ def write_up(desk: Desk) -> None:
 def require_saved(desk: Desk) -> None:
     if desk.has_game and not desk.game.store.secure():
         raise Refusal(f"This game is NOT SAVED: {desk.game.store.problem}. W saves it in another place.")
+
+
+def say_where_saved(desk: Desk) -> None:
+    require_saved(desk)
+    desk.say(f"Every action is saved as you go, in {desk.game.store.path}. W goes on in another file.")
 
 
 def quit_(desk: Desk) -> None:

@@ -34,6 +34,8 @@ def _number(text: str) -> int | None:
 
 
 class Logbook(DeskMode):
+    is_only_a_view = True
+
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
         self._selection, self._search, self._height = Selection(), "", 19

@@ -1,6 +1,5 @@
 """The phones' page on the laptop: the code to scan, who is there, and what they ask."""
 
-import webbrowser
 from collections.abc import Callable
 from functools import lru_cache, partial
 from itertools import zip_longest
@@ -11,6 +10,7 @@ from tracker.model.errors import Refusal
 from tracker.model.text import counted
 from tracker.ui.entry.desk import Desk, DeskMode
 from tracker.ui.entry.phone_host import Host, host_of, wording
+from tracker.ui.pages.files import open_in_a_browser
 from tracker.ui.panes.reference import heading_lines, pair_lines
 from tracker.ui.toolkit.menu import STEPS, confirm, stepped
 from tracker.ui.toolkit.mode import DIGITS, Hints, Page
@@ -87,7 +87,7 @@ def show_at_launch(desk: Desk) -> None:
 
 
 class PhonesPage(DeskMode):
-    shows_requests = True
+    shows_requests = is_only_a_view = True
 
     def __init__(self, desk: Desk, host: Host) -> None:
         super().__init__(desk)
@@ -113,7 +113,7 @@ class PhonesPage(DeskMode):
             "t": self._trust,
             "x": self._unseat,
             "right": self._next_address,
-            "b": self._open_in_a_browser,
+            "b": lambda: open_in_a_browser(desk, f"{host.link}code"),
             "c": partial(confirm, desk, "Change the link?", "Change it: every phone scans again", host.change_link),
             "o": partial(confirm, desk, "Turn the phones off?", "Turn them off", self._turn_off),
             "?": partial(desk.open, Reader(desk, "Phones", _help, key="?")),
@@ -178,15 +178,6 @@ class PhonesPage(DeskMode):
             confirm(self.desk, "Phones are using this address. Move?", "Move: every phone joins again", move)
         else:
             move()
-
-    def _open_in_a_browser(self) -> None:
-        page = f"{self._host.link}code"
-
-        def work() -> Callable[[], None]:
-            said = "The code is open in your browser." if webbrowser.open(page) else f"Open {page} in a browser."
-            return partial(self.desk.say, said)
-
-        self.desk.background(work)
 
     def _turn_off(self) -> None:
         self._host.turn_off()

@@ -20,7 +20,7 @@ from tracker.ui.toolkit.menu import ColumnMenu, Finder, Item
 from tracker.ui.toolkit.prompt import Prompt
 
 with lazy_imports("tracker.ui.pages"):
-    from tracker.ui.pages import importer, row_effects, scenario
+    from tracker.ui.pages import importer, palette, row_effects, scenario
 
 _SCENARIO_KEYS = "".join(
     key for key in ascii_letters if key not in ("n", "e", "i", "t", "o", "q", *(each.key for each in GAMES))
@@ -29,7 +29,7 @@ _SCENARIO_KEYS = "".join(
 
 def open_start(desk: Desk) -> None:
     require_saved(desk)
-    items, play = [], partial(_play, desk)
+    items = []
     saved = dict(preferences.saved_games())
     campaigns = Shelf(saved).latest_games()
     labels = {each.path: f"{each.campaign.name}, mission {each.campaign.mission}" for each in campaigns}
@@ -46,20 +46,44 @@ def open_start(desk: Desk) -> None:
     for path, key in preferences.letters_of(library.club_files(), _SCENARIO_KEYS).items():
         items.append(Item(key, clean(path.stem), partial(new_game, desk, str(path)), "", "Your scenarios"))
     found = [*items, *(entry("", path) for path in saved if path in earlier)]
+    more = jobs(desk)
     listed = [item._replace(key="", detail=f"{item.heading} {item.detail}", heading="") for item in found]
-    more = [
-        Item("n", "New scenario…", partial(scenario.make_new, desk, play), "set it up once, and keep it"),
-        Item("e", "Edit a scenario…", partial(_edit, desk), "one of yours, or a copy of one of these"),
-        Item("i", "Import a table…", partial(importer.open_import, desk, play), "paste one, or pick a saved page"),
-        Item("t", "Say what a table does…", partial(_give_effects, desk), "go down its rows, and have them applied"),
-        Item("o", "Open a file…", partial(_open_other, desk), clean(f"rules in {config_folder()} are listed")),
-        Item(
-            "/", "Find…", lambda: desk.open(Finder(desk, "Games and scenarios", listed)), "a game or scenario, by name"
-        ),
-    ]
+    find = partial(palette.open_at_the_start, desk, [*listed, *(item._replace(key="", heading="") for item in more)])
+    shortcuts = {"ctrl+p": ("find", find), "/": ("", find)}
     if not desk.has_game:
-        more.append(Item("q", "Quit", partial(setattr, desk, "has_quit", True)))
-    desk.open(ColumnMenu(desk, "Games", items + more, stays=not desk.has_game))
+        shortcuts["q"] = ("quit", partial(setattr, desk, "has_quit", True))
+    desk.open(ColumnMenu(desk, "Games", items + more, shortcuts, stays=not desk.has_game))
+
+
+def jobs(desk: Desk) -> list[Item]:
+    """Those that need no game."""
+    play = partial(_play, desk)
+    rows = (
+        ("n", "New scenario…", partial(scenario.make_new, desk, play), "set it up once, and keep it", "create, design"),
+        (
+            "e",
+            "Edit a scenario…",
+            partial(_edit, desk),
+            "one of yours, or a copy of one of these",
+            "victory conditions, points",
+        ),
+        (
+            "i",
+            "Import a table…",
+            partial(importer.open_import, desk, play),
+            "paste one, or pick a saved page",
+            "house rules",
+        ),
+        (
+            "t",
+            "Say what a table does…",
+            partial(_give_effects, desk),
+            "go down its rows, and have them applied",
+            "effects",
+        ),
+        ("o", "Open a file…", partial(_open_other, desk), "a game or a scenario from another folder", "load"),
+    )
+    return [Item(key, label, run, detail, "Your own", words) for key, label, run, detail, words in rows]
 
 
 def _play(desk: Desk, rules: Path | str) -> None:
@@ -99,3 +123,4 @@ def _open_other(desk: Desk) -> None:
             resume(desk, path)
 
     desk.open(Prompt(desk, "Game file, or rules file (.toml)", open_, is_prose=True))
+    desk.say(clean(f"A rules file that is put in {config_folder()} is listed here."), "dim")

@@ -2,6 +2,7 @@
 
 from tracker.journal.view import View
 from tracker.model.grouping import grouped
+from tracker.model.standing import ranked
 from tracker.model.text import counted, points_text, two_places
 from tracker.ui.panes.reference import heading_lines
 from tracker.ui.toolkit.text import Line, Span, flow, wrap
@@ -19,11 +20,25 @@ def board(view: View, width: int, room: int) -> list[Line]:
     return [[Span(" "), *line] for line in flow(items, width - 1, "  ", room=room)]
 
 
+def tally(view: View, width: int) -> list[Line]:
+    """For a game whose rules file gives no points: how things stand, and what each side is trying to do."""
+    from tracker.reports.handouts import mission_of
+
+    lines = wrap([Span(f" {view.result or view.display.headline(view.state)}", "bold")], width, 1)
+    players = {each.name: each.text for each in ranked(view.standings.values(), by_wins=False)}
+    mission = mission_of(view.rules, view.state)
+    for heading, texts in (("The players", players), ("To win", mission.aims or {"Everyone": mission.story})):
+        lines += heading_lines(heading) if texts else []
+        for name, text in texts.items():
+            lines += wrap([Span(f" {name}: ", "bold"), Span(text)], width, 3)
+    return [*lines, [], *wrap([Span(" X ends the game. M makes a scenario of it, to keep.", "dim")], width, 1)]
+
+
 def awards(view: View, width: int) -> list[Line]:
     from tracker.reports import reference
 
     score, state, book = view.score, view.state, view.rules.book
-    assert score is not None, "the key is offered only in a game with points"
+    assert score is not None, "a game without points has its tally"
     lines = board(view, width, 10) + (wrap([Span(f" {score.verdict}", "good bold")], width, 1) if score.verdict else [])
     if score.uncredited:
         boxes = counted(score.uncredited, "box", "boxes")

@@ -13,7 +13,7 @@ from textual.message import Message
 
 _EDITING = ("enter", "escape", "backspace", "delete", "tab")
 _MOVING = ("left", "right", "up", "down", "home", "end", "pageup", "pagedown")
-_CHORDS = ("shift+tab", "ctrl+c", "ctrl+d", "ctrl+f", "ctrl+p", "ctrl+s", "ctrl+t", "ctrl+u")
+_CHORDS = ("shift+tab", "ctrl+c", "ctrl+d", "ctrl+f", "ctrl+g", "ctrl+o", "ctrl+p", "ctrl+s", "ctrl+t", "ctrl+u")
 NAMED = (*_EDITING, *_MOVING, *_CHORDS)
 
 _SAME_AS = {

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from tracker.model.errors import Refusal
 from tracker.model.grouping import grouped
 from tracker.model.text import listing, squashed
-from tracker.ui.toolkit.mode import Hints, Mode, ModeStack, Page
+from tracker.ui.toolkit.mode import Hints, Mode, ModeStack, Page, Shortcuts, shortcut_hints
 from tracker.ui.toolkit.prompt import Editor, LineMode, prompt_line
 from tracker.ui.toolkit.text import Line, Span, Spot, cut, fit, quotation, restyled, window, with_target
 
@@ -26,17 +26,20 @@ class Item(NamedTuple):
     run: Callable[[], object]
     detail: str = ""
     heading: str = ""
+    words: str = ""
+    """What else it might be called, with commas between, for the palette."""
 
 
 def _widths(items: list[Item], width: int) -> tuple[int, int]:
-    """Of the keys and of the labels."""
-    labels = max((len(item.label) for item in items), default=0)
+    """Of the keys, and of the labels that have a detail to line up."""
+    labels = max((len(item.label) for item in items if item.detail), default=0)
     return max((len(item.key) for item in items), default=0), min(labels, width * 3 // 5)
 
 
 def _line(item: Item, widths: tuple[int, int], width: int, *, is_chosen: bool) -> Line:
     key = Span(f" {'>' if is_chosen else ' '} {item.key:<{widths[0]}}  ", "key")
-    line = fit([key, Span(cut(item.label, widths[1])), Span(f"  {item.detail}" if item.detail else "", "dim")], width)
+    told = [Span(cut(item.label, widths[1])), Span(f"  {item.detail}", "dim")] if item.detail else [Span(item.label)]
+    line = fit([key, *told], width)
     return restyled(line, "chosen") if is_chosen else line
 
 
@@ -131,9 +134,12 @@ class ColumnMenu(Menu):
 
     _LEAST_ROWS, _MARGIN = 2, 5
 
-    def __init__(self, desk: ModeStack, title: str, items: list[Item], *, stays: bool) -> None:
+    def __init__(self, desk: ModeStack, title: str, items: list[Item], shortcuts: Shortcuts, *, stays: bool) -> None:
         super().__init__(desk, title, items, stays=stays)
-        self._blocks: list[_Block] = []
+        self._shortcuts, self._blocks = shortcuts, list[_Block]()
+
+    def hints(self) -> Hints:
+        return [*super().hints(), *shortcut_hints(self._shortcuts)]
 
     def _other_key(self, key: str) -> None:
         block = next((each for each in self._blocks if self._at in each.places), None)
@@ -142,6 +148,10 @@ class ColumnMenu(Menu):
                 block.rows * (block.columns if key.startswith("page") else 1) * (-1 if key in ("left", "pageup") else 1)
             )
             self._at = min(max(self._at + step, block.places[0]), block.places[-1])
+        elif key in self._shortcuts:
+            if not self._stays:
+                self.close()
+            self._shortcuts[key][1]()
         else:
             super()._other_key(key)
 
@@ -183,8 +193,7 @@ class ColumnMenu(Menu):
     def _cell(self, at: int, width: int, columns: int) -> Line:
         """Only a single column has room for the details."""
         item, widths = self._items[at], _widths(self._items, width)
-        if columns > 1:
-            item, widths = item._replace(detail=""), (widths[0], width // columns - widths[0] - self._MARGIN)
+        item = item._replace(detail="") if columns > 1 else item
         return with_target(_line(item, widths, width // columns, is_chosen=at == self._at), Spot(at))
 
     def prompt(self, width: int) -> Line:

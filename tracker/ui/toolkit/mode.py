@@ -12,11 +12,11 @@ from tracker.ui.toolkit.text import Line, Spot, Target
 DIGITS = frozenset("0123456789")
 Hints = list[tuple[str, str]]
 Shortcuts = Mapping[str, tuple[str, Callable[[], object]]]
-"""By key, its hint and what it does."""
+"""By key, its hint if it has one, and what it does."""
 
 
 def shortcut_hints(shortcuts: Shortcuts) -> Hints:
-    return [(key_label(key), hint) for key, (hint, _) in shortcuts.items()]
+    return [(key_label(key), hint) for key, (hint, _) in shortcuts.items() if hint]
 
 
 class Page(NamedTuple):
@@ -66,6 +66,8 @@ class Mode:
     """It is given Ctrl+C, to ask first, and the next one quits."""
     stays_in_view = False
     """Its page is still shown while a prompt is open over it."""
+    is_only_a_view = False
+    """Nothing is lost by closing it, so the palette can be opened from it."""
     acts_on_each_key = False
     """A letter changes something at once, so after a refusal the keys that were typed ahead are skipped."""
     action: PendingAction | None = None

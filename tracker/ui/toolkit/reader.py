@@ -27,6 +27,8 @@ class Reader(Mode):
         super().__init__(desk)
         self._title, self._build, self._key, self._accept = title, build, key, accept
         self._decline, self._top, self.height = decline, 0, 19
+        # Those that a key opens are the pages to look things up in.
+        self.is_only_a_view = bool(key)
 
     def press(self, key: str) -> None:
         if (step := scroll_step(key, self.height - 1, 10**6)) is not None:
@@ -43,7 +45,7 @@ class Reader(Mode):
             self.desk.begin_number(key)
         elif len(key) == 1 and self._accept:
             # Or the Enter of an entry typed ahead would accept it.
-            raise Refusal(f"Press Enter to {self._accept[0]}, or Backspace to cancel.")
+            raise Refusal(f"Press Enter to {self._accept[0]}, or Esc to leave it.")
 
     def page(self, width: int, height: int) -> Page:
         self.height = height
@@ -54,5 +56,5 @@ class Reader(Mode):
 
     def hints(self) -> Hints:
         if self._accept:
-            return [("Enter", self._accept[0]), ("Backspace", "cancel")]
-        return [("↑↓ Space", "scroll"), ("Enter", "close")]
+            return [("Enter", self._accept[0]), ("↑↓", "scroll"), ("Esc", "close" if self._key else "cancel")]
+        return [("↑↓ Space", "scroll"), ("Esc", "close")]

@@ -70,14 +70,15 @@ class Alt(Command):
     usage = "alt 25 M5|up [2]|down [2]|none [group]"
     summary = "Set the altitude of an aircraft, or of its whole group"
     offers = (
-        Offer("+", "Up a level", partial(_ask, "+"), section=Section.FLY),
-        Offer("-", "Down a level (after a stand number, v-⏎)", partial(_ask, "-"), section=Section.FLY),
+        Offer("+", "Up a level", partial(_ask, "+"), section=Section.FLY, words="climb"),
+        Offer("-", "Down a level (after a stand number, v-⏎)", partial(_ask, "-"), section=Section.FLY, words="dive"),
         Offer(
             "v",
             "Set the altitude",
             partial(_ask, ""),
             section=Section.FLY,
             order=Order("height", "Change height", _flies, takes_several=True),
+            words="height, climb, dive, level",
         ),
         Offer(">", "The whole group up a level", partial(_ask_for_group, "+"), section=Section.FLY),
         Offer("<", "The whole group down a level", partial(_ask_for_group, "-"), section=Section.FLY),

@@ -42,6 +42,7 @@ class Bomb(Command):
             when=under_way,
             is_hinted=lambda hand: bool(_ground_stands(hand)),
             order=Order("bomb", _label, _can_ever_bomb, takes_several=True),
+            words="bombing",
         ),
     )
     handout = "drop your bombs (target)"

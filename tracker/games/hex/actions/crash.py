@@ -32,6 +32,7 @@ class Crash(Command):
             section=Section.FLY,
             when=lambda hand: under_way(hand) and _can_crash(hand),
             order=Order("crash", "Crash-land", lambda hand: _can_crash(hand) and not hand.aircraft.sheet.is_ground),
+            words="land, ditch",
         ),
     )
     handout = "crash-land"

@@ -32,7 +32,11 @@ _NUMBER_KEYS = "1234567890" + ascii_lowercase
 class Hits(Command):
     usage = "hits 25 3 [by 67]"
     summary = "Cross boxes; a negative number clears them"
-    offers = (Offer("h", "Mark hits (a negative number clears them)", hint="hits", when=under_way),)
+    offers = (
+        Offer(
+            "h", "Mark hits (a negative number clears them)", hint="hits", when=under_way, words="damage, boxes, repair"
+        ),
+    )
     tells_damage = True
     target: Target
     count: Annotated[int, Number("the number of hits", -999, 999)]
@@ -63,7 +67,15 @@ class Hits(Command):
 class Moved(Command):
     usage = "moved"
     summary = "Make the rolls owed after movement"
-    offers = (Offer("m", "Aircraft have moved: make the owed rolls", hint="moved", when=under_way),)
+    offers = (
+        Offer(
+            "m",
+            "Aircraft have moved: make the owed rolls",
+            hint="moved",
+            when=under_way,
+            words="movement, out of control",
+        ),
+    )
     once_a_turn = True
 
     def run(self, play: Play) -> None:
@@ -76,7 +88,15 @@ class Moved(Command):
 class Crew(Command):
     usage = "crew 25 SEAT dead|panicked|ok|hits N"
     summary = "Correct a crewman"
-    offers = (Offer("w", "Crew: kill, panic, heal, wound or move a man", hint="crew", section=Section.CORRECT),)
+    offers = (
+        Offer(
+            "w",
+            "Crew: kill, panic, heal, wound or move a man",
+            hint="crew",
+            section=Section.CORRECT,
+            words="pilot, gunner, dead, injured",
+        ),
+    )
     is_bookkeeping = tells_damage = True
     target: Target
     seat: Station
@@ -199,5 +219,12 @@ def _ask_about_fire(hand: Hand) -> Step:
 class MarkOrBurn(MarkAs):
     offers = (
         *MarkAs.offers,
-        Offer("f", "Mark it as burning, or put the fire out", _ask_about_fire, "burning", Section.CORRECT),
+        Offer(
+            "f",
+            "Mark it as burning, or put the fire out",
+            _ask_about_fire,
+            "burning",
+            Section.CORRECT,
+            words="fire, extinguish",
+        ),
     )

@@ -22,6 +22,7 @@ class Exit(Command):
             section=Section.FLY,
             when=after_start,
             order=Order("exit", "Leave the table", lambda hand: not hand.aircraft.sheet.is_ground, takes_several=True),
+            words="leave, escape, fly home, delete",
         ),
     )
     handout = "leave the table"

@@ -37,7 +37,14 @@ _FIGURES = ReadBy(lambda words: read_figures(words), _figures_text)
 class SetSheet(Command):
     usage = "sheet 25|TYPE FIGURE VALUE..."
     summary = f"Your own figures for an aircraft or a type: {', '.join(FIGURES)}"
-    offers = (Offer("S", "Replace its stand-in figures and guns with your own", section=Section.ROSTER),)
+    offers = (
+        Offer(
+            "S",
+            "Replace its stand-in figures and guns with your own",
+            section=Section.ROSTER,
+            words="stats, edit aircraft, speed, boxes",
+        ),
+    )
     is_bookkeeping = True
     subject: Annotated[str, Word("a stand number or a type")]
     figures: Annotated[dict[str, Any], _FIGURES]
@@ -277,7 +284,14 @@ def _figures_form(
 
 class AddAircraft(Add):
     offers = (
-        Offer("A", "Add aircraft", hint="add", section=Section.ROSTER, is_hinted=lambda hand: not hand.state.aircraft),
+        Offer(
+            "A",
+            "Add aircraft",
+            hint="add",
+            section=Section.ROSTER,
+            is_hinted=lambda hand: not hand.state.aircraft,
+            words="new plane, reinforcements, target, battery, roster",
+        ),
     )
 
     @classmethod

@@ -40,7 +40,15 @@ class _Batteries(Argument):
 class Flak(Command):
     usage = "flak 25 [12] [by 95[,96]] [straight]"
     summary = "Anti-aircraft fire on an aircraft, a run of stands or a group: at that total, or at the batteries' worth"
-    offers = (Offer("F", "Flak on it, its group or a run of stands", hint="flak", when=under_way),)
+    offers = (
+        Offer(
+            "F",
+            "Flak on it, its group or a run of stands",
+            hint="flak",
+            when=under_way,
+            words="anti-aircraft, AA, battery",
+        ),
+    )
     odds_title, odds_outcomes = "Flak on {0.targets}, {0.source}", ("hit", "critical")
     targets: Targets
     total: Annotated[int, Number("the total", 1, limits.RANGE)] = 0

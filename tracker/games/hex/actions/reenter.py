@@ -32,6 +32,7 @@ class Reenter(Command):
             when=under_way,
             is_hinted=_is_invited,
             order=Order("reenter", "Come back in a fresh aircraft", _may_come_back),
+            words="respawn, come back",
         ),
     )
     handout = "come back in a fresh aircraft"

@@ -28,7 +28,12 @@ class Shoot(Gunfire):
     def offers_in(cls, rules: Rules) -> list[Offer]:
         order = Order("shoot", "Shoot", lambda hand: bool(hand.rules.guns_of(hand.aircraft)), takes_several=True)
         first = Offer(
-            "g", "Shoot: the target, the range, and a bomber's gun", hint="shoot", when=under_way, order=order
+            "g",
+            "Shoot: the target, the range, and a bomber's gun",
+            hint="shoot",
+            when=under_way,
+            order=order,
+            words="fire, attack, guns, burst",
         )
         recalls = (
             Offer(key, each.title, partial(_ask_recalled, each), each.hint, when=under_way)

@@ -133,7 +133,10 @@ def _form_offer(side: str) -> Offer:
 class Plan(Command):
     usage = "plan 44th turn 1 M5 | flight 3 group 2 H1"
     summary = "A unit's secret plan; several can be joined with ';'"
-    offers = (Offer("p", "Fill in the secret plans", hint="plans", when=before_start), *map(_form_offer, SIDES))
+    offers = (
+        Offer("p", "Fill in the secret plans", hint="plans", when=before_start, words="orders, route, set up"),
+        *map(_form_offer, SIDES),
+    )
     holds_secret = True
     clauses: Annotated[tuple[Clause, ...], ReadBy(_read_clauses, lambda clauses: "; ".join(map(str, clauses)))]
 
@@ -269,7 +272,7 @@ def random_plan(scenario: Scenario, side: str, random: Random) -> Plan:
 class Start(Command):
     usage = "start"
     summary = "Begin turn 1, once both plans are in"
-    offers = (Offer("n", "Start the game", hint="start", when=before_start),)
+    offers = (Offer("n", "Start the game", hint="start", when=before_start, words="begin, take off"),)
     once_a_turn = True
 
     def run(self, play: Play) -> None:

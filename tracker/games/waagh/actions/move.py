@@ -45,6 +45,7 @@ class Move(Command):
             when=under_way,
             is_hinted=_can_move,
             order=Order("move", lambda hand: "Take off" if _is_taking_off(hand.aircraft) else "Move"),
+            words="fly, manoeuvre",
         ),
     )
     handout = "move (speed, level) or land"

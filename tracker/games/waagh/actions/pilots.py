@@ -18,7 +18,7 @@ from tracker.model.text import quoted
 class SetScore(Command):
     usage = "score 1 vp|laps|repairs 2"
     summary = "Correct the score"
-    offers = (Offer("w", "Correct the score", section=Section.CORRECT),)
+    offers = (Offer("w", "Correct the score", section=Section.CORRECT, words="points"),)
     is_bookkeeping = True
     pilot: Target
     part: Annotated[str, Choice(*Score._fields)]
@@ -54,9 +54,15 @@ class SetLevel(Command):
     usage = "alt 1 3|up|down"
     summary = "Correct a plane's level"
     offers = (
-        Offer("+", "Up a level", partial(_ask_level, "+"), section=Section.CORRECT),
-        Offer("-", "Down a level (after a stand number, v-⏎)", partial(_ask_level, "-"), section=Section.CORRECT),
-        Offer("v", "Set the level", partial(_ask_level, ""), section=Section.CORRECT),
+        Offer("+", "Up a level", partial(_ask_level, "+"), section=Section.CORRECT, words="climb"),
+        Offer(
+            "-",
+            "Down a level (after a stand number, v-⏎)",
+            partial(_ask_level, "-"),
+            section=Section.CORRECT,
+            words="dive",
+        ),
+        Offer("v", "Set the level", partial(_ask_level, ""), section=Section.CORRECT, words="height, altitude"),
     )
     pilots: Targets
     to: Annotated[str, Word("the level, or up or down")]
@@ -85,7 +91,16 @@ class SetLevel(Command):
 
 
 class AddPilot(Add):
-    offers = (Offer("A", "Add a pilot", hint="add", section=Section.ROSTER, is_hinted=before_start),)
+    offers = (
+        Offer(
+            "A",
+            "Add a pilot",
+            hint="add",
+            section=Section.ROSTER,
+            is_hinted=before_start,
+            words="new plane, player, klan, roster",
+        ),
+    )
 
     @classmethod
     def ask(cls, hand: Hand) -> Step:

@@ -55,7 +55,7 @@ class Shoot(Command):
     @classmethod
     def offers_in(cls, rules: Rules) -> list[Offer]:
         """A gun that a club has added has no key of its own."""
-        offers = [Offer("g", "Fire any gun, with its chances", when=under_way)]
+        offers = [Offer("g", "Fire any gun, with its chances", when=under_way, words="shoot, attack")]
         for gun in cast(PlaneRules, rules).settings.guns:
             title, hint = f"Fire the {gun} gun", "fire" if gun == FRONT else gun
             ask, order = partial(cls._at_whom, gun), Order(topic_of(gun), title)

@@ -24,7 +24,7 @@ ORDER_DICE = Dice(2, 6)
 class Start(Command):
     usage = "start"
     summary = "Roll for turn order and take off"
-    offers = (Offer("n", "Start the game", hint="start", when=before_start),)
+    offers = (Offer("n", "Start the game", hint="start", when=before_start, words="begin, take off"),)
     once_a_turn = True
 
     def run(self, play: Play) -> None:
@@ -49,7 +49,9 @@ class Start(Command):
 
 class Next(turns.Next):
     summary = "Begin the next turn: events, restarts and repairs"
-    offers = (Offer("n", "Begin the next turn", hint="next turn", when=under_way),)
+    offers = (
+        Offer("n", "Begin the next turn", hint="next turn", when=under_way, words="next turn, end turn, new round"),
+    )
 
     def run(self, play: Play) -> None:
         require_playing(play)
