@@ -73,8 +73,8 @@ def test_a_handout_says_what_its_player_can_order(new):
         ("61*RBlue⏎⏎", "player 67 Green"),
         ("61*RGreen⏎a", "player 61-63 Green"),
         ("61-62RBlue⏎a", "player 61-62 Blue"),
-        ("67RJade⏎⏎⏎s", "rename Green to Jade"),
-        ("67RJade⏎⏎⏎a", "player 67 Jade"),
+        ("67RJade⏎s", "rename Green to Jade"),
+        ("67RJade⏎a", "player 67 Jade"),
     ],
 )
 def test_when_all_of_a_players_aircraft_get_a_new_name_the_screen_asks_who_that_is(new, keys, command):

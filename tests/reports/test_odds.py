@@ -134,7 +134,7 @@ rows.6 = { text = "boom", do = [{ add = "exploded" }] }
 def test_a_clubs_own_hazard_has_odds_and_warnings(new, tmp_path):
     (tmp_path / "club.toml").write_text(ABLAZE)
     table = new("club.toml", "add 1 zero", "mark 1 dazed")
-    board = Keyboard(table.game).type("fy")
+    board = Keyboard(table.game).type("f")
     assert chances(table, "fire 1") == chances(table, "ablaze 1") == ({"lost": Fraction(1, 4)}, 0)
     assert "ABLAZE since turn 1 · 25% fatal" in board.screen()
     assert [table.game.rules.tone_of(name) for name in ("ablaze", "dazed")] == ["bad", "warn"]

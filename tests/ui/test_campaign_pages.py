@@ -27,7 +27,7 @@ def test_names_are_typed_down_the_seats_as_one_action_and_the_pane_has_them(new)
 )
 def test_the_end_offers_the_debrief_with_either_kind_of_dice(new, dice, keys, by_app):
     table = new("blue-sky", *DUEL, "hits 1 6", dice=dice)
-    board = Keyboard(table.game).type("Xy")
+    board = Keyboard(table.game).type("X⏎")
     assert "N is the debrief" in shown(board)
     assert "N shows the squadron" in shown(board.type("N" + keys))
     assert [each.by_app for each in table.game._ledger.history.actions[-1].answers] == [by_app]
@@ -56,7 +56,7 @@ def test_the_page_shows_who_is_fit_and_what_is_damaged_and_leads_to_the_next_mis
 def test_overruling_from_the_page(new):
     table = new("blue-sky", *DUEL, "hits 2 5", "crew 2 pilot hits 1", *OVER)
     board = (
-        Keyboard(table.game).type("U⏎f").type("⏎+a Zero⏎").type("⏎m11 pilot⏎").type("/2 spit⏎r1⏎").type("/12 zero⏎xy")
+        Keyboard(table.game).type("U⏎f").type("⏎+a Zero⏎").type("⏎m11 pilot⏎").type("/2 spit⏎r1⏎").type("/12 zero⏎x")
     )
     assert board.commands[-5:] == [
         "fate Blue fit",

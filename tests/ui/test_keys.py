@@ -27,14 +27,14 @@ from tracker.journal.game import Game
             [f"crew 25 {each}" for each in ("tail dead", "tail ok", "pilot panicked", "navigator hits 2")]
             + ["swap 25 pilot top-turret"],
         ),
-        ("25e3e3fyfy", ["engine 25 3 out", "engine 25 3 running", "mark 25 burning", "clear 25 burning"]),
+        ("25e3e3f…f", ["engine 25 3 out", "engine 25 3 running", "mark 25 burning", "clear 25 burning"]),
         ("25krud⏎kclear⏎", ["mark 25 rudder", "clear 25 rudder"]),
         ("25+m5⏎+-Vh1⏎<", ["alt 25 m5", "alt 25 up", "alt 25 down", "alt 25 h1 group", "alt 25 down group"]),
         ("25xrxrThe [/b] 2nd⏎oa note⏎", ["remove 25", "clear 25 removed", "name 25 The [/b] 2nd", "note a note"]),
         ("Aspit⏎81-84⏎Azero⏎Kate⏎", ["add 81-84 spitfire", "add 85 zero Kate"]),
         ("d2d6⏎34⏎:hits 11 1⏎⌘next turn⏎", ["roll 2d6 3 4", "hits 11 1", "next"]),
         ("25S→⏎30⏎↑↑↑↑⏎", ["sheet 25 boxes 30"]),
-        ("25fyn5⏎12⏎h1⏎", ["mark 25 burning", "next 5"]),
+        ("25fn5⏎12⏎h1⏎", ["mark 25 burning", "next 5"]),
         ("b25h1⏎", ["hits 25 1"]),
     ],
 )
@@ -161,7 +161,7 @@ def test_a_turn_of_waagh(new):
     board.type("11⏎mbums1l113⏎f2⏎555⏎411⏎1⏎2⏎s1 4⏎")
     assert board.commands[-3:] == ["move 1 basic card 3 up 1", "move 2 slow card 1 1 1 3", "shoot 1 2 5 5 5 4 1 1 1 2"]
     assert "his level or one below" in board.screen()
-    assert "share the win" in board.type("zXy").screen()
+    assert "share the win" in board.type("zX⏎").screen()
 
 
 def test_only_a_covered_action_is_refused_correction_as_a_secret(new):

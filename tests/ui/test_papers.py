@@ -34,7 +34,7 @@ def test_the_mission_comes_with_the_damage_brought_from_a_raid(new):
 
 def test_the_end_offers_the_write_up_and_leaves_the_keys_alone(new):
     table = new("ploesti-high", "hits 11 24 by 67")
-    board = Keyboard(table.game).type("Xy")
+    board = Keyboard(table.game).type("X⏎")
     assert ("O writes the game up" in board.screen(), board.session.modes) == (True, [])
     assert "Wrote" in board.type("O⏎↑m⏎⏎").screen()
     assert "Me 109 no. 67 shot down B-24 no. 11" in Path(f"{table.path.stem}-write-up.md").read_text("utf-8")

@@ -12,6 +12,9 @@ from tracker.reports.log import Selection
     ("keys", "commands"),
     [
         ("73-80RRed⏎a", ["player 73-80 Red"]),
+        ("73RRed⏎", ["player 73 Red"]),
+        ("73(Reserve⏎", ["group 73 Reserve"]),
+        ("73-74(Reserve⏎a", ["group 73-74 Reserve"]),
         ("11,13,21-22vL2⏎a+a", ["alt 11,13,21-22 L2", "alt 11,13,21-22 up"]),
         ("62*DBulgaria⏎a", ["side 61-63 Bulgaria"]),
         ("11-56xa", ["exit 11-16,21-26,31-36,41-46,51-56"]),
@@ -20,11 +23,11 @@ from tracker.reports.log import Selection
         ("11-16⎋h1⏎", ["hits 11 1"]),
         ("11-16 25h1⏎", ["hits 25 1"]),
         ("11-16…25h1⏎", ["hits 25 1"]),
-        ("11xyxy", ["exit 11", "clear 11 exited"]),
+        ("11xyx", ["exit 11", "clear 11 exited"]),
         ("Atarget⏎91 Refinery⏎25B91 4⏎26B91 0⏎", ["add 91 target Refinery", "bomb 25 91 4", "bomb 26 91 0"]),
         ("Atarget⏎91⏎25B26⏎", ["add 91 target"]),
-        ("X⏎Xy", ["end"]),
-        ("XwA draw⏎", ["end A draw"]),
+        ("X⎋X⏎", ["end"]),
+        ("XA draw⏎", ["end A draw"]),
     ],
 )
 def test_keys_are_commands(new, keys, commands):

@@ -11,8 +11,8 @@ from tests.table import AXIS_PLAN, US_PLAN
 from tracker.files import preferences
 
 HEX = [
-    *("#h2⏎", "#h-1⏎", "#c", "#C14⏎17⏎", "#c14⏎17⏎", "#c18⏎n⏎", "#a@⏎h2⏎", "#w1d", "#w1h2⏎", "#w1s2", "#e1", "#fy"),
-    *("#vM5⏎", "#+", "#krud⏎", "#rSunny⏎", "#RBlue⏎⏎⏎", "#DItaly⏎"),
+    *("#h2⏎", "#h-1⏎", "#c", "#C14⏎17⏎", "#c14⏎17⏎", "#c18⏎n⏎", "#a@⏎h2⏎", "#w1d", "#w1h2⏎", "#w1s2", "#e1", "#f"),
+    *("#vM5⏎", "#+", "#krud⏎", "#rSunny⏎", "#RBlue⏎", "#DItaly⏎"),
     *("#-$vL2⏎a", "#,$RBlue⏎a", "#-$DItaly⏎a", "#*vL3⏎a", "#-$xra", "#-", "#-1"),
     *("#g@ 3⏎", "#g@ 3t+1⏎", "#F12⏎"),
 ]
@@ -138,8 +138,9 @@ def test_a_slip_never_hands_the_next_entry_to_the_first_aircraft(new, scene, dic
         ("27rSunny… Side⏎", [], "'Sunny Side' was ignored"),
         ("25rSunny31h2⏎", [], "run on into another entry"),
         ("25rMe 109G14s⏎…⏎", ["name 25 Me 109G14s"], ""),
-        ("25f", [], "as burning?"),
-        ("25f31h2⏎", [], "nothing was done"),
+        ("25f12⏎", [], "looks like flak"),
+        ("25f31h2⏎", ["mark 25 burning", "hits 31 2"], ""),
+        ("X31h2⏎", [], "run on into another entry"),
         ("11x", [], "leave the table?"),
         ("11x⏎", [], "Nothing was done"),
         ("11h24⏎x", ["hits 11 24", "remove 11"], ""),

@@ -217,6 +217,8 @@ def _refuse_a_misreading(desk: Desk, digits: str, key: str) -> None:
         doubt = f"The {ending.key} may have belonged to aircraft {ending.key}{digits}"
     elif ending.key in ("+", "-") and key == "enter" and digits and digits not in stands:
         doubt = f"'{ending.key}{digits}' looks like hits, which are typed after h"
+    elif ending.key == "f" and key == "enter" and digits:
+        doubt = f"'f{digits}' looks like flak, which is a capital F"
     elif ending.key == "n" and ending.follows_a_roll and key == "enter" and not digits:
         doubt = "'n⏎' looks like an answer, and none was asked for"
     else:

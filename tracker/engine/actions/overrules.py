@@ -12,7 +12,7 @@ from tracker.engine.actions.roster import Add, player_called
 from tracker.engine.command import Command
 from tracker.engine.grammar import After, Choice, Number, Word, Words
 from tracker.engine.play import Play
-from tracker.engine.questions import Hand, Option, Question, confirmation, yes
+from tracker.engine.questions import Hand, Option, Question
 from tracker.engine.squadron import GONE, holders_of, is_debriefed, manned, overruled, squadron_now, squadron_of
 from tracker.model import limits
 from tracker.model.campaign import Overrule
@@ -232,16 +232,13 @@ def ask_about_aircraft(hand: Hand, squadron: Squadron, aircraft: Aircraft) -> Qu
     boxes = Question(f"Boxes crossed, of {aircraft.sheet.boxes}", (), Repair.completing(aircraft=word), (), "0")
     stand = Question("Its new stand", typed=lambda text: transfer(f"to {text}"))
     player = Question("Its new player", typed=lambda text: transfer(f"to player {text}"), text="name")
-    away = confirmation(
-        f"Take {aircraft.title} out of the squadron?", yes("Its crew stay, with no seats", Transfer(word))
-    )
     is_at_base = not hand.rules.is_over(state) and state.base.aircraft_with(aircraft.id)
     options = [
         Option("a", "Add it to this game", Add((aircraft.number,), aircraft.type), why_not="No" * (not is_at_base)),
         Option("r", "Repair…", boxes, f"{aircraft.hits} crossed now", why_not="No boxes" * (not aircraft.sheet.boxes)),
         Option("s", "Move to another stand…", stand, "a scenario takes those whose stand and type it has"),
         Option("p", "Give to another player…", player),
-        Option("x", "Take out of the squadron…", away),
+        Option("x", "Take out of the squadron", Transfer(word), "its crew stay, with no seats"),
     ]
     crew = [each for each in squadron.men if each.post == aircraft.id]
     men = [Option("", each.man.title, ask_about_man(hand, squadron, each), each.duty) for each in crew]

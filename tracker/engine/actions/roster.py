@@ -9,10 +9,10 @@ from attrs import evolve
 
 from tracker.engine import conditions
 from tracker.engine.actions.marks import Clear
-from tracker.engine.command import Command, Offer, Section, after_start
+from tracker.engine.command import Command, Offer, Section, after_start, under_way
 from tracker.engine.grammar import Name, Stands, Targets, Text, Words
 from tracker.engine.play import Play
-from tracker.engine.questions import ALL_KEY, Form, FormLine, Hand, Option, Question, Series, Step, confirmation, yes
+from tracker.engine.questions import ALL_KEY, Hand, Option, Question, Step, confirmation, yes
 from tracker.engine.squadron import manned
 from tracker.model import limits
 from tracker.model.altitude import read_altitude
@@ -192,9 +192,7 @@ def player_called(play: Play, name: str) -> str:
 
 class SetPlayer(Command):
     usage, summary = "player 25 TEXT", "Say who flies it, or hand it to someone else"
-    offers = (
-        Offer("R", "Say who flies it, and its group", section=Section.ROSTER, takes_prose=True, words="player, assign"),
-    )
+    offers = (Offer("R", "Say who flies it", section=Section.ROSTER, takes_prose=True, words="player, assign"),)
     is_bookkeeping = free_text = reads_players = True
     targets: Targets
     text: Name = ""
@@ -210,18 +208,8 @@ class SetPlayer(Command):
 
     @classmethod
     def ask(cls, hand: Hand) -> Step:
-        state = hand.state
-        if len(hand.stands) > 1:
-            now = {state.player_of(each) for each in hand.selected}
-            return _name_question(hand, "Player", now, sorted(state.players.values()), partial(cls._named, hand))
-        player, group = state.player_of(hand.aircraft), hand.aircraft.group
-
-        def submit(texts: list[str]) -> Step:
-            steps: list[Step] = [Group.completing(targets=hand.selection)(texts[1])] if texts[1] != group else []
-            return Series([*steps, cls._named(hand, texts[0])] if texts[0] != player else steps)
-
-        lines = [FormLine("Player", player, is_name=True), FormLine("Group", group, is_name=True)]
-        return Form(hand.title, lines, submit, "Save")
+        now = {hand.state.player_of(each) for each in hand.selected}
+        return _name_question(hand, "Player", now, sorted(hand.state.players.values()), partial(cls._named, hand))
 
     @classmethod
     def _named(cls, hand: Hand, name: str) -> Step:
@@ -259,6 +247,12 @@ class Rename(Command):
 
 class Group(Label):
     usage, summary, phrase = "group 25 TEXT", "Say which group it is in", "is in group"
+    offers = (Offer("(", summary, section=Section.ROSTER, takes_prose=True, words="flight, formation, unit"),)
+
+    @classmethod
+    def ask(cls, hand: Hand) -> Step:
+        now = {each.group for each in hand.selected}
+        return _name_question(hand, "Group", now, hand.state.groups, cls.completing(targets=hand.selection))
 
 
 class SetSide(Label):
@@ -291,15 +285,13 @@ class Remove(Command):
 
     @classmethod
     def ask(cls, hand: Hand) -> Step:
-        """Only a wreck goes without a question."""
+        """One that is still in the fight is asked about, since a stray x would lose it unseen."""
         remove, first = cls(hand.selection), hand.selected[0]
         if len(hand.stands) == 1 and "removed" in first.conditions:
             return Clear(first.number, "removed")
-        if len(hand.stands) > 1 or "lost" in first.conditions:
+        if len(hand.stands) > 1 or "lost" in first.conditions or not under_way(hand):
             return remove
-        if hand.state.turn:
-            return confirmation(f"{first.title} is not lost. Remove its model?", yes("Remove it", remove))
-        return confirmation(f"Leave {first.title} out of the game?", yes("Leave it out", remove))
+        return confirmation(f"{first.title} is not lost. Remove its model?", yes("Remove it", remove))
 
 
 def _require_on_the_table(aircraft: Aircraft) -> None:

@@ -6,7 +6,7 @@ from tracker.engine import turn
 from tracker.engine.command import Command, Offer, under_way
 from tracker.engine.grammar import Text
 from tracker.engine.play import Play
-from tracker.engine.questions import Hand, Option, Question, Step, confirmation, yes
+from tracker.engine.questions import Hand, Question, Step
 from tracker.engine.turn import require_started
 from tracker.model import limits
 
@@ -35,9 +35,6 @@ class End(Command):
 
     @classmethod
     def ask(cls, hand: Hand) -> Step:
-        words = Question("The result, in your words", typed=cls.completing(), text="name")
-        options = (
-            yes("End it", cls(), "u takes it back"),
-            Option("w", "End it, and say who won", words, "in your own words"),
-        )
-        return confirmation(f"End the game after turn {hand.state.turn}?", *options)
+        """It waits for Enter, since the end shows secrets that no undo can hide again."""
+        examples = [("Type", "who won, if you wish")]
+        return Question(f"End the game after turn {hand.state.turn}?", (), cls.completing(), examples, text="name")

@@ -69,7 +69,7 @@ def attacker(desk: Desk) -> None:
 def select_group(desk: Desk) -> None:
     aircraft = desk.hand.aircraft
     if not aircraft.group:
-        raise Refusal(f"{aircraft.number} is in no group. R gives it one, and 11-16 selects a run.")
+        raise Refusal(f"{aircraft.number} is in no group. The key ( gives it one, and 11-16 selects a run.")
     members = desk.state.groups[aircraft.group]
     desk.selector.choose(aircraft.number, members if len(members) > 1 else ())
 

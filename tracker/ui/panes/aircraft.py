@@ -77,7 +77,7 @@ def _crew(card: Card, width: int, height: int) -> Page:
     lines += [[Span(f" {sentence_case(gun.name)} "), _gun(gun)] for gun in card.guns if not gun.seat]
     shown = {span for man in men for span in man}
     legend = " ".join(
-        mark.text + status.replace("ready", "gun") for status, mark in _GUN_MARKS.items() if mark in shown
+        f"{mark.text} {status.replace('ready', 'gun')}" for status, mark in _GUN_MARKS.items() if mark in shown
     )
     return Page(f"{card.title} · crew", lines, legend)
 

@@ -15,7 +15,7 @@ from tracker.engine.combat.attacks import cause_of_attack, hit_by, warn_of_attac
 from tracker.engine.command import CORRECTED, Command, Offer, Section, under_way
 from tracker.engine.grammar import Attacker, Choice, Number, Target, Word
 from tracker.engine.play import Play
-from tracker.engine.questions import Hand, Option, Question, Step, confirmation, yes
+from tracker.engine.questions import Hand, Option, Question, Step
 from tracker.engine.turn import require_started
 from tracker.model import limits
 from tracker.model.errors import Refusal
@@ -210,10 +210,7 @@ def _ask_about_fire(hand: Hand) -> Step:
     if not hazards:
         raise Refusal("Nothing burns in this game. k marks any other condition.")
     name = next((each for each in hazards if each in aircraft.conditions), hazards[0])
-    text = rules.book.conditions[name].text or name
-    if name in aircraft.conditions:
-        return confirmation(f"Is {aircraft.title} no longer {text}?", yes("It is over", Clear(aircraft.number, name)))
-    return confirmation(f"Mark {aircraft.title} as {text}?", yes(f"It is {text}", MarkAs(aircraft.number, name)))
+    return (Clear if name in aircraft.conditions else MarkAs)(aircraft.number, name)
 
 
 class MarkOrBurn(MarkAs):

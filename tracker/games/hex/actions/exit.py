@@ -60,6 +60,5 @@ class Exit(Command):
         if not rules.is_over(state) and any(rules.is_flying(state, each) for each in hand.selected):
             return ways.replace(options=[*ways.options, Option("r", "Just remove the model", Remove(hand.selection))])
         if len(hand.stands) == 1 and rules.book.exit_gives in first.conditions and "removed" not in first.conditions:
-            back = yes("Put it back", Clear(first.number, rules.book.exit_gives))
-            return confirmation(f"{first.title} has left the table. Put it back?", back)
+            return Clear(first.number, rules.book.exit_gives)
         return Remove.ask(hand)
