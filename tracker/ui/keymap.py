@@ -30,7 +30,7 @@ def _is_scored(hand: Hand) -> bool:
 
 
 def _open_palette(desk: Desk) -> None:
-    palette.open_palette(desk, all_keys(desk), keys_now(desk), start.jobs(desk))
+    palette.open_palette(desk, all_keys(desk), keys_now(desk), [*start.jobs(desk), start.guided_game(desk)])
 
 
 def _in(section: Section, keys: Keys) -> Keys:

@@ -14,7 +14,7 @@ from tracker.ui.toolkit.mode import Page
 from tracker.ui.toolkit.text import Line, Span, clipped, fit, frame, restyled, spread, wrap
 
 LEAST_WIDTH, LEAST_HEIGHT = 80, 24
-_BARS = 3
+_BARS, _GUIDE_AND_LOG = 3, 8
 
 
 def too_small(width: int, height: int) -> list[Line]:
@@ -26,7 +26,8 @@ def _split(desk: Desk, view: View, width: int, height: int) -> tuple[int, int]:
     """The roster's width and the height of the top row of panes, in the `height` that the score leaves."""
     body = height - _BARS
     side = min(36 + (width - LEAST_WIDTH) // 5, 56)
-    return width - side, screen_of(desk).top_height(view, 14 + (body - 21) * 3 // 5, body)
+    top = screen_of(desk).top_height(view, 14 + (body - 21) * 3 // 5, body)
+    return width - side, min(top, body - _GUIDE_AND_LOG) if desk.guide else top
 
 
 def roster_rows(desk: Desk, width: int, height: int) -> list[list[int]]:
@@ -123,7 +124,8 @@ def _foot(desk: Desk, width: int) -> list[Line]:
         told += wrap([Span(f"   Keys are ignored {desk.slips.until.value}.", "dim")], width)
     hints = hint_line(mode.hints() if mode else keymap.hints(desk), width)
     waiting = desk.phones.waiting_lines(width) if desk.phones and not (mode and mode.shows_requests) else []
-    return [*waiting, *told, prompt, hints] if prompt or not told else [*waiting, *told, hints]
+    above = [*(desk.guide.lines(width) if desk.guide else []), *waiting, *told]
+    return [*above, prompt, hints] if prompt or not told else [*above, hints]
 
 
 def _message_lines(message: Span, width: int) -> list[Line]:

@@ -7,7 +7,7 @@ from tracker.journal.game import Game
 from tracker.model.errors import Refusal
 from tracker.model.text import quoted
 from tracker.ui import keymap, layout
-from tracker.ui.entry.desk import Desk, Ending
+from tracker.ui.entry.desk import LEAVE_GUIDE_KEY, Desk, Ending
 from tracker.ui.entry.dice_prompt import begin_play
 from tracker.ui.entry.selector import JOINERS, neighbour
 from tracker.ui.entry.slips import Until, holds_an_entry
@@ -57,6 +57,8 @@ class Session(Desk):
             self.slips.skip(self._rest_of_the_entry(key, typed, was_on_the_board))
             # Bare numbers that follow may be its dice.
             self.has_just_rolled = True
+        if self.guide:
+            self.guide.follow()
 
     @property
     def _turn(self) -> int:
@@ -67,6 +69,9 @@ class Session(Desk):
         is_choice, follows_a_roll = bool(self.modes), self.has_just_rolled and not self.slips.has_paused
         if key == "ctrl+c" and not (self.modes and self.modes[-1].has_unsaved_work):
             files.quit_(self)
+        elif key == LEAVE_GUIDE_KEY and self.guide:
+            self.guide, self.modes = None, []
+            start.open_start(self)
         elif key == "ctrl+o":
             files.open_last_written(self)
         elif key == "ctrl+p" and self.has_game and self.modes and all(each.is_only_a_view for each in self.modes):
@@ -128,6 +133,8 @@ class Session(Desk):
             self.refuse(str(refusal))
         self.ending = None
         self.slips.skip(None)
+        if self.guide:
+            self.guide.follow()
 
     def _meaning_of(self, target: Target) -> Callable[[], object] | None:
         mode = self.modes[-1] if self.modes else None

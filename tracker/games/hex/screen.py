@@ -53,7 +53,7 @@ def _burst_page(recall: Recall | None, hand: Hand, typed: str, width: int) -> Pa
     title = f"{hand.title} fires" if shot.shooters.is_one else fires(shot.shooters)
     if target:
         title += f" at {target.title} ({Card(hand.rules, hand.state, target).hits_text} boxes)"
-    return Page(title, lines, "stand-in guns: S" if any(gun.stand_in for gun in guns.values()) else "")
+    return Page(title, lines, "stand-in guns" if any(gun.stand_in for gun in guns.values()) else "")
 
 
 def _gun_line(hand: Hand, state: GunState, shot: Shoot) -> Line:

@@ -16,6 +16,8 @@ from tracker.ui.toolkit.mode import Mode, ModeStack
 from tracker.ui.toolkit.text import Line, Span
 from tracker.views.hazard_odds import Background, HazardOdds
 
+LEAVE_GUIDE_KEY = "ctrl+g"
+
 
 class Ending(NamedTuple):
     """The key at which the last entry was done, when that was not Enter."""
@@ -38,6 +40,13 @@ class Phones(Protocol):
     def waiting_lines(self, width: int) -> list[Line]: ...
 
 
+class Guide(Protocol):
+    """What the screen needs of the guided game."""
+
+    def follow(self) -> None: ...
+    def lines(self, width: int) -> list[Line]: ...
+
+
 class Desk(ModeStack):
     def __init__(self, background: Background, *, secrets: bool = False) -> None:
         self.background, self.shows_secrets = background, secrets
@@ -57,6 +66,7 @@ class Desk(ModeStack):
         """How many lines the wheel has taken the dice log back, until the next key."""
         self.selector, self.hazard_odds = Selector(), HazardOdds(background)
         self.phones: Phones | None = None
+        self.guide: Guide | None = None
         self.listen_at: tuple[str | None, int | None] = (None, None)
         """The address and port for the phones, where the user has named them."""
         self.redraw: Callable[[], None] | None = None
@@ -105,7 +115,7 @@ class Desk(ModeStack):
         self.selector, self.refused_at_change = Selector(), None
         self.selector.choose(min(self.state.aircraft, default=None))
         self.follow_play(None)
-        self.automatic_actions = set()
+        self.automatic_actions, self.guide = set(), None
         if self.phones:
             self.phones.follow_game()
 

@@ -34,7 +34,7 @@ def _number(text: str) -> int | None:
 
 
 class Logbook(DeskMode):
-    is_only_a_view = True
+    is_only_a_view = stays_in_view = True
 
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
@@ -52,6 +52,14 @@ class Logbook(DeskMode):
         ]
         self._selection, self._turn, self._search = selection, turn, search
         self._at = self._last_shown = len(self._rows) - 1
+
+    @property
+    def chosen(self) -> Logged | None:
+        return self._rows[self._at].action if self._rows else None
+
+    @property
+    def is_narrowed(self) -> bool:
+        return (self._selection, self._turn, self._search) != (Selection(), None, "")
 
     def _ask(self, label: str, accept: Callable[[str], None], *, is_prose: bool = False) -> None:
         self.desk.open(Prompt(self.desk, label, accept, advice=[("empty", "shows all")], is_prose=is_prose))
@@ -72,8 +80,8 @@ class Logbook(DeskMode):
             self._ask("Only turn", lambda text: self._filter(selection, _number(text), search))
         elif key == "u":
             self._filter(selection._replace(undone=not selection.undone), turn, search)
-        elif key in ("c", "enter", "d", "x") and self._rows:
-            self._correct(self._rows[self._at].action, key)
+        elif key in ("c", "enter", "d", "x") and self.chosen:
+            self._correct(self.chosen, key)
         elif key in DIGITS:
             raise Refusal("The log is open: q goes back to the game, and a narrows it to one aircraft.")
 

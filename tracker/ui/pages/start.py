@@ -20,7 +20,7 @@ from tracker.ui.toolkit.menu import ColumnMenu, Finder, Item
 from tracker.ui.toolkit.prompt import Prompt
 
 with lazy_imports("tracker.ui.pages"):
-    from tracker.ui.pages import importer, palette, row_effects, scenario
+    from tracker.ui.pages import guide, importer, palette, row_effects, scenario
 
 _SCENARIO_KEYS = "".join(
     key for key in ascii_letters if key not in ("n", "e", "i", "t", "o", "q", *(each.key for each in GAMES))
@@ -41,8 +41,8 @@ def open_start(desk: Desk) -> None:
 
     for at, path in enumerate((each for each in saved if each not in earlier), 1):
         items.append(entry(str(at) if at < 10 else "", path))
-    for game in GAMES:
-        items.append(Item(game.key, game.title, partial(new_game, desk, game.name), game.detail, "New game"))
+    games = [Item(each.key, each.title, partial(new_game, desk, each.name), each.detail, "New game") for each in GAMES]
+    items += [*games, guided_game(desk)] if saved or desk.has_game else [guided_game(desk), *games]
     for path, key in preferences.letters_of(library.club_files(), _SCENARIO_KEYS).items():
         items.append(Item(key, clean(path.stem), partial(new_game, desk, str(path)), "", "Your scenarios"))
     found = [*items, *(entry("", path) for path in saved if path in earlier)]
@@ -53,6 +53,11 @@ def open_start(desk: Desk) -> None:
     if not desk.has_game:
         shortcuts["q"] = ("quit", partial(setattr, desk, "has_quit", True))
     desk.open(ColumnMenu(desk, "Games", items + more, shortcuts, stays=not desk.has_game))
+
+
+def guided_game(desk: Desk) -> Item:
+    detail, words = "learn Hitbox in five minutes", "tutorial, practice, beginner"
+    return Item("?", "A guided first game", partial(guide.start, desk), detail, "New game", words)
 
 
 def jobs(desk: Desk) -> list[Item]:

@@ -189,6 +189,7 @@ def style_of(theme: str, names: str) -> Style:
         "chosen": Style(bgcolor=colours["chosen"], bold=True),
         "code": Style(color="#000000", bgcolor="#ffffff"),
         "code-dark": Style(color="#ffffff", bgcolor="#000000"),
+        "typed": Style(color=colours["paper"], bgcolor=colours["warn"], bold=True),
         "alarm": Style(color=colours["paper"], bgcolor=colours["bad"], bold=True),
     }
     base = Style(color=colours["ink"], bgcolor=colours["paper"])
