@@ -14,7 +14,6 @@ from tests.manual import DOCS, PAGES, Page, game_commands, is_command, readings
 from tests.table import AXIS_PLAN, US_PLAN
 from tracker.journal.game import Game
 
-NOT_RUN_YET = {"README.md", "architecture.md", "speed.md", "first-scenario.md", "install.md"}
 RUNNERS = {}
 RAID = ("ploesti-raid", US_PLAN, AXIS_PLAN, "route 2", "start")
 GOFFS = ("waagh", "add 1-2 goffs", "start with 6 6 1 1", "next with 1 1")
@@ -24,7 +23,7 @@ def runs(name):
     return lambda runner: RUNNERS.setdefault(name, runner)
 
 
-@pytest.mark.parametrize("name", sorted({*PAGES, *RUNNERS} - NOT_RUN_YET))
+@pytest.mark.parametrize("name", sorted({*PAGES, *RUNNERS}))
 def test_every_example_is_run(name, request):
     page = Page(PAGES[name])
     request.addfinalizer(page.close)
@@ -51,6 +50,70 @@ def is_part_of(part, whole):
     if isinstance(part, list) and part and isinstance(part[0], dict):
         return all(any(is_part_of(each, other) for other in whole) for each in part)
     return part == whole
+
+
+def run_by_ci(page, *starts):
+    """Those that install something are too slow for a test, so .ci/run takes them from the page by a pattern."""
+    script = (DOCS.parent / ".ci" / "run").read_text("utf-8")
+    patterns = re.findall(r"grep -m1 '(.*?)' README.md", script)
+    patterns += [f"uv tool {each}$".replace("+", r"\+") for each in re.findall(r"documented '(.*?)'", script)]
+    for start in starts:
+        assert any(re.match(each, page.take(start)) for each in patterns), start
+
+
+@runs("README.md")
+def readme(page):
+    clone = "python3 -m venv .venv && .venv/bin/pip install -q -e "
+    run_by_ci(page, "uv tool", f"{clone}.", f'{clone}"')
+    page.call("hitbox")
+    assert "Guided game, step 1" in page.board.type("⏎").screen()
+
+
+@runs("install.md")
+def install(page):
+    run_by_ci(page, "uv tool install --python 3.14 .", "uv tool install --python 3.14 git", "uv tool uninstall")
+    page.call("hitbox")
+    assert "A guided first game" in page.board.screen()
+    # uv's own installers fetch from its makers' site, so these two are the only examples that nothing runs.
+    page.take("powershell -"), page.take("curl")
+
+
+@runs("architecture.md")
+def architecture(page):
+    """test_new_game.py adds its Python to a copy of the package, and plays that."""
+    for name in ("actions/drop.py", "rules.py", "display.py", "screen.py"):
+        page.take(f"# {name}")
+    folders = re.findall(r"^  (\w+)/", page.take("tables/ "), re.MULTILINE)
+    package = DOCS.parent / "tracker"
+    assert sorted(folders) == sorted(each.parent.name for each in package.glob("*/__init__.py"))
+
+
+@runs("first-scenario.md")
+def first_scenario(page):
+    page.call("hitbox")
+    board = page.board.type("n")
+    for start in ("Duel", "spit", "109", "⏎⏎⏎⏎"):
+        page.press(start)
+    board.type("⎙⏎")
+    page.press("P⏎")
+    assert all(name in board.session.last_written.read_text("utf-8") for name in ("Red", "Blue"))
+    page.press("1&")
+    board.type("t")
+    page.press("1g3 2")
+    page.press("2 5 9")
+    assert "RAF 3  Axis 0" in board.screen()
+    board.type("n")
+    page.press("1g3 4")
+    assert "RAF wins, with 16 points" in board.type("n").screen()
+    assert "Ames" in board.type("O").screen()
+    board.type("⎋")
+    page.press("Nt4")
+    assert re.search(r"(?s)pilot of 3 Me 109 +resting for 1 mission.*Ames.*1 kill", board.type("N").screen())
+    page.press("N⏎")
+    assert (board.session.state.campaign.mission, board.session.view.cards[1].crew[0].name) == (2, "Ames")
+    assert board.type("q").session.has_quit
+    page.call("hitbox")
+    assert "mission 2" in page.board.screen()
 
 
 @runs("playing.md")

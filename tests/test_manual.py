@@ -10,6 +10,7 @@ from click.testing import CliRunner
 
 from tests.keyboard import Keyboard
 from tests.manual import PAGES, Page
+from tests.moving_picture import PICTURE, film
 from tests.table import AXIS_PLAN, US_PLAN
 from tracker.cli import hitbox
 from tracker.engine.rules import read_rules
@@ -112,6 +113,15 @@ def test_every_ruling_is_where_the_rulings_page_says(new, game):
     for place, text in places.items():
         shown = letters(text)
         assert [each.topic for each in rulings if letters(each.text) not in shown] == [], place
+
+
+def test_the_moving_picture_is_of_todays_screen(tmp_path):
+    def words(picture):
+        return unescape("".join(re.findall(r">([^<]*)</text>", picture))).split()
+
+    shown = words(PICTURE.read_text("utf-8"))
+    assert "11: fire → burning" in " ".join(shown)
+    assert shown == words(film(tmp_path)), "python -m tests.moving_picture films it again"
 
 
 def test_the_readme_leads_to_every_page():
