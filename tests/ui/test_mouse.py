@@ -35,7 +35,7 @@ def test_a_shot_is_aimed_by_clicking_both_aircraft(new):
 
 
 def test_a_bomber_with_several_guns_is_aimed_too(new):
-    board = Keyboard(new("ploesti-high").game).click("25", "shoot", "68").type("2t⏎1 9⏎")
+    board = Keyboard(new("ploesti-high").game).click("25", "shoot", "68").type("2").click("tail   ").type("⏎1 9⏎")
     assert board.commands == ["shoot 25 68 tail range 2 1 9"]
 
 

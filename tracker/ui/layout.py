@@ -11,10 +11,11 @@ from tracker.ui.entry.slips import Until
 from tracker.ui.panes import log, score
 from tracker.ui.toolkit.hints import hint, hint_line
 from tracker.ui.toolkit.mode import Page
-from tracker.ui.toolkit.text import Line, Span, clipped, fit, frame, restyled, spread, wrap
+from tracker.ui.toolkit.text import Line, Span, clipped, fit, frame, restyled, spread, width_of, wrap
 
 LEAST_WIDTH, LEAST_HEIGHT = 80, 24
 _BARS, _GUIDE_AND_LOG = 3, 8
+_FIND = hint("Ctrl+P", "finds any job ")
 
 
 def too_small(width: int, height: int) -> list[Line]:
@@ -118,8 +119,10 @@ def _foot(desk: Desk, width: int) -> list[Line]:
         message = Span(f"NOT SAVED: {desk.game.store.problem}. W saves the game in another place.", "bad")
     told = _message_lines(message, width) if message else []
     prompt = mode.prompt(width) if mode else _idle_prompt(desk)
-    if not mode:
-        prompt = spread(prompt, desk.phones.badge() if desk.phones else hint("Ctrl+P", "finds any job "), width)
+    if desk.phones and not mode:
+        prompt = spread(prompt, desk.phones.badge(), width)
+    elif not mode and width_of(prompt + _FIND) < width:
+        prompt = spread(prompt, _FIND, width)
     if desk.slips.until and desk.slips.until is not Until.NUMBER:
         told += wrap([Span(f"   Keys are ignored {desk.slips.until.value}.", "dim")], width)
     hints = hint_line(mode.hints() if mode else keymap.hints(desk), width)

@@ -15,7 +15,7 @@ from tracker.engine.rules import Rules
 from tracker.model import limits
 from tracker.model.errors import Refusal
 from tracker.model.state import Aircraft
-from tracker.model.text import counted, match_name
+from tracker.model.text import counted, match_name, squashed
 from tracker.rulebook.tables import PINS
 
 
@@ -53,8 +53,8 @@ class MarkAs(Command):
         aircraft, book = hand.aircraft, hand.rules.book
 
         def option(kind: type[Clear | MarkAs], name: str) -> Option:
-            detail = f"mark, has {aircraft.marks.get(name, 0)}" if name in book.marks else book.conditions[name].text
-            detail = "secret" if name in aircraft.hidden else detail
+            detail = f"{aircraft.marks.get(name, 0)} so far" if name in book.marks else book.conditions[name].text
+            detail = "secret" if name in aircraft.hidden else detail * (squashed(detail) != squashed(name))
             return Option("", f"{kind.word()} {name}", kind(aircraft.number, name), detail)
 
         pins = enumerate(aircraft.pinned, 1)

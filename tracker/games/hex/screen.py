@@ -19,7 +19,7 @@ from tracker.model.state import FRONT
 from tracker.model.text import spans, whole_number
 from tracker.ui.entry.game_screen import GameScreen
 from tracker.ui.toolkit.mode import Page
-from tracker.ui.toolkit.text import Line, Span, fit, wrap
+from tracker.ui.toolkit.text import Key, Line, Span, fit, wrap
 from tracker.views.card import Card, GunState
 
 _TALL = 40
@@ -73,7 +73,8 @@ def _gun_line(hand: Hand, state: GunState, shot: Shoot) -> Line:
         needs, hit, critical, _ = hope = shot.prospect(hand, name)
         figures = f"{gun.dice_at(shot.ranges[0])} {needs}" if needs else hope.in_short
         figures += f" hit {_short(hit)} crit {_short(critical)}" if hit else ""
-    line = [Span(f" {gun_letters(guns)[name]} ", "key"), Span(f"{name:<{widest}}", "chosen" if is_chosen else "")]
+    key = Key(gun_letters(guns)[name])
+    line = [Span(f" {key.name} ", "key", key), Span(f"{name:<{widest}}", "chosen" if is_chosen else "", key)]
     return [*line, Span(f" {figures}", "bold" if is_chosen else "")]
 
 

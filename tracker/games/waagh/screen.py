@@ -145,7 +145,11 @@ def _guns_page(hand: Hand, typed: str, width: int) -> Page:
         else:
             needs = [_needs(hand, shooter, each, gun, with_chances=bool(aimed)) for each in aimed or others]
             text = ", ".join(filter(None, needs)) or "out of its reach"
-            line = [Span(f" {letter} ", "key"), Span(f"{shooter.number}'s {gun} gun: "), Span(text, "bold")]
+            line = [
+                Span(f" {letter} ", "key", Key(letter)),
+                Span(f"{shooter.number}'s {gun} gun: "),
+                Span(text, "bold"),
+            ]
         lines += wrap(line, width, 3)
     return Page(f"Guns: {rules.range_in_force(state, shooter_of(hand, FRONT))}", lines)
 

@@ -18,7 +18,7 @@ from tracker.ui.toolkit import form
 from tracker.ui.toolkit.menu import Finder, Item, Menu, declined
 from tracker.ui.toolkit.prompt import Prompt
 from tracker.ui.toolkit.reader import Reader
-from tracker.ui.toolkit.text import Line, Span
+from tracker.ui.toolkit.text import Key, Line, Span
 
 
 def begin(offer: Offer, desk: Desk) -> None:
@@ -147,7 +147,8 @@ class _Entry:
         text, button = f"For the {secret.secret_of} player's eyes only", f"open the {secret.secret_of} form"
 
         def build(width: int) -> list[Line]:
-            return [*[[]] * 7, [Span(text.center(width), "title")], [], [Span(f"Enter: {button}".center(width), "dim")]]
+            way_on = Span(f"Enter: {button}".center(width), "dim", Key("enter"))
+            return [*[[]] * 7, [Span(text.center(width), "title")], [], [way_on]]
 
         self._desk.shows_secrets = False
         self._desk.open(

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from tracker.model.errors import Refusal
+from tracker.ui.toolkit.hints import hint
 from tracker.ui.toolkit.mode import DIGITS, Hints, Mode, ModeStack, Page
 from tracker.ui.toolkit.text import Line
 
@@ -51,10 +52,10 @@ class Reader(Mode):
         self.height = height
         lines = self._build(width)
         self._top = max(min(self._top, len(lines) - height), 0)
-        foot = f"{self._top + 1}-{self._top + height} of {len(lines)}" if len(lines) > height else ""
+        foot = hint("↑↓", f"{self._top + 1}-{self._top + height} of {len(lines)}") if len(lines) > height else []
         return Page(self._title, lines[self._top : self._top + height], foot, is_whole=True)
 
     def hints(self) -> Hints:
         if self._accept:
-            return [("Enter", self._accept[0]), ("↑↓", "scroll"), ("Esc", "close" if self._key else "cancel")]
-        return [("↑↓ Space", "scroll"), ("Esc", "close")]
+            return [("Enter", self._accept[0]), ("Esc", "close" if self._key else "cancel")]
+        return [("Space", "next page"), ("Esc", "close")]

@@ -46,7 +46,7 @@ def _ask(step: str, hand: Hand, *, whole_group: bool = False) -> Step:
             return typed(step)
         other = Option("to", "Another height", Question("To what height?", options, typed), recap="")
         options = [*(by(sign * levels) for levels in range(1, _STEPS_OFFERED + 1) for sign in (1, -1)), other]
-    examples = [("M5", "band and level"), ("+ -", "up, down"), ("+2", "two levels"), ("none", "unknown")]
+    examples = [("M5", "L, M or H, and 1-6"), ("+", "up"), ("-", "down"), ("+2", "two up"), ("none", "unknown")]
     group = first.group if whole_group else ""
     who, verb = group or stands, "are" if len(aircraft) > 1 and not group else "is"
     title = f"Altitude of {who}" if first.altitude else f"How high {verb} {who}?"
