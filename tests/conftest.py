@@ -1,5 +1,6 @@
 import gc
 import os
+import signal
 import sys
 from functools import cache
 from itertools import count
@@ -29,6 +30,11 @@ if sys.platform == "win32":
 
     # Calling it ends the process under wine 8. Without it, shutil.copy2 and copytree do the copying themselves.
     vars(_winapi).pop("CopyFile2", None)
+else:
+    # Under nohup or & these are ignored, which the programs that tests signal would inherit. A handler they do not.
+    for number in (signal.SIGHUP, signal.SIGINT, signal.SIGQUIT):
+        if signal.getsignal(number) == signal.SIG_IGN:
+            signal.signal(number, lambda *_: None)
 
 
 def pytest_xdist_auto_num_workers():

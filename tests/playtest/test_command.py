@@ -144,9 +144,10 @@ def has_ended(pid):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="It finds the workers in /proc.")
 @pytest.mark.parametrize("way", ["ctrl+c", "kill", "kill a worker"])
-def test_however_it_is_stopped_there_is_no_traceback_and_no_worker_is_left(way):
+def test_however_it_is_stopped_there_is_no_traceback_and_no_worker_is_left(way, request):
     asked = [*COMMAND, "dawn-duel", "--runs", "1000000", "--cores", "2", "--json"]
     process = subprocess.Popen(asked, stdout=subprocess.PIPE, stderr=subprocess.PIPE, start_new_session=True)
+    request.addfinalizer(process.kill)
     wait_until(lambda: len(workers_of(process.pid)) == 2)
     workers = workers_of(process.pid)
     if way == "ctrl+c":
