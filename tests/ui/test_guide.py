@@ -2,6 +2,7 @@
 
 import re
 from random import Random
+from unittest.mock import Mock
 
 import pytest
 
@@ -88,6 +89,18 @@ def test_it_is_left_from_anywhere(board, keys):
     screen = board.type(keys).click("leaves the guide").screen()
     assert ("Guided game, step" in screen, "New scenario" in screen) == (False, True)
     assert "Guided game" not in board.type("h⏎").screen()
+
+
+def test_leaving_it_loses_no_scenario_that_is_being_written(board):
+    screen = board.type("MMine⏏").screen()
+    assert ("Guided game, step" in screen, "Mine" in screen) == (False, True)
+
+
+def test_it_does_not_take_the_players_phones_with_it(new):
+    board = Keyboard(game := new("ploesti-high").game)
+    board.session.phones = Mock(**{"badge.return_value": [], "waiting_lines.return_value": []})
+    assert "First turn them off" in " ".join(board.type("G?").screen().split())
+    assert board.session.game is game
 
 
 def test_it_comes_first_only_until_there_is_a_real_game(board):

@@ -136,7 +136,7 @@ def test_a_double_click_is_one_and_only_the_left_button_counts(new):
         app = Tracker(lambda app: Session(table.game, lambda work: work()()))
         async with app.run_test(size=(80, 24)):
             x = Keyboard(table.game).screen().split("\n")[-1].index("n next")
-            for y, button, time in ((23, 3, 1), (23, 1, 2), (23, 1, 2.2), (23, 1, 3)):
+            for y, button, time in ((23, 3, 1), (23, 1, 2), (23, 1, 2.2), (23, 1, 2.5)):
                 event = MouseDown(None, x, y, 0, 0, button, False, False, False)
                 event.time = time
                 await app.on_event(event)

@@ -28,6 +28,7 @@ def first_found(board):
         ("who is winning", "Score and victory"),
         ("next mission", "next mission|On to the target"),
         ("load", "Open"),
+        ("open a file", "Open a file"),
         ("print", "Handouts"),
         ("report", "Write the game up"),
         ("how do I fix an earlier mistake", "Full log"),

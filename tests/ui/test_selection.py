@@ -27,6 +27,8 @@ from tracker.reports.log import Selection
         ("Atarget⏎91 Refinery⏎25B91 4⏎26B91 0⏎", ["add 91 target Refinery", "bomb 25 91 4", "bomb 26 91 0"]),
         ("Atarget⏎91⏎25B26⏎", ["add 91 target"]),
         ("X⎋X⏎", ["end"]),
+        ("Xn⏎XNo⏎", []),
+        ("Xy⏎", ["end"]),
         ("XA draw⏎", ["end A draw"]),
     ],
 )

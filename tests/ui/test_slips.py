@@ -139,6 +139,7 @@ def test_a_slip_never_hands_the_next_entry_to_the_first_aircraft(new, scene, dic
         ("25rSunny31h2⏎", [], "run on into another entry"),
         ("25rMe 109G14s⏎…⏎", ["name 25 Me 109G14s"], ""),
         ("25f12⏎", [], "looks like flak"),
+        ("25f12 by 95⏎", [], "looks like flak"),
         ("25f31h2⏎", ["mark 25 burning", "hits 31 2"], ""),
         ("X31h2⏎", [], "run on into another entry"),
         ("11x", [], "leave the table?"),

@@ -146,9 +146,10 @@ class Tracker(App[None]):
 
     def _click(self, event: events.MouseDown) -> None:
         """A double click counts once: its second half would land on whatever the first had opened."""
-        last, self._last_click = self._last_click, event
+        last = self._last_click
         if last and last.offset == event.offset and event.time - last.time < DOUBLE_CLICK_SECONDS:
             return
+        self._last_click = event
         if event.button == _LEFT_BUTTON and (target := self.canvas.target_at(event.x, event.y)) is not None:
             self.deliver(self.scene.click, target)
 

@@ -7,7 +7,7 @@ from tracker.engine.command import Offer, Section, under_way
 from tracker.engine.procedure import Procedure, procedure_of
 from tracker.engine.questions import Hand
 from tracker.model.errors import Refusal
-from tracker.ui.entry.desk import Desk
+from tracker.ui.entry.desk import OPEN_KEY, Desk
 from tracker.ui.entry.game_screen import GameScreen, Keys, screen_of
 from tracker.ui.toolkit.lazy_import import lazy_imports
 
@@ -99,7 +99,9 @@ _FILES: Keys = {
         is_hinted=_is_decided,
         words="write-up, report, story, summary, after-action, AAR",
     ): briefing.show_write_up,
-    Offer("ctrl+o", "Open the file that was last written", words="browser, view"): files.open_last_written,
+    Offer(
+        OPEN_KEY, "Show the file that was last written", words="open it in the browser, view"
+    ): files.open_last_written,
     Offer("ctrl+s", "Save: see where every action is kept as you go", words="save"): files.say_where_saved,
     Offer("M", "Save this game's set-up as a scenario, with points and victory"): scenario.save_the_game,
     Offer("W", "Go on in another file", words="save as, copy, backup, move"): files.save_elsewhere,

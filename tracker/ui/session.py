@@ -7,7 +7,7 @@ from tracker.journal.game import Game
 from tracker.model.errors import Refusal
 from tracker.model.text import quoted
 from tracker.ui import keymap, layout
-from tracker.ui.entry.desk import LEAVE_GUIDE_KEY, Desk, Ending
+from tracker.ui.entry.desk import LEAVE_GUIDE_KEY, OPEN_KEY, Desk, Ending
 from tracker.ui.entry.dice_prompt import begin_play
 from tracker.ui.entry.selector import JOINERS, neighbour
 from tracker.ui.entry.slips import Until, holds_an_entry
@@ -70,9 +70,8 @@ class Session(Desk):
         if key == "ctrl+c" and not (self.modes and self.modes[-1].has_unsaved_work):
             files.quit_(self)
         elif key == LEAVE_GUIDE_KEY and self.guide:
-            self.guide, self.modes = None, []
-            start.open_start(self)
-        elif key == "ctrl+o":
+            self._leave_the_guide()
+        elif key == OPEN_KEY:
             files.open_last_written(self)
         elif key == "ctrl+p" and self.has_game and self.modes and all(each.is_only_a_view for each in self.modes):
             self.modes.clear()
@@ -98,6 +97,12 @@ class Session(Desk):
             self.ending = Ending(key, is_choice, follows_a_roll)
         elif key not in DIGITS:
             self.ending = None
+
+    def _leave_the_guide(self) -> None:
+        self.guide = None
+        if not any(each.has_unsaved_work for each in self.modes):
+            self.modes.clear()
+            start.open_start(self)
 
     def _rest_of_the_entry(self, key: str, typed: str, was_on_the_board: bool) -> Until | None:
         """What to skip after this key was refused."""
@@ -169,12 +174,12 @@ def _press_on_the_board(desk: Desk, key: str) -> None:
         selector.retype(selector.digits[:-1], state.aircraft)
     elif key == "escape":
         selector.choose(selector.number)
-    elif key == " ":
-        selector.finish(state.turn)
     else:
         digits = selector.digits
         selector.finish(state.turn)
         _refuse_a_misreading(desk, digits, key)
+        if key == " ":
+            return
         if digits and selector.unknown and not digits.isdecimal():
             raise _not_a_selection(digits)
         if key == "enter":
@@ -224,7 +229,7 @@ def _refuse_a_misreading(desk: Desk, digits: str, key: str) -> None:
         doubt = f"The {ending.key} may have belonged to aircraft {ending.key}{digits}"
     elif ending.key in ("+", "-") and key == "enter" and digits and digits not in stands:
         doubt = f"'{ending.key}{digits}' looks like hits, which are typed after h"
-    elif ending.key == "f" and key == "enter" and digits:
+    elif ending.key == "f" and key in ("enter", " ") and digits:
         doubt = f"'f{digits}' looks like flak, which is a capital F"
     elif ending.key == "n" and ending.follows_a_roll and key == "enter" and not digits:
         doubt = "'n⏎' looks like an answer, and none was asked for"

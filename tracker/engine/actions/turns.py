@@ -6,7 +6,7 @@ from tracker.engine import turn
 from tracker.engine.command import Command, Offer, under_way
 from tracker.engine.grammar import Text
 from tracker.engine.play import Play
-from tracker.engine.questions import Hand, Question, Step
+from tracker.engine.questions import Hand, Question, Series, Step
 from tracker.engine.turn import require_started
 from tracker.model import limits
 
@@ -36,5 +36,12 @@ class End(Command):
     @classmethod
     def ask(cls, hand: Hand) -> Step:
         """It waits for Enter, since the end shows secrets that no undo can hide again."""
-        examples = [("Type", "who won, if you wish")]
-        return Question(f"End the game after turn {hand.state.turn}?", (), cls.completing(), examples, text="name")
+
+        def answered(text: str) -> Step:
+            # It reads as a question of yes or no, and neither is meant as a verdict.
+            if text.lower() in ("n", "no"):
+                return Series([])
+            return cls.completing()("" if text.lower() in ("y", "yes") else text)
+
+        examples = [("Type", "who won first, if you wish")]
+        return Question(f"End the game after turn {hand.state.turn}?", (), answered, examples, text="name")

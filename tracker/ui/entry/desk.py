@@ -16,7 +16,8 @@ from tracker.ui.toolkit.mode import Mode, ModeStack
 from tracker.ui.toolkit.text import Line, Span
 from tracker.views.hazard_odds import Background, HazardOdds
 
-LEAVE_GUIDE_KEY = "ctrl+g"
+LEAVE_GUIDE_KEY, OPEN_KEY = "ctrl+g", "ctrl+o"
+"""These work whatever is open."""
 
 
 class Ending(NamedTuple):

@@ -16,13 +16,13 @@ from tracker.model.text import clean, whole_number
 from tracker.reports.export import ENDINGS, export_log, export_sheets, export_write_up
 from tracker.reports.log import Selection, chosen_aircraft
 from tracker.reports.write_up import WriteUp
-from tracker.ui.entry.desk import Desk
+from tracker.ui.entry.desk import OPEN_KEY, Desk
 from tracker.ui.toolkit.form import Field, Form
 from tracker.ui.toolkit.hints import key_label
 from tracker.ui.toolkit.menu import Item, Menu, confirm
 from tracker.ui.toolkit.prompt import Prompt
 
-NO_YES, OPEN_KEY = ("no", "yes"), "ctrl+o"
+NO_YES = ("no", "yes")
 _Writing = tuple[Path, Callable[..., None]]
 """The file, with its ending, and what writes it once it is given `overwrite`."""
 

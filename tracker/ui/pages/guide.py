@@ -14,6 +14,7 @@ from tracker.files.disk import make_folder
 from tracker.files.paths import games_folder, unused_path
 from tracker.journal.creation import create_game
 from tracker.journal.game import Game
+from tracker.model.errors import Refusal
 from tracker.model.log import Logged
 from tracker.model.state import Aircraft
 from tracker.ui.entry.desk import LEAVE_GUIDE_KEY, Desk
@@ -38,6 +39,8 @@ _NOBODY_LEFT = "No aircraft is left that can do this step. Press {u} to undo unt
 def start(desk: Desk) -> None:
     """Its file is kept apart from the real games, so that the first screen never lists it."""
     require_saved(desk)
+    if desk.phones:
+        raise Refusal("The players' phones would follow you into the guided game. First turn them off: @ and then o.")
     make_folder(folder := games_folder().parent / "practice")
     path = unused_path(folder / "first-game.jsonl")
     create_game(str(Path(__file__).with_name("guided-game.toml")), path, seed=SEED)

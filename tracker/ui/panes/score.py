@@ -31,7 +31,7 @@ def tally(view: View, width: int) -> list[Line]:
         lines += heading_lines(heading) if texts else []
         for name, text in texts.items():
             lines += wrap([Span(f" {name}: ", "bold"), Span(text)], width, 3)
-    return [*lines, [], *wrap([Span(" X ends the game. M makes a scenario of it, to keep.", "dim")], width, 1)]
+    return lines
 
 
 def awards(view: View, width: int) -> list[Line]:
