@@ -1,6 +1,7 @@
 """A handout tells each player what is true of this game, and only his own part of it."""
 
 import re
+from itertools import combinations
 from pathlib import Path
 
 import pytest
@@ -236,15 +237,15 @@ KLAN_RULES = {
     "goffs": ["forced down, fly on with 5+ on a d6"],
     "deff-skulz": ["against a jam (d6). 1-4 none that fits", "against an empty tank (d6)", "5-6 a looted can"],
     "evil-sunz": ['4+ on a d6 adds d6"'],
-    "blood-axes": ["land safely on 10 or less", "2d6 plus your level, and others need 8"],
-    "bad-moons": ["first repair roll needs 4+ on a d6, not 5+"],
+    "blood-axes": ["land safely on 10 or less", "2d6 plus your level"],
+    "bad-moons": ["first repair roll needs 4+ on a d6"],
     "snake-bites": ['within 18", on your level or one below', "3d6 is at least the inches", "eats it with 6+"],
 }
 FLYING = (
     "Landing. Begin the turn at level 2, and fly straight on card 1 at basic speed",
     "Take-off. In any direction",
-    "Roll 2d6 and add its level (2 if it fell to the ground). 8 or less is safe",
-    "5+, 4+, 3+, 2+, then no roll",
+    "Roll 2d6 and add its level (2 if it fell to the ground)",
+    "4+, 3+, 2+, then no roll",
     'it goes 2d6" in a random direction, and then up a level with 3 or less',
     "4+ on a d6 restarts it",
     "ceiling falls to 3, then 2, then 2",
@@ -275,6 +276,40 @@ def test_a_clubs_numbers_are_printed_and_the_shipped_ones_are_not(new):
     assert unsaid(axe, "safely on 11 or less", "3+ on a d6 restarts") + unsaid(last, "Strength 9 hit on every") == []
     shipped = ('18"', "3d6 is", "8 or less", "10 or less", "4+ on a d6 restarts", "4+ restarts", "Strength 7 hit")
     assert [each for each in shipped if each in snake + axe + last] == []
+
+
+SAFE_ON = dict.fromkeys(KLANS, 8) | {"blood-axes": 10}
+REPAIRS_ON = dict.fromkeys(KLANS, 5) | {"bad-moons": 4}
+
+
+def landing_figures(text):
+    return {int(each) for each in re.findall("([0-9]+) or less(?! on)", text)}
+
+
+def first_repair_figures(text):
+    ladders = re.findall(r"([0-9])\+, (?:[0-9]\+, )*then no roll", text)
+    return {int(each) for each in ladders + re.findall(r"(?:repair roll needs|, not) ([0-9])\+", text)}
+
+
+@pytest.mark.parametrize("klans", [*combinations(KLANS, 1), *combinations(KLANS, 2)], ids="+".join)
+def test_a_player_has_the_figures_of_his_own_klans_and_no_others(new, klans):
+    added = [f"add {number} {klan}" for number, klan in enumerate((*klans, *KLANS), 1)]
+    table = new("waagh", *added, *(f"player {number} Ann" for number in range(1, len(klans) + 1)))
+    text = words(handouts(table, "Ann")["Ann"])
+    assert landing_figures(text) == {SAFE_ON[klan] for klan in klans}
+    assert first_repair_figures(text) == {REPAIRS_ON[klan] for klan in klans}
+
+
+def test_where_klans_differ_a_figure_says_whose_it_is(new):
+    view = new("waagh", "add 1 blood-axes", "add 2 bad-moons", "player 1-2 Ann").game.view()
+    facts = "8 or less (Blood Axes: 10 or less) is safe", "5+, 4+, 3+, 2+, then no roll is needed (Bad Moons: 4+, 3+,"
+    assert [unsaid(text_of(page), *facts) for page in pages(view)] == [[], []]
+
+
+def test_so_it_is_when_no_row_of_the_damage_table_forces_a_plane_down(new):
+    rules = club('extends = "waagh"\ntables.damage.rows.6 = { text = "a scratch" }')
+    axe, goff, _ = map(text_of, pages(new(rules, "add 1 blood-axes", "add 2 goffs").game.view()))
+    assert ("Forced down. It lands" in axe, landing_figures(axe), landing_figures(goff)) == (True, {10}, {8})
 
 
 def test_a_player_is_told_what_a_hit_does_to_his_own_kind_of_aircraft(new):

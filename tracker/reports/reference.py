@@ -483,7 +483,7 @@ def effects_text(book: Rulebook, effects: Sequence[Effect], beside: str = "", kn
     """Hits that `beside`, the text printed with the effects, already states are not said again."""
     said = []
     for effect in effects:
-        phrase = _verb(book, effect) if can_hold(effect, known) else ""
+        phrase = _verb(book, effect, known) if can_hold(effect, known) else ""
         if not phrase or (
             isinstance(effect.hits, int | str) and effect == Effect(hits=effect.hits) and phrase in beside
         ):
@@ -508,7 +508,7 @@ def _amount(amount: int | str, noun: str) -> str:
     return counted(amount, noun) if isinstance(amount, int) else f"{amount} {noun}s"
 
 
-def _verb(book: Rulebook, effect: Effect) -> str:
+def _verb(book: Rulebook, effect: Effect, known: Known) -> str:
     if effect.hits is not None:
         where = f" on its {_thing_text(book, effect.part)}" if effect.part else ""
         if isinstance(effect.hits, int) and effect.hits < 0:
@@ -535,7 +535,8 @@ def _verb(book: Rulebook, effect: Effect) -> str:
     if effect.height is not None:
         return f"{'up' if effect.height > 0 else 'down'} {counted(abs(effect.height), 'level')}"
     if effect.call:
-        text: str = part_of(book.procedure, "display").call_text(book, effect.call)
+        types = [name for name in book.aircraft if known.get(name, True)]
+        text: str = part_of(book.procedure, "display").call_text(book, effect.call, types)
         return text
     return f"slow by {effect.slow}" if effect.slow else effect.note or ""
 

@@ -6,11 +6,12 @@ docs/vocabulary.md describes each key.
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import cached_property, lru_cache
 from itertools import chain
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar, cast
 
 from attrs import evolve, field, frozen
 
 from tracker.model.state import FRONT, Aircraft, Gun, Sheet
+from tracker.model.structure import strictly
 from tracker.model.text import Exact, counted, sentence_case, spelt_as
 from tracker.rulebook.attacks import FLAK, Attack, Firing
 from tracker.rulebook.campaign import CampaignRules
@@ -18,6 +19,7 @@ from tracker.rulebook.handout import Figures, Handout
 from tracker.rulebook.scenario import Deed, Points, Side, TurnRoll, Unit, Victory
 from tracker.rulebook.tables import Deck, Effect, Guard, Table, Worded
 
+T = TypeVar("T")
 RULES_FORMAT = 1
 ROLES = ("fighter", "bomber")
 AIRCRAFT_TRUTHS = (
@@ -239,6 +241,16 @@ class Rulebook:
             yield from track.then
         for rule in self.conditions.values():
             yield from (*rule.then, *each_turn(rule))
+
+    def settings_as(self, kind: type[T]) -> T:
+        """The settings in the procedure's own class. They are read once."""
+        if kind not in self._read_settings:
+            self._read_settings[kind] = strictly(kind, self.settings)
+        return cast(T, self._read_settings[kind])
+
+    @cached_property
+    def _read_settings(self) -> dict[type, object]:
+        return {}
 
     @property
     def figures(self) -> Figures:

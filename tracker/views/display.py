@@ -1,6 +1,6 @@
 """What a game says about itself beyond its rules file: on the screen, in JSON and in a write-up."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
@@ -181,8 +181,8 @@ class Display:
         return []
 
     @staticmethod
-    def call_text(book: Rulebook, call: str) -> str:
-        """What an effect's `call` does, in words."""
+    def call_text(book: Rulebook, call: str, types: Collection[str]) -> str:
+        """What an effect's `call` does to an aircraft of one of those types, in words."""
         return ""
 
     def position(self, state: State) -> list[tuple[str, str]]:

@@ -1,7 +1,7 @@
 """What a hex game says about itself: bombs, crashes and the way home, for a handout and a write-up."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import ClassVar
 
 from tracker.games.hex.actions.crash import LONGEST_SLIDE
@@ -55,7 +55,7 @@ class HexDisplay(Display):
         return listed
 
     @staticmethod
-    def call_text(book: Rulebook, call: str) -> str:
+    def call_text(book: Rulebook, call: str, types: Collection[str]) -> str:
         return "the attacker rolls his firing dice again; the damage so far stands" if call == "fire-again" else ""
 
 

@@ -1,16 +1,14 @@
 """WAAGH!'s phases, scoreboard, planes and quick reference: in words, in JSON and in a write-up."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 from tracker.games.waagh import planes, quick_reference, turns
 from tracker.games.waagh.planes import Score, card_key, level, pilot, sky
 from tracker.games.waagh.rules import WaaghRules
-from tracker.games.waagh.settings import Settings
 from tracker.model.events import Event
 from tracker.model.standing import Honours
 from tracker.model.state import Aircraft, State
-from tracker.model.structure import strictly
 from tracker.model.text import listing
 from tracker.rulebook.schema import Rulebook
 from tracker.views.display import Blank, Display, Narrator, TurningPoint, called, opening, so_many
@@ -177,19 +175,19 @@ class WaaghDisplay(Display):
         rules, settings = self.rules, self.rules.settings
         sheets = {each.type: each.sheet for each in flown} if flown else rules.book.aircraft
         klans = (
-            (sheet.label or name, " ".join(quick_reference.klan_rule(settings, rules.klan_named(name))))
+            (sheet.label or name, " ".join(quick_reference.klan_rule(settings, settings.klan(name))))
             for name, sheet in sheets.items()
         )
         return [
             *((label, rule) for label, rule in klans if rule),
             *quick_reference.guns(settings),
             *quick_reference.speeds(settings),
-            *quick_reference.up_and_down(rules),
+            *quick_reference.up_and_down(rules, sheets),
         ]
 
     @staticmethod
-    def call_text(book: Rulebook, call: str) -> str:
-        return quick_reference.calls(strictly(Settings, book.settings)).get(call, "")
+    def call_text(book: Rulebook, call: str, types: Collection[str]) -> str:
+        return quick_reference.call_text(book, call, types)
 
     def position(self, state: State) -> list[tuple[str, str]]:
         rules, turn, playing = self.rules, state.turn, self.rules.pilots(state)

@@ -14,7 +14,6 @@ from tracker.engine.turn import require_started
 from tracker.games.waagh.settings import Klan, Settings
 from tracker.model.dice import read_dice
 from tracker.model.state import Aircraft, Gun, State
-from tracker.model.structure import strictly, unstructure
 from tracker.rulebook.schema import Rulebook
 
 
@@ -94,16 +93,12 @@ class PlaneRules(Rules):
 
     def __init__(self, book: Rulebook, switches: dict[str, str]) -> None:
         super().__init__(book, switches)
-        self.settings: Settings = strictly(Settings, book.settings)
+        self.settings = book.settings_as(Settings)
         if switches.get("slow-loop") == "may-climb":
             self.settings = _with_slow_climbs(self.settings)
 
     def klan(self, plane: Aircraft) -> Klan:
-        return self.klan_named(plane.type)
-
-    def klan_named(self, name: str) -> Klan:
-        klans = self.settings.klans
-        return evolve(klans["any"], **unstructure(klans.get(name, Klan())))
+        return self.settings.klan(plane.type)
 
     def line_up(self, state: State) -> list[Aircraft]:
         """In turn order. A pilot who joins late goes last."""

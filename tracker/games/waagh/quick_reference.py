@@ -1,10 +1,13 @@
 """The procedure in words, for play from paper. Every number is from the settings, so a club's changes print rightly."""
 
+from collections.abc import Callable, Collection
+
 from tracker.games.waagh.actions.move import LEADERSHIP_DICE, STRAIGHT_CARD, describe_levels, speed_text
 from tracker.games.waagh.planes import GROUND, LOW, PlaneRules
 from tracker.games.waagh.settings import Klan, Settings
 from tracker.model.grouping import grouped
 from tracker.model.text import listing, sentence_case, spans
+from tracker.rulebook.schema import Rulebook
 
 Topics = list[tuple[str, str]]
 _CITED = {"stall": "Stall", "forced-landing": "Forced down"}
@@ -38,7 +41,7 @@ def speeds(settings: Settings) -> Topics:
     return [*listed, ("Slow test", f"{test} Otherwise fly at basic speed.")]
 
 
-def up_and_down(rules: PlaneRules) -> Topics:
+def up_and_down(rules: PlaneRules, klans: Collection[str]) -> Topics:
     settings, book = rules.settings, rules.book
     in_rows = {effect.call for effect in book.sources[book.critical_table].effects()}
     ceiling = (
@@ -51,18 +54,31 @@ def up_and_down(rules: PlaneRules) -> Topics:
         "You spend the next turn refitting. In the one after, with no roll, you are mended and refuelled, "
         "and may take off."
     )
+    ladder = _by_klan(book, klans, lambda klan: _ladder(klan.first_repair))
+    cited = {topic: call_text(book, call, klans) for call, topic in _CITED.items() if call not in in_rows}
     repairs = (
         "A plane that needs repair sits out the next turn. Then roll a d6 each turn: "
-        f"{_ladder(settings.klans['any'].first_repair)}. Success mends and refuels it, and it may take off that turn."
+        f"{ladder}. Success mends and refuels it, and it may take off that turn."
     )
     return [
         ("Ceiling", ceiling),
         ("Take-off", f"In any direction, straight on card {STRAIGHT_CARD} at basic speed, up to level {LOW}."),
         ("Landing", landing),
-        *((topic, f"{sentence_case(calls(settings)[call])}.") for call, topic in _CITED.items() if call not in in_rows),
+        *((topic, f"{sentence_case(text)}.") for topic, text in cited.items()),
         ("Repairs", repairs),
         ("Random direction", "A d12, read as a clock face."),
     ]
+
+
+def _by_klan(book: Rulebook, klans: Collection[str], figure: Callable[[Klan], str]) -> str:
+    """A figure as it is for those klans alone. Where they differ, the usual one leads and the others are named."""
+    settings = book.settings_as(Settings)
+    labels = {name: sheet.label for name, sheet in book.aircraft.items()}
+    alike = grouped((figure(settings.klan(name)), labels.get(name) or name) for name in klans)
+    usual = figure(settings.klans["any"])
+    first, *others = sorted(alike, key=lambda text: text != usual) or [usual]
+    exceptions = "; ".join(f"{listing(alike[text])}: {text}" for text in others)
+    return f"{first} ({exceptions})" if others else first
 
 
 def _ladder(first: int) -> str:
@@ -78,7 +94,7 @@ def klan_rule(settings: Settings, klan: Klan) -> list[str]:
             "You have one a turn, after your move, and you must both be in the air. "
             f"It lands if {snake.dice} is at least the inches between you, rounded up. "
             f"The victim eats it with {snake.eaten_on}+ on a d6. "
-            f"If he fails, his plane is out of control: {calls(settings)['spin']}. "
+            f"If he fails, his plane is out of control: {_spin(settings)}. "
             "A crash by snake scores nothing.",
         ]
     if klan.shrugs_on:
@@ -91,65 +107,96 @@ def klan_rule(settings: Settings, klan: Klan) -> list[str]:
     if klan.safe_landing != usual.safe_landing:
         told += [
             f"When forced down, you land safely on {klan.safe_landing} or less.",
-            f"The roll is {settings.landing_dice} plus your level, and others need {usual.safe_landing} or less.",
+            f"The roll is {settings.landing_dice} plus your level.",
         ]
     if klan.first_repair != usual.first_repair:
-        told += [
-            f"Your first repair roll needs {klan.first_repair}+ on a d6, not {usual.first_repair}+.",
-            f"Turn by turn it is {_ladder(klan.first_repair)}.",
-        ]
+        told.append(f"Your first repair roll needs {klan.first_repair}+ on a d6.")
     return told
 
 
-def calls(settings: Settings) -> dict[str, str]:
-    """What each `call` in a table does to the plane that it falls on."""
-    trouble = [each.dice for each in settings.move_changes if each.condition == "engine-trouble"]
-    ceilings = ", then ".join(map(str, settings.ceilings))
+def call_text(book: Rulebook, call: str, klans: Collection[str]) -> str:
+    """What a `call` in a table does to the plane that it falls on, which is of one of those klans."""
+    settings = book.settings_as(Settings)
+    spray = f"{settings.spray_shots} front-gun shots at each plane ahead and in range, and no other shooting this turn"
+    match call:
+        case "engine-trouble":
+            trouble = [each.dice for each in settings.move_changes if each.condition == call]
+            return f"{listing(trouble)}\" off next turn's move" if trouble else ""
+        case "spin":
+            return _spin(settings)
+        case "engine-failure":
+            ceilings = ", then ".join(map(str, settings.ceilings))
+            return (
+                f'cross a box, and lose {settings.failure_inches}" (rolled once) from every move until mended. '
+                + (f"Its ceiling falls to {ceilings}, and it drops to it at once. " if ceilings else "")
+                + f"Box {len(settings.ceilings) + 1} forces it down"
+            )
+        case "stall":
+            return (
+                f'it falls {settings.stall_inches}" in a random direction, and down a level. From the next turn '
+                f"{settings.restart_on}+ on a d6 restarts it, to move and shoot the turn after; "
+                "otherwise it falls again"
+            )
+        case "forced-landing":
+            safe = _by_klan(book, klans, lambda klan: f"{klan.safe_landing} or less")
+            return (
+                f"it lands at once, and needs repair. Roll {settings.landing_dice} and add its level "
+                f"({LOW} if it fell to the ground). {safe} is safe, and more is a crash"
+            )
+        case "loose-part":
+            return f"a Strength {settings.loose_part_strength} hit on one plane behind"
+        case "flames":
+            return f"a Strength {settings.flame_strength} hit on every plane behind"
+        case "squig":
+            return "roll for damage, until it is not a 1"
+        case "hold-trigger":
+            return f"after his move, {spray}"
+        case "spray":
+            return f"at once, {spray}"
+        case "wind":
+            return _wind(settings)
+        case "lightning":
+            return _lightning(settings)
+        case "cloud":
+            return (
+                f"this turn level {settings.top_level} is closed, and planes there drop one. "
+                f"Guns fired from level {settings.top_level - 1} have half their range"
+            )
+        case "erupt":
+            return f"each pilot rolls a d6 as he moves this turn: {_gas(settings)}"
+        case "methane":
+            return f"each pilot in the air rolls a d6 now, for this turn's move: {_gas(settings)}"
+        case "chute":
+            return f"the nearest plane behind loses this turn's move and shots, and {_spin(settings)}"
+    return ""
+
+
+def _spin(settings: Settings) -> str:
+    return (
+        f'it goes {settings.spin_inches}" in a random direction, and then up a level '
+        f"with {settings.spin_climbs_up_to} or less on a d6, or else down one"
+    )
+
+
+def _wind(settings: Settings) -> str:
     winds = grouped((quarter, face) for face, quarter in enumerate(settings.wind, 1))
+    quarters = ", ".join(f"{quarter} on {spans(faces)}" for quarter, faces in winds.items())
+    return (
+        f"roll a d6: it is from the {quarters}. "
+        f'This turn a move loses {settings.wind_inches}" against it, gains that with it, or drifts that across it'
+    )
+
+
+def _lightning(settings: Settings) -> str:
     first, *arcs = settings.lightning
     arcing = "".join(f", and on {arc.on}+ it arcs on to the next nearest at Strength {arc.strength}" for arc in arcs)
-    gas = "; ".join(
+    return f"each pilot in the air rolls a d6: {first.on}+ is a Strength {first.strength} hit{arcing}"
+
+
+def _gas(settings: Settings) -> str:
+    return "; ".join(
         f'{pocket.on}+ adds {pocket.inches}"'
         + (" instead" if at else "")
         + (f", and each plane behind takes a Strength {hit.strength} hit on {hit.on}+" if (hit := pocket.blast) else "")
         for at, pocket in enumerate(settings.methane)
     )
-    spray = f"{settings.spray_shots} front-gun shots at each plane ahead and in range, and no other shooting this turn"
-    spin = (
-        f'it goes {settings.spin_inches}" in a random direction, and then up a level '
-        f"with {settings.spin_climbs_up_to} or less on a d6, or else down one"
-    )
-    return {
-        "engine-trouble": f"{listing(trouble)}\" off next turn's move" if trouble else "",
-        "spin": spin,
-        "engine-failure": (
-            f'cross a box, and lose {settings.failure_inches}" (rolled once) from every move until mended. '
-            + (f"Its ceiling falls to {ceilings}, and it drops to it at once. " if ceilings else "")
-            + f"Box {len(settings.ceilings) + 1} forces it down"
-        ),
-        "stall": (
-            f'it falls {settings.stall_inches}" in a random direction, and down a level. From the next turn '
-            f"{settings.restart_on}+ on a d6 restarts it, to move and shoot the turn after; otherwise it falls again"
-        ),
-        "forced-landing": (
-            f"it lands at once, and needs repair. Roll {settings.landing_dice} and add its level ({LOW} if it fell to "
-            f"the ground). {settings.klans['any'].safe_landing} or less is safe, and more is a crash"
-        ),
-        "loose-part": f"a Strength {settings.loose_part_strength} hit on one plane behind",
-        "flames": f"a Strength {settings.flame_strength} hit on every plane behind",
-        "squig": "roll for damage, until it is not a 1",
-        "hold-trigger": f"after his move, {spray}",
-        "spray": f"at once, {spray}",
-        "wind": (
-            f"roll a d6: it is from the {', '.join(f'{quarter} on {spans(faces)}' for quarter, faces in winds.items())}"
-            f'. This turn a move loses {settings.wind_inches}" against it, gains that with it, or drifts that across it'
-        ),
-        "lightning": f"each pilot in the air rolls a d6: {first.on}+ is a Strength {first.strength} hit{arcing}",
-        "cloud": (
-            f"this turn level {settings.top_level} is closed, and planes there drop one. "
-            f"Guns fired from level {settings.top_level - 1} have half their range"
-        ),
-        "erupt": f"each pilot rolls a d6 as he moves this turn: {gas}",
-        "methane": f"each pilot in the air rolls a d6 now, for this turn's move: {gas}",
-        "chute": f"the nearest plane behind loses this turn's move and shots, and {spin}",
-    }

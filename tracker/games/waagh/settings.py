@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import Any
 
-from attrs import frozen
+from attrs import evolve, frozen
 
-from tracker.model.structure import Fault, Where, structure
+from tracker.model.structure import Fault, Where, structure, unstructure
 from tracker.rulebook.schema import Rulebook
 
 NEEDED_CONDITIONS = (
@@ -103,6 +103,9 @@ class Settings:
     landing_is_a_move: bool = False
     cloud_stops_climbs: bool = False
     cards_lapse: bool = False
+
+    def klan(self, name: str) -> Klan:
+        return evolve(self.klans["any"], **unstructure(self.klans.get(name, Klan())))
 
 
 def find_faults(book: Rulebook) -> Iterator[Fault]:
