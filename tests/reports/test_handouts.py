@@ -312,6 +312,17 @@ def test_so_it_is_when_no_row_of_the_damage_table_forces_a_plane_down(new):
     assert ("Forced down. It lands" in axe, landing_figures(axe), landing_figures(goff)) == (True, {10}, {8})
 
 
+@pytest.mark.parametrize(("strafed_in", "first_roll"), [(2, 4), (3, 4), (4, 5)])
+def test_a_strafed_plane_rolls_for_repair_when_the_handout_says(new, strafed_in, first_roll):
+    table = new("waagh", "add 1-2 blood-axes", "start with 1 1 6 6", "next with 1 1", "crit 1 with 6 1 1")
+    table.do(*["next with 1 1", "next with 1 1 1"][: strafed_in - 2], "shoot 2 1 with 5 5 5")
+    assert f"repairs on 5+ in turn {first_roll}" in table.game.view().cards[1].notes
+    text = text_of(pages(table.game.view())[0])
+    afresh = "A strafing hit starts the rolls afresh next turn, or the turn after if it has only come down in this one"
+    assert unsaid(text, "A plane that is forced down sits out the next turn", afresh, "unless you were strafed") == []
+    assert "needs repair sits out" not in text
+
+
 def test_a_player_is_told_what_a_hit_does_to_his_own_kind_of_aircraft(new):
     bomber, fighter, _ = map(text_of, pages(new("ploesti-low").game.view()))
     assert unsaid(bomber, "12fire: burning", "1-3 fire out", "9-10 it blows up", "three engines", "at most 4") == []

@@ -52,13 +52,14 @@ def up_and_down(rules: PlaneRules, klans: Collection[str]) -> Topics:
     landing = (
         f"{start} level {LOW}, and fly straight on card {STRAIGHT_CARD} at basic speed, down to the ground. "
         "You spend the next turn refitting. In the one after, with no roll, you are mended and refuelled, "
-        "and may take off."
+        "and may take off, unless you were strafed."
     )
     ladder = _by_klan(book, klans, lambda klan: _ladder(klan.first_repair))
     cited = {topic: call_text(book, call, klans) for call, topic in _CITED.items() if call not in in_rows}
     repairs = (
-        "A plane that needs repair sits out the next turn. Then roll a d6 each turn: "
-        f"{ladder}. Success mends and refuels it, and it may take off that turn."
+        "A plane that is forced down sits out the next turn. Then roll a d6 each turn: "
+        f"{ladder}. Success mends and refuels it, and it may take off that turn. "
+        "A strafing hit starts the rolls afresh next turn, or the turn after if it has only come down in this one."
     )
     return [
         ("Ceiling", ceiling),
