@@ -84,6 +84,17 @@ def test_a_player_with_a_battery_is_told_how_to_work_out_flak(new):
     assert mission(new(club('extends = "ploesti-low"\nattacks.flak.text = "Ack-ack"')).game.rules).flak == []
 
 
+def test_a_player_under_flak_is_told_the_rule_of_his_own_game(new):
+    own = club('extends = "ploesti-low"\nkeep_roster = true\nattacks.flak.ruling = "Count the guns."')
+    tables = (new(game, "add 95 battery", "player 11 Ann") for game in ("ploesti-low", own))
+    texts = [words(handouts(table)["Ann"]) for table in tables]
+    assert [("flies straight and level" in text, "Count the guns." in text) for text in texts] == [
+        (True, False),
+        (False, True),
+    ]
+    assert "1 more" not in texts[1]
+
+
 def test_one_player_alone(new):
     table = new("ploesti-high", "player 11 Blue", "player 61 Red")
     assert list(handouts(table, " RED")) == ["Red"]

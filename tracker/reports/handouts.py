@@ -150,8 +150,8 @@ def flak_roll(rules: Rules, state: State, mission: Mission, holder: Holder) -> E
         return []
     if holder.has_battery:
         return [("Flak", reference.attack_text(book, FLAK, reference.settled_by(book, rules.switches)))]
-    total = "The guns in range add up their worth, with 1 more each if you flew straight and level."
-    return [("Flak", f"{total} {reference.first_roll(book, FLAK)}. The referee gives the damage.")]
+    told = (book.attacks[FLAK].ruling, f"{reference.first_roll(book, FLAK)}.", "The referee gives the damage.")
+    return [("Flak", " ".join(filter(None, told)))]
 
 
 def position(view: View) -> Entries:
