@@ -334,6 +334,50 @@ def test_a_strafed_plane_rolls_for_repair_when_the_handout_says(new, strafed_in,
     assert "needs repair sits out" not in text
 
 
+OTHER_DICE = """extends = "waagh"
+conditions.furry-dice.every_roll = { plus = -2, at_least = 0, ends_on = 5 }
+[settings]
+extra_shots = "d6"
+ceilings = [4, 3, 2, 2]
+move_changes = [
+    { condition = "engine-trouble", dice = "3d6", sign = -1 },
+    { condition = "rokkit-fuel", dice = "2d6", sign = 1 },
+    { condition = "diesel", dice = "d6", sign = -1 },
+    { condition = "low-fuel", dice = "4d6", sign = -1 },
+]
+"""
+
+
+def test_a_clubs_dice_for_a_condition_are_the_only_ones_printed(new):
+    player, last = map(text_of, pages(new(club(OTHER_DICE), "add 1 goffs").game.view()))
+    symbols = ("engine trouble: -3d6 in", "rokkit fuel: +2d6 in", "diesel: -d6 in", "low on fuel: -4d6 inches until")
+    assert unsaid(player, *symbols, '-3d6" on next turn', "d6 more front shots", "-2 on his rolls until a 5") == []
+    assert unsaid(last, "+d6 front shots", 'rokkit fuel +2d6"', "never below 0, until such a roll shows a 5") == []
+    shipped = ("-2d6", "+d6 inches", "-3d6 inches until", "-3d6 inches on", "+d3", "d3 more", "1 off", "until a 6", "{")
+    assert [each for each in shipped if each in player + last] == []
+
+
+@pytest.mark.parametrize(("ceilings", "boxes"), [([3, 2, 2], 4), ([4, 3, 2, 2], 5), ([2], 2)])
+def test_the_box_that_forces_a_plane_down_is_the_last_on_its_sheet(new, ceilings, boxes):
+    page = pages(new(club(f'extends = "waagh"\nsettings.ceilings = {ceilings}'), "add 1 goffs").game.view())[0]
+    assert (f"Box {boxes} forces it down" in text_of(page), len(page.select(".card .boxes i"))) == (True, boxes)
+
+
+@pytest.mark.parametrize(
+    ("rules", "advice"),
+    [
+        ('extends = "waagh"', "-2d6 inches; half range for anyone behind"),
+        (OTHER_DICE, "-d6 inches; half range for anyone behind"),
+        ('extends = "waagh"\nsettings.move_changes = []', "half range for anyone behind"),
+        ('extends = "waagh"\nconditions.diesel.advice = ["{cough}"]', "{cough}"),
+    ],
+)
+def test_the_log_and_the_screen_advise_the_figure_in_force(new, rules, advice):
+    table = new(club(rules), "add 1-2 blood-axes", "start with 1 1 6 6")
+    assert f"burning diesel ({advice})" in table.do("next with 1 6 2 5")
+    assert unsaid(table.game.view().cards[1].troubles["diesel"].with_advice, *advice.split("; ")) == []
+
+
 def test_a_player_is_told_what_a_hit_does_to_his_own_kind_of_aircraft(new):
     bomber, fighter, _ = map(text_of, pages(new("ploesti-low").game.view()))
     assert unsaid(bomber, "12fire: burning", "1-3 fire out", "9-10 it blows up", "three engines", "at most 4") == []

@@ -60,7 +60,8 @@ def _report_beginning(play: Play, number: int, name: str, rule: ConditionRule, s
             fate += " to flak"
         play.report(number, fate if by is None else f"{fate}{credit} {by}", kind="loss", about=name)
     elif text := rule.wording(name):
-        play.report(number, text + (f" ({'; '.join(rule.advice)})" if rule.advice else ""), about=name)
+        advice = "; ".join(play.rules.advice(play.rules.book, name))
+        play.report(number, f"{text} ({advice})" if advice else text, about=name)
     if rule.speed == "half" and aircraft.speed_lost:
         # It is the speed of the moment that halves, not the sheet's.
         powered = play.rules.status.powered_speed(aircraft, play.state.turn)
@@ -124,7 +125,7 @@ def clear(play: Play, number: int, name: str) -> None:
 
 def _count(play: Play, number: int, name: str, step: int, cause: Cause) -> None:
     aircraft, mark = play[number], play.rules.book.marks[name]
-    count, needed = aircraft.marks.get(name, 0) + step, mark.needed_by(aircraft.sheet.role)
+    count, needed = aircraft.marks.get(name, 0) + step, play.rules.mark_boxes(aircraft, name)
     if needed > 1 or count != 1 or not (mark.gives or mark.then):
         play.report(number, f"{mark.text or name} mark {count} of {needed}")
     marks = {held: times for held, times in {**aircraft.marks, name: count}.items() if times}

@@ -62,6 +62,14 @@ class Rules:
         if book.settings:
             yield Fault(("settings",), "are not read by this game. Take them out.")
 
+    @classmethod
+    def advice(cls, book: Rulebook, condition: str) -> tuple[str, ...]:
+        """A condition's reminders, with the figures in force."""
+        return book.conditions[condition].advice
+
+    def mark_boxes(self, aircraft: Aircraft, mark: str) -> int:
+        return self.book.marks[mark].needed_by(aircraft.sheet.role)
+
     def truths(self, state: State, aircraft: Aircraft) -> frozenset[str]:
         return self.status.truths(aircraft, state.turn)
 

@@ -6,7 +6,7 @@ from itertools import groupby
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
-from tracker.engine.rules import stand_in_campaign
+from tracker.engine.rules import rules_class, stand_in_campaign
 from tracker.model.text import counted, listing, points_text, sentence_case
 from tracker.rulebook.attacks import ALL_GUNS, FLAK, GUN_THAT_FIRED, Stage, Trigger
 from tracker.rulebook.campaign import CampaignRules
@@ -248,7 +248,7 @@ def _causes(book: Rulebook, rule: ConditionRule, known: Known) -> str:
 
 def _remarks(book: Rulebook, name: str, known: Known, is_brief: bool) -> list[str]:
     rule = book.conditions[name]
-    said = [book.conditions[each].wording(each) for each in rule.gives] + list(rule.advice)
+    said = [book.conditions[each].wording(each) for each in rule.gives] + list(rules_class(book).advice(book, name))
     said += ["the referee took its model away"] * (name == "removed")
     said += ["it flew off by an edge"] * (name == book.exit_gives)
     # An aircraft keeps the speed that it had on its last engine.

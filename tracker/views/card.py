@@ -312,7 +312,7 @@ class Card:
         """The marks that it has or that a table can give. Without hit boxes, all of the game's."""
         book, found = self._rules.book, []
         for name, mark in book.marks.items():
-            count, needed, label = self.mark_counts.get(name, 0), mark.needed_by(self.aircraft.sheet.role), mark.text
+            count, needed, label = self.mark_counts.get(name, 0), self._rules.mark_boxes(self.aircraft, name), mark.text
             if count or name in book.marks_in_use or not self.boxes:
                 text, is_secret = f"{label or name} {count}/{needed}", name in self.aircraft.hidden
                 found.append(Track(name, label or name, count, max(needed, count), text, is_secret))
@@ -413,7 +413,7 @@ class Card:
         time_left = _time_left(stored, turn)
         if name == self._rules.book.enters_gives and (enters := self._rules.book.turn_of_entry(self.aircraft)):
             time_left = f"turn {enters}"
-        advice = rule.advice if self.in_play or (stored and stored.until) else ()
+        advice = self._rules.advice(self._rules.book, name) if self.in_play or (stored and stored.until) else ()
         return Trouble(
             _remarked(text, time_left), _remarked(text, time_left, *advice), self._rules.tone_of(name), since
         )

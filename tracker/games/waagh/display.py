@@ -182,6 +182,7 @@ class WaaghDisplay(Display):
             *((label, rule) for label, rule in klans if rule),
             *quick_reference.guns(settings),
             *quick_reference.speeds(settings),
+            *(quick_reference.lasting_changes(rules) if flown is None else ()),
             *quick_reference.up_and_down(rules, sheets),
         ]
 

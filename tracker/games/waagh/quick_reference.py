@@ -41,6 +41,19 @@ def speeds(settings: Settings) -> Topics:
     return [*listed, ("Slow test", f"{test} Otherwise fly at basic speed.")]
 
 
+def lasting_changes(rules: PlaneRules) -> Topics:
+    """What conditions do to moves and rolls. A player has these in his key to the symbols."""
+    moves, listed = [], []
+    for name, rule in rules.book.conditions.items():
+        if inches := rules.settings.inches_for(name):
+            moves.append(f'{rule.text or name} {inches}"')
+        if each := rule.roll_modifier:
+            floor = "" if each.at_least is None else f", never below {each.at_least}"
+            end = f", until such a roll shows a {each.ends_on}" if each.ends_on else ""
+            listed.append((sentence_case(rule.text or name), f"{each.plus:+} on each of his totals{floor}{end}."))
+    return [("Changes to a move", f"{sentence_case('; '.join(moves))}."), *listed] if moves else listed
+
+
 def up_and_down(rules: PlaneRules, klans: Collection[str]) -> Topics:
     settings, book = rules.settings, rules.book
     in_rows = {effect.call for effect in book.sources[book.critical_table].effects()}
@@ -121,8 +134,7 @@ def call_text(book: Rulebook, call: str, klans: Collection[str]) -> str:
     spray = f"{settings.spray_shots} front-gun shots at each plane ahead and in range, and no other shooting this turn"
     match call:
         case "engine-trouble":
-            trouble = [each.dice for each in settings.move_changes if each.condition == call]
-            return f"{listing(trouble)}\" off next turn's move" if trouble else ""
+            return f"{inches}\" on next turn's move" if (inches := settings.inches_for(call)) else ""
         case "spin":
             return _spin(settings)
         case "engine-failure":
@@ -130,7 +142,7 @@ def call_text(book: Rulebook, call: str, klans: Collection[str]) -> str:
             return (
                 f'cross a box, and lose {settings.failure_inches}" (rolled once) from every move until mended. '
                 + (f"Its ceiling falls to {ceilings}, and it drops to it at once. " if ceilings else "")
-                + f"Box {len(settings.ceilings) + 1} forces it down"
+                + f"Box {settings.failure_boxes} forces it down"
             )
         case "stall":
             return (

@@ -14,6 +14,7 @@ from tracker.model.patches import OwnClasses
 from tracker.model.state import Aircraft, Sheet, State
 from tracker.model.structure import Fault
 from tracker.model.text import listing
+from tracker.rulebook.handout import Figures
 from tracker.rulebook.schema import Rulebook
 
 
@@ -27,6 +28,22 @@ class WaaghRules(PlaneRules):
     @classmethod
     def find_faults(cls, book: Rulebook) -> Iterator[Fault]:
         return settings.find_faults(book)
+
+    @classmethod
+    def advice(cls, book: Rulebook, condition: str) -> tuple[str, ...]:
+        rule, inches = book.conditions[condition], book.settings_as(settings.Settings).inches_for(condition)
+        if not any("{" in text for text in rule.advice):
+            return rule.advice
+        figures = {"inches": inches}
+        if each := rule.roll_modifier:
+            figures |= {"plus": f"{each.plus:+}", "ends_on": str(each.ends_on or "")}
+        # A reminder goes with its figure, if a club has taken that out.
+        gone = [f"{{{name}}}" for name in ("inches", "plus", "ends_on") if not figures.get(name)]
+        kept = tuple(text for text in rule.advice if not any(name in text for name in gone))
+        return tuple(Figures({}, book.settings).worded(kept, figures))
+
+    def mark_boxes(self, aircraft: Aircraft, mark: str) -> int:
+        return self.settings.failure_boxes if mark == "engine-failure" else super().mark_boxes(aircraft, mark)
 
     def enlist(self, state: State, number: int, type_name: str, sheet: Sheet, group: str = "") -> Aircraft:
         if len(self.pilots(state)) >= self.settings.pilots[1]:

@@ -104,6 +104,16 @@ class Settings:
     cloud_stops_climbs: bool = False
     cards_lapse: bool = False
 
+    @property
+    def failure_boxes(self) -> int:
+        """The last forces a landing."""
+        return len(self.ceilings) + 1
+
+    def inches_for(self, condition: str) -> str:
+        """What it does to a move, like -2d6, or nothing."""
+        changes = (each for each in self.move_changes if each.condition == condition)
+        return " ".join(f"{'+' if each.sign > 0 else '-'}{each.dice}" for each in changes)
+
     def klan(self, name: str) -> Klan:
         return evolve(self.klans["any"], **unstructure(self.klans.get(name, Klan())))
 
