@@ -69,9 +69,7 @@ def test_they_are_put_in_plain_words(club):
         "1 hit (unless it is a fighter or it is marked “burning”)",
         "kill tail, belly, gunner or a pilot, at random",
     ]
-    assert scoring(book) == [
-        "Score 3 points for each enemy bomber that you destroy, if it is marked “cannot turn or slip”."
-    ]
+    assert scoring(book) == ["Score 3 points for each enemy bomber that you destroy, if it cannot turn or slip."]
 
 
 @pytest.mark.parametrize(("right", "wrong", "kind"), [('"burning"]', "burnt", "guard"), ('"pilots"]', "cook", "seat")])
