@@ -228,3 +228,9 @@ def test_a_volleys_dice_are_shown_before_it_is_confirmed_and_too_many_say_where_
     board = Keyboard(new("ploesti-high", "hits 21 23").game).type("77,78g21 3 459 678⏎")
     assert "shoot 77-78 21 range 3 with 459 678?" in said(board)
     assert "It ends with: 78 holds its front gun's fire, as 21 is lost" in said(board.type("a"))
+
+
+def test_a_star_on_the_line_is_every_gun_that_can_fire_and_commas_part_dice(new):
+    crew = [f"crew 25 {seat} dead" for seat in ("bombardier", "top-turret", "left-waist", "right-waist")]
+    board = Keyboard(new("ploesti-high", *crew).game).type("25g67 9*⏎1⏎2, 5⏎")
+    assert board.commands[-1] == "shoot 25 67 belly,tail range 9 1 2 5"

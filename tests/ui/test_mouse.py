@@ -49,6 +49,13 @@ def test_an_aircraft_is_no_answer_to_another_question(new):
     assert board.commands == ["hits 25 2"]
 
 
+def test_a_record_sheet_is_corrected_from_its_own_parts(new):
+    board = Keyboard(new("ploesti-high").game).click("25", "Engines 1", "Stop engine 2")
+    board.click("Bombard", "bombardier", "Dead", "□□□□□□□□").type("3⏎").click("table dice")
+    assert board.commands == ["engine 25 2 out", "crew 25 bombardier dead", "hits 25 3"]
+    assert board.session.game.dice == "app"
+
+
 def test_a_key_in_a_pane_works_only_while_nothing_is_open_over_it(new):
     board = Keyboard(new("ploesti-high").game).type("25rSunny").click("changes stand-in").type("⏎")
     assert board.commands == ["name 25 Sunny"]
@@ -71,7 +78,7 @@ def test_the_past_is_corrected_from_a_clicked_line(new):
 
 def test_a_scenario_is_filled_in_and_saved():
     board = Keyboard(None).click("New scenario").type("Duel")
-    board.click("+ a group").type("spitfire⇥x2").click("[ Save ]")
+    board.click("+ some aircraft").type("spitfire⇥x2").click("[ Save ]")
     assert 'numbers = "1-2"' in (config_folder() / "Duel.toml").read_text("utf-8")
 
 

@@ -29,6 +29,16 @@ def first_found(board):
         ("next mission", "next mission|On to the target"),
         ("load", "Open"),
         ("open a file", "Open a file"),
+        ("change side", "which side"),
+        ("make a note", "Write a note"),
+        ("roll a die", "Free roll"),
+        ("chance to hit", "Odds"),
+        ("start again", "start another game"),
+        ("big screen", "phones"),
+        ("new player arrived", "who flies it|Add a pilot"),
+        ("wrong target", "Full log"),
+        ("email results", "Write the game up"),
+        ("bail out", "a condition"),
         ("print", "Handouts"),
         ("report", "Write the game up"),
         ("how do I fix an earlier mistake", "Full log"),
@@ -54,6 +64,10 @@ def test_every_key_is_found_by_its_own_title(new, name):
 def test_a_job_that_must_wait_says_for_what(new):
     assert "X ends the game" in Keyboard(new("ploesti-high").game).type("⌘next mission⏎").screen()
     assert "n starts it" in Keyboard(new("ploesti-raid").game).type("⌘shoot⏎").screen()
+
+
+def test_words_that_find_nothing_are_answered(new):
+    assert "No job has those words" in Keyboard(new("ploesti-high").game).type("⌘weather").screen()
 
 
 def test_saving_says_where_the_game_is(new):

@@ -114,3 +114,14 @@ def test_one_players_aircraft_and_then_the_next_players(new):
 def test_the_moves_allowed(new, commands, moves):
     view = new("ploesti-high", *commands).game.view()
     assert view.cards[67].moves == moves
+
+
+def test_a_wide_list_tells_of_a_dead_pilot_as_a_narrow_one_does(new):
+    board = Keyboard(new("blue-sky", "add 1 b-17", "add 2 zero", "crew 1 pilot dead").game).type("2")
+    assert "pilot down" in board.screen(140, 45)
+
+
+def test_the_header_keeps_the_missions_number_where_the_title_will_not_fit(new):
+    first = new("ploesti-high", "end", "debrief")
+    second = new("ploesti-high", after=first.path)
+    assert Keyboard(second.game).screen(92).startswith(" mission 2 · turn 1")

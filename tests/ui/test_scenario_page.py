@@ -286,3 +286,12 @@ def test_after_a_raid_the_refineries_are_offered_first(new):
 def test_results_with_a_second_table_among_them_are_refused():
     with pytest.raises(Refusal, match="There are two for 1-3, 6"):
         read_results("weather", "1-3 rain; 4-6 sun; 1-2 fog; 3 hail; 6 snow")
+
+
+def test_two_sides_that_are_spelt_alike_are_questioned(home):
+    board = Keyboard(None).type("nSlip⏎⏎109⇥1 to 2⇥Germans⏎Focke Wulf⇥3⇥German⏎⎙")
+    assert "'Germans' and 'German' will be two sides" in board.screen()
+    board.type("⏎")
+    assert not (home / "Slip.toml").exists()
+    board.type("⎙y")
+    assert all(each in (home / "Slip.toml").read_text("utf-8") for each in ('"1-2"', '"fw-190"', '"German"'))

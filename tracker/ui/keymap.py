@@ -58,7 +58,7 @@ _PLAY: Keys = {
 }
 _ASK: Keys = {
     Offer(
-        "i", "Odds, tables and rulings", hint="odds", words="chance, probability, rules, reference"
+        "i", "Odds, tables and rulings", hint="odds", words="chance to hit, chance, probability, rules, reference"
     ): briefing.show_odds,
     Offer("%", "Playtest: who is likely to win from here", words="balance, fair, simulate"): playtest.playtest_the_game,
     Offer(
@@ -83,12 +83,14 @@ _ASK: Keys = {
         "l",
         "Full log: search, filter, correct the past",
         hint="log",
-        words="history, fix, edit, amend, earlier mistake",
+        words="history, fix, edit, amend, earlier mistake, wrong target",
     ): logbook.open_log,
 }
 _FILES: Keys = {
     Offer(
-        "@", "The players' phones: turn them on, and see who is there", words="QR code, wifi, projector, browser, join"
+        "@",
+        "The players' phones: turn them on, and see who is there",
+        words="QR code, wifi, projector, big screen, browser, join",
     ): phones.show,
     Offer("E", "Export the log", words="csv, pdf, share"): files.export,
     Offer("P", "Handouts and record sheets to print", words="printout, paper, quick reference"): files.sheets,
@@ -97,7 +99,7 @@ _FILES: Keys = {
         "Write the game up, to read and post",
         hint="write-up",
         is_hinted=_is_decided,
-        words="write-up, report, story, summary, after-action, AAR",
+        words="write-up, report, story, summary, after-action, AAR, email results",
     ): briefing.show_write_up,
     Offer(
         OPEN_KEY, "Show the file that was last written", words="open it in the browser, view"
@@ -105,12 +107,12 @@ _FILES: Keys = {
     Offer("ctrl+s", "Save: see where every action is kept as you go", words="save"): files.say_where_saved,
     Offer("M", "Save this game's set-up as a scenario, with points and victory"): scenario.save_the_game,
     Offer("W", "Go on in another file", words="save as, copy, backup, move"): files.save_elsewhere,
-    Offer("G", "Open or start another game", words="new game, load, resume, menu, home"): start.open_start,
+    Offer("G", "Open or start another game", words="new game, start again, load, resume, menu, home"): start.open_start,
     Offer("Z", "Show or hide the secrets", words="reveal, hidden"): desk_keys.switch_secrets,
     Offer("T", "Switch between dark and light", words="theme, colours, colors"): desk_keys.switch_theme,
     Offer(":", "Type a command"): desk_keys.command_line,
     Offer("ctrl+p", "Find any job by a word"): _open_palette,
-    Offer("q", "Quit: nothing is lost", hint="quit", words="exit, close"): files.quit_,
+    Offer("q", "Quit: nothing is lost", hint="quit", words="exit, close, take a break"): files.quit_,
     Offer("?", "Help", hint="help", words="keys, manual, signs, symbols, legend"): lambda desk: help.show_help(
         desk, keys_now(desk)
     ),

@@ -11,7 +11,7 @@ from tracker.ui.entry.slips import Until
 from tracker.ui.panes import log, score
 from tracker.ui.toolkit.hints import hint, hint_line
 from tracker.ui.toolkit.mode import Page
-from tracker.ui.toolkit.text import Line, Span, clipped, fit, frame, restyled, spread, width_of, wrap
+from tracker.ui.toolkit.text import Key, Line, Span, clipped, fit, frame, restyled, spread, width_of, wrap
 
 LEAST_WIDTH, LEAST_HEIGHT = 80, 24
 _BARS, _GUIDE_AND_LOG = 3, 8
@@ -101,9 +101,11 @@ def _header(desk: Desk, view: View | None, width: int) -> Line:
     title, _, rest = view.display.title(view.state).partition(" · ")
     saved = Span(" NOT SAVED ", "alarm") if desk.game.store.problem else Span("saved ", "good bar")
     secrets = [Span(" SECRETS ", "alarm")] if desk.shows_secrets else []
-    right = [*secrets, Span(f" {desk.game.dice} dice · ", "dim bar"), saved]
-    if len(title) + len(rest) + sum(len(span.text) for span in right) + 4 > width:
-        title = ""
+    dice = Span(f" {desk.game.dice} dice", "dim bar", Key("t", is_on_the_board=True))
+    right = [*secrets, dice, Span(" · ", "dim bar"), saved]
+    mission = view.state.campaign.mission
+    room = width - len(rest) - width_of(right) - 4
+    title = next((each for each in (title, f"mission {mission}" * (mission > 1)) if len(each) <= room), "")
     left = [Span(f" {title}", "title"), Span(f" · {rest}" if title else rest, "bold")]
     return spread(restyled(left, "bar"), right, width, "bar")
 

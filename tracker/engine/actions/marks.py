@@ -30,11 +30,11 @@ class MarkAs(Command):
     offers: ClassVar[Sequence[Offer]] = (
         Offer(
             "k",
-            "Marks, conditions and pinned results",
+            "Mark or clear a condition, such as lost, or a pinned result",
             hint="marks",
             section=Section.CORRECT,
             takes_prose=True,
-            words="shot down, destroyed, lost, status",
+            words="shot down, destroyed, status, bail out, parachute, collision, ram, gun jam, ammo",
         ),
     )
     is_bookkeeping = tells_damage = True

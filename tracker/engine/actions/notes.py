@@ -15,7 +15,7 @@ from tracker.model.events import Code, Event
 class Roll(Command):
     usage = "roll 2d6+1"
     summary = "A free roll"
-    offers = (Offer("d", "Free roll", hint="roll", words="dice, throw"),)
+    offers = (Offer("d", "Free roll", hint="roll", words="roll a die, roll dice, throw"),)
     is_aside = True
     dice: Annotated[str, Text("The dice")]
 
@@ -31,7 +31,7 @@ class Roll(Command):
 class Note(Command):
     usage = "note TEXT"
     summary = "A line in the log"
-    offers = (Offer("o", "Write a note in the log", words="comment"),)
+    offers = (Offer("o", "Write a note in the log", words="note, comment"),)
     free_text = is_prose = is_aside = True
     text: Annotated[str, Text("A note", limits.TEXT_LENGTH)]
 

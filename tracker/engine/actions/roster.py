@@ -192,7 +192,15 @@ def player_called(play: Play, name: str) -> str:
 
 class SetPlayer(Command):
     usage, summary = "player 25 TEXT", "Say who flies it, or hand it to someone else"
-    offers = (Offer("R", "Say who flies it", section=Section.ROSTER, takes_prose=True, words="player, assign"),)
+    offers = (
+        Offer(
+            "R",
+            "Say who flies it",
+            section=Section.ROSTER,
+            takes_prose=True,
+            words="player, assign, new player arrived, player went home",
+        ),
+    )
     is_bookkeeping = free_text = reads_players = True
     targets: Targets
     text: Name = ""
@@ -257,7 +265,9 @@ class Group(Label):
 
 class SetSide(Label):
     usage, summary, phrase = "side 25 TEXT", "Say which side it is on", "is on the side of"
-    offers = (Offer("D", "Say which side it is on", section=Section.ROSTER, takes_prose=True, words="team"),)
+    offers = (
+        Offer("D", "Say which side it is on", section=Section.ROSTER, takes_prose=True, words="side, wrong side, team"),
+    )
 
     @classmethod
     def ask(cls, hand: Hand) -> Step:

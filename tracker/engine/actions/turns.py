@@ -25,7 +25,11 @@ class Next(Command):
 class End(Command):
     usage = "end [TEXT]"
     summary = "End the game, in your own words if you wish"
-    offers = (Offer("X", "End the game", when=under_way, words="finish, stop, victory, winner, verdict, game over"),)
+    offers = (
+        Offer(
+            "X", "End the game", when=under_way, words="finish, stop, victory, winner, verdict, game over, surrender"
+        ),
+    )
     free_text = is_prose = True
     text: Annotated[str, Text("The result", limits.TEXT_LENGTH)] = ""
 

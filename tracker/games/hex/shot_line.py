@@ -12,7 +12,7 @@ from tracker.model.text import quoted
 
 _PARTS = re.compile(
     r"(?P<dice>[0-9]*d[0-9]+(?:\+[0-9]*d[0-9]+)*)|(?P<number>[0-9]+)|(?P<plus>[+-][0-9]*)|(?P<anyway>!|anyway)"
-    r"|(?P<guns>[^\W\d_]+(?:-[^\W\d_]+)*)|(?P<other>[^\s,])"
+    r"|(?P<guns>[^\W\d_]+(?:-[^\W\d_]+)*)|(?P<all>\*)|(?P<other>[^\s,])"
 )
 
 
@@ -27,6 +27,7 @@ class ShotLine(NamedTuple):
     anyway: bool = False
     faces: tuple[str, ...] = ()
     """The dice that were rolled, as they were typed."""
+    has_all_guns: bool = False
 
 
 def read_handful(text: str) -> Dice:
@@ -50,6 +51,8 @@ def read_shot_line(text: str, guns: Collection[str], *, has_target: bool) -> Sho
             line = _with_number(line, part, before, has_target=has_target)
         elif kind == "guns" and not line.faces:
             line = line._replace(guns=(*line.guns, *guns_typed(part, guns)))
+        elif kind == "all" and (line.ranges or has_target) and not line.faces:
+            line = line._replace(has_all_guns=True)
         elif kind == "dice" and not (line.dice or line.faces):
             line = line._replace(dice=read_handful(part))
         elif kind == "plus" and (line.ranges or has_target) and not (line.plus or line.faces):

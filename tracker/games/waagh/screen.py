@@ -187,7 +187,7 @@ class WaaghScreen(GameScreen):
             ("A", "Add a pilot"),
             ("S", "Before each turn but the first, pass the laptop round for cards"),
             ("n", "Start the game, or the next turn. ▶ then marks whose go it is."),
-            ("m", "Take off, move or land"),
+            ("m", "Move that pilot, or land. In turn 1 his move is the take-off."),
             ("f2⏎  F2⏎", "Fire the front gun at pilot 2; fire the rear gun"),
             ("s2 7⏎", "Throw a snake at pilot 2, seven inches away"),
             ("z", "Pass this pilot's move or shots"),

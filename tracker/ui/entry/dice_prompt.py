@@ -232,7 +232,8 @@ class DicePrompt(DeskMode, LineMode):
             otherwise = ", or press Space to have it rolled" if need.ways else ""
             raise Refusal(f"Type {need.wanted}{otherwise}.")
         if need.sides:
-            return [RunTogether(word) for word in words]
+            # A later word may answer a choice of several aircraft, which has commas of its own.
+            return [RunTogether(word) for word in (*words[0].split(","), *words[1:]) if word]
         word = ",".join(words) if need.several else words[0]
         if need.weights:
             return [_spelled_out(each, need.options) for each in words]
@@ -293,7 +294,9 @@ class DicePrompt(DeskMode, LineMode):
             wanted = self._need.wanted
             if len(wanted) >= 30 and NONE in self._need.options and any(map(str.isdecimal, self._need.options)):
                 wanted = "a stand number, or n for none"
-            return [("Type", wanted), ("Enter", "accept"), (PARK_KEY, "park"), ("Backspace", "back"), ("?", "help")]
+            is_yes_or_no = set(self._need.options) == {"yes", "no"}
+            answers = [("y", "yes"), ("n", "no")] if is_yes_or_no else [("Type", wanted)]
+            return [*answers, ("Enter", "accept"), (PARK_KEY, "park"), ("Backspace", "back"), ("?", "help")]
         need = self._need
         rolling = [(f"{each.mark}N" if each.most else each.mark, each.meaning) for each in need.shortcuts]
         if need.sides == 3:

@@ -32,7 +32,7 @@ SEED = 1
 """With it the first shot, which the app rolls, hits and does no more."""
 _LEAST_TEXT_LINES = 2
 _JOINED = "·"
-_STRAYED = "This is another part of Hitbox. Look round if you like, and then press {Esc} to go on with the guided game."
+_STRAYED = "That is not what this step needs, but no harm is done. Press {Esc} to go back to it."
 _NOBODY_LEFT = "No aircraft is left that can do this step. Press {u} to undo until one can."
 
 
@@ -210,11 +210,7 @@ class Guide:
         return "You mean 2, but your finger slips. Type {20⏎}" if self._asking("h", Prompt) else self._dice({})
 
     def _undo(self) -> str:
-        return (
-            _STRAYED
-            if self._desk.modes
-            else "That was too many. Press {u} to undo it. You can undo any number of steps."
-        )
+        return _STRAYED if self._desk.modes else "Press {u} to take those hits back. You can undo any number of steps."
 
     def _correct(self) -> str:
         desk = self._desk

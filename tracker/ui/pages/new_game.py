@@ -14,7 +14,7 @@ from tracker.journal.store import DamagedFile
 from tracker.model.campaign import Campaign
 from tracker.model.errors import Refusal, Warn
 from tracker.model.state import Sheet
-from tracker.model.text import clean, spans
+from tracker.model.text import clean, sentence_case, spans
 from tracker.rulebook import library
 from tracker.rulebook.games import GAMES, has_a_pilot
 from tracker.rulebook.own_types import type_summary
@@ -69,7 +69,7 @@ def new_game(desk: Desk, game: str, *, from_raid: Path | None = None, after: Pat
 
     switches = {
         name: Field(
-            name,
+            sentence_case(name.replace("-", " ")),
             chosen_before[name] if _is_allowed(switch, chosen_before.get(name)) else default_of(switch),
             " ".join(filter(None, (switch.text and f"{switch.text}.", advice_on.get(name)))),
             options=switch.values,
@@ -82,7 +82,9 @@ def new_game(desk: Desk, game: str, *, from_raid: Path | None = None, after: Pat
     rows = next_roster(book, rows, earlier) if earlier and after else rows
     question = "Another player who takes over" if after else "Tonight's name for him, who has"
     players = {
-        role: Field(f"Player: {role}", help_=f"{question} {spans(stands)}. Empty keeps {role}.")
+        role: Field(
+            f"Player: {role}", help_=f"{question} {spans(stands)}. Empty keeps {role}.", if_empty=partial(str, role)
+        )
         for role, stands in players_of(rows).items()
     }
     likes: dict[str, str] = {}
@@ -93,9 +95,8 @@ def new_game(desk: Desk, game: str, *, from_raid: Path | None = None, after: Pat
     stem = f"{source.stem}-{date.today()}" + f"-mission-{campaign.mission + 1}" * bool(after)
     offered = unused_path(folder / f"{stem}.jsonl").stem
     name = Field("Name", clean(offered), clean(f"The game is kept in {folder}, unless you give a folder."))
-    roster = Field(
-        "Roster sheet", help_="Optional: the path of a CSV, TSV or xlsx file with the columns number and type."
-    )
+    advice = "Optional: the path of a CSV, TSV or xlsx file with the columns number and type."
+    roster = Field("Roster sheet", help_=advice, if_empty=lambda: "none: the game's own aircraft")
     fighters = Field(
         "Defending fighters", help_="You can also add them later, with A.", options=("none", "the standard flights")
     )

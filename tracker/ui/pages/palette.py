@@ -12,8 +12,11 @@ from tracker.ui.entry.desk_keys import command_line
 from tracker.ui.entry.game_screen import Keys
 from tracker.ui.toolkit.hints import key_label
 from tracker.ui.toolkit.menu import Finder, Item
+from tracker.ui.toolkit.mode import Page
+from tracker.ui.toolkit.text import Span, wrap
 
-_FILLER = {"a", "an", "the", "my", "our", "this", "of", "to", "for", "i", "we", "do", "how", "can", "want", "is"}
+_FILLER = {"a", "an", "the", "my", "our", "this", "of", "to", "for", "is", "has"}
+_FILLER |= {"i", "we", "who", "how", "do", "can", "want", "make", "change", "give"}
 _LEAST_STEM = 4
 
 
@@ -55,6 +58,11 @@ class Palette(Finder):
             for item in sorted(items, key=ranks.__getitem__, reverse=True)
             if ranks[item][0] == most
         ] + self._last
+
+    def page(self, width: int, height: int) -> Page:
+        page = super().page(width, height)
+        advice = " No job has those words. Try others. For what the rules do not cover, mark hits, or write a note."
+        return page._replace(lines=page.lines or wrap([Span(advice, "dim")], width, 1))
 
 
 def open_at_the_start(desk: Desk, entries: list[Item]) -> None:

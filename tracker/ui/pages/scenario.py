@@ -9,7 +9,7 @@ from tracker.engine.rules import read_rules, refuse_faults
 from tracker.files.disk import make_folder, write_whole
 from tracker.model.errors import Refusal
 from tracker.model.structure import Fault, structure
-from tracker.model.text import clean, counted
+from tracker.model.text import clean, counted, quoted
 from tracker.playtest import plan
 from tracker.reports.set_up import set_up_of
 from tracker.rulebook import library, writer
@@ -20,6 +20,7 @@ from tracker.ui.pages import playtest
 from tracker.ui.pages.new_game import PLAYTEST_KEY, ask_likeness
 from tracker.ui.pages.scenario_draft import NEW, Composed, Draft
 from tracker.ui.toolkit.grid import Grid
+from tracker.ui.toolkit.menu import confirm
 
 Saved = Callable[[Path], object]
 """What follows once it is saved."""
@@ -86,5 +87,12 @@ def _open(desk: Desk, title: str, draft: Draft, earlier: str, then: Saved) -> No
         then(path)
         desk.say(f"Saved as {path}" + (". The first screen lists it." if path in library.club_files() else ""))
 
+    def check_sides(composed: Composed) -> None:
+        if alike := draft.sides_spelt_alike:
+            question = clean(f"{' and '.join(map(quoted, alike))} will be two sides. Is that meant?")
+            confirm(desk, question, "Yes, save it so", partial(save, composed))
+        else:
+            save(composed)
+
     shortcuts = {PLAYTEST_KEY: ("playtest", partial(once_whole, "No playtest yet", try_out))}
-    desk.open(grid := Grid(desk, title, draft, partial(once_whole, "Not saved yet", save), shortcuts))
+    desk.open(grid := Grid(desk, title, draft, partial(once_whole, "Not saved yet", check_sides), shortcuts))

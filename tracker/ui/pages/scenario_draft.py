@@ -3,7 +3,9 @@
 import re
 from contextlib import suppress
 from copy import deepcopy
+from difflib import get_close_matches
 from functools import cache
+from itertools import combinations
 from pathlib import Path
 from typing import Any, NamedTuple, NoReturn
 
@@ -130,6 +132,13 @@ class Draft:
         names = (row["type"] for row in self._filled("roster") if not (self._type_of(row) or self._types_like(row)))
         return list(names) if rules_class(self._book).needs_sheets else []
 
+    @property
+    def sides_spelt_alike(self) -> list[str]:
+        """Two that may be one side and a slip of the finger, if there are any."""
+        sides = dict.fromkeys(filter(None, (row["side"] for row in self._filled("roster"))))
+        alike = (pair for pair in combinations(sides, 2) if get_close_matches(pair[0], pair[1:], cutoff=0.82))
+        return list(next(alike, ()))
+
     def make_type(self, label: str, like: str) -> None:
         self._kept[type_key(self._book, self.types, label)] = made_like(self._book, self.types, like, label)
 
@@ -180,7 +189,7 @@ class Draft:
     def _stands(self, row: Row) -> str:
         count = re.fullmatch(r"(?i)x ?([0-9]{1,3})|([0-9]{1,3}) ?x", row["numbers"])
         if not count or not int(count[1] or count[2]):
-            return row["numbers"]
+            return re.sub(r"(?i)(?<=[0-9]) ?(to|–) ?(?=[0-9])", "-", row["numbers"])
         first = 1 + max(
             (n for each in self._filled("roster") for n in read_spans(each["numbers"], limits.AIRCRAFT)), default=0
         )

@@ -80,7 +80,7 @@ SECTIONS = {
         ),
     ),
 }
-NEW_ROWS = {"roster": "a group", "points": "something that scores", "each_turn": "a roll"}
+NEW_ROWS = {"roster": "some aircraft", "points": "something that scores", "each_turn": "a roll"}
 REQUIRED = {"type", "numbers", "worth", "table"}
 WORDS = {
     ("points", "for"): ("hit", "kill", "hit-taken", "loss", "exit", "survival"),

@@ -11,6 +11,7 @@ from tracker.ui.panes.log import entry_lines
 from tracker.ui.toolkit.hints import hint
 from tracker.ui.toolkit.mode import Page
 from tracker.ui.toolkit.text import (
+    Key,
     Line,
     Span,
     boxes,
@@ -22,6 +23,7 @@ from tracker.ui.toolkit.text import (
     spread,
     two_columns,
     width_of,
+    with_target,
     wrap,
 )
 from tracker.views.card import Card, GunState, Man, Track
@@ -79,7 +81,11 @@ def _crew(card: Card, width: int, height: int) -> Page:
     legend = " ".join(
         f"{mark.text} {status.replace('ready', 'gun')}" for status, mark in _GUN_MARKS.items() if mark in shown
     )
-    return Page(f"{card.title} · crew", lines, legend)
+    return Page(f"{card.title} · crew", [_corrected_by("w", line) for line in lines], legend)
+
+
+def _corrected_by(key: str, line: Line) -> Line:
+    return with_target(line, Key(key, is_on_the_board=True))
 
 
 def _crewman(card: Card, at: int, man: Man, width: int) -> Line:
@@ -129,12 +135,12 @@ def _gauges(card: Card, width: int) -> list[Line]:
         Span(f" {at}✗", "bad") if at in card.engines_out else Span(f" {at}{running}", tone) for at in card.engines
     ]
     speed = [Span("speed ", "dim"), Span(card.speed_text, f"{card.speed_tone} bold")]
-    return [_hits(card, card.height, width), *flow([engines, speed], width, "   ")]
+    return [_hits(card, card.height, width), *flow([_corrected_by("e", engines), speed], width, "   ")]
 
 
 def _hits(card: Card, height: str, width: int) -> Line:
     figures = [Span(card.hits_text, "bold"), Span(f" {height}" if height else "", "accent")]
-    return spread(gauge(card, width - width_of(figures) - 1), figures, width)
+    return spread(_corrected_by("h", gauge(card, width - width_of(figures) - 1)), figures, width)
 
 
 def gauge(card: Card, most_cells: int) -> Line:

@@ -202,8 +202,9 @@ def _line(card: Card, is_chosen: bool, is_parked: bool, title_width: int, width:
         Span(f"{card.height_unless_gone:<3}", "accent"),
     ]
     if width > _WIDE:
+        harm = card.harm if card.is_active else []
         face_down = [card.cards_text] if card.hides_hits and card.cards_text else []
-        line.append(Span(", ".join([*card.restrictions, *face_down]), card.restrictions_tone))
+        line.append(Span(", ".join(dict.fromkeys([*card.restrictions, *harm, *face_down])), card.restrictions_tone))
     else:
         line += sign_spans(_fitted_signs(card, is_parked, width - width_of(line)))
     if not card.is_active:

@@ -137,7 +137,7 @@ class Recall(NamedTuple):
 
 RECALLS = {
     "/": Recall(
-        "Fire back: at its last attacker, or straight after a shot", _attackers, "has not been fired at", "fire back"
+        "Return fire: at its last attacker, or straight after a shot", _attackers, "has not been fired at", "fire back"
     ),
     ";": Recall("Fire again at its last target", _own_targets, "has not fired"),
     "J": Recall("Join in: fire at its side's last target", _sides_targets, "is on a side that has not fired"),
@@ -166,7 +166,14 @@ def _with_a_line(question: Question, hand: Hand, shot: Shoot, example: tuple[str
     guns = _guns_to_aim(hand)
     read = partial(read_shot_line, guns=guns, has_target=bool(shot.target))
     letters = [("a-z", "guns")] if len(guns) > 1 else []
-    examples = [example, *letters, ("259", "its dice"), ("+1", "modifier"), ("!", "anyway"), ("4d10", "other dice")]
+    examples = [
+        example,
+        *letters,
+        ("2 5 9", "then its dice"),
+        ("+1", "modifier"),
+        ("!", "anyway"),
+        ("4d10", "other dice"),
+    ]
     return question.replace(
         shorthand=f"{fires(shot.shooters)} at {shot.target or ''}".rstrip(),
         typed=lambda text: _typed_shot(hand, shot, read(text)),
@@ -179,6 +186,10 @@ def fires(shooters: Stands) -> str:
     return f"{shooters} {'fires' if shooters.is_one else 'fire'}"
 
 
+def _ready_guns(hand: Hand) -> tuple[str, ...]:
+    return tuple(name for name, gun in gun_states(hand).items() if gun.can_fire)
+
+
 def _typed_shot(hand: Hand, begun: Shoot, line: ShotLine) -> Step:
     if not (line.ranges or begun.ranges):
         raise Refusal(
@@ -187,7 +198,7 @@ def _typed_shot(hand: Hand, begun: Shoot, line: ShotLine) -> Step:
     shot = begun.replace(
         target=begun.target or Words(line.target, Shoot.usage).stand(),
         ranges=RANGES.read(Words(line.ranges, Shoot.usage)) if line.ranges else begun.ranges,
-        guns=line.guns,
+        guns=_ready_guns(hand) if line.has_all_guns else line.guns,
         dice=line.dice,
         plus=line.plus,
         anyway=line.anyway,
@@ -205,7 +216,7 @@ def _which_guns(
 ) -> Question:
     """One gun takes one answer. Several are `chosen` one by one."""
     guns, shooters, so_far = gun_states(hand), hand.as_typed, chosen or ()
-    keys, ready = gun_letters(guns), tuple(name for name, gun in guns.items() if gun.can_fire)
+    keys, ready = gun_letters(guns), _ready_guns(hand)
     if not (ready or hand.is_referee):
         raise Refusal(
             f"No gun of {shooters} can fire: {listing(dict.fromkeys(each.why_not for each in guns.values()))}."
