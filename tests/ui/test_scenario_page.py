@@ -289,7 +289,7 @@ def test_results_with_a_second_table_among_them_are_refused():
 
 
 def test_two_sides_that_are_spelt_alike_are_questioned(home):
-    board = Keyboard(None).type("nSlip⏎⏎109⇥1 to 2⇥Germans⏎Focke Wulf⇥3⇥German⏎⎙")
+    board = Keyboard(None).type("nSlip⏎⏎109⇥1 to 2⇥Germans⏎190⇥3⇥German⏎⎙")
     assert "'Germans' and 'German' will be two sides" in board.screen()
     board.type("⏎")
     assert not (home / "Slip.toml").exists()

@@ -348,7 +348,6 @@ _SPELLINGS = {
 }
 _NICKNAMES = {
     "liberator": "b 24",
-    "fw": "fw 190",
     "(?:flying )?fortress": "b 17",
     "mitchell": "b 25",
     "lightning": "p 38",
