@@ -457,3 +457,12 @@ def test_a_withdrawn_note_is_quoted_nowhere(new, correction):
     table = new("ploesti-high", "note Red cheats", correction)
     pages = [render(table.game.view(), EVERYTHING) for render in ENDINGS.values()]
     assert not any("cheats" in page for page in (*pages, *(source(ending, table) for ending in WRITE_UP_ENDINGS)))
+
+
+def test_what_runs_out_between_turns_is_told_in_the_turn_that_the_log_has_it(new):
+    Path("late.toml").write_text('extends = "blue-sky"\nroster.late = { type = "b-17", numbers = "7", enters = 2 }')
+    # A stun of one turn, in turn 2, takes the move of turn 3.
+    table = new(Path("late.toml"), "next", "crit 7 with 14 1", "next", "next")
+    view = table.game.view()
+    told = [(each.turn, each.text) for each in Charts(view, view.timeline, view.log()).fates[7]]
+    assert told == [(2, "enters the table"), (2, "pilot stunned"), (4, "the pilot comes round")]

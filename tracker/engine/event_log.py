@@ -29,7 +29,7 @@ def events_of(rules: Rules, before: State, trail: Iterable[Change | Event]) -> l
 
 
 def _events_of_a_change(rules: Rules, before: State, change: Change) -> Iterator[Event]:
-    state, number, cause, rows = change
+    state, number, cause, rows, turn = change
     was, now = before.aircraft.get(number), state.aircraft[number]
     # A new turn changes only an aircraft with a condition that was waiting for it.
     is_settled = before.turn == state.turn or all(each.begins <= before.turn for each in now.conditions.values())
@@ -37,7 +37,7 @@ def _events_of_a_change(rules: Rules, before: State, change: Change) -> Iterator
     if crossed == 0:
         return
     rows = rows and tuple(row for row in rows if row.number == number)
-    event = cause.event(Code.JOINED, state.turn, number, text=rows[-1].text if rows else "")
+    event = cause.event(Code.JOINED, turn or state.turn, number, text=rows[-1].text if rows else "")
     guards = " ".join(sorted(rules.scoring_guards & rules.truths(state, now))) if rules.scoring_guards else ""
     if crossed:
         yield event._replace(code=Code.HIT, amount=crossed, guards=guards)

@@ -81,6 +81,8 @@ class Change(NamedTuple):
     number: int
     cause: Cause = NO_CAUSE
     rows: tuple[Row, ...] = ()
+    turn: int = 0
+    """The turn that its events belong to, if that is not the state's."""
 
 
 class Progress(NamedTuple):

@@ -46,13 +46,15 @@ def make_owed_moves(play: Play) -> None:
 
 def _advance_clock(play: Play) -> None:
     """End the conditions whose last turn this was, and begin those that were waiting for the next."""
-    rules, ending = play.rules, play.state.turn
+    rules, ending, first = play.rules, play.state.turn, len(play.trail)
     for number in _timed(play):
         for name, held in play[number].conditions.items():
             is_frozen = "lost" in play[number].conditions and not rules.book.conditions[name].on_wrecks
             if held.until is not None and held.until <= ending and not is_frozen:
                 play.begin_line()
                 conditions.clear(play, number, name)
+    # They held for all of the old turn, so their ends belong to the new one, where the log has them.
+    play.trail[first:] = [step._replace(turn=ending + 1) for step in play.trail[first:]]
     were = {number: rules.truths(play.state, play[number]) for number in _timed(play)}
     play.update(turn=ending + 1)
     for number, was in were.items():
