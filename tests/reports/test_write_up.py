@@ -52,7 +52,7 @@ def test_each_loss_has_its_turn_its_cause_and_its_credit(new):
     assert "Turn 2: Blue's B-24 no. 15 went down; the cause is not recorded." in text
     assert "Turn 3: Blue's B-24 “Lucky” (12) went down, burning since turn 1, after an attack by Red's" in text
     assert "Turn 2 was the bloodiest, with three aircraft down." in text
-    assert "five aircraft were lost: four US and one Axis." in text
+    assert "five aircraft were lost: four by US and one by Axis." in text
     assert scores(table) == {"Red": (2, 0), "Blue": (1, 4)}
 
 
@@ -221,6 +221,10 @@ def test_a_saved_game_is_told_as_the_second_release_told_it(path):
         told["players"] = told["games"][0]["players"] = []
     for game in (told["games"][0], then["games"][0]):
         game["summary"] = [each for each in game["summary"] if "bombed" not in each]
+    # It used a side's name as an adjective.
+    for at, each in enumerate(summary := then["games"][0]["summary"]):
+        each = re.sub(r"^In all, one US aircraft was lost", "In all, US lost one aircraft", each)
+        summary[at] = re.sub(r"lost: (\w+) US and (\w+) Axis", r"lost: \1 by US and \2 by Axis", each)
     assert without_additions(told, then) == then
     assert len(told["games"][0]["losses"]) == len(view.state.losses)
     assert view.rules.book.title in Page(WRITE_UP_ENDINGS[".html"](WriteUp([(path, view)]))).text
@@ -466,3 +470,10 @@ def test_what_runs_out_between_turns_is_told_in_the_turn_that_the_log_has_it(new
     view = table.game.view()
     told = [(each.turn, each.text) for each in Charts(view, view.timeline, view.log()).fates[7]]
     assert told == [(2, "enters the table"), (2, "pilot stunned"), (4, "the pilot comes round")]
+
+
+def test_a_sides_name_is_never_an_adjective(new):
+    table = new("blue-sky", "add 1-3 zero", "side 1-2 Germans", "side 3 The Few", "hits 1 4", "hits 2 4")
+    assert "In all, Germans lost two aircraft." in prose(table)
+    table.do("hits 3 4")
+    assert "three aircraft were lost: two by Germans and one by The Few." in prose(table)

@@ -520,13 +520,15 @@ def the_table(game, teams):
 
 
 @says(r"No aircraft went down\.", r"There (?:was|were) <#count> (?P<crash>crash)(?:es)?\.")
-@says(r"In all, <#count> (?:(?P<side>\w+) )?aircraft (?:was|were) lost(?:: <~split>)?\.")
+@says(
+    r"In all, <#count> aircraft (?:was|were) lost(?:: <~split>)?\.", r"In all, (?P<side>\w+) lost <#count> aircraft\."
+)
 def the_toll(game, count=0, crash=None, side=None, split=None):
     sides = Counter(game.stands[each.number].side for each in game.losses)
     assert count == len(game.losses)
     assert bool(crash) == bool(count and game.is_waagh)
     assert side is None or sides == {side: count}
-    assert split is None or sides == {each.split()[1]: figure(each.split()[0]) for each in items(split)}
+    assert split is None or sides == {each.split()[2]: figure(each.split()[0]) for each in items(split)}
 
 
 @says(r"The (?:(?P<final>final points were)|points so far are) <~sides>\.")

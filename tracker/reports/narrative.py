@@ -103,9 +103,9 @@ class Narrative:
             return f"There {was_or_were(count)} {so_many(count, 'crash', 'crashes')}."
         if "" in sides:
             return f"In all, {in_words(count)} aircraft {was_or_were(count)} lost."
-        split = listing(f"{in_words(lost)} {side}" for side, lost in sides.most_common())
         if len(sides) == 1:
-            return f"In all, {split} aircraft {was_or_were(count)} lost."
+            return f"In all, {next(iter(sides))} lost {in_words(count)} aircraft."
+        split = listing(f"{in_words(lost)} by {side}" for side, lost in sides.most_common())
         return f"In all, {in_words(count)} aircraft were lost: {split}."
 
     def _points(self) -> list[str]:

@@ -377,10 +377,11 @@ def turn_rolls(book: Rulebook) -> list[str]:
     told = []
     for turn_roll in book.each_turn.values():
         noun, rest = _kind(book, turn_roll)
-        whose = " ".join(filter(None, (turn_roll.side, f"{noun}s" if noun else "aircraft")))
+        side = f" on the side “{turn_roll.side}”" if turn_roll.side else ""
+        whose = (f"{noun}s" if noun else "aircraft") + side
         who = {
             "group": f"each group of {whose}",
-            "aircraft": " ".join(filter(None, ("each", turn_roll.side, noun or "aircraft"))),
+            "aircraft": f"each {noun or 'aircraft'}{side}",
             "game": f"all {whose} together",
         }[turn_roll.for_]
         roll = f"“{book.table_title(turn_roll.table)}” is rolled for {who}{rest}"
