@@ -41,3 +41,16 @@ def test_eight_plans_are_one_line_until_they_are_revealed(new):
 
 def test_a_line_that_gives_a_pilots_name_does_not_begin_with_it_too(new):
     assert "1 joins: Goffs Grog" in Keyboard(new("waagh", "add 1 goffs Grog").game).screen()
+
+
+def test_a_jam_reads_on_from_the_stands_number(new):
+    table = new("blue-sky", "add 2 b-17", "add 5 me-109")
+    assert "5 has its front gun jammed in turn 2" in table.do("shoot 5 2 range 3 with 7 7 1 13")
+    assert "5 has its front gun jammed" in table.do("next").splitlines()
+
+
+def test_words_with_a_subject_of_their_own_are_set_off_from_the_stands_number(new):
+    table = new("blue-sky", "add 1-3 b-17", *(f"crit {number} with 14 1" for number in (1, 2, 3)), "next")
+    assert "2 — the pilot comes round" in table.do("next")
+    table.do("crit 2 with 14 1", "next", "next")
+    assert "2 — the pilot comes round" in Keyboard(table.game).screen()

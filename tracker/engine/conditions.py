@@ -8,6 +8,7 @@ from attrs import evolve
 from tracker.engine.play import NO_CAUSE, Cause, Play
 from tracker.model.copies import copy_with
 from tracker.model.state import Aircraft, Condition, Jam, Loss
+from tracker.model.text import listing
 from tracker.rulebook.attacks import FLAK, GUN_THAT_FIRED
 from tracker.rulebook.schema import ConditionRule, Mark
 from tracker.rulebook.tables import SPEED
@@ -60,12 +61,20 @@ def _report_beginning(play: Play, number: int, name: str, rule: ConditionRule, s
             fate += " to flak"
         play.report(number, fate if by is None else f"{fate}{credit} {by}", kind="loss", about=name)
     elif text := rule.wording(name):
+        if held := aircraft.conditions.get(name):
+            text = _jam_text(held.jams, play.state.turn) or text
         advice = "; ".join(play.rules.advice(play.rules.book, name))
         play.report(number, f"{text} ({advice})" if advice else text, about=name)
     if rule.speed == "half" and aircraft.speed_lost:
         # It is the speed of the moment that halves, not the sheet's.
         powered = play.rules.status.powered_speed(aircraft, play.state.turn)
         play.put(evolve(aircraft, speed_lost=max(powered - ceil(speed_before / 2), 0)))
+
+
+def _jam_text(jams: tuple[Jam, ...], turn: int) -> str:
+    """Nothing, unless it is known which guns are jammed in that turn."""
+    guns = list(dict.fromkeys(jam.gun for jam in jams if jam.stops(jam.gun, turn)))
+    return f"has its {listing(guns)} {'guns' if guns[1:] else 'gun'} jammed" if guns and all(guns) else ""
 
 
 def _assign_blame(play: Play, number: int, gained: list[str], gone: frozenset[str], cause: Cause) -> None:
@@ -98,7 +107,7 @@ def add(
     if GUN_THAT_FIRED in rule.silences:
         condition = evolve(condition, jams=(*(old.jams if old else ()), Jam(gun, begins, until)))
     if begins > play.state.turn:
-        text = f"its {gun} gun is jammed" if gun and condition.jams else rule.text or name
+        text = _jam_text(condition.jams[-1:], begins) or rule.text or name
         play.report(number, f"{text} in turn {begins}", about=name)
     elif old and rule.text:
         play.report(number, f"{rule.text} already")

@@ -259,6 +259,7 @@ def _remarks(book: Rulebook, name: str, known: Known, is_brief: bool) -> list[st
         silenced = [each for each in rule.silences if each != GUN_THAT_FIRED]
         if silenced:
             said.append("cannot shoot" if ALL_GUNS in silenced else f"the {listing(silenced)} guns cannot fire")
+        said += ["the gun that fired cannot shoot"] * (GUN_THAT_FIRED in rule.silences and not silenced)
         said += [_firing_text(rule)] if rule.firing else []
         said += [f"{each.plus:+} on its rolls"] if (each := rule.roll_modifier) else []
     for moment, when in _MOMENTS.items():

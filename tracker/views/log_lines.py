@@ -31,10 +31,19 @@ def outcome_text(entry: Entry) -> str:
     return " → ".join(filter(None, (entry.text, ", ".join(entry.results))))
 
 
+_OWN_SUBJECTS = ("the ", "a ", "an ", "each ", "it ", "its ", "he ", "his ")
+
+
+def _dash(text: str) -> str:
+    """Before words that have a subject of their own, and so cannot run on from an aircraft's number."""
+    return "— " if text.startswith(_OWN_SUBJECTS) else ""
+
+
 def lead_in(entry: Entry) -> str:
     """What comes between the stand's number and the rest, with its space: "3 Grog rolls to hit"."""
     verb = "rolls" if entry.number is not None and (entry.purpose or entry.text).startswith("to ") else ""
-    return "".join(f"{word} " for word in (entry.name, verb) if word)
+    dash = _dash(entry.text) if entry.number is not None and not entry.faces else ""
+    return "".join(f"{word} " for word in (entry.name, verb) if word) + dash
 
 
 def entry_text(entry: Entry, *, roller: bool = False) -> str:
@@ -68,7 +77,7 @@ def condensed(entries: Iterable[Entry]) -> list[Entry]:
             )
             shown.append(alike._replace(purpose=f"{alike.purpose} ({listing(numbers)})", dice=dice, faces=faces))
         else:
-            shown.append(alike._replace(text=f"Each of {spans(numbers)} {alike.text}"))
+            shown.append(alike._replace(text=f"Each of {spans(numbers)} {_dash(alike.text)}{alike.text}"))
     return shown
 
 
