@@ -105,3 +105,10 @@ def test_debris_lasts_through_the_next_turn(sky):
 
 def test_oil_spray_tells_its_modifiers(sky):
     assert "+1 to momentum numbers; -2 on the pilot's firing dice" in sky.do("crit 1 with 17")
+
+
+def test_the_question_of_the_high_band_says_why_it_is_asked_and_what_the_band_is(new):
+    table = new("blue-sky", "add 2 b-17", "crit 2 with 19")
+    table.refuses("next with x", r"for 2 oxygen out \(is it flying high, in the top of 3 height bands\): it takes yes")
+    table.do("next with no")
+    assert b'[2,"is in the high band",0,"no"' in table.path.read_bytes()

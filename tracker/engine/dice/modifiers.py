@@ -31,7 +31,10 @@ def _is_true(play: Play, name: str, number: int, cause: Cause) -> bool:
         return play.rules.status.speed(aircraft, play.state.turn) <= play.rules.book.glide_floor
     if name == "high-band":
         if aircraft.altitude is None:
-            return play.ask(Need(number, "is in the high band", options=("yes", "no"))).value == "yes"
+            wording = cause.what if cause.condition else "height"
+            detail = "is it flying high, in the top of 3 height bands"
+            need = Need(number, "is in the high band", detail=detail, options=("yes", "no"), wording=wording)
+            return play.ask(need).value == "yes"
         return in_high_band(aircraft.altitude)
     return play.has(number, name)
 
