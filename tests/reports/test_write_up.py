@@ -477,3 +477,10 @@ def test_a_sides_name_is_never_an_adjective(new):
     assert "In all, Germans lost two aircraft." in prose(table)
     table.do("hits 3 4")
     assert "three aircraft were lost: two by Germans and one by The Few." in prose(table)
+
+
+def test_a_man_killed_in_an_aircraft_that_flew_on_is_told_of_without_a_debrief(new):
+    table = new("blue-sky", "add 1-2 b-17", "crit 1 with 10", "crit 2 with 10", "hits 1 26")
+    assert "Dead in aircraft that were not lost: the pilot of 2 B-17." in prose(table)
+    table.do("undo", "undo")
+    assert "the pilot of 2" not in prose(table)

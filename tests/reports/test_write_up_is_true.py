@@ -869,6 +869,18 @@ def what_befell_the_men(game, kind, names):
     assert (figure(unnamed[1]) if unnamed else 0) == len(men) - len(known)
 
 
+@says(r"Dead in aircraft that were not lost: <~names>\.")
+def the_dead_aboard(game, names):
+    survivors = [each for each in game.aircraft if "lost" not in each.conditions]
+    dead = [(each, man) for each in survivors for man in each.crew if man.hits >= each.sheet.crew_boxes]
+    if counted := re.fullmatch(r"(\w+) men", names):
+        assert figure(counted[1]) == len(dead)
+        return
+    for said, (stand, man) in zip(items(names), dead, strict=True):
+        name = game.men[game.end.airman_id(stand, man)].name
+        assert said == (name or f"the {man.seat} of {stand.title}")
+
+
 def post_of(game, man):
     """A pattern. His aircraft is the one on his stand today, which has no name if it is a replacement."""
     stand = next(each.stands[man.stand] for each in reversed(game.whole.games) if man.stand in each.stands)

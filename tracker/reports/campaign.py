@@ -9,11 +9,12 @@ from tracker.journal.chain import Chain
 from tracker.journal.view import View
 from tracker.model.campaign import FeatKind
 from tracker.model.grouping import grouped
-from tracker.model.state import Squadron
+from tracker.model.state import Squadron, State
 from tracker.model.text import counted, in_words, listing
 from tracker.views.display import so_many
 from tracker.views.squadron import Career, aces, roll_of_honour
 
+MOST_DEAD_NAMED = 6
 _FATES: dict[FeatKind, str] = {
     "killed": "Killed",
     "captured": "Captured",
@@ -23,11 +24,12 @@ _FATES: dict[FeatKind, str] = {
 
 
 def crew_news(view: View, names: Mapping[str, str], *, has_debrief: bool) -> list[str]:
-    """The kills that the referee added and, after the debrief, what befell the men. `names` are today's, by id."""
+    """The kills that the referee added, and what befell the men. `names` are today's, by id."""
     claims = view.timeline.claims
     is_settled = has_debrief and view.state.debriefing.is_done and is_debriefed(view.rules, view.state)
+    dead = [] if is_settled else _dead_aboard(view.state, names)
     if not (claims or is_settled):
-        return []
+        return dead
     # Only of the men who flew, which spares reading all those at base in every mission of a long campaign.
     state = evolve(view.state, base=Squadron())
     squadron, mission = squadron_of(view.rules, state, view.timeline.kills_by_airman()), state.campaign.mission
@@ -50,7 +52,20 @@ def crew_news(view: View, names: Mapping[str, str], *, has_debrief: bool) -> lis
             told.append(f"{heading}: {listing([*known, *others])}.")
     if new_aces := [called(man.id) for man in feats.get("ace", ())]:
         told.append(f"{'New aces' if new_aces[1:] else 'A new ace'}: {listing(new_aces)}.")
-    return told
+    return [*told, *dead]
+
+
+def _dead_aboard(state: State, names: Mapping[str, str]) -> list[str]:
+    """The list of losses does not cover these men, and only a debrief would tell of them."""
+    dead = [
+        names.get(state.airman_id(each, man)) or f"the {man.seat} of {each.title}"
+        for each in state.roster
+        if "lost" not in each.conditions
+        for man in each.crew
+        if each.state_of(man) == "dead"
+    ]
+    who = listing(dead) if len(dead) <= MOST_DEAD_NAMED else so_many(len(dead), "man", "men")
+    return [f"Dead in aircraft that were not lost: {who}."] if dead else []
 
 
 class CampaignStory:
