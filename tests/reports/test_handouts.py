@@ -206,7 +206,8 @@ def unexplained(page, book):
     found += [title for title in cited if not any(key.startswith(f"{title.lower()} (") for key in keys)]
     results = " ".join(text_of(each) for each in page.select(".key p, .reference td"))
     for name, mark in book.marks.items():
-        if f": {mark.text or name} mark" in results and not any(key.startswith(f"{name} mark") for key in keys):
+        is_given = re.search(f": {mark.text or name} mark|cross one {mark.text or name} box", results)
+        if is_given and not any(key.startswith((f"{name} mark", f"{name} boxes")) for key in keys):
             found.append(name)
     headwords = {word for key in keys for word in re.split("[:.]", key)[0].split(", ")}
     for name, rule in book.conditions.items():
@@ -239,14 +240,14 @@ def test_a_missing_explanation_would_be_noticed(new):
     view = new("ploesti-low").game.view()
     page = pages(view)[0]
     for each in page.select(".key p"):
-        if text_of(each).startswith(("#A Fire", "Rudder mark", "Exploded")):
+        if text_of(each).startswith(("#A Fire", "Rudder boxes", "Exploded")):
             each.decompose()
     assert unexplained(page, view.rules.book) == ["#A Fire, each turn", "rudder", "exploded", "engulfed"]
 
 
 KLAN_RULES = {
     "goffs": ["forced down, fly on with 5+ on a d6"],
-    "deff-skulz": ["against a jam (d6). 1-4 none that fits", "against an empty tank (d6)", "5-6 a looted can"],
+    "deff-skulz": ["against a jam (d6). 1-4→none that fits", "against an empty tank (d6)", "5-6→a looted can"],
     "evil-sunz": ['4+ on a d6 adds d6"'],
     "blood-axes": ["land safely on 10 or less", "2d6 plus your level"],
     "bad-moons": ["first repair roll needs 4+ on a d6"],
@@ -380,9 +381,9 @@ def test_the_log_and_the_screen_advise_the_figure_in_force(new, rules, advice):
 
 def test_a_player_is_told_what_a_hit_does_to_his_own_kind_of_aircraft(new):
     bomber, fighter, _ = map(text_of, pages(new("ploesti-low").game.view()))
-    assert unsaid(bomber, "12fire: burning", "1-3 fire out", "9-10 it blows up", "three engines", "at most 4") == []
-    assert unsaid(bomber, "4-6 2 hits. 7-9 4 hits. 10 6 hits", "No bombardier: -2", "slides up to 3 hexes") == []
-    assert unsaid(fighter, "12fire: abort mark", "1-7 missed", "16+ always misses") == []
+    assert unsaid(bomber, "12 →fire: burning", "1-3→fire out", "9-10→it blows up", "three engines", "at most 4") == []
+    assert unsaid(bomber, "4-6→2 hits. 7-9→4 hits. 10→6 hits", "No bombardier: -2", "slides up to 3 hexes") == []
+    assert unsaid(fighter, "12 →fire: cross one abort box", "1-7→missed", "16+ always misses") == []
     assert ("Bombs (a" in fighter, "B-24's engine" in fighter, "fighter's pilot" in bomber) == (False, False, False)
 
 
@@ -391,7 +392,7 @@ def test_a_player_is_told_what_a_hit_does_to_his_own_kind_of_aircraft(new):
     [
         ("ploesti-raid", ["player 41 Amber"], ["41 cannot climb above M6", "enters with 6+ on a d10"]),
         ("ploesti-refineries", ["player 86 Amber"], ["At total 32+, a natural 1-2 is a critical hit"]),
-        ("bomber-stream", ["player 61 Amber"], ["Skill. Added to each firing die", "5-10 straight on"]),
+        ("bomber-stream", ["player 61 Amber"], ["Skill. Added to each firing die", "5-10→straight on"]),
         ("wood-and-wire", [], ["Main spar: 3 hits on its wing", "Wing destroyed. Lost"]),
         ("breaking-point", [], ["Riddled: 3 hits", "Nerve used up"]),
         ("sharp-and-sturdy", ["player 3 Amber"], ["Each burst of the cannon crosses a box"]),
@@ -451,3 +452,20 @@ def test_the_referee_can_make_up_a_deck_as_it_stands(new):
     table = new("dawn-duel", "draw damage 1 with four", "draw damage 3 with four")
     assert "28 of 30 are left. Take out: 4 hits x2." in referee(table.game.view(REFEREE))
     assert "28 of 30 are left. Take out: face down x2." in referee(table.game.view())
+
+
+def test_blue_skys_results_can_be_followed_by_a_novice(new):
+    text = text_of(pages(new("blue-sky", "add 1 b-17").game.view())[0])
+    facts = (
+        "the same number cross no boxes: together they make one critical hit",
+        "2 →2 hits",
+        "6 →abort: cross one abort box",
+        "from gunfire, 2 hits on the nearest other aircraft in range, friend or foe; otherwise 1 hit",
+        "from gunfire, the attacker is marked “guns jammed” next turn; otherwise no damage",
+        "guns jammed: the gun that fired cannot shoot",
+        "the damage so far stands; otherwise roll “Special hits”",
+        "?out of control: the pilot's guns cannot fire; each turn, roll",
+        "This applies if it has no pilot able to fly. It also applies if it is marked “pilot stunned”",
+        "momentum numbers belong to Blue Sky's movement rules, which are not printed here: the referee will show you",
+    )
+    assert unsaid(text, *facts) == []

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from attrs import evolve
+
 from tracker.engine.rules import Rules
 from tracker.model.altitude import altitude_name
 from tracker.model.grouping import grouped
@@ -100,16 +102,23 @@ class Glossary:
     def _rows(self, name: str) -> list[Result]:
         rows = []
         for (faces, text), cell in zip(self._book.results_of(name), self._book.sources[name].all_cells(), strict=True):
-            effects = [each for each in cell.do if not self._goes_without_saying(each, cell, name)]
+            effects = [self._on_paper(each) for each in cell.do if not self._goes_without_saying(each, cell, name)]
             rows.append(
                 Result(faces, text or "no effect", reference.effects_text(self._book, effects, text, self._known))
             )
         return rows
 
+    def _on_paper(self, effect: Effect) -> Effect:
+        """A mark is a box to cross on his sheet."""
+        if mark := self._book.marks.get(effect.add or ""):
+            return evolve(effect, add=None, note=f"cross one {mark.text or effect.add} box")
+        return effect
+
     def _goes_without_saying(self, effect: Effect, cell: Cell, table: str) -> bool:
-        """A roll that the row's text calls for, or a note that only tells the log why another effect applied or not."""
+        """A roll that the row's text calls for, or a note that only tells the log why another effect applied."""
         if effect.note:
-            return effect.is_guarded and any(not each.note and each.tested == effect.tested for each in cell.do)
+            guards = [(each.required, each.barred) for each in cell.do if not each.note]
+            return effect.is_guarded and (effect.required, effect.barred) in guards
         if effect.roll == self._book.critical_table and "critical hit" in cell.text:
             return effect == Effect(roll=effect.roll, times=effect.times)
         return effect == Effect(roll=table) and "roll again" in cell.text
@@ -168,8 +177,6 @@ class Glossary:
         terms = [name for name in unsigned if name in added or book.conditions[name].when]
         alike = grouped((text, topic) for topic, text in reference.condition_notes(book, known, terms, is_brief=True))
         notes += [(", ".join([first, *map(str.lower, rest)]), text) for text, (first, *rest) in alike.items()]
-        if any(effect.on == "bystander" for name in self._cited for effect in self._effects_of(name)):
-            notes.append(("Bystander", "Another aircraft, which the referee names."))
         return [*notes, *self._ratings(), *self._ceilings()]
 
     def _marks(self) -> Entries:
@@ -177,7 +184,7 @@ class Glossary:
         given = {effect.add for effect in self._possible(book.all_effects())}
         meanings = {name: reference.mark_text(book, name) for name in book.marks_in_use if name in given}
         return [
-            (sentence_case(f"{book.marks[name].text or name} mark"), f"Cross a box. With all crossed: {text}.")
+            (sentence_case(f"{book.marks[name].text or name} boxes"), f"With all crossed: {text}.")
             for name, text in meanings.items()
             if text
         ]

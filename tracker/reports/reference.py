@@ -6,6 +6,8 @@ from itertools import groupby
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
+from attrs import evolve
+
 from tracker.engine.rules import rules_class, stand_in_campaign
 from tracker.model.text import counted, listing, points_text, sentence_case
 from tracker.rulebook.attacks import ALL_GUNS, FLAK, GUN_THAT_FIRED, Stage, Trigger
@@ -47,6 +49,11 @@ _SHUFFLED = {
     "when-empty": "when a card is needed and none is left",
     "each-turn": "at the start of each turn, and when none is left",
     "each-draw": "after each card, which goes straight back",
+}
+_WHOM = {
+    "group": "once for the group",
+    "attacker": "on the attacker",
+    "bystander": "on the nearest other aircraft in range, friend or foe",
 }
 _TIMES = {1: "once", 2: "twice"}
 _SPEEDS = {"half": "half speed, rounded up", "by-engines": "speed times the share of engines running, rounded up"}
@@ -236,7 +243,10 @@ def condition_text(book: Rulebook, name: str, known: Known, *, is_brief: bool = 
     """When it holds and what it does. In brief, its advice stands for all that needs no roll."""
     rule = book.conditions[name]
     causes = _causes(book, rule, known) if rule.by_hand else ""
-    return "; ".join(filter(None, (causes, *_remarks(book, name, known, is_brief))))
+    remarks = "; ".join(_remarks(book, name, known, is_brief))
+    if causes and remarks:
+        return f"{remarks}. This applies {causes.replace(', or if ', '. It also applies if ')}"
+    return causes or remarks
 
 
 def _causes(book: Rulebook, rule: ConditionRule, known: Known) -> str:
@@ -267,6 +277,7 @@ def _remarks(book: Rulebook, name: str, known: Known, is_brief: bool) -> list[st
         if is_brief and moment == "then":
             effects = [Effect(add="lost")] if rule.part_of == "lost" else [each for each in effects if not each.clear]
         if text := effects_text(book, effects, known=known):
+            text = text.replace("”; roll “", "” and roll “")
             said.append(("each turn, " if is_brief and when else when) + text)
     said += [f"place {rule.marker}"] if rule.marker and not is_brief else []
     return list(filter(None, said))
@@ -490,19 +501,26 @@ def effects_text(book: Rulebook, effects: Sequence[Effect], beside: str = "", kn
             isinstance(effect.hits, int | str) and effect == Effect(hits=effect.hits) and phrase in beside
         ):
             continue
+        if effect.on == "attacker" and effect.add in book.conditions:
+            phrase, effect = f"the attacker is marked “{phrase}”", evolve(effect, on=None)
         words = [phrase]
         if effect.turns:
             words.append(f"for {_amount(effect.turns, 'turn')}")
         if effect.during:
             words.append(effect.during.replace("-", " "))
         if effect.on:
-            words.append("once for the group" if effect.on == "group" else f"on the {effect.on}")
+            words.append(_WHOM[effect.on])
         if effect.times:
             words.append(_TIMES[effect.times] if effect.times in (1, 2) else f"{effect.times} times")
         if effect.each:
             words.append(_each(book, effect.each))
         said.append((" ".join(words), _guard_text(book, effect, known=known)))
-    runs = ((guard, [phrase for phrase, _ in run]) for guard, run in groupby(said, key=lambda each: each[1]))
+    runs = [(guard, [phrase for phrase, _ in run]) for guard, run in groupby(said, key=lambda each: each[1])]
+    # Of other things, the first effect might change the answer before the second asks.
+    for name in ("gunfire", "single-engine", *ROLES):
+        if [guard for guard, _ in runs] == [f"{word} {truth_text(book, name)}" for word in ("if", "unless")]:
+            (guard, first), (_, second) = runs
+            return f"{guard}, {' and '.join(first)}; otherwise {' and '.join(second)}"
     return "; ".join(f"{' and '.join(run)} ({guard})" if guard else "; ".join(run) for guard, run in runs)
 
 

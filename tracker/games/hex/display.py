@@ -56,7 +56,7 @@ class HexDisplay(Display):
 
     @staticmethod
     def call_text(book: Rulebook, call: str, types: Collection[str]) -> str:
-        return "the attacker rolls his firing dice again; the damage so far stands" if call == "fire-again" else ""
+        return "the attacker rolls his firing dice again, and the damage so far stands" if call == "fire-again" else ""
 
 
 DISPLAY = HexDisplay
