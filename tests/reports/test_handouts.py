@@ -469,3 +469,19 @@ def test_blue_skys_results_can_be_followed_by_a_novice(new):
         "momentum numbers belong to Blue Sky's movement rules, which are not printed here: the referee will show you",
     )
     assert unsaid(text, *facts) == []
+
+
+def test_points_that_only_the_enemy_can_earn_are_told_as_his(new):
+    rules = """extends = "blue-sky"
+    points.exit = { for = "exit", worth = 15, if = "bomber" }
+    points.kill = { for = "kill", worth = 10, if = "bomber" }
+    """
+    table = new(club(rules), "add 1 b-17", "add 2 me-109", "side 1 USA", "side 2 Germans")
+    usa, germans = (words(handouts(table)[side]) for side in ("USA", "Germans"))
+    assert (
+        unsaid(usa, "Score 15 points for each bomber on your side", "enemy scores 10 points for each bomber on") == []
+    )
+    assert (
+        unsaid(germans, "enemy scores 15 points for each enemy bomber", "Score 10 points for each enemy bomber") == []
+    )
+    assert ("Score 10" in usa, "Score 15" in germans) == (False, False)

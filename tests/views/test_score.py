@@ -185,12 +185,13 @@ def test_the_handouts_state_the_scoring_and_the_aim(raid):
     page = sheets_page(raid(SHARED + 'turns = 6\nneeds.RAF = 30\notherwise = "Luftwaffe"').game.view(), "", "Cy")
     for sentence in (
         "Keep RAF from reaching 30 points until the game ends.",
-        "Score 1 point for each box that you cross on an enemy bomber.",
+        "The enemy scores 1 point for each box that they cross on any bomber on your side.",
         "Score 10 points for each enemy that you destroy.",
-        "Lose 0.5 points for each box crossed on any fighter of yours.",
-        "Lose 5 points for each fighter of yours that is lost.",
-        "Score 15 points for each bomber of yours that leaves the table without aborting, unless it has an engine out.",
-        "Score 2 points for each Hurricane of yours that is not lost when the game ends.",
+        "Lose 0.5 points for each box crossed on any fighter on your side.",
+        "Lose 5 points for each fighter on your side that is lost.",
+        "Score 15 points for each bomber on your side that leaves the table without aborting, unless it has an "
+        "engine out.",
+        "The enemy scores 2 points for each enemy Hurricane that is not lost when the game ends.",
         "A kill is shared equally",
         "The game ends after turn 6.",
         "RAF wins as soon as it has 30 points.",

@@ -35,7 +35,7 @@ class Roll(NamedTuple):
     remarks: list[str]
 
 
-def _settled(rules: Rules, aircraft: Sequence[Aircraft]) -> dict[str, bool]:
+def settled_for(rules: Rules, aircraft: Sequence[Aircraft]) -> dict[str, bool]:
     """The guards that have one answer for all of those aircraft, all game long."""
     known = reference.settled_by(rules.book, rules.switches)
     if not aircraft:
@@ -57,7 +57,7 @@ class Glossary:
     def __init__(self, rules: Rules, state: State, aircraft: Sequence[Aircraft]) -> None:
         self._rules, self._book, self._aircraft = rules, rules.book, aircraft
         self._flown = [each for each in aircraft if not each.sheet.is_ground]
-        self._known = _settled(rules, self._flown or [each for each in state.roster if not each.sheet.is_ground])
+        self._known = settled_for(rules, self._flown or [each for each in state.roster if not each.sheet.is_ground])
         named = {gun.attack for each in state.roster for gun in rules.guns_of(each).values()}
         self._attacks = [attack for name in named if (attack := rules.attack_named(name))]
 

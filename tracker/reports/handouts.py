@@ -18,7 +18,7 @@ from tracker.model.state import Aircraft, Condition, State
 from tracker.model.structure import strictly
 from tracker.model.text import listing, name_key, sentence_case, spans, spelt_as
 from tracker.reports import reference
-from tracker.reports.glossary import Entries, Glossary
+from tracker.reports.glossary import Entries, Glossary, settled_for
 from tracker.rulebook.attacks import FLAK
 from tracker.rulebook.games import GAMES
 from tracker.rulebook.handout import Handout
@@ -97,6 +97,13 @@ class Holder(NamedTuple):
 
     def glossary(self, view: View) -> Glossary:
         return Glossary(view.rules, view.state, self.aircraft)
+
+    def scoring(self, rules: Rules, state: State) -> list[str]:
+        """What earns points for his side and for the enemy, and how the game is won."""
+        ours = [each for each in state.roster if each.side in self.sides]
+        theirs = [each for each in state.roster if each.side not in self.sides]
+        known = (settled_for(rules, ours), settled_for(rules, theirs)) if ours and theirs else ()
+        return [*reference.scoring(rules.book, *known), *reference.victory(rules.book)]
 
     def aims_among(self, aims: dict[str, str]) -> list[tuple[str, str]]:
         own = {name_key(side) for side in self.sides}

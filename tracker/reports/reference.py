@@ -315,6 +315,14 @@ def row_lines(book: Rulebook, name: str, row: str) -> list[RowLine]:
 
 # A scenario
 
+_ENEMY_DEEDS = {
+    "hit": "each box that they cross on {own}",
+    "kill": "{own} that they destroy",
+    "hit-taken": "each box crossed on {enemy}",
+    "loss": "{enemy} that is lost",
+    "exit": "{enemy} that leaves the table without aborting",
+    "survival": "{enemy} that is not lost when the game ends",
+}
 _DEEDS = {
     "hit": "each box that you cross on {enemy}",
     "kill": "{enemy} that you destroy",
@@ -335,16 +343,18 @@ def _kind(book: Rulebook, guard: Guard) -> tuple[str, str]:
     return noun, f", {rest}" if rest else ""
 
 
-def scoring(book: Rulebook) -> list[str]:
-    """A sentence for each way to gain or lose points."""
+def scoring(book: Rulebook, ours: Known = _UNKNOWN, theirs: Known = _UNKNOWN) -> list[str]:
+    """A sentence for each way to gain or lose points. What is known of the sides may show that one is the enemy's."""
     told = []
     for points in book.points.values():
         noun, rest = _kind(book, points)
         each = "an" if points.for_ == "hit" else "any" if points.for_ == "hit-taken" else "each"
-        deed = _DEEDS[points.for_].format(
-            enemy=f"{each} enemy {noun}".rstrip(), own=f"{each} {noun or 'aircraft'} of yours"
-        )
-        verb = "Lose" if points.worth < 0 else "Score"
+        for_us, for_them = (theirs, ours) if points.for_ in ("hit", "kill") else (ours, theirs)
+        deeds, verb = _DEEDS, "Lose" if points.worth < 0 else "Score"
+        if can_hold(points, for_them) and not can_hold(points, for_us):
+            deeds, verb, each = _ENEMY_DEEDS, f"The enemy {verb.lower()}s", "any" if each == "an" else each
+        own = f"{each} {noun or 'aircraft'} {'on your side' if ours else 'of yours'}"
+        deed = deeds[points.for_].format(enemy=f"{each} enemy {noun}".rstrip(), own=own)
         told.append(
             f"{verb} {points_text(abs(Fraction(points.exact_worth)))} for {deed}{rest}. {points.ruling}".rstrip()
         )
