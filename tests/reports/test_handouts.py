@@ -251,7 +251,11 @@ KLAN_RULES = {
     "evil-sunz": ['4+ on a d6 adds d6"'],
     "blood-axes": ["land safely on 10 or less", "2d6 plus your level"],
     "bad-moons": ["first repair roll needs 4+ on a d6"],
-    "snake-bites": ['within 18", on your level or one below', "3d6 is at least the inches", "eats it with 6+"],
+    "snake-bites": [
+        'within 18", on your level or one below',
+        "3d6 is at least the inches",
+        "saves on 6+ on a d6, by eating it",
+    ],
 }
 FLYING = (
     "Landing. Begin the turn at level 2, and fly straight on card 1 at basic speed",
@@ -284,7 +288,17 @@ def test_a_clubs_numbers_are_printed_and_the_shipped_ones_are_not(new):
     """
     view = new(club(changes), "add 1 snake-bites", "add 2 blood-axes").game.view()
     snake, axe, last = map(text_of, pages(view))
-    assert unsaid(snake, 'within 12"', "2d8 is at least", "eats it with 5+", "7 or less is safe", "6+, 5+, 4+") == []
+    assert (
+        unsaid(
+            snake,
+            'within 12"',
+            "2d8 is at least",
+            "saves on 5+ on a d6, by eating it",
+            "7 or less is safe",
+            "6+, 5+, 4+",
+        )
+        == []
+    )
     assert unsaid(axe, "safely on 11 or less", "3+ on a d6 restarts") + unsaid(last, "Strength 9 hit on every") == []
     shipped = ('18"', "3d6 is", "8 or less", "10 or less", "4+ on a d6 restarts", "4+ restarts", "Strength 7 hit")
     assert [each for each in shipped if each in snake + axe + last] == []
@@ -485,3 +499,15 @@ def test_points_that_only_the_enemy_can_earn_are_told_as_his(new):
         unsaid(germans, "enemy scores 15 points for each enemy bomber", "Score 10 points for each enemy bomber") == []
     )
     assert ("Score 10" in usa, "Score 15" in germans) == (False, False)
+
+
+@pytest.mark.parametrize(("race", "laps"), [("no", ""), ("yes", "laps 0 ____ ")])
+def test_an_orks_record_sheet_has_only_what_he_keeps_track_of(new, race, laps):
+    page = pages(new("waagh", "add 1 snake-bites", rulings={"race": race}).game.view())[0]
+    assert text_of(page.select_one(".card")).endswith(f"vp 0 ____ {laps}repairs 3 ____ score 3 ____ engine failure")
+
+
+def test_an_ork_is_told_of_his_cards_his_twin_guns_and_a_klan_rule_that_is_only_a_ruling(new):
+    text = text_of(pages(new("waagh", "add 1 deff-skulz").game.view())[0])
+    cards = ("adds its length to your move", "Card 1 goes ahead, left or right", "Card 5 climbs by half-loop or drops")
+    assert unsaid(text, *cards, "a level apart. Roll each miss once more.", "Deff Skulz. They roll to ignore") == []

@@ -252,6 +252,10 @@ class Rules:
         """The parts of its score, in a game that keeps one. Each change to them is an event."""
         return {}
 
+    def idle_scores(self, state: State) -> list[str]:
+        """The parts of a score that this game is not played for, and that nobody has."""
+        return []
+
     def altitude_name(self, altitude: int) -> str:
         return altitude_name(altitude)
 

@@ -175,12 +175,14 @@ class WaaghDisplay(Display):
         rules, settings = self.rules, self.rules.settings
         sheets = {each.type: each.sheet for each in flown} if flown else rules.book.aircraft
         klans = (
-            (sheet.label or name, " ".join(quick_reference.klan_rule(settings, settings.klan(name))))
+            (sheet.label or name, " ".join(quick_reference.klan_rule(settings, settings.klan(name))), sheet.ruling)
             for name, sheet in sheets.items()
         )
         return [
-            *((label, rule) for label, rule in klans if rule),
+            # The referee has every klan's ruling with the other rulings.
+            *((label, rule or ruling) for label, rule, ruling in klans if rule or (flown and ruling)),
             *quick_reference.guns(settings),
+            *quick_reference.cards(settings),
             *quick_reference.speeds(settings),
             *(quick_reference.lasting_changes(rules) if flown is None else ()),
             *quick_reference.up_and_down(rules, sheets),

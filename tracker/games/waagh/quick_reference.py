@@ -13,6 +13,11 @@ Topics = list[tuple[str, str]]
 _CITED = {"stall": "Stall", "forced-landing": "Forced down"}
 """The calls that other rules lead to, so they are explained even if no row of the damage table has them."""
 
+_CHOICES = {
+    "Straight or turn": "goes ahead, left or right",
+    "Half-loop or wing-over": "climbs by half-loop or drops by wing-over",
+}
+
 
 def guns(settings: Settings) -> Topics:
     listed = []
@@ -20,11 +25,20 @@ def guns(settings: Settings) -> Topics:
         further = enumerate(gun.hits_on[1:], 1)
         hits = "".join(f", or {needed}+ {'a level' if at == 1 else f'{at} levels'} apart" for at, needed in further)
         hits = hits or " on the same level only"
-        again = ", rolling misses again" if gun.twin_linked else ""
+        again = ". Roll each miss once more" if gun.twin_linked else ""
         text = f"{gun.shots} shots of Strength {gun.strength}, hitting on {gun.hits_on[0]}+{hits}{again}."
         listed.append((f"{name.capitalize()} gun", text))
     armour = f"A d6 plus Strength must reach {settings.armour}; the victim saves on {settings.save}+."
     return [*listed, ("Hits", f'Range {settings.range}". {armour}')]
+
+
+def cards(settings: Settings) -> Topics:
+    """The rules give the cards' names, but not their shapes."""
+    named = enumerate(settings.cards, 1)
+    choices = "".join(f" Card {number} {_CHOICES[name]}." for number, name in named if name in _CHOICES)
+    return [
+        ("Cards", f"Each is a path, and adds its length to your move. The referee will show their shapes.{choices}")
+    ]
 
 
 def speeds(settings: Settings) -> Topics:
@@ -107,7 +121,7 @@ def klan_rule(settings: Settings, klan: Klan) -> list[str]:
             f'Throw a snake at a plane within {snake.range}", on your level or one below.',
             "You have one a turn, after your move, and you must both be in the air. "
             f"It lands if {snake.dice} is at least the inches between you, rounded up. "
-            f"The victim eats it with {snake.eaten_on}+ on a d6. "
+            f"The victim saves on {snake.eaten_on}+ on a d6, by eating it. "
             f"If he fails, his plane is out of control: {_spin(settings)}. "
             "A crash by snake scores nothing.",
         ]

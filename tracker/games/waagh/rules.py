@@ -62,6 +62,10 @@ class WaaghRules(PlaneRules):
     def scores(self, aircraft: Aircraft) -> dict[str, int]:
         return self.score(aircraft)._asdict()
 
+    def idle_scores(self, state: State) -> list[str]:
+        is_a_race = self.switches.get("race") == "yes" or any(self.score(each).laps for each in state.roster)
+        return [] if is_a_race else ["laps"]
+
     def altitude_name(self, altitude: int) -> str:
         return f"level {altitude}"
 
