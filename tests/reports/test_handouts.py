@@ -508,6 +508,7 @@ def test_an_orks_record_sheet_has_only_what_he_keeps_track_of(new, race, laps):
 
 
 def test_an_ork_is_told_of_his_cards_his_twin_guns_and_a_klan_rule_that_is_only_a_ruling(new):
-    text = text_of(pages(new("waagh", "add 1 deff-skulz").game.view())[0])
-    cards = ("adds its length to your move", "Card 1 goes ahead, left or right", "Card 5 climbs by half-loop or drops")
-    assert unsaid(text, *cards, "a level apart. Roll each miss once more.", "Deff Skulz. They roll to ignore") == []
+    rules = club('extends = "waagh"\naircraft.grots = { label = "Grots", ruling = "They never sulk." }')
+    text = text_of(pages(new(rules, "add 1 grots").game.view())[0])
+    cards = ("Your card is a path to fly as well", "the referee will show its shape", "a half-loop up")
+    assert unsaid(text, *cards, "a level apart. Roll each miss once more.", "Grots. They never sulk.") == []

@@ -174,15 +174,19 @@ class WaaghDisplay(Display):
     def figures(self, flown: Sequence[Aircraft] | None = None) -> list[tuple[str, str]]:
         rules, settings = self.rules, self.rules.settings
         sheets = {each.type: each.sheet for each in flown} if flown else rules.book.aircraft
+        # A ruling stands in for a rule that neither settings nor tables give. The referee has them all elsewhere.
+        in_tables = {name for effect in rules.book.all_effects() for name in effect.required}
+        rulings = {name: sheet.ruling for name, sheet in sheets.items() if flown and name not in in_tables}
         klans = (
-            (sheet.label or name, " ".join(quick_reference.klan_rule(settings, settings.klan(name))), sheet.ruling)
+            (
+                sheet.label or name,
+                " ".join(quick_reference.klan_rule(settings, settings.klan(name))) or rulings.get(name),
+            )
             for name, sheet in sheets.items()
         )
         return [
-            # The referee has every klan's ruling with the other rulings.
-            *((label, rule or ruling) for label, rule, ruling in klans if rule or (flown and ruling)),
+            *((label, rule) for label, rule in klans if rule),
             *quick_reference.guns(settings),
-            *quick_reference.cards(settings),
             *quick_reference.speeds(settings),
             *(quick_reference.lasting_changes(rules) if flown is None else ()),
             *quick_reference.up_and_down(rules, sheets),

@@ -13,11 +13,6 @@ Topics = list[tuple[str, str]]
 _CITED = {"stall": "Stall", "forced-landing": "Forced down"}
 """The calls that other rules lead to, so they are explained even if no row of the damage table has them."""
 
-_CHOICES = {
-    "Straight or turn": "goes ahead, left or right",
-    "Half-loop or wing-over": "climbs by half-loop or drops by wing-over",
-}
-
 
 def guns(settings: Settings) -> Topics:
     listed = []
@@ -30,15 +25,6 @@ def guns(settings: Settings) -> Topics:
         listed.append((f"{name.capitalize()} gun", text))
     armour = f"A d6 plus Strength must reach {settings.armour}; the victim saves on {settings.save}+."
     return [*listed, ("Hits", f'Range {settings.range}". {armour}')]
-
-
-def cards(settings: Settings) -> Topics:
-    """The rules give the cards' names, but not their shapes."""
-    named = enumerate(settings.cards, 1)
-    choices = "".join(f" Card {number} {_CHOICES[name]}." for number, name in named if name in _CHOICES)
-    return [
-        ("Cards", f"Each is a path, and adds its length to your move. The referee will show their shapes.{choices}")
-    ]
 
 
 def speeds(settings: Settings) -> Topics:
