@@ -230,12 +230,8 @@ class WaaghScreen(GameScreen):
         reminder = reminder_lines(view, inner)
         if not pilots:
             return frame("Scoreboard", [[Span(" No pilots yet. A adds one.", "dim")]], width, height)
-        shows_laps = view.rules.switches.get("race") == "yes" or any(each.tally.get("laps") for each in pilots)
-        columns = {
-            name: name if is_wide else _SHORT.get(name, name)
-            for name in pilots[0].tally
-            if name != "laps" or shows_laps
-        }
+        idle = view.rules.idle_scores(view.state)
+        columns = {name: name if is_wide else _SHORT.get(name, name) for name in pilots[0].tally if name not in idle}
         figures_width = sum(len(heading) + 1 for heading in columns.values())
         name_width = 24 if is_wide else inner - figures_width - 15
         headings = "".join(f" {heading}" for heading in columns.values())
