@@ -84,4 +84,4 @@ def test_charts_that_begin_at_the_foot_of_a_page(log, check):
 
 def test_lessons_keys_and_tables_that_begin_at_the_foot_of_a_page(new, check):
     export_sheets(new("waagh", "add 1 goffs").game.view(), page := Path("sheets.html"), paper="a4")
-    check(page, "low-lessons", "a4", at_the_foot=".lessons, .key, .reference")
+    check(page, "low-lessons", "a4", at_the_foot=".lessons, .together, :not(.together) > .key, .reference")
