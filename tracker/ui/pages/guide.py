@@ -26,7 +26,7 @@ from tracker.ui.toolkit.hints import hint, key_label
 from tracker.ui.toolkit.menu import Menu
 from tracker.ui.toolkit.prompt import Prompt
 from tracker.ui.toolkit.reader import Reader
-from tracker.ui.toolkit.text import Line, Span, fit, spread, wrap
+from tracker.ui.toolkit.text import Line, Span, fit, spread, tinted, wrap
 
 SEED = 1
 """With it the first shot, which the app rolls, hits and does no more."""
@@ -86,7 +86,7 @@ class Guide:
         ]
         text += [[]] * (_LEAST_TEXT_LINES - len(text))
         heading = spread(title, hint(key_label(LEAVE_GUIDE_KEY), "leaves the guide "), width)
-        return [[span._replace(style=f"bar {span.style}") for span in fit(line, width)] for line in (heading, *text)]
+        return [tinted(fit(line, width)) for line in (heading, *text)]
 
     def _advice(self) -> str:
         desk = self._desk

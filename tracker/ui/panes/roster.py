@@ -20,6 +20,7 @@ from tracker.ui.toolkit.text import (
     frame,
     restyled,
     spread,
+    tinted,
     width_of,
     window,
     with_target,
@@ -125,7 +126,7 @@ def _grid(
             signs += its_signs
             for line, piece in zip(drawn, pieces, strict=True):
                 line += piece
-        lines += [_tinted(fit(line, width)) for line in drawn] if layout.is_tiled and not at % 2 else drawn
+        lines += [tinted(fit(line, width)) for line in drawn] if layout.is_tiled and not at % 2 else drawn
     return lines, signs
 
 
@@ -136,11 +137,6 @@ def _unnamed_players(layout: _Layout, width: int, room: int) -> list[Line]:
     )
     items = ([Span(f"{name} {spans(card.number for card in his)}", "dim")] for name, his in by_player(cards).items())
     return flow(items, width, " · ", room=room)
-
-
-def _tinted(line: Line) -> Line:
-    """The stripe goes under any background that a span has already."""
-    return [Span(span.text, f"bar {span.style}", span.target) for span in line]
 
 
 def _short(label: str, width: int) -> str:

@@ -78,6 +78,11 @@ def restyled(line: Line, style: str) -> Line:
     return [Span(span.text, f"{span.style} {style}", span.target) for span in line]
 
 
+def tinted(line: Line) -> Line:
+    """On the bars' colour, which goes under any background that a span has already."""
+    return [Span(span.text, f"bar {span.style}", span.target) for span in line]
+
+
 def wrap(line: Line, width: int, hang: int = 0) -> list[Line]:
     if width_of(line) <= width:
         return [line]
