@@ -600,14 +600,13 @@ def attack_note(book: Rulebook, name: str, known: Known) -> Ruling:
 
 
 def attack_text(book: Rulebook, name: str, known: Known) -> str:
-    attack, measure, said = book.attacks[name], "total" if name == FLAK else "range", []
+    attack, said = book.attacks[name], []
     for at, stage in enumerate(attack.stages):
-        has_dice = not attack.is_only_draws
-        said.append(_stage(book, stage, measure, is_first=not at, has_dice=has_dice).removeprefix(f"{name}: "))
-        modifiers = {**(attack.modifiers if has_dice and not at else {}), **stage.modifiers}
+        said.append(_stage_of(book, name, at))
+        modifiers = {**({} if at or attack.is_only_draws else attack.modifiers), **stage.modifiers}
         if text := modifiers_text(book, modifiers, known):
             said.append(f"Modifiers: {text}")
-        said += _triggers(book, stage, measure)
+        said += _triggers(book, stage, _measure(name))
     for condition, rule in book.conditions.items():
         if rule.firing and name != FLAK and not attack.is_only_draws:
             said.append(f"{rule.wording(condition) or condition}: {_firing_text(rule)}")
@@ -616,9 +615,17 @@ def attack_text(book: Rulebook, name: str, known: Known) -> str:
 
 def first_roll(book: Rulebook, name: str) -> str:
     """What an attack needs to hit."""
-    attack, measure = book.attacks[name], "total" if name == FLAK else "range"
-    stage = _stage(book, attack.stages[0], measure, is_first=True, has_dice=not attack.is_only_draws)
-    return sentence_case(stage.removeprefix(f"{name}: "))
+    return sentence_case(_stage_of(book, name, 0))
+
+
+def _measure(attack: str) -> str:
+    return "total" if attack == FLAK else "range"
+
+
+def _stage_of(book: Rulebook, name: str, at: int) -> str:
+    attack = book.attacks[name]
+    text = _stage(book, attack.stages[at], _measure(name), is_first=not at, has_dice=not attack.is_only_draws)
+    return text.removeprefix(f"{name}: ")
 
 
 def _stage(book: Rulebook, stage: Stage, measure: str, *, is_first: bool, has_dice: bool) -> str:
