@@ -65,10 +65,15 @@ class Palette(Finder):
         return page._replace(lines=page.lines or wrap([Span(advice, "dim")], width, 1))
 
 
+def _from_the_first_screen(entries: Iterable[Item]) -> list[Item]:
+    """Their keys and headings mean nothing here."""
+    return [each._replace(key="", heading="") for each in entries]
+
+
 def open_at_the_start(desk: Desk, entries: list[Item]) -> None:
     reason = "Start a game or resume one first. Then Ctrl+P finds its handouts, score, write-up and next mission."
     rest = Item("", "Any other job", partial(_refuse, reason), "once a game is open")
-    desk.open(Palette(desk, entries, otherwise=None if desk.has_game else rest))
+    desk.open(Palette(desk, _from_the_first_screen(entries), otherwise=None if desk.has_game else rest))
 
 
 def _why_not_now(offer: Offer, hand: Hand) -> str:
@@ -96,4 +101,4 @@ def open_palette(desk: Desk, every_key: Keys, offered: Mapping[str, Offer], else
         Item(":", usage, partial(command_line, desk, f"{usage.split()[0]} "), summary)
         for usage, summary in desk.game.every_command().items()
     )
-    desk.open(Palette(desk, [*jobs, *(each._replace(key="", heading="") for each in elsewhere), *later], commands))
+    desk.open(Palette(desk, [*jobs, *_from_the_first_screen(elsewhere), *later], commands))

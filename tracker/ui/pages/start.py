@@ -47,8 +47,8 @@ def open_start(desk: Desk) -> None:
         items.append(Item(key, clean(path.stem), partial(new_game, desk, str(path)), "", "Your scenarios"))
     found = [*items, *(entry("", path) for path in saved if path in earlier)]
     more = jobs(desk)
-    listed = [item._replace(key="", detail=f"{item.heading} {item.detail}", heading="") for item in found]
-    find = partial(palette.open_at_the_start, desk, [*listed, *(item._replace(key="", heading="") for item in more)])
+    listed = [item._replace(detail=f"{item.heading} {item.detail}") for item in found]
+    find = partial(palette.open_at_the_start, desk, listed + more)
     shortcuts = {"ctrl+p": ("find", find), "/": ("", find)}
     if not desk.has_game:
         shortcuts["q"] = ("quit", partial(setattr, desk, "has_quit", True))
